@@ -1,0 +1,29 @@
+# One makefile. Each part of the product adds its sources and tests in a fragment.
+
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src
+AM_CFLAGS = -std=c11 -Wall -Wextra -fvisibility=hidden $(OPENMP_CFLAGS)
+
+# The programs and the tests link the core directly: they start without looking for libktour, and
+# may use what it does not export.
+noinst_LTLIBRARIES = libcore.la
+noinst_LIBRARIES = libcli.a
+libcore_la_SOURCES =
+libcli_a_SOURCES =
+
+bin_PROGRAMS = ktour
+ktour_SOURCES = src/cli/main.c
+ktour_LDADD = libcli.a libcore.la
+
+include_HEADERS = include/ktour.h
+EXTRA_DIST = README.md docs scripts
+CLEANFILES =
+unit_tests =
+cli_tests =
+
+include src/base/Makefile.inc
+include src/board/Makefile.inc
+include src/notation/Makefile.inc
+include src/find/Makefile.inc
+include src/cli/Makefile.inc
+include tests/Makefile.inc

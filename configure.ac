@@ -1,0 +1,58 @@
+AC_PREREQ([2.69])
+AC_INIT([ktour], [1.0.0])
+AC_CONFIG_SRCDIR([include/ktour.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+: "${CFLAGS=-O3 -g}"
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+: "${AR_FLAGS=cr}"
+AC_SUBST([ARFLAGS], [cr])
+AM_PROG_AR
+LT_INIT
+AC_SEARCH_LIBS([sqrt], [m])
+
+AC_OPENMP
+AS_IF([test -n "$OPENMP_CFLAGS"], [have_openmp=yes],
+      [test "$enable_openmp" = no], [have_openmp="no (disabled): one thread"],
+      [have_openmp="no (with clang, install libomp-dev): one thread"])
+
+missing=
+KTOUR_REQUIRE([gmp.h], [gmp], [__gmpz_init], [libgmp-dev])
+KTOUR_REQUIRE([jansson.h], [jansson], [json_loadb], [libjansson-dev])
+KTOUR_REQUIRE([zlib.h], [z], [crc32], [zlib1g-dev])
+AS_IF([test -n "$missing"],
+      [AC_MSG_ERROR([missing libraries; on Debian, install:$missing
+Without root, see docs/install.md.])])
+
+KTOUR_FIND_MPI
+
+have_cmocka="no (install libcmocka-dev)"
+AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests],
+             [AC_CHECK_HEADER([cmocka.h], [have_cmocka=yes], [],
+                              [#include <setjmp.h>
+                               #include <stdarg.h>
+                               #include <stddef.h>
+                               #include <stdint.h>])])
+AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+AC_PATH_PROG([BATS], [bats])
+AM_CONDITIONAL([HAVE_BATS], [test -n "$BATS"])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([
+
+  ktour $VERSION
+    prefix        $prefix
+    compiler      $CC $CFLAGS
+    OpenMP        $have_openmp
+    ktour-mpi     $have_mpi
+    cmocka tests  $have_cmocka
+    bats tests    ${BATS:-no (install bats)}
+])

@@ -1,0 +1,95 @@
+#include "board/checker.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "board/square_name.h"
+
+static Verdict walk(const Board *board, const Square *path, uint32_t length, uint64_t *seen)
+{
+    for (uint32_t i = 0; i < length; i++) {
+        const Square square = path[i];
+        const uint64_t bit = UINT64_C(1) << (square % 64);
+        if (square >= board_area(board))
+            return (Verdict){.fault = FAULT_OFF_BOARD, .at = i};
+        if (is_hole(board, square))
+            return (Verdict){.fault = FAULT_HOLE, .at = i};
+        if (seen[square / 64] & bit)
+            return (Verdict){.fault = FAULT_REPEAT, .at = i};
+        if (i > 0 && !ktour_is_move(board, path[i - 1], square))
+            return (Verdict){.fault = FAULT_NOT_A_MOVE, .at = i};
+        seen[square / 64] |= bit;
+    }
+    if (length < board_squares(board))
+        return (Verdict){.fault = FAULT_UNFINISHED, .at = length};
+    return (Verdict){.closed = length >= 3 && ktour_is_move(board, path[length - 1], path[0])};
+}
+
+static Verdict judge_conditions(const Problem *problem, const Square *tour, bool closed)
+{
+    const uint32_t last = board_squares(&problem->board) - 1;
+    for (uint32_t i = 0; i < problem->prefix_length; i++)
+        if (tour[i] != problem->prefix[i])
+            return (Verdict){FAULT_PREFIX, i, closed};
+    if (problem->end != NO_SQUARE && tour[last] != problem->end)
+        return (Verdict){FAULT_END, last, closed};
+    if (!ktour_ends_suit_kind(problem, tour[0], tour[last]))
+        return (Verdict){FAULT_KIND, last, closed};
+    return (Verdict){FAULT_NONE, 0, closed};
+}
+
+static ktour_status describe(const Problem *problem, const Square *path, Verdict verdict,
+                             ktour_error *error)
+{
+    const Board *board = &problem->board;
+    const uint32_t at = verdict.at, step = at + 1;
+    const char *piece = ktour_leaper_name(board->leaper);
+    uint32_t earlier = 0;
+    switch (verdict.fault) {
+    case FAULT_NONE:
+        break;
+    case FAULT_OFF_BOARD:
+        return FAIL(error, KTOUR_NO, "step %" PRIu32 " is off the board", step);
+    case FAULT_HOLE:
+        return FAIL(error, KTOUR_NO, "step %" PRIu32 " (%s) is on a hole", step,
+                    ktour_square_name(board, path[at]).text);
+    case FAULT_NOT_A_MOVE:
+        return FAIL(error, KTOUR_NO, "step %" PRIu32 " to %" PRIu32 " (%s to %s) is no %s move", at,
+                    step, ktour_square_name(board, path[at - 1]).text,
+                    ktour_square_name(board, path[at]).text, piece ? piece : "legal");
+    case FAULT_REPEAT:
+        while (path[earlier] != path[at])
+            earlier++;
+        return FAIL(error, KTOUR_NO, "step %" PRIu32 " repeats %s, the square of step %" PRIu32,
+                    step, ktour_square_name(board, path[at]).text, earlier + 1);
+    case FAULT_UNFINISHED:
+        return FAIL(error, KTOUR_NO, "legal so far, %" PRIu32 " of %" PRIu32 " squares", at,
+                    board_squares(board));
+    case FAULT_PREFIX:
+        return FAIL(error, KTOUR_NO, "step %" PRIu32 " is on %s, not on %s", step,
+                    ktour_square_name(board, path[at]).text,
+                    ktour_square_name(board, problem->prefix[at]).text);
+    case FAULT_END:
+        return FAIL(error, KTOUR_NO, "the tour ends on %s, not on %s",
+                    ktour_square_name(board, path[at]).text,
+                    ktour_square_name(board, problem->end).text);
+    case FAULT_KIND:
+        return FAIL(error, KTOUR_NO, "the tour from %s to %s is %s",
+                    ktour_square_name(board, path[0]).text, ktour_square_name(board, path[at]).text,
+                    verdict.closed ? "closed" : "not closed");
+    }
+    return KTOUR_OK;
+}
+
+ktour_status ktour_check_path(const Problem *problem, const Square *path, uint32_t length,
+                              Verdict *verdict, ktour_error *error)
+{
+    uint64_t *seen = calloc(board_area(&problem->board) / 64 + 1, sizeof *seen);
+    if (!seen)
+        return OUT_OF_MEMORY(error);
+    *verdict = walk(&problem->board, path, length, seen);
+    free(seen);
+    if (verdict->fault == FAULT_NONE)
+        *verdict = judge_conditions(problem, path, verdict->closed);
+    return describe(problem, path, *verdict, error);
+}

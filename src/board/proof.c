@@ -1,0 +1,270 @@
+#include "board/proof.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "board/square_name.h"
+
+/* Boards up to this area are examined square by square; larger ones only at their weak spots. */
+enum {
+    SMALL_AREA = 1 << 20
+};
+
+#define NAME(square) ktour_square_name(board, square).text
+
+static ktour_status by_fixed_squares(const Problem *problem, ktour_error *reason)
+{
+    const Board *board = &problem->board;
+    const uint32_t squares = board_squares(board);
+    if (problem->kind == TOUR_CLOSED && squares < 3)
+        return FAIL(reason, KTOUR_NO, "a closed tour needs at least three squares");
+    for (uint32_t i = 0; i < problem->prefix_length; i++)
+        if (problem->prefix[i] == problem->end && i + 1 < squares)
+            return FAIL(reason, KTOUR_NO, "%s cannot be both step %" PRIu32 " and the last step",
+                        NAME(problem->end), i + 1);
+    const Square start = problem_start(problem);
+    if (start == NO_SQUARE || problem->end == NO_SQUARE ||
+        ktour_ends_suit_kind(problem, start, problem->end))
+        return KTOUR_OK;
+    return FAIL(reason, KTOUR_NO,
+                problem->kind == TOUR_CLOSED
+                    ? "%s and %s are not a move apart, so no tour between them is closed"
+                    : "%s and %s are a move apart, so every tour between them is closed",
+                NAME(start), NAME(problem->end));
+}
+
+/* Colours alternate along a tour. So a closed tour needs as many of one as of the other; a path has
+ * ends of unlike colours if they are equal, and else both ends on the colour with one to spare. */
+static ktour_status by_colour(const Problem *problem, ktour_error *reason)
+{
+    const Board *board = &problem->board;
+    const uint32_t counts[] = {ktour_corner_colour_count(board),
+                               board_squares(board) - ktour_corner_colour_count(board)};
+    const uint32_t major = counts[1] > counts[0], excess = counts[major] - counts[!major];
+    const Square start = problem_start(problem), end = problem->end;
+
+    ktour_error consequence;
+    if (excess > 1)
+        ktour_explain(&consequence, "no tour can alternate between them");
+    else if (excess == 1 && problem->kind == TOUR_CLOSED)
+        ktour_explain(&consequence, "no closed tour can alternate between them");
+    else if (excess == 1 && start != NO_SQUARE && ktour_colour(board, start) != major)
+        ktour_explain(&consequence, "a tour cannot start on %s", NAME(start));
+    else if (excess == 1 && end != NO_SQUARE && ktour_colour(board, end) != major)
+        ktour_explain(&consequence, "a tour cannot end on %s", NAME(end));
+    else if (excess == 0 && start != NO_SQUARE && end != NO_SQUARE &&
+             ktour_colour(board, start) == ktour_colour(board, end))
+        ktour_explain(&consequence, "a tour cannot join %s and %s, which have the same colour",
+                      NAME(start), NAME(end));
+    else
+        return KTOUR_OK;
+
+    const bool corners_alike = board->rows % 2 == 1 && board->cols % 2 == 1;
+    return FAIL(reason, KTOUR_NO,
+                "%" PRIu32 "x%" PRIu32 "%s has %" PRIu32 " squares of %s colour and %" PRIu32
+                " of the other, so %s",
+                board->rows, board->cols, board->hole_count ? " less its holes" : "", counts[0],
+                corners_alike && is_knight(board->leaper) ? "the corners'" : "one", counts[1],
+                consequence.message);
+}
+
+/* On a full 4xn a knight on an outer long line must move to an inner one, and each kind has half of
+ * the squares. A tour with an end on an inner line, or a closed one, would therefore alternate
+ * between the two kinds throughout. It alternates between the colours too, so all outer squares
+ * would have one colour, which they do not (Pósa's argument). */
+static ktour_status by_four_lines(const Problem *problem, ktour_error *reason)
+{
+    const Board *board = &problem->board;
+    if (!is_knight(board->leaper) || board->hole_count || (board->rows != 4 && board->cols != 4))
+        return KTOUR_OK;
+    if (problem->kind == TOUR_CLOSED)
+        return FAIL(reason, KTOUR_NO,
+                    "on a board four squares wide, a closed tour would alternate between outer and "
+                    "inner lines as well as between colours, and so miss half of the squares");
+    const Square ends[] = {problem_start(problem), problem->end};
+    for (size_t i = 0; i < LENGTH_OF(ends); i++) {
+        if (ends[i] == NO_SQUARE)
+            continue;
+        const uint32_t line = board->rows == 4 ? row_of(board, ends[i]) : col_of(board, ends[i]);
+        if (line == 1 || line == 2)
+            return FAIL(reason, KTOUR_NO,
+                        "on a board four squares wide, both ends of a tour lie on the two outer "
+                        "lines, and %s does not",
+                        NAME(ends[i]));
+    }
+    return KTOUR_OK;
+}
+
+/* The squares with one move found so far, fixed ends aside. Each must be an end of the tour. */
+typedef struct {
+    uint32_t count, allowed;
+    Square squares[3];
+} DeadEnds;
+
+static ktour_status examine(const Problem *problem, Square square, DeadEnds *dead_ends,
+                            ktour_error *reason)
+{
+    const Board *board = &problem->board;
+    Square neighbours[MAX_MOVES];
+    const uint32_t moves =
+        is_hole(board, square) ? MAX_MOVES : ktour_neighbours(board, square, neighbours);
+    if (moves > 1)
+        return KTOUR_OK;
+    if (moves == 0)
+        return FAIL(reason, KTOUR_NO, "%s is cut off: no move reaches it", NAME(square));
+    if (problem->kind == TOUR_CLOSED)
+        return FAIL(reason, KTOUR_NO, "only one move reaches %s, and a closed tour needs two",
+                    NAME(square));
+    if (square == problem_start(problem) || square == problem->end)
+        return KTOUR_OK;
+    for (uint32_t i = 0; i < dead_ends->count; i++)
+        if (dead_ends->squares[i] == square)
+            return KTOUR_OK;
+    dead_ends->squares[dead_ends->count++] = square;
+    if (dead_ends->count <= dead_ends->allowed)
+        return KTOUR_OK;
+    return FAIL(reason, KTOUR_NO,
+                "only one move reaches %s, so it must be an end of the tour, but both ends are "
+                "needed elsewhere",
+                NAME(square));
+}
+
+/* Examines the squares one leap from `centre`, and itself. */
+static ktour_status examine_around(const Problem *problem, Square centre, DeadEnds *dead_ends,
+                                   ktour_error *reason)
+{
+    Square neighbours[MAX_MOVES];
+    const uint32_t count = ktour_neighbours(&problem->board, centre, neighbours);
+    for (uint32_t i = 0; i < count; i++)
+        TRY(examine(problem, neighbours[i], dead_ends, reason));
+    return examine(problem, centre, dead_ends, reason);
+}
+
+static ktour_status by_dead_ends(const Problem *problem, ktour_error *reason)
+{
+    const Board *board = &problem->board;
+    DeadEnds dead_ends = {.allowed = (uint32_t)(problem->prefix_length == 0) +
+                                     (problem->end == NO_SQUARE)};
+    if (board_area(board) <= SMALL_AREA) {
+        for (Square square = 0; square < board_area(board); square++)
+            TRY(examine(problem, square, &dead_ends, reason));
+        return KTOUR_OK;
+    }
+    /* Moves run short near the corners, on the middle line of a narrow board, and beside holes. */
+    const uint32_t rows[] = {0, board->rows / 2, board->rows - 1};
+    const uint32_t cols[] = {0, board->cols / 2, board->cols - 1};
+    for (size_t i = 0; i < 9; i++)
+        TRY(examine_around(problem, square_at(board, rows[i / 3], cols[i % 3]), &dead_ends,
+                           reason));
+    for (uint32_t i = 0; i < board->hole_count; i++)
+        TRY(examine_around(problem, board->holes[i], &dead_ends, reason));
+    return KTOUR_OK;
+}
+
+static Square first_square(const Board *board)
+{
+    Square square = 0;
+    while (is_hole(board, square))
+        square++;
+    return square;
+}
+
+static ktour_status cut_off(const Board *board, Square from, Square to, ktour_error *reason)
+{
+    return FAIL(reason, KTOUR_NO, "no sequence of moves leads from %s to %s", NAME(from), NAME(to));
+}
+
+/* With a common divisor g of its steps, a leaper keeps its row and column modulo g; with an even
+ * sum, it keeps its colour on a chequered board. Either way it never reaches the square next door.
+ */
+static ktour_status by_lattice(const Board *board, ktour_error *reason)
+{
+    uint32_t divisor = board->leaper.longer;
+    for (uint32_t rest = board->leaper.shorter; rest > 0;) {
+        const uint32_t next = divisor % rest;
+        divisor = rest;
+        rest = next;
+    }
+    if (divisor == 1 && (board->leaper.shorter + board->leaper.longer) % 2 == 1)
+        return KTOUR_OK;
+    for (Square square = 1; square < board_area(board); square++)
+        if ((board->cols == 1 || col_of(board, square) > 0) && !is_hole(board, square - 1) &&
+            !is_hole(board, square))
+            return cut_off(board, square - 1, square, reason);
+    return KTOUR_OK;
+}
+
+/* Floods from `origin`, but gives up, proving nothing, after `limit` squares. `reached` has a bit
+ * for each square, and is left clear for the next flood. */
+static ktour_status flood(const Board *board, Square origin, uint32_t limit, uint64_t *reached,
+                          Square *queue, ktour_error *reason)
+{
+    uint32_t length = 0;
+    queue[length++] = origin;
+    reached[origin / 64] |= UINT64_C(1) << (origin % 64);
+    for (uint32_t next = 0; next < length && length < limit; next++) {
+        Square neighbours[MAX_MOVES];
+        const uint32_t count = ktour_neighbours(board, queue[next], neighbours);
+        for (uint32_t i = 0; i < count; i++) {
+            const uint64_t bit = UINT64_C(1) << (neighbours[i] % 64);
+            if (!(reached[neighbours[i] / 64] & bit))
+                queue[length++] = neighbours[i];
+            reached[neighbours[i] / 64] |= bit;
+        }
+    }
+    Square beyond = 0;
+    while (length < limit &&
+           (is_hole(board, beyond) || (reached[beyond / 64] >> (beyond % 64) & 1)))
+        beyond++;
+    for (uint32_t i = 0; i < length; i++)
+        reached[queue[i] / 64] = 0;
+    return length < limit ? cut_off(board, origin, beyond, reason) : KTOUR_OK;
+}
+
+/* A small board is flooded whole. On a large one, look for small pockets beside the holes. */
+static ktour_status flood_suspects(const Board *board, uint64_t *reached, Square *queue,
+                                   ktour_error *reason)
+{
+    const uint32_t squares = board_squares(board);
+    if (squares <= SMALL_AREA)
+        return flood(board, first_square(board), squares, reached, queue, reason);
+    const uint32_t share = 1 + SMALL_AREA / (1 + board->hole_count);
+    const uint32_t pocket = share < 4096 ? share : 4096;
+    TRY(flood(board, first_square(board), pocket, reached, queue, reason));
+    for (uint32_t i = 0; i < board->hole_count; i++) {
+        Square neighbours[MAX_MOVES];
+        const uint32_t count = ktour_neighbours(board, board->holes[i], neighbours);
+        for (uint32_t j = 0; j < count; j++)
+            TRY(flood(board, neighbours[j], pocket, reached, queue, reason));
+    }
+    return KTOUR_OK;
+}
+
+static ktour_status by_connection(const Board *board, ktour_error *reason)
+{
+    const size_t room = board_squares(board) < SMALL_AREA ? board_squares(board) : SMALL_AREA;
+    uint64_t *reached = calloc(board_area(board) / 64 + 1, sizeof *reached);
+    Square *queue = malloc((room + MAX_MOVES) * sizeof *queue);
+    const ktour_status status =
+        reached && queue ? flood_suspects(board, reached, queue, reason) : OUT_OF_MEMORY(reason);
+    free(reached);
+    free(queue);
+    return status;
+}
+
+ktour_status ktour_rule_out(const Problem *problem, ktour_error *reason)
+{
+    const Board *board = &problem->board;
+    TRY(by_fixed_squares(problem, reason));
+    if (board_squares(board) == 1)
+        return KTOUR_OK;
+    TRY(by_lattice(board, reason));
+    TRY(by_colour(problem, reason));
+    TRY(by_four_lines(problem, reason));
+    /* From 3x4 up, a knight's full board is connected and has no dead end. */
+    if (is_knight(board->leaper) && !board->hole_count && board->rows >= 3 && board->cols >= 3 &&
+        board_area(board) >= 12)
+        return KTOUR_OK;
+    TRY(by_dead_ends(problem, reason));
+    return by_connection(board, reason);
+}

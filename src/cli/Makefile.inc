@@ -1,0 +1,9 @@
+libcli_a_SOURCES += \
+	src/cli/command.c src/cli/command.h \
+	src/cli/commands.h \
+	src/cli/help.c src/cli/help.h \
+	src/cli/message.c src/cli/message.h \
+	src/cli/options.c src/cli/options.h \
+	src/cli/output.c src/cli/output.h \
+	src/cli/problem_options.c src/cli/problem_options.h \
+	src/cli/quantity.c src/cli/quantity.h

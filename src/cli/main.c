@@ -1,0 +1,11 @@
+#include "cli/commands.h"
+
+int main(int argc, char **argv)
+{
+    static const Command *const commands[] = {
+        NULL,
+    };
+    static const Program program = {"ktour", "find, count, list and check knight's tours",
+                                    commands};
+    return (int)run_program(&program, argc, argv);
+}

@@ -1,0 +1,1 @@
+# One tour, on boards of any size.

@@ -1,0 +1,206 @@
+#include "notation/words.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "board/square_name.h"
+
+#define BLANKS " \t\r\n"
+#define SEPARATORS BLANKS ",;"
+
+bool ktour_scan_number(const char **text, uint64_t *number)
+{
+    const char *const first = *text;
+    for (*number = 0; **text >= '0' && **text <= '9'; ++*text)
+        if (__builtin_mul_overflow(*number, 10U, number) ||
+            __builtin_add_overflow(*number, (uint64_t)(**text - '0'), number))
+            *number = UINT64_MAX;
+    return *text != first;
+}
+
+static void skip_blanks(const char **text)
+{
+    *text += strspn(*text, BLANKS);
+}
+
+/* Moves past `word` and the blanks around it, if it comes next. */
+static bool accept(const char **text, const char *word)
+{
+    const char *at = *text + strspn(*text, BLANKS);
+    if (strncmp(at, word, strlen(word)) != 0)
+        return false;
+    *text = at + strlen(word);
+    skip_blanks(text);
+    return true;
+}
+
+static bool scan_span(const char **text, Span *span, uint32_t *ranges)
+{
+    skip_blanks(text);
+    *span = (Span){.stride = 1};
+    if (!ktour_scan_number(text, &span->first))
+        return false;
+    span->last = span->first;
+    if (!accept(text, ".."))
+        return true;
+    ++*ranges;
+    return ktour_scan_number(text, &span->last) &&
+           (!accept(text, ":") || ktour_scan_number(text, &span->stride));
+}
+
+ktour_status ktour_parse_sizes(const char *text, Sizes *sizes, ktour_error *error)
+{
+    const char *at = text;
+    uint32_t ranges = 0;
+    bool well_formed = scan_span(&at, &sizes->rows, &ranges);
+    sizes->cols = sizes->rows;
+    if (well_formed && (accept(&at, "x") || accept(&at, "X") || accept(&at, "×")))
+        well_formed = scan_span(&at, &sizes->cols, &ranges);
+    skip_blanks(&at);
+    if (!well_formed || *at)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "'%.40s' is not a board size: write ROWSxCOLS, such as 5x6, or 8 for 8x8",
+                    text);
+    if (ranges > 1)
+        return FAIL(error, KTOUR_BAD_INPUT, "in the range '%.40s', only one side may vary", text);
+    if (sizes->rows.first > sizes->rows.last || sizes->cols.first > sizes->cols.last ||
+        sizes->rows.stride == 0 || sizes->cols.stride == 0)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "the range '%.40s' must run upward, by steps of at least 1", text);
+    sizes->is_range = ranges == 1;
+
+    Board extreme;
+    TRY(ktour_board_init(&extreme, sizes->rows.first, sizes->cols.first, KNIGHT, error));
+    return ktour_board_init(&extreme, sizes->rows.last, sizes->cols.last, KNIGHT, error);
+}
+
+ktour_status ktour_parse_size(const char *text, uint64_t *rows, uint64_t *cols, ktour_error *error)
+{
+    Sizes sizes;
+    TRY(ktour_parse_sizes(text, &sizes, error));
+    if (sizes.is_range)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "'%.40s' is a range of boards, which only `ktour count` takes", text);
+    ktour_size_at(&sizes, 0, rows, cols);
+    return KTOUR_OK;
+}
+
+static uint64_t span_count(Span span)
+{
+    return (span.last - span.first) / span.stride + 1;
+}
+
+uint64_t ktour_sizes_count(const Sizes *sizes)
+{
+    const uint64_t rows = span_count(sizes->rows), cols = span_count(sizes->cols);
+    return rows > cols ? rows : cols;
+}
+
+static uint64_t span_at(Span span, uint64_t index)
+{
+    return span.first == span.last ? span.first : span.first + index * span.stride;
+}
+
+void ktour_size_at(const Sizes *sizes, uint64_t index, uint64_t *rows, uint64_t *cols)
+{
+    *rows = span_at(sizes->rows, index);
+    *cols = span_at(sizes->cols, index);
+}
+
+/* A,B with blanks allowed around the comma, and brackets around the whole. */
+static bool scan_pair(const char **text, uint64_t *a, uint64_t *b)
+{
+    const bool bracketed = accept(text, "(");
+    return ktour_scan_number(text, a) && accept(text, ",") && ktour_scan_number(text, b) &&
+           (!bracketed || accept(text, ")"));
+}
+
+ktour_status ktour_parse_leaper(const char *text, Leaper *leaper, ktour_error *error)
+{
+    if (ktour_leaper_named(text, leaper))
+        return KTOUR_OK;
+    const char *at = text;
+    uint64_t a, b;
+    if (!scan_pair(&at, &a, &b) || *at)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "'%.40s' is not a leaper: write two steps, such as 1,2, or one of knight, "
+                    "camel, zebra, giraffe and wazir",
+                    text);
+    if (a > MAX_LEAP || b > MAX_LEAP || a + b == 0)
+        return FAIL(error, KTOUR_BAD_INPUT, "a leaper's longer step must be from 1 to %d",
+                    MAX_LEAP);
+    *leaper = a < b ? (Leaper){(uint32_t)a, (uint32_t)b} : (Leaper){(uint32_t)b, (uint32_t)a};
+    return KTOUR_OK;
+}
+
+/* Letters as a column, counted from 1; 0 if there are none. Stops growing once off every board. */
+static uint64_t scan_file(const char **text)
+{
+    uint64_t file = 0;
+    for (; (**text | 0x20) >= 'a' && (**text | 0x20) <= 'z'; ++*text)
+        if (file <= MAX_AREA)
+            file = file * 26 + (uint64_t)((**text | 0x20) - 'a' + 1);
+    return file;
+}
+
+static ktour_status not_a_square(const char *word, size_t length, ktour_error *error)
+{
+    return FAIL(error, KTOUR_BAD_INPUT,
+                "'%.*s' is not a square: write a1 (the bottom-left) or ROW,COL (0,0 is the "
+                "top-left)",
+                (int)(length < 40 ? length : 40), word);
+}
+
+static ktour_status scan_square(const Board *board, const char **text, Square *square,
+                                ktour_error *error)
+{
+    const char *const word = *text;
+    const uint64_t file = scan_file(text);
+    uint64_t row, col, rank;
+    if (file > 0 && ktour_scan_number(text, &rank)) {
+        row = rank <= board->rows ? board->rows - rank : UINT64_MAX;
+        col = file - 1;
+    } else if (file > 0 || !scan_pair(text, &row, &col)) {
+        return not_a_square(word, strcspn(word, BLANKS), error);
+    }
+    if (row >= board->rows || col >= board->cols)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "%.*s is off the %" PRIu32 "x%" PRIu32 " board, which runs from a1 to %s, or "
+                    "from 0,0 to %" PRIu32 ",%" PRIu32,
+                    (int)(*text - word < 40 ? *text - word : 40), word, board->rows, board->cols,
+                    ktour_square_name(board, board->cols - 1).text, board->rows - 1,
+                    board->cols - 1);
+    *square = square_at(board, (uint32_t)row, (uint32_t)col);
+    return KTOUR_OK;
+}
+
+ktour_status ktour_parse_square(const Board *board, const char *text, Square *square,
+                                ktour_error *error)
+{
+    const char *at = text;
+    skip_blanks(&at);
+    TRY(scan_square(board, &at, square, error));
+    skip_blanks(&at);
+    return *at ? not_a_square(text, strlen(text), error) : KTOUR_OK;
+}
+
+ktour_status ktour_parse_squares(const Board *board, const char *text, Square **squares,
+                                 uint32_t *count, ktour_error *error)
+{
+    /* A square takes at least two characters. */
+    Square *list = malloc((strlen(text) / 2 + 1) * sizeof *list);
+    if (!list)
+        return OUT_OF_MEMORY(error);
+    *count = 0;
+    for (text += strspn(text, SEPARATORS); *text; text += strspn(text, SEPARATORS)) {
+        const ktour_status status = scan_square(board, &text, &list[(*count)++], error);
+        if (status != KTOUR_OK) {
+            free(list);
+            return status;
+        }
+        (void)(accept(&text, "->") || accept(&text, "-"));
+    }
+    *squares = list;
+    return KTOUR_OK;
+}

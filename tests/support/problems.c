@@ -1,0 +1,168 @@
+#include "problems.h"
+
+#include <stdlib.h>
+
+#include "board/square_name.h"
+#include "board/symmetry.h"
+#include "notation/words.h"
+#include "reference.h"
+#include "unit.h"
+
+Problem make_problem(const char *size, TourKind kind, const char *holes, const char *prefix,
+                     const char *end)
+{
+    ktour_error error;
+    Problem problem;
+    uint64_t rows, cols;
+    Square *squares;
+    uint32_t count;
+    assert_ok(ktour_parse_size(size, &rows, &cols, &error));
+    assert_ok(ktour_problem_init(&problem, rows, cols, KNIGHT, &error));
+    problem.kind = kind;
+    assert_ok(ktour_parse_squares(&problem.board, holes ? holes : "", &squares, &count, &error));
+    for (uint32_t i = 0; i < count; i++)
+        assert_ok(ktour_board_remove(&problem.board, squares[i], &error));
+    free(squares);
+    assert_ok(ktour_parse_squares(&problem.board, prefix ? prefix : "", &squares, &count, &error));
+    assert_ok(ktour_problem_set_prefix(&problem, squares, count, &error));
+    free(squares);
+    if (end)
+        assert_ok(ktour_parse_square(&problem.board, end, &problem.end, &error));
+    return problem;
+}
+
+static Square random_square(Random *random, const Board *board)
+{
+    for (;;) {
+        const Square square = random_below(random, board_area(board));
+        if (!is_hole(board, square))
+            return square;
+    }
+}
+
+/* Removes squares, with all their images under one symmetry, until at most `most` remain. */
+static void make_holes(Random *random, Board *board, uint32_t most)
+{
+    const SymmetryGroup group = ktour_symmetries(board);
+    const Symmetry symmetry =
+        random_below(random, 3) ? group.members[random_below(random, group.order)] : IDENTITY;
+    while (board_squares(board) > most && board_squares(board) > 4)
+        for (Square square = random_square(random, board); !is_hole(board, square);
+             square = ktour_image(board, &group, symmetry, square))
+            assert_int_equal(ktour_board_remove(board, square, NULL), KTOUR_OK);
+}
+
+/* A long leaper's tours are rare, so make the board from a random walk: that has at least one. */
+static void keep_a_walk(Random *random, Board *board, uint32_t most)
+{
+    bool kept[REFERENCE_MAX_AREA] = {false};
+    Square square = random_square(random, board);
+    kept[square] = true;
+    for (uint32_t tries = 0, length = 1; tries < 200 && length < most; tries++) {
+        Square neighbours[MAX_MOVES];
+        const uint32_t count = ktour_neighbours(board, square, neighbours);
+        const Square next = count ? neighbours[random_below(random, count)] : square;
+        if (!kept[next]) {
+            kept[square = next] = true;
+            length++;
+        }
+    }
+    for (square = 0; square < board_area(board); square++)
+        if (!kept[square])
+            assert_int_equal(ktour_board_remove(board, square, NULL), KTOUR_OK);
+}
+
+static Problem draw_free_problem(Random *random)
+{
+    static const Leaper others[] = {{1, 2}, {1, 3}, {2, 3}, {1, 4}, {1, 1}, {0, 2}, {2, 4}};
+    ktour_error error;
+    Problem problem;
+    const uint32_t family = random_below(random, 8);
+    const uint32_t a = random_below(random, 4), b = random_below(random, 6);
+    if (family < 4) {
+        const uint32_t rows = 3 + a % 3, cols = rows == 3 ? 4 + b : 4 + b % 3;
+        assert_ok(ktour_problem_init(&problem, family % 2 ? rows : cols, family % 2 ? cols : rows,
+                                     KNIGHT, &error));
+        make_holes(random, &problem.board, 15 + random_below(random, 7));
+    } else if (family < 6) {
+        assert_ok(ktour_problem_init(&problem, 1 + a + b % 2, 1 + b, (Leaper){0, 1}, &error));
+        make_holes(random, &problem.board, 10 + random_below(random, 11));
+    } else {
+        const Leaper leaper = others[random_below(random, LENGTH_OF(others))];
+        assert_ok(ktour_problem_init(&problem, 5 + a, 4 + b, leaper, &error));
+        keep_a_walk(random, &problem.board, 1 + random_below(random, 24));
+    }
+    problem.kind = (TourKind)random_below(random, 3);
+    return problem;
+}
+
+/* Most draws have no tour, which proves little, so keep only a few of those. */
+Problem random_free_problem(Random *random)
+{
+    for (;;) {
+        Problem problem = draw_free_problem(random);
+        if (random_below(random, 8) == 0 || reference_count(&problem, NULL, NULL) > 0)
+            return problem;
+        ktour_problem_free(&problem);
+    }
+}
+
+typedef struct {
+    Random *random;
+    uint32_t seen;
+    Square tour[REFERENCE_MAX_AREA];
+} Sample;
+
+static void sample_tour(const Square *tour, uint32_t length, void *context)
+{
+    Sample *sample = context;
+    if (random_below(sample->random, ++sample->seen) == 0)
+        for (uint32_t i = 0; i < length; i++)
+            sample->tour[i] = tour[i];
+}
+
+Problem random_problem(Random *random)
+{
+    ktour_error error;
+    Problem problem = random_free_problem(random);
+    const uint32_t squares = board_squares(&problem.board);
+    if (random_below(random, 3) == 0)
+        return problem;
+
+    Sample sample = {.random = random};
+    const bool follows_a_tour =
+        random_below(random, 4) && reference_count(&problem, sample_tour, &sample) > 0;
+    if (!follows_a_tour) {
+        sample.tour[squares - 1] = random_square(random, &problem.board);
+        sample.tour[0] = random_square(random, &problem.board);
+    }
+    const uint32_t choice = random_below(random, 6);
+    uint32_t length = choice > 0;
+    if (follows_a_tour && choice > 3)
+        length = 1 + random_below(random, choice == 4 || squares < 5 ? squares : 5);
+    assert_ok(ktour_problem_set_prefix(&problem, sample.tour, length, &error));
+    if (choice == 0 || random_below(random, 3) == 0)
+        problem.end = sample.tour[squares - 1];
+    return problem;
+}
+
+static void append_squares(ktour_error *text, const char *option, const Board *board,
+                           const Square *squares, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        ktour_explain(text, "%s%s%s", text->message, i ? "," : option,
+                      ktour_square_name(board, squares[i]).text);
+}
+
+ktour_error problem_text(const Problem *problem)
+{
+    static const char *const kinds[] = {"open", "closed", "strictly-open"};
+    const Board *board = &problem->board;
+    ktour_error text;
+    ktour_explain(&text, "%ux%u --%s --leaper %u,%u", board->rows, board->cols,
+                  kinds[problem->kind], board->leaper.shorter, board->leaper.longer);
+    append_squares(&text, " --prefix ", board, problem->prefix, problem->prefix_length);
+    append_squares(&text, " --end ", board, &problem->end, problem->end != NO_SQUARE);
+    append_squares(&text, " --remove ", board, board->holes, board->hole_count);
+    return text;
+}

@@ -1,0 +1,22 @@
+/* Problems for tests. The caller frees them. */
+#ifndef KTOUR_TESTS_PROBLEMS_H
+#define KTOUR_TESTS_PROBLEMS_H
+
+#include "base/random.h"
+#include "board/problem.h"
+
+/* A knight's problem. `holes`, `prefix` and `end` are squares as typed, or NULL. */
+Problem make_problem(const char *size, TourKind kind, const char *holes, const char *prefix,
+                     const char *end);
+
+/* A problem small enough for the reference search: any leaper and kind, often with holes, symmetric
+ * holes, ends or a prefix. About half have tours. */
+Problem random_problem(Random *random);
+
+/* As above, without fixed squares. */
+Problem random_free_problem(Random *random);
+
+/* The problem as command-line arguments, for the message of a failed test. */
+ktour_error problem_text(const Problem *problem);
+
+#endif
