@@ -25,5 +25,6 @@ include src/base/Makefile.inc
 include src/board/Makefile.inc
 include src/notation/Makefile.inc
 include src/find/Makefile.inc
+include src/sweep/Makefile.inc
 include src/cli/Makefile.inc
 include tests/Makefile.inc

@@ -1,5 +1,6 @@
 libcore_la_SOURCES += \
 	src/base/clock.h \
+	src/base/control.h \
 	src/base/error.c src/base/error.h \
 	src/base/memory.c src/base/memory.h \
 	src/base/random.h

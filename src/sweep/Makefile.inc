@@ -1,0 +1,3 @@
+# Counting by frontier states.
+libcore_la_SOURCES += \
+	src/sweep/sweep.h
