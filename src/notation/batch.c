@@ -1,0 +1,160 @@
+#include "notation/batch.h"
+
+#include <stdlib.h>
+
+#include "notation/spell.h"
+
+#define CLOSED_KEY "\"closed\":"
+
+/* Copied whole, by one instruction; what lies past `length` is overwritten by the next. */
+typedef struct {
+    char text[15];
+    uint8_t length;
+} Piece;
+
+struct Batch {
+    TourFormat format;
+    Board shape; /* without the holes */
+    uint32_t length;
+    size_t tour_bytes;
+    char *frame; /* what all tours share: a grid's blanks and holes, or JSON's description */
+    size_t frame_length;
+    Piece pieces[]; /* for each square; in a grid, for each step */
+};
+
+/* The frame is cut from the ordinary writer's text for one path, so the two cannot disagree. */
+static ktour_status write_sample(Batch *batch, const Board *board, const TourStyle *style,
+                                 ktour_error *error)
+{
+    Square *path = calloc(board_area(board), sizeof *path);
+    FILE *stream = path ? open_memstream(&batch->frame, &batch->frame_length) : NULL;
+    if (!stream) {
+        free(path);
+        return OUT_OF_MEMORY(error);
+    }
+    uint32_t length = 0;
+    for (Square square = 0; square < board_area(board); square++)
+        if (!is_hole(board, square))
+            path[length++] = square;
+    const TourStyle plain = {.format = style->format, .first = style->first};
+    const bool written =
+        ktour_write_tour(stream, board, path, length, &plain, error) == KTOUR_OK && !ferror(stream);
+    free(path);
+    return fclose(stream) == 0 && written ? KTOUR_OK : OUT_OF_MEMORY(error);
+}
+
+static void spell_steps(Batch *batch, uint32_t first)
+{
+    const uint32_t width = digit_count(batch->length - 1 + first);
+    for (uint32_t step = 0; step < batch->length; step++) {
+        Piece *piece = &batch->pieces[step];
+        memset(piece->text, ' ', sizeof piece->text);
+        spell_backward(piece->text + width, step + first);
+        piece->length = (uint8_t)width;
+    }
+}
+
+static void spell_squares(Batch *batch)
+{
+    for (Square square = 0; square < board_area(&batch->shape); square++) {
+        Piece *piece = &batch->pieces[square];
+        const char *end = spell_item(piece->text, &batch->shape, square, batch->format);
+        piece->length = (uint8_t)(end - piece->text);
+    }
+}
+
+ktour_status ktour_batch_new(const Board *board, const TourStyle *style, Batch **batch,
+                             ktour_error *error)
+{
+    *batch = NULL;
+    if (style->format > FORMAT_JSON)
+        return FAIL(error, KTOUR_BAD_INPUT, "tours cannot be listed as %s",
+                    ktour_format_names[style->format]);
+    if (board_area(board) > MAX_BATCH_AREA)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "the board is too large to list: the limit is %d squares", MAX_BATCH_AREA);
+    Batch *made = calloc(1, sizeof *made + board_area(board) * sizeof(Piece));
+    if (!made)
+        return OUT_OF_MEMORY(error);
+    made->format = style->format;
+    made->shape = (Board){.rows = board->rows, .cols = board->cols, .leaper = board->leaper};
+    made->length = board_squares(board);
+    if (write_sample(made, board, style, error) != KTOUR_OK) {
+        ktour_batch_free(made);
+        return KTOUR_FAILURE;
+    }
+    /* Tours differ from the sample only in their order, and in "false" for "true". */
+    made->tour_bytes = made->frame_length + 1 + sizeof(Piece);
+    if (style->format == FORMAT_JSON)
+        made->frame_length =
+            (size_t)(strstr(made->frame, CLOSED_KEY) - made->frame) + strlen(CLOSED_KEY);
+    if (style->format == FORMAT_GRID)
+        spell_steps(made, style->first);
+    else
+        spell_squares(made);
+    *batch = made;
+    return KTOUR_OK;
+}
+
+void ktour_batch_free(Batch *batch)
+{
+    if (batch)
+        free(batch->frame);
+    free(batch);
+}
+
+size_t ktour_batch_tour_bytes(const Batch *batch)
+{
+    return batch->tour_bytes;
+}
+
+static char *write_squares(const Batch *batch, const Square *tour, char *out)
+{
+    const Square *const end = tour + batch->length;
+#pragma GCC unroll 4
+    for (; tour < end; tour++) {
+        const Piece *piece = &batch->pieces[*tour];
+        const size_t length = piece->length;
+        memcpy(out, piece, sizeof *piece);
+        out += length;
+    }
+    return out;
+}
+
+static inline void fill_cells(const Batch *batch, const Square *tour, char *out, size_t width)
+{
+    for (uint32_t step = 0, length = batch->length; step < length; step++)
+        memcpy(out + tour[step] * (width + 1), batch->pieces[step].text, width);
+}
+
+static char *write_grid(const Batch *batch, const Square *tour, char *out)
+{
+    memcpy(out, batch->frame, batch->frame_length);
+    /* The usual width as a constant turns each copy into one store. */
+    if (batch->pieces[0].length == 2)
+        fill_cells(batch, tour, out, 2);
+    else
+        fill_cells(batch, tour, out, batch->pieces[0].length);
+    return out + batch->frame_length;
+}
+
+static char *write_json(const Batch *batch, const Square *tour, char *out)
+{
+    const bool closed =
+        batch->length >= 3 && ktour_is_move(&batch->shape, tour[batch->length - 1], tour[0]);
+    memcpy(out, batch->frame, batch->frame_length);
+    out = stpcpy(out + batch->frame_length, closed ? "true,\"path\":[" : "false,\"path\":[");
+    return stpcpy(write_squares(batch, tour, out) - 1, "]}");
+}
+
+char *ktour_batch_write(const Batch *batch, const Square *tour, char *out)
+{
+    if (batch->format == FORMAT_GRID)
+        out = write_grid(batch, tour, out);
+    else if (batch->format == FORMAT_JSON)
+        out = write_json(batch, tour, out);
+    else
+        out = write_squares(batch, tour, out) - (batch->format == FORMAT_MOVES);
+    *out = '\n';
+    return out + 1;
+}

@@ -1,0 +1,117 @@
+#include "notation/write.h"
+
+#include <inttypes.h>
+
+#include "base/memory.h"
+#include "board/square_name.h"
+#include "notation/sink.h"
+#include "notation/spell.h"
+#include "notation/svg.h"
+
+const char *const ktour_format_names[] = {"grid", "moves", "coords", "json", "svg", "none", NULL};
+
+static inline void write_list(Sink *sink, const Board *board, const Square *squares, uint32_t count,
+                              TourFormat format)
+{
+    for (uint32_t i = 0; i < count && !sink->failed; i++)
+        sink_advance(sink, spell_item(sink->at, board, squares[i], format) - (i + 1 == count));
+}
+
+static void write_json(Sink *sink, const Board *board, const Square *path, uint32_t length)
+{
+    ktour_sink_print(sink,
+                     "{\"rows\":%" PRIu32 ",\"cols\":%" PRIu32 ",\"leaper\":[%" PRIu32 ",%" PRIu32
+                     "],\"holes\":[",
+                     board->rows, board->cols, board->leaper.shorter, board->leaper.longer);
+    write_list(sink, board, board->holes, board->hole_count, FORMAT_JSON);
+    ktour_sink_print(sink, "],\"closed\":%s,\"path\":[",
+                     closes(board, path, length) ? "true" : "false");
+    write_list(sink, board, path, length, FORMAT_JSON);
+    ktour_sink_print(sink, "]}\n");
+}
+
+/* `steps` counts from 1, and is 0 where the path does not go. */
+static void write_row(Sink *sink, const Board *board, const uint32_t *steps, uint32_t row,
+                      uint32_t first, uint32_t width)
+{
+    const Square end = square_at(board, row, board->cols);
+    for (Square square = square_at(board, row, 0); square < end && !sink->failed; square++) {
+        char *const after = sink->at + width;
+        memset(sink->at, ' ', MAX_SPELLING);
+        if (steps[square])
+            spell_backward(after, steps[square] - 1 + first);
+        else
+            after[-1] = is_hole(board, square) ? HOLE_SIGN : UNVISITED_SIGN;
+        if (square + 1 == end)
+            *after = '\n';
+        sink_advance(sink, after + 1);
+    }
+}
+
+static void write_rows(Sink *sink, const Board *board, const uint32_t *steps, uint32_t length,
+                       const TourStyle *style)
+{
+    const int margin = (int)digit_count(board->rows);
+    const uint32_t letters =
+        style->labels ? (uint32_t)strlen(ktour_file_name(board->cols - 1).text) : 0;
+    const uint32_t digits = digit_count(length ? length - 1 + style->first : 0);
+    const uint32_t width = digits > letters ? digits : letters;
+    for (uint32_t row = 0; row < board->rows && !sink->failed; row++) {
+        if (style->labels)
+            ktour_sink_print(sink, "%*" PRIu32 " | ", margin, board->rows - row);
+        write_row(sink, board, steps, row, style->first, width);
+    }
+    if (!style->labels)
+        return;
+    ktour_sink_print(sink, "%*s", margin + 2, "");
+    for (uint32_t col = 0; col < board->cols && !sink->failed; col++)
+        ktour_sink_print(sink, " %*s", (int)width, ktour_file_name(col).text);
+    ktour_sink_print(sink, "\n");
+}
+
+static ktour_status write_grid(Sink *sink, const Board *board, const Square *path, uint32_t length,
+                               const TourStyle *style, ktour_error *error)
+{
+    const size_t bytes = ktour_write_tour_bytes(board, FORMAT_GRID);
+    uint32_t *steps = ktour_map(bytes);
+    if (!steps)
+        return OUT_OF_MEMORY(error);
+    /* Backward, so that a square visited twice shows its first step. */
+    for (uint32_t step = length; step > 0; step--)
+        steps[path[step - 1]] = step;
+    write_rows(sink, board, steps, length, style);
+    ktour_unmap(steps, bytes);
+    return KTOUR_OK;
+}
+
+ktour_status ktour_write_tour(FILE *out, const Board *board, const Square *path, uint32_t length,
+                              const TourStyle *style, ktour_error *error)
+{
+    Sink sink;
+    ktour_sink_open(&sink, out);
+    switch (style->format) {
+    case FORMAT_GRID:
+        TRY(write_grid(&sink, board, path, length, style, error));
+        break;
+    case FORMAT_MOVES:
+    case FORMAT_COORDS:
+        write_list(&sink, board, path, length, style->format);
+        ktour_sink_print(&sink, "\n");
+        break;
+    case FORMAT_JSON:
+        write_json(&sink, board, path, length);
+        break;
+    case FORMAT_SVG:
+        TRY(ktour_write_svg(&sink, board, path, length, style, error));
+        break;
+    case FORMAT_NONE:
+        break;
+    }
+    ktour_sink_flush(&sink);
+    return KTOUR_OK;
+}
+
+uint64_t ktour_write_tour_bytes(const Board *board, TourFormat format)
+{
+    return format == FORMAT_GRID ? (uint64_t)board_area(board) * sizeof(uint32_t) : 0;
+}
