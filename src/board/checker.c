@@ -5,21 +5,67 @@
 
 #include "board/square_name.h"
 
+/* Divides a square's number by the columns with a multiplication. Rounding the factor up adds less
+ * than 2^31 / 2^shift <= 1 / cols to the quotient, which is too little to reach the next row. */
+typedef struct {
+    uint64_t factor;
+    uint32_t shift;
+} Divider;
+
+static Divider divider_for(uint32_t cols)
+{
+    uint32_t shift = 31;
+    while (UINT64_C(1) << (shift - 31) < cols)
+        shift++;
+    return (Divider){((UINT64_C(1) << shift) + cols - 1) / cols, shift};
+}
+
+/* The number of squares before the first that is off the board or no move from the one before. The
+ * sum and product of two lengths fix them but for their order. */
+static uint32_t count_legal(const Board *board, const Square *path, uint32_t length)
+{
+    const Divider divider = divider_for(board->cols);
+    const int64_t sum = (int64_t)board->leaper.shorter + board->leaper.longer;
+    const int64_t product = (int64_t)board->leaper.shorter * board->leaper.longer;
+    int64_t last_row = 0, last_col = 0;
+    for (uint32_t i = 0; i < length; i++) {
+        const int64_t row = (int64_t)(path[i] * divider.factor >> divider.shift);
+        const int64_t col = path[i] - row * board->cols;
+        if (path[i] >= board_area(board))
+            return i;
+        const int64_t rows = llabs(row - last_row), cols = llabs(col - last_col);
+        if ((rows + cols != sum || rows * cols != product) && i > 0)
+            return i;
+        last_row = row;
+        last_col = col;
+    }
+    return length;
+}
+
+/* The number of squares before the first that is a hole or a repeat. */
+static uint32_t count_fresh(const Board *board, const Square *path, uint32_t length, uint64_t *seen)
+{
+    for (uint32_t i = 0; i < board->hole_count; i++)
+        seen[board->holes[i] / 64] |= UINT64_C(1) << (board->holes[i] % 64);
+    for (uint32_t i = 0; i < length; i++) {
+        const uint64_t bit = UINT64_C(1) << (path[i] % 64);
+        if (seen[path[i] / 64] & bit)
+            return i;
+        seen[path[i] / 64] |= bit;
+    }
+    return length;
+}
+
 static Verdict walk(const Board *board, const Square *path, uint32_t length, uint64_t *seen)
 {
-    for (uint32_t i = 0; i < length; i++) {
-        const Square square = path[i];
-        const uint64_t bit = UINT64_C(1) << (square % 64);
-        if (square >= board_area(board))
-            return (Verdict){.fault = FAULT_OFF_BOARD, .at = i};
-        if (is_hole(board, square))
-            return (Verdict){.fault = FAULT_HOLE, .at = i};
-        if (seen[square / 64] & bit)
-            return (Verdict){.fault = FAULT_REPEAT, .at = i};
-        if (i > 0 && !ktour_is_move(board, path[i - 1], square))
-            return (Verdict){.fault = FAULT_NOT_A_MOVE, .at = i};
-        seen[square / 64] |= bit;
-    }
+    const uint32_t legal = count_legal(board, path, length);
+    const bool jumps = legal < length && path[legal] < board_area(board);
+    const uint32_t fresh = count_fresh(board, path, legal + jumps, seen);
+    if (fresh < legal + jumps)
+        return (Verdict){.fault = is_hole(board, path[fresh]) ? FAULT_HOLE : FAULT_REPEAT,
+                         .at = fresh};
+    if (legal < length)
+        return (Verdict){.fault = jumps ? FAULT_NOT_A_MOVE : FAULT_OFF_BOARD, .at = legal};
     if (length < board_squares(board))
         return (Verdict){.fault = FAULT_UNFINISHED, .at = length};
     return (Verdict){.closed = length >= 3 && ktour_is_move(board, path[length - 1], path[0])};

@@ -1,6 +1,10 @@
 libcli_a_SOURCES += \
 	src/cli/command.c src/cli/command.h \
 	src/cli/commands.h \
+	src/cli/find.c \
+	src/cli/find_explain.c src/cli/find_explain.h \
+	src/cli/find_options.c src/cli/find_options.h \
+	src/cli/find_starts.c src/cli/find_starts.h \
 	src/cli/help.c src/cli/help.h \
 	src/cli/message.c src/cli/message.h \
 	src/cli/options.c src/cli/options.h \

@@ -3,6 +3,7 @@
 int main(int argc, char **argv)
 {
     static const Command *const commands[] = {
+        &find_command,
         NULL,
     };
     static const Program program = {"ktour", "find, count, list and check knight's tours",

@@ -1,1 +1,15 @@
 # One tour, on boards of any size.
+libcore_la_SOURCES += \
+	src/find/block.c src/find/block.h \
+	src/find/construct.c src/find/construct.h \
+	src/find/cover.c src/find/cover.h \
+	src/find/exhaust.c src/find/exhaust.h \
+	src/find/find.c src/find/find.h \
+	src/find/graph.c src/find/graph.h \
+	src/find/layout.c src/find/layout.h \
+	src/find/repair.c src/find/repair.h \
+	src/find/rule.c src/find/rule.h \
+	src/find/search.h \
+	src/find/solve.c src/find/solve.h \
+	src/find/starts.c src/find/starts.h \
+	src/find/walk.c src/find/walk.h

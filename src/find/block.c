@@ -1,0 +1,169 @@
+#include "find/block.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "board/proof.h"
+#include "find/solve.h"
+
+typedef struct {
+    int32_t rows, cols;
+    Layer layer;
+    Square from, to; /* numbered within the block */
+} Request;
+
+struct Pattern {
+    Pattern *next;
+    Request request;
+    bool found;
+    MoveSet links[];
+};
+
+void ktour_mason_free(Mason *mason)
+{
+    while (mason->patterns) {
+        Pattern *pattern = mason->patterns;
+        mason->patterns = pattern->next;
+        free(pattern);
+    }
+}
+
+static Square within(Block block, Point point)
+{
+    return (Square)((point.row - block.top) * block.cols + point.col - block.left);
+}
+
+static void link_tour(const Problem *problem, const Square *tour, MoveSet *links)
+{
+    const Board *board = &problem->board;
+    const Compass compass = ktour_compass(board);
+    const uint32_t squares = board_squares(board);
+    for (uint32_t i = 0; i + (problem->kind != TOUR_CLOSED) < squares; i++) {
+        const Point from = point_of(board, tour[i]), to = point_of(board, tour[(i + 1) % squares]);
+        for (Move move = 0; move < MAX_MOVES; move++)
+            if (from.row + board->steps[move].rows == to.row &&
+                from.col + board->steps[move].cols == to.col)
+                toggle_edge(&compass, links, tour[i], move);
+    }
+}
+
+/* Fills the empty `links` with a tour of a block, and tells where it starts. */
+static ktour_status search_block(const Problem *problem, Search *search, MoveSet *links,
+                                 Square *start, ktour_error *error)
+{
+    TRY(ktour_rule_out(problem, error));
+    Square *tour = malloc(board_squares(&problem->board) * sizeof *tour);
+    if (!tour)
+        return OUT_OF_MEMORY(error);
+    const ktour_status status = ktour_solve(problem, search, MODEST_EFFORT, tour, error);
+    if (status == KTOUR_OK) {
+        link_tour(problem, tour, links);
+        *start = tour[0];
+    }
+    free(tour);
+    return status == KTOUR_UNDECIDED && !search->out_of_time ? KTOUR_NO : status;
+}
+
+static void stamp(Mason *mason, Block block, const MoveSet *restrict pattern)
+{
+    MoveSet *restrict line = mason->links + square_of(mason->board, (Point){block.top, block.left});
+    const uint32_t stride = mason->board->cols;
+    for (int32_t row = 0; row < block.rows; row++)
+        for (int32_t col = 0; col < block.cols; col++)
+            line[(size_t)row * stride + (size_t)col] |= *pattern++;
+    mason->search->stats->blocks++;
+}
+
+static Layer layer_of(const Board *board, Square square)
+{
+    const uint32_t line = board->rows == 4 ? row_of(board, square) : col_of(board, square);
+    return (line == 1 || line == 2) == ktour_colour(board, square) ? FIRST_LAYER : SECOND_LAYER;
+}
+
+static ktour_status search_pattern(Pattern *pattern, Problem *problem, Search *search,
+                                   ktour_error *error)
+{
+    Request request = pattern->request;
+    Board *board = &problem->board;
+    TRY(ktour_problem_init(problem, (uint64_t)request.rows, (uint64_t)request.cols, KNIGHT, error));
+    for (Square square = 0; request.layer != WHOLE_BLOCK && square < board_area(board); square++)
+        if (layer_of(board, square) != request.layer)
+            TRY(ktour_board_remove(board, square, error));
+    if (is_hole(board, request.from) || is_hole(board, request.to))
+        return KTOUR_NO;
+    TRY(ktour_problem_set_prefix(problem, &request.from, 1, error));
+    problem->end = request.to;
+    return search_block(problem, search, pattern->links, &request.from, error);
+}
+
+static ktour_status add_pattern(Mason *mason, Request request, ktour_error *error)
+{
+    Pattern *pattern = calloc(1, sizeof *pattern + (size_t)request.rows * (size_t)request.cols);
+    if (!pattern)
+        return OUT_OF_MEMORY(error);
+    pattern->next = mason->patterns;
+    pattern->request = request;
+    mason->patterns = pattern;
+    Problem problem;
+    const ktour_status status = search_pattern(pattern, &problem, mason->search, error);
+    ktour_problem_free(&problem);
+    pattern->found = status == KTOUR_OK;
+    return status == KTOUR_NO ? KTOUR_OK : status;
+}
+
+ktour_status ktour_lay_path(Mason *mason, Block block, Layer layer, Point from, Point to,
+                            ktour_error *error)
+{
+    const Request request = {block.rows, block.cols, layer, within(block, from), within(block, to)};
+    const Pattern *pattern = mason->patterns;
+    while (pattern && memcmp(&pattern->request, &request, sizeof request) != 0)
+        pattern = pattern->next;
+    if (!pattern) {
+        TRY(add_pattern(mason, request, error));
+        pattern = mason->patterns;
+    }
+    if (!pattern->found)
+        return KTOUR_NO;
+    stamp(mason, block, pattern->links);
+    return KTOUR_OK;
+}
+
+static ktour_status restrict_to(Block block, const Problem *whole, Problem *part,
+                                ktour_error *error)
+{
+    const Board *board = &whole->board;
+    TRY(ktour_problem_init(part, (uint64_t)block.rows, (uint64_t)block.cols, KNIGHT, error));
+    part->kind = whole->kind;
+    for (uint32_t i = 0; i < board->hole_count; i++)
+        TRY(ktour_board_remove(&part->board, within(block, point_of(board, board->holes[i])),
+                               error));
+    part->prefix = malloc((whole->prefix_length + (size_t)1) * sizeof *part->prefix);
+    if (!part->prefix)
+        return OUT_OF_MEMORY(error);
+    part->prefix_length = whole->prefix_length;
+    for (uint32_t i = 0; i < whole->prefix_length; i++)
+        part->prefix[i] = within(block, point_of(board, whole->prefix[i]));
+    if (whole->end != NO_SQUARE)
+        part->end = within(block, point_of(board, whole->end));
+    return KTOUR_OK;
+}
+
+ktour_status ktour_lay_core(Mason *mason, Block block, const Problem *problem, Square *start,
+                            ktour_error *error)
+{
+    MoveSet *links = calloc((size_t)block.rows, (size_t)block.cols);
+    if (!links)
+        return OUT_OF_MEMORY(error);
+    Problem part;
+    ktour_status status = restrict_to(block, problem, &part, error);
+    if (status == KTOUR_OK)
+        status = search_block(&part, mason->search, links, start, error);
+    if (status == KTOUR_OK) {
+        const Point point = point_of(&part.board, *start);
+        *start = square_of(mason->board, (Point){block.top + point.row, block.left + point.col});
+        stamp(mason, block, links);
+    }
+    ktour_problem_free(&part);
+    free(links);
+    return status;
+}

@@ -1,0 +1,63 @@
+/* Tours of the small rectangles from which a large tour is built. */
+#ifndef KTOUR_FIND_BLOCK_H
+#define KTOUR_FIND_BLOCK_H
+
+#include "find/graph.h"
+#include "find/search.h"
+
+/* A square by row and column, which may lie off the board. */
+typedef struct {
+    int32_t row, col;
+} Point;
+
+typedef struct {
+    int32_t top, left, rows, cols;
+} Block;
+
+/* On a board four wide, a knight can pass between the two layers only on the inner lines, and a
+ * tour does so just once. One layer has the outer squares of one colour and the inner squares of
+ * the other. */
+typedef enum {
+    FIRST_LAYER,
+    SECOND_LAYER,
+    WHOLE_BLOCK
+} Layer;
+
+typedef struct Pattern Pattern;
+
+/* Remembers each path that it has searched for: a board needs few different ones. */
+typedef struct {
+    const Board *board;
+    Search *search;
+    MoveSet *links; /* of the whole board */
+    Pattern *patterns;
+} Mason;
+
+void ktour_mason_free(Mason *mason);
+
+/* Adds to the links a path through a layer of a block without holes. KTOUR_NO if it finds none. */
+ktour_status ktour_lay_path(Mason *mason, Block block, Layer layer, Point from, Point to,
+                            ktour_error *error);
+
+/* Adds a tour of a block that holds all the holes and fixed squares of `problem`, and tells where
+ * it starts. KTOUR_NO if it finds none. */
+ktour_status ktour_lay_core(Mason *mason, Block block, const Problem *problem, Square *start,
+                            ktour_error *error);
+
+static inline bool holds(Block block, Point point)
+{
+    return point.row >= block.top && point.row < block.top + block.rows &&
+           point.col >= block.left && point.col < block.left + block.cols;
+}
+
+static inline Point point_of(const Board *board, Square square)
+{
+    return (Point){(int32_t)row_of(board, square), (int32_t)col_of(board, square)};
+}
+
+static inline Square square_of(const Board *board, Point point)
+{
+    return square_at(board, (uint32_t)point.row, (uint32_t)point.col);
+}
+
+#endif

@@ -1,0 +1,224 @@
+/* The core is toured first. If an end of the tour lies elsewhere, the path goes on to it through a
+ * chain of blocks. Every other block is then spliced into a neighbour: a link a-b of the tour gives
+ * way to a-p, a path from p through the whole block to q, and q-b. */
+#include "find/construct.h"
+
+#include "base/memory.h"
+#include "find/layout.h"
+
+enum {
+    REACH = 2,        /* of a knight, in lines */
+    LONGEST_SIDE = 32 /* of a board that is searched whole */
+};
+
+typedef struct {
+    const Problem *problem;
+    Layout layout;
+    Mason mason;
+    Compass compass;
+    Square start;
+} Building;
+
+static Point after(const Building *building, Point point, Move move)
+{
+    const Step step = building->problem->board.steps[move];
+    return (Point){point.row + step.rows, point.col + step.cols};
+}
+
+static Square number(const Building *building, Point point)
+{
+    return square_of(&building->problem->board, point);
+}
+
+static MoveSet moves_into(const Building *building, Point from, Block block)
+{
+    MoveSet moves = 0;
+    for (Move move = 0; move < MAX_MOVES; move++)
+        moves |= (MoveSet)(holds(block, after(building, from, move)) << move);
+    return moves;
+}
+
+/* The part of `block` that is within a move of the block next to it. */
+static Block seam(Block block, Block next)
+{
+    if (next.top == block.top)
+        return (Block){block.top, next.left > block.left ? next.left - REACH : block.left,
+                       block.rows, REACH};
+    return (Block){next.top > block.top ? next.top - REACH : block.top, block.left, REACH,
+                   block.cols};
+}
+
+static ktour_status splice_at(Building *building, Point a, Move link, Block block, Layer layer,
+                              ktour_error *error)
+{
+    const Point b = after(building, a, link);
+    EACH_MOVE (from_b, moves_into(building, b, block)) {
+        EACH_MOVE (from_a, moves_into(building, a, block)) {
+            const ktour_status status =
+                ktour_lay_path(&building->mason, block, layer, after(building, a, from_a),
+                               after(building, b, from_b), error);
+            if (status == KTOUR_NO)
+                continue;
+            toggle_edge(&building->compass, building->mason.links, number(building, a), link);
+            toggle_edge(&building->compass, building->mason.links, number(building, a), from_a);
+            toggle_edge(&building->compass, building->mason.links, number(building, b), from_b);
+            return status;
+        }
+    }
+    return KTOUR_NO;
+}
+
+/* A link to splice into is never far: a corner of a block has two moves, and one runs along each
+ * of its seams. */
+static ktour_status splice_layer(Building *building, Block host, Block block, Layer layer,
+                                 ktour_error *error)
+{
+    const Block band = seam(host, block);
+    for (int32_t row = band.top; row < band.top + band.rows; row++) {
+        for (int32_t col = band.left; col < band.left + band.cols; col++) {
+            const Point a = {row, col};
+            const MoveSet links = building->mason.links[number(building, a)];
+            EACH_MOVE (link, links & moves_into(building, a, band)) {
+                const ktour_status status = splice_at(building, a, link, block, layer, error);
+                if (status != KTOUR_NO)
+                    return status;
+            }
+        }
+    }
+    return KTOUR_NO;
+}
+
+static int32_t sign(int32_t value)
+{
+    return (value > 0) - (value < 0);
+}
+
+/* Blocks hang on their neighbours towards the core: along their row, then along its column. */
+static ktour_status splice(Building *building, Point place, ktour_error *error)
+{
+    const Block block = ktour_block_at(&building->layout, place);
+    const bool is_core = place.row == 0 && place.col == 0;
+    if (is_core || building->mason.links[number(building, (Point){block.top, block.left})])
+        return KTOUR_OK;
+    const Point inward = place.col ? (Point){place.row, place.col - sign(place.col)}
+                                   : (Point){place.row - sign(place.row), 0};
+    const Block host = ktour_block_at(&building->layout, inward);
+    if (block.rows != 4 && block.cols != 4)
+        return splice_layer(building, host, block, WHOLE_BLOCK, error);
+    TRY(splice_layer(building, host, block, FIRST_LAYER, error));
+    return splice_layer(building, host, block, SECOND_LAYER, error);
+}
+
+/* The strips in the order 0, 1, 2, ... last, -1, -2, ... first. */
+static int32_t outward(const Strips *strips, int32_t index)
+{
+    return index <= strips->last ? index : strips->last - index;
+}
+
+static ktour_status splice_all(Building *building, ktour_error *error)
+{
+    const Strips *rows = &building->layout.rows, *cols = &building->layout.cols;
+    for (int32_t i = 0; i <= rows->last - rows->first; i++)
+        for (int32_t j = 0; j <= cols->last - cols->first; j++)
+            TRY(splice(building, (Point){outward(rows, i), outward(cols, j)}, error));
+    return KTOUR_OK;
+}
+
+/* Links a square of `block` to one of `next`, in mid-seam, as the splices need the corners. A plain
+ * block is entered on one colour and left on the other, so all exits have the far end's colour. */
+static void cross(Building *building, Block block, Block next, Point *exit, Point *entry)
+{
+    const Board *board = &building->problem->board;
+    const Block band = seam(block, next);
+    *exit = (Point){band.top + band.rows / 2, band.left + band.cols / 2};
+    if (ktour_colour(board, number(building, *exit)) !=
+        ktour_colour(board, building->layout.far_end))
+        exit->row--;
+    const Move move = first_move(moves_into(building, *exit, next));
+    toggle_edge(&building->compass, building->mason.links, number(building, *exit), move);
+    *entry = after(building, *exit, move);
+}
+
+/* Tours the core. `exit`, if any, stands in for the far end. */
+static ktour_status lay_core(Building *building, Square exit, ktour_error *error)
+{
+    const Problem *problem = building->problem;
+    Problem core = *problem;
+    if (problem->end != NO_SQUARE)
+        core.kind = TOUR_OPEN; /* the ends are known to suit the kind */
+    if (starts_anywhere(problem))
+        core.prefix_length = 0;
+    else if (exit != NO_SQUARE && problem->end != NO_SQUARE)
+        core.end = exit;
+    else if (exit != NO_SQUARE)
+        core.prefix = &exit;
+    return ktour_lay_core(&building->mason, ktour_block_at(&building->layout, CORE_PLACE), &core,
+                          &building->start, error);
+}
+
+static ktour_status lay_chain(Building *building, ktour_error *error)
+{
+    const Layout *layout = &building->layout;
+    const Point far_end = point_of(&building->problem->board, layout->far_end);
+    const Point goal = ktour_place_of(layout, far_end);
+    Block block = ktour_block_at(layout, CORE_PLACE);
+    Point entry = far_end, exit;
+    for (Point place = CORE_PLACE; !holds(block, far_end);) {
+        const bool is_core = place.row == 0 && place.col == 0;
+        if (place.row != goal.row)
+            place.row += sign(goal.row);
+        else
+            place.col += sign(goal.col);
+        const Block next = ktour_block_at(layout, place);
+        const Point entered = entry;
+        cross(building, block, next, &exit, &entry);
+        TRY(is_core ? lay_core(building, number(building, exit), error)
+                    : ktour_lay_path(&building->mason, block, WHOLE_BLOCK, entered, exit, error));
+        block = next;
+    }
+    return ktour_lay_path(&building->mason, block, WHOLE_BLOCK, entry, far_end, error);
+}
+
+static ktour_status build(Building *building, Square *tour, ktour_error *error)
+{
+    const Problem *problem = building->problem;
+    TRY(building->layout.far_end == NO_SQUARE ? lay_core(building, NO_SQUARE, error)
+                                              : lay_chain(building, error));
+    TRY(splice_all(building, error));
+    const MoveSet *links = building->mason.links;
+    const Square start = problem->prefix_length ? problem->prefix[0] : building->start;
+    const MoveSet opening =
+        problem->prefix_length > 1
+            ? moves_between(&building->compass, links[start], start, problem->prefix[1])
+            : links[start];
+    ktour_follow(&building->compass, links, start, opening, tour, board_squares(&problem->board));
+    return KTOUR_OK;
+}
+
+static bool is_one_block(const Layout *layout)
+{
+    return layout->rows.first == layout->rows.last && layout->cols.first == layout->cols.last;
+}
+
+ktour_status ktour_construct(const Problem *problem, Search *search, Square *tour,
+                             ktour_error *error)
+{
+    const Board *board = &problem->board;
+    if (!is_knight(board->leaper) || (board->rows <= LONGEST_SIDE && board->cols <= LONGEST_SIDE))
+        return KTOUR_UNDECIDED;
+    Building building = {
+        .problem = problem,
+        .layout = ktour_layout(problem),
+        .mason = {.board = board, .search = search},
+        .compass = ktour_compass(board),
+    };
+    if (is_one_block(&building.layout))
+        return KTOUR_UNDECIDED;
+    building.mason.links = ktour_map(board_area(board));
+    if (!building.mason.links)
+        return OUT_OF_MEMORY(error);
+    const ktour_status status = build(&building, tour, error);
+    ktour_mason_free(&building.mason);
+    ktour_unmap(building.mason.links, board_area(board));
+    return status == KTOUR_NO ? KTOUR_UNDECIDED : status;
+}

@@ -1,0 +1,38 @@
+/* What the methods share while they work on one request. */
+#ifndef KTOUR_FIND_SEARCH_H
+#define KTOUR_FIND_SEARCH_H
+
+#include "base/clock.h"
+#include "base/random.h"
+#include "find/find.h"
+
+/* Methods take turns by work, about one unit for each square looked at. The clock only ever ends
+ * the whole search, so the tour does not depend on the machine's speed. */
+typedef struct {
+    const FindOptions *options;
+    FindStats *stats;
+    Random random;
+    uint64_t work, work_at_last_look;
+    double deadline;
+    bool out_of_time;
+} Search;
+
+#define UNLIMITED_WORK UINT64_MAX
+#define SEARCH_FOUND_NONE "a complete search tried every possibility"
+
+enum {
+    WORK_BETWEEN_LOOKS = 1 << 16
+};
+
+/* Counts work, and now and then looks at the clock. False once time has run out. */
+static inline bool spend(Search *search, uint64_t work)
+{
+    search->work += work;
+    if (search->work - search->work_at_last_look >= WORK_BETWEEN_LOOKS) {
+        search->work_at_last_look = search->work;
+        search->out_of_time |= clock_seconds() > search->deadline;
+    }
+    return !search->out_of_time;
+}
+
+#endif

@@ -1,0 +1,71 @@
+#include "find/solve.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "find/exhaust.h"
+#include "find/repair.h"
+
+enum {
+    FIRST_TURN_PER_SQUARE = 64
+};
+
+ktour_status ktour_require_memory(const Board *board, uint64_t bytes, ktour_error *error)
+{
+    const uint64_t available = bytes > 32 * MEBIBYTE ? ktour_memory_available() : UINT64_MAX;
+    if (bytes <= available)
+        return KTOUR_OK;
+    return FAIL(error, KTOUR_BAD_INPUT,
+                "this tour of %" PRIu32 "x%" PRIu32 " needs %s of memory, and %s is available",
+                board->rows, board->cols, ktour_bytes_text((double)bytes).text,
+                ktour_bytes_text((double)available).text);
+}
+
+static ktour_status take_turns(const Graph *graph, Search *search, uint64_t effort, uint32_t *blame,
+                               Square *tour, ktour_error *error)
+{
+    const uint64_t work_before = search->work;
+    const uint64_t first_turn = (uint64_t)FIRST_TURN_PER_SQUARE * graph->area;
+    const uint64_t exhaust_bytes = (uint64_t)EXHAUST_BYTES_PER_SQUARE * graph->area;
+    for (uint64_t turn = first_turn;; turn += turn / 2) {
+        ktour_status status =
+            ktour_walk_and_repair(graph, search, turn, turn > first_turn, tour, error);
+        if (status == KTOUR_UNDECIDED && !search->out_of_time &&
+            ktour_require_memory(&graph->problem->board, exhaust_bytes, NULL) == KTOUR_OK)
+            status = ktour_exhaust(graph, search, turn, blame, tour, error);
+        if (status != KTOUR_UNDECIDED || search->out_of_time || search->work - work_before > effort)
+            return status;
+    }
+}
+
+static ktour_status judge_prefix(const Problem *problem, Square *tour, ktour_error *reason)
+{
+    const uint32_t length = problem->prefix_length;
+    memcpy(tour, problem->prefix, length * sizeof *tour);
+    if (ktour_ends_suit_kind(problem, tour[0], tour[length - 1]))
+        return KTOUR_OK;
+    return FAIL(reason, KTOUR_NO, "the prefix is a whole tour, and is %s",
+                problem->kind == TOUR_CLOSED ? "not closed" : "closed");
+}
+
+ktour_status ktour_solve(const Problem *problem, Search *search, uint64_t effort, Square *tour,
+                         ktour_error *error)
+{
+    const Board *board = &problem->board;
+    if (problem->prefix_length == board_squares(board))
+        return judge_prefix(problem, tour, error);
+    const uint64_t bytes_per_square = sizeof *tour + sizeof(MoveSet[2]) + REPAIR_BYTES_PER_SQUARE;
+    TRY(ktour_require_memory(board, bytes_per_square * board_area(board), error));
+    uint32_t *blame = calloc(board_area(board), sizeof *blame);
+    if (!blame)
+        return OUT_OF_MEMORY(error);
+    Graph graph;
+    ktour_status status = ktour_graph_init(&graph, problem, error);
+    if (status == KTOUR_OK)
+        status = take_turns(&graph, search, effort, blame, tour, error);
+    ktour_graph_free(&graph);
+    free(blame);
+    return status;
+}
