@@ -1,3 +1,19 @@
 # Counting by frontier states.
 libcore_la_SOURCES += \
-	src/sweep/sweep.h
+	src/sweep/budget.c src/sweep/budget.h \
+	src/sweep/count.c \
+	src/sweep/diagram.c src/sweep/diagram.h \
+	src/sweep/filter.c src/sweep/filter.h \
+	src/sweep/gather.c src/sweep/gather.h \
+	src/sweep/graph.c src/sweep/graph.h \
+	src/sweep/lengths.c \
+	src/sweep/pairing.c src/sweep/pairing.h \
+	src/sweep/pass.c src/sweep/pass.h \
+	src/sweep/plan.c src/sweep/plan.h \
+	src/sweep/plan_json.c \
+	src/sweep/reduce.c \
+	src/sweep/store.c src/sweep/store.h \
+	src/sweep/survey.c src/sweep/survey.h \
+	src/sweep/sweep.h \
+	src/sweep/walk.c src/sweep/walk.h
+unit_tests += tests/unit/sweep

@@ -1,0 +1,49 @@
+#include "sweep/budget.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+/* Larger blocks bypass malloc, which might keep them after they are freed. */
+enum {
+    LEAST_MAPPED = 128 * 1024
+};
+
+void *ktour_budget_take(Budget *budget, size_t bytes)
+{
+    void *block = NULL;
+    if (atomic_fetch_add(&budget->used, bytes) + bytes <= budget->limit) {
+        block = bytes < LEAST_MAPPED ? calloc(1, bytes) : ktour_map(bytes);
+        if (!block)
+            budget->system_refused = true;
+    }
+    if (!block)
+        budget->used -= bytes;
+    return block;
+}
+
+void ktour_budget_give(Budget *budget, void *block, size_t bytes)
+{
+    if (!block)
+        return;
+    if (bytes < LEAST_MAPPED)
+        free(block);
+    else
+        ktour_unmap(block, bytes);
+    budget->used -= bytes;
+}
+
+bool ktour_scratch_replace(Scratch *scratch, size_t bytes, Budget *budget)
+{
+    ktour_scratch_free(scratch, budget);
+    const size_t roomy = bytes + bytes / 4;
+    scratch->data = ktour_budget_take(budget, roomy);
+    scratch->bytes = scratch->data ? roomy : 0;
+    return scratch->data != NULL;
+}
+
+void ktour_scratch_free(Scratch *scratch, Budget *budget)
+{
+    ktour_budget_give(budget, scratch->data, scratch->bytes);
+    *scratch = (Scratch){0};
+}

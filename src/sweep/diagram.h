@@ -1,0 +1,73 @@
+/* Sets of degree patterns as ternary decision diagrams. A pattern gives each level of a frontier
+ * the number of edges that it has so far: 0, 1 or 2. Every path of a diagram passes every level. */
+#ifndef KTOUR_SWEEP_DIAGRAM_H
+#define KTOUR_SWEEP_DIAGRAM_H
+
+#include "sweep/budget.h"
+#include "sweep/graph.h"
+#include "sweep/pairing.h"
+
+typedef uint32_t NodeId;
+
+enum {
+    EMPTY_SET = 0,
+    PAST_LEVELS = 1, /* the set of the one pattern without levels */
+    DEGREES = 3,
+    MAX_PATTERNS = INT32_MAX,
+    MAX_NODES = 100000
+};
+
+typedef struct {
+    NodeId child[DEGREES + 1];    /* the last is empty, so that a degree of -1 leads nowhere */
+    uint32_t before[DEGREES + 1]; /* patterns with a lower degree here; stops at MAX_PATTERNS */
+} Node;
+
+/* A finished set. Children come before their parents, and equal sets are equal byte for byte.
+ * Patterns are ranked in the order of their degrees, level 0 first. */
+typedef struct Diagram {
+    struct Diagram *older; /* for its owner's list */
+    uint32_t node_count;
+    NodeId root;
+    uint32_t
+        with_pairs[MAX_PAIRS + 1]; /* how many patterns have twice so many ends; the filter's */
+    Node nodes[];
+} Diagram;
+
+static inline uint32_t pattern_count(const Diagram *diagram)
+{
+    return diagram->nodes[diagram->root].before[DEGREES];
+}
+
+static inline size_t diagram_bytes(uint32_t node_count)
+{
+    return sizeof(Diagram) + node_count * sizeof(Node);
+}
+
+/* Where sets are made. When memory or the allowance of work runs out, it sets `failed`, and its
+ * results mean nothing. */
+typedef struct {
+    Budget *budget;
+    uint64_t work, most_work;
+    bool failed;
+    uint32_t node_count, capacity;
+    Scratch drafts, index, recent, notes;
+} Workshop;
+
+/* Drops all sets, and takes in one, unless NULL. Returns its root. */
+NodeId ktour_workshop_start(Workshop *shop, const Diagram *diagram);
+void ktour_workshop_free(Workshop *shop);
+
+/* The patterns whose degree at each level is one of the bits of `degrees[level]`. */
+NodeId ktour_set_product(Workshop *shop, const uint8_t *degrees, uint32_t width);
+NodeId ktour_set_union(Workshop *shop, NodeId a, NodeId b);
+NodeId ktour_set_within(Workshop *shop, NodeId set, const Diagram *bound);
+NodeId ktour_set_with_degree(Workshop *shop, NodeId set, uint32_t level, uint32_t degree);
+
+/* What the set that was taken in can become by a stage, and what can become it. Call them first. */
+NodeId ktour_set_after(Workshop *shop, NodeId set, const Stage *stage);
+NodeId ktour_set_before(Workshop *shop, NodeId set, const Stage *stage);
+
+/* A copy of the set, charged to the budget; NULL if the workshop has failed. */
+Diagram *ktour_workshop_finish(Workshop *shop, NodeId set);
+
+#endif

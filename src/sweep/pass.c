@@ -1,0 +1,264 @@
+#include "sweep/pass.h"
+
+#include "base/memory.h"
+#include "sweep/walk.h"
+
+enum {
+    MOST_TASKS = 4096,
+    PAGES_PER_TASK = 4,
+    TASKS_PER_THREAD = 2, /* with fewer, another thread does not pay */
+    BYTES_PER_THREAD = MEBIBYTE
+};
+
+/* A range of patterns, whose lists are made by one thread. */
+typedef struct {
+    Block block;
+    bool finished;
+} Task;
+
+typedef struct {
+    Scratch lists, tasks;
+    uint32_t task_count, span; /* `span` patterns to a task */
+    uint64_t page_count;
+} Layer;
+
+typedef struct {
+    const Pass *pass;
+    uint32_t threads;
+    Pool pool;
+    Splicer *splicer;
+    Gatherer *gatherers;
+    Layer layers[2]; /* by the parity of the layer's number */
+} Sweeper;
+
+/* A stage under way. */
+typedef struct {
+    Sweeper *sweeper;
+    uint32_t layer; /* that it leads to */
+    Passage passage;
+    Layer *from, *to;
+    _Atomic uint32_t next_gatherer, next_task;
+    atomic_bool failed;
+    uint32_t settled;           /* all earlier tasks are finished */
+    uint32_t released[DEGREES]; /* the next source task to give back, in each range of sources */
+} Advance;
+
+static uint32_t parities_of(const Graph *graph)
+{
+    return graph->twisted ? 2 : 1;
+}
+
+static Task *task_of(const Layer *layer, uint32_t index)
+{
+    return (Task *)layer->tasks.data + index;
+}
+
+static bool start_layer(Sweeper *sweeper, uint32_t number, uint64_t wanted_tasks)
+{
+    const Pass *pass = sweeper->pass;
+    Layer *layer = &sweeper->layers[number % 2];
+    const uint32_t patterns = pattern_count(pass->filter->layers[number]);
+    layer->span = 1 + patterns / (uint32_t)(wanted_tasks < MOST_TASKS ? wanted_tasks : MOST_TASKS);
+    layer->task_count = (patterns + layer->span - 1) / layer->span;
+    layer->page_count = 0;
+    if (!scratch_reserve(&layer->lists, sizeof(Run *) * patterns * parities_of(pass->graph),
+                         pass->budget) ||
+        !scratch_reserve(&layer->tasks, sizeof(Task) * layer->task_count, pass->budget))
+        return false;
+    for (uint32_t i = 0; i < layer->task_count; i++)
+        *task_of(layer, i) = (Task){0};
+    return true;
+}
+
+static void report_progress(const Advance *advance)
+{
+    const Pass *pass = advance->sweeper->pass;
+    const double *until = pass->seconds_until + advance->layer;
+    const double seconds =
+        until[-1] + (until[0] - until[-1]) * advance->settled / advance->to->task_count;
+    const double done = pass->done_before + (pass->done_after - pass->done_before) * seconds /
+                                                pass->seconds_until[pass->graph->size];
+    if (done > pass->control->done)
+        pass->control->done = done;
+}
+
+/* Gives back the pages that the unfinished tasks cannot need, so that two layers take little more
+ * room than one. */
+static void release_spent(Advance *advance)
+{
+    const uint32_t span = advance->from->span;
+    for (uint32_t degree = 0; degree < DEGREES; degree++) {
+        uint32_t begin, end, *next = &advance->released[degree];
+        ktour_spent_sources(&advance->passage, advance->settled * advance->to->span, degree, &begin,
+                            &end);
+        if (*next * span < begin)
+            *next = (begin + span - 1) / span;
+        for (; *next < end / span; ++*next)
+            ktour_block_release(&task_of(advance->from, *next)->block, &advance->sweeper->pool);
+    }
+}
+
+static void settle(Advance *advance, uint32_t index, Block block)
+{
+    Layer *to = advance->to;
+    *task_of(to, index) = (Task){block, true};
+    to->page_count += block.page_count;
+    if (index != advance->settled)
+        return;
+    while (advance->settled < to->task_count && task_of(to, advance->settled)->finished)
+        advance->settled++;
+    report_progress(advance);
+    if (advance->settled < to->task_count)
+        release_spent(advance);
+}
+
+static void do_tasks(Advance *advance)
+{
+    Gatherer *gatherer = &advance->sweeper->gatherers[advance->next_gatherer++];
+    const uint32_t span = advance->to->span;
+    for (uint32_t i; !advance->failed && (i = advance->next_task++) < advance->to->task_count;) {
+        gatherer->block = (Block){0};
+        if (!ktour_walk_patterns(&advance->passage, i * span, (i + 1) * span, gatherer))
+            advance->failed = true;
+#pragma omp critical(ktour_settle)
+        settle(advance, i, gatherer->block);
+    }
+}
+
+static bool advance_to(Sweeper *sweeper, uint32_t layer)
+{
+    const Pass *pass = sweeper->pass;
+    Layer *from = &sweeper->layers[(layer - 1) % 2], *to = &sweeper->layers[layer % 2];
+    if (!start_layer(sweeper, layer, 1 + from->page_count / PAGES_PER_TASK))
+        return false;
+    Advance advance = {.sweeper = sweeper, .layer = layer, .from = from, .to = to};
+    advance.passage = (Passage){.stage = &pass->graph->stages[layer - 1],
+                                .is_first = layer == 1,
+                                .parities = parities_of(pass->graph),
+                                .from = pass->filter->layers[layer - 1],
+                                .to = pass->filter->layers[layer],
+                                .from_lists = from->lists.data,
+                                .to_lists = to->lists.data,
+                                .control = pass->control};
+    ktour_list_choices(&advance.passage);
+    if (sweeper->threads > 1 && to->task_count >= 2 * TASKS_PER_THREAD) {
+#pragma omp parallel num_threads(sweeper->threads)
+        do_tasks(&advance);
+    } else {
+        do_tasks(&advance);
+    }
+    for (uint32_t i = 0; i < from->task_count; i++)
+        ktour_block_release(&task_of(from, i)->block, &sweeper->pool);
+    return !advance.failed;
+}
+
+/* The one state before any edge is chosen, if it is live. */
+static bool set_out(Sweeper *sweeper)
+{
+    Layer *layer = &sweeper->layers[0];
+    if (!start_layer(sweeper, 0, 1))
+        return false;
+    if (layer->task_count == 0)
+        return true;
+    const Run wanted = {.count = 1, .left = 1, .first = FIRST_KEY, .bits = 1};
+    Run *run = block_add_run(&task_of(layer, 0)->block, &sweeper->pool, &wanted);
+    if (!run)
+        return false;
+    run->data[0] = 1;
+    *(const Run **)layer->lists.data = run;
+    return true;
+}
+
+/* Adds the count of the pattern with no edge to any square of the frontier. */
+static void add_bare(const Sweeper *sweeper, uint32_t layer, uint32_t terminal_degree,
+                     uint32_t parity, mpz_t total)
+{
+    const Graph *graph = sweeper->pass->graph;
+    const Diagram *diagram = sweeper->pass->filter->layers[layer];
+    NodeId node = diagram->root;
+    size_t rank = 0;
+    for (uint32_t left = layer_width(graph, layer); left > 0; left--) {
+        const uint32_t degree = left > graph->terminals ? 0 : terminal_degree;
+        rank += diagram->nodes[node].before[degree];
+        node = diagram->nodes[node].child[degree];
+    }
+    const Run *const *lists = sweeper->layers[layer % 2].lists.data;
+    const Run *run = node == EMPTY_SET ? NULL : lists[rank * parities_of(graph) + parity];
+    if (!run)
+        return;
+    mpz_t count;
+    mpz_init(count);
+    mpz_import(count, limbs_for(run->bits), -1, sizeof(Limb), 0, 0, run->data + keys_in(run));
+    mpz_addmul_ui(total, count, graph->factor);
+    mpz_clear(count);
+}
+
+static bool deliver(const Sweeper *sweeper, uint32_t layer)
+{
+    const Pass *pass = sweeper->pass;
+    mpz_t total;
+    mpz_init_set_ui(total, pass->graph->extra);
+    for (uint32_t parity = 0; parity < parities_of(pass->graph); parity++)
+        add_bare(sweeper, layer, 2, parity, total);
+    if (pass->graph->twisted)
+        add_bare(sweeper, layer, 0, 1, total);
+    const bool go_on = pass->finish(layer, total, pass->context);
+    mpz_clear(total);
+    return go_on;
+}
+
+/* No count passes the product of the stages' total weights. */
+static uint64_t most_bits(const Graph *graph)
+{
+    uint64_t bits = 1;
+    for (const Stage *stage = graph->stages; stage < graph->stages + graph->size; stage++) {
+        uint32_t weight = 0;
+        for (uint32_t i = 0; i < stage->link_count; i++)
+            weight += stage->links[i].weight;
+        for (uint32_t ways = weight * (weight + 1) / 2; ways > 0; ways /= 2)
+            bits++;
+    }
+    return bits;
+}
+
+static bool start_sweeper(Sweeper *sweeper, const Pass *pass)
+{
+    const uint64_t room = budget_left(pass->budget), most_threads = room / BYTES_PER_THREAD;
+    const uint64_t threads = pass->threads < most_threads ? pass->threads : most_threads;
+    *sweeper = (Sweeper){.pass = pass,
+                         .threads = threads ? (uint32_t)threads : 1,
+                         .pool = ktour_page_pool_new(pass->budget, most_bits(pass->graph)),
+                         .splicer = ktour_splicer_new(pass->budget, room / 16)};
+    sweeper->gatherers = ktour_budget_take(pass->budget, sweeper->threads * sizeof(Gatherer));
+    for (uint32_t i = 0; sweeper->gatherers && i < sweeper->threads; i++)
+        sweeper->gatherers[i] = (Gatherer){.pool = &sweeper->pool, .splicer = sweeper->splicer};
+    return sweeper->splicer && sweeper->gatherers;
+}
+
+static void free_sweeper(Sweeper *sweeper)
+{
+    Budget *budget = sweeper->pass->budget;
+    for (uint32_t i = 0; sweeper->gatherers && i < sweeper->threads; i++)
+        ktour_gatherer_free(&sweeper->gatherers[i]);
+    ktour_budget_give(budget, sweeper->gatherers, sweeper->threads * sizeof(Gatherer));
+    for (uint32_t i = 0; i < 2; i++) {
+        ktour_scratch_free(&sweeper->layers[i].lists, budget);
+        ktour_scratch_free(&sweeper->layers[i].tasks, budget);
+    }
+    ktour_splicer_free(sweeper->splicer);
+    ktour_page_pool_free(&sweeper->pool);
+}
+
+Outcome ktour_pass_run(const Pass *pass)
+{
+    Sweeper sweeper;
+    Outcome outcome = start_sweeper(&sweeper, pass) && set_out(&sweeper) ? DONE : NO_ROOM;
+    for (uint32_t layer = 1; outcome == DONE && layer <= pass->graph->size; layer++) {
+        if (!advance_to(&sweeper, layer))
+            outcome = should_stop(pass->control) ? STOPPED : NO_ROOM;
+        else if (pass->graph->stages[layer - 1].finishes && !deliver(&sweeper, layer))
+            outcome = STOPPED;
+    }
+    free_sweeper(&sweeper);
+    return outcome;
+}

@@ -1,0 +1,250 @@
+/* The constants here are fitted to sweeps of boards 3 to 8 squares wide. They steer plans and
+ * estimates, and no count depends on them. The arithmetic avoids pow and exp, whose last digits
+ * differ between machines. */
+#include "sweep/survey.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+
+static const double SECONDS_PER_NODE = 80e-9, SECONDS_PER_PATTERN = 150e-9,
+                    SECONDS_PER_STATE = 6e-9, SECONDS_PER_LIMB = 2.5e-9, SECONDS_PER_LAYER = 2e-6;
+static const double BYTES_PER_PATTERN = 48, BYTES_PER_STATE = 2.5, BYTES_PER_PASS = 200e3,
+                    BYTES_MARGIN = 1.3;
+/* The most that the excesses of a piece's rows over the memory may multiply to. */
+static const double MOST_EXCESS = 1e4;
+
+enum {
+    SATURATED_LAYER = 200 /* by when patterns have all the pairings that they will have */
+};
+
+static double power(double base, uint32_t exponent)
+{
+    double result = 1;
+    while (exponent-- > 0)
+        result *= base;
+    return result;
+}
+
+/* The pairings that a pattern can have: on a planar board only those that do not cross, and on a
+ * narrow one a share that falls with each pair. */
+static double possible_pairings(const Graph *graph, uint32_t pairs)
+{
+    if (graph->planar) {
+        double catalan = 1;
+        for (uint32_t i = 0; i < pairs; i++)
+            catalan *= (4.0 * i + 2) / (i + 2);
+        return catalan;
+    }
+    const uint32_t width = graph->row_length < 8 ? graph->row_length : 8;
+    return pairing_count(pairs) * fmin(1, 1.45 * power(0.358 * power(1.139, width), pairs));
+}
+
+/* The states of a pattern grow in number with the layers, until they near all that are possible. */
+static void expect_states(const Graph *graph, uint32_t layer, double states[MAX_PAIRS + 1])
+{
+    const uint32_t width = graph->row_length < 10 ? graph->row_length : 10;
+    double ways = (graph->terminals ? 0.027 : 0.011) * power(0.845, width) * power(1.442, layer);
+    for (uint32_t pairs = 0; pairs <= MAX_PAIRS; pairs++) {
+        states[pairs] = (1 + 1 / (1 / possible_pairings(graph, pairs) + 1 / ways));
+        states[pairs] *= graph->twisted ? 2 : 1;
+        ways *= 1.661;
+    }
+}
+
+static double expected_limbs(const Graph *graph, uint32_t layer)
+{
+    const double bits_per_square = graph->planar ? 0.55 : fmin(1.25, 0.19 * graph->row_length);
+    return fmax(1, (bits_per_square * layer - 10) / 32 + 0.2);
+}
+
+static void foresee(Survey *survey, const Graph *graph)
+{
+    const Filter *filter = &survey->filter;
+    double per_pattern[MAX_PAIRS + 1], seconds = 0, peak = 0;
+    for (uint32_t layer = 0; layer < filter->layer_count; layer++) {
+        if (layer <= SATURATED_LAYER)
+            expect_states(graph, layer, per_pattern);
+        double states = 0;
+        for (uint32_t pairs = 0; pairs <= MAX_PAIRS; pairs++)
+            states += per_pattern[pairs] * filter->layers[layer]->with_pairs[pairs];
+        const double patterns = pattern_count(filter->layers[layer]);
+        const double limbs = expected_limbs(graph, layer);
+        seconds += SECONDS_PER_LAYER + patterns * SECONDS_PER_PATTERN +
+                   states * (SECONDS_PER_STATE + limbs * SECONDS_PER_LIMB);
+        survey->seconds_until[layer] = seconds;
+        survey->state_bytes[layer] =
+            BYTES_MARGIN * (patterns * BYTES_PER_PATTERN + states * (BYTES_PER_STATE + 4 * limbs));
+        peak = fmax(peak, survey->state_bytes[layer]);
+    }
+    survey->seconds = seconds + (double)filter->work * SECONDS_PER_NODE;
+    survey->peak_state_bytes = peak;
+    survey->fixed_bytes =
+        (double)(graph->bytes + filter->bytes + survey->figures.bytes) + BYTES_PER_PASS;
+    survey->bytes = fmax(survey->fixed_bytes + peak, (double)(graph->bytes + filter->peak_bytes));
+}
+
+static ktour_status refuse_filter(const Site *site, Outcome outcome, ktour_error *error)
+{
+    if (outcome == STOPPED)
+        return sweep_stopped(error);
+    if (outcome == TOO_SLOW)
+        return FAIL(error, KTOUR_BAD_INPUT, "the sweep would take over %.3g core-seconds",
+                    site->patience);
+    if (outcome == TOO_WIDE)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "the board is too wide to sweep: a frontier may have %d path ends, and %d "
+                    "degree patterns in a diagram of %d nodes",
+                    2 * MAX_PAIRS, MAX_PATTERNS, MAX_NODES);
+    if (site->budget->system_refused)
+        return OUT_OF_MEMORY(error);
+    return FAIL(error, KTOUR_BAD_INPUT,
+                "the sweep needs more than %s of memory for its tables alone",
+                ktour_bytes_text((double)site->budget->limit).text);
+}
+
+ktour_status ktour_survey(Survey *survey, const Site *site, const Piece *piece, ktour_error *error)
+{
+    const size_t layers = site->graph->size + (size_t)1;
+    const double most_work = fmax(0, fmin(site->patience / SECONDS_PER_NODE, 1e18));
+    *survey = (Survey){0};
+    const Outcome outcome = ktour_filter_build(&survey->filter, site->graph, piece,
+                                               (uint64_t)most_work, site->budget, site->control);
+    if (outcome != DONE)
+        return refuse_filter(site, outcome, error);
+    if (!scratch_reserve(&survey->figures, 2 * layers * sizeof(double), site->budget))
+        return refuse_filter(site, NO_ROOM, error);
+    survey->seconds_until = survey->figures.data;
+    survey->state_bytes = survey->seconds_until + layers;
+    foresee(survey, site->graph);
+    return KTOUR_OK;
+}
+
+void ktour_survey_free(Survey *survey, Budget *budget)
+{
+    ktour_filter_free(&survey->filter, budget);
+    ktour_scratch_free(&survey->figures, budget);
+}
+
+ktour_status ktour_refuse_for_memory(const Site *site, double bytes, ktour_error *error)
+{
+    if (site->budget->system_refused)
+        return OUT_OF_MEMORY(error);
+    const double limit = (double)site->budget->limit;
+    if (bytes <= limit)
+        return FAIL(error, KTOUR_BAD_INPUT, "the sweep needs more than %s of memory",
+                    ktour_bytes_text(limit).text);
+    return FAIL(error, KTOUR_BAD_INPUT,
+                "the sweep needs about %s of memory, and cannot be split to fit in %s",
+                ktour_bytes_text(bytes).text, ktour_bytes_text(limit).text);
+}
+
+ktour_status ktour_refuse_for_time(const Site *site, double seconds, ktour_error *error)
+{
+    return FAIL(error, KTOUR_BAD_INPUT, "the sweep would take about %.3g core-seconds, over %.3g",
+                seconds, site->patience);
+}
+
+/* A cut is felt for about two rows. Each such stretch that is too large needs cuts of its own, and
+ * their pieces multiply. */
+ktour_status ktour_survey_require_room(const Survey *survey, const Site *site, double room,
+                                       ktour_error *error)
+{
+    const uint32_t layers = survey->filter.layer_count, reach = 2 * site->graph->row_length;
+    double excess = room > 0 ? 1 : HUGE_VAL;
+    for (uint32_t layer = 0; layer < layers && excess <= MOST_EXCESS; layer++) {
+        if (survey->state_bytes[layer] <= room)
+            continue;
+        double most = 2 * room;
+        for (const uint32_t last = layer + reach - 1; layer < last && layer < layers; layer++)
+            most = fmax(most, survey->state_bytes[layer]);
+        excess *= most / room;
+    }
+    return excess <= MOST_EXCESS ? KTOUR_OK : ktour_refuse_for_memory(site, survey->bytes, error);
+}
+
+typedef struct {
+    double above, below; /* weights of the paths to the node, and from it */
+    uint32_t level;
+} Flow;
+
+/* For each level, the largest share of the states that have one degree there. */
+static void find_largest_shares(const Diagram *diagram, double per_end, Flow *flows,
+                                double largest[MAX_LEVELS])
+{
+    const double weights[DEGREES] = {1, per_end, 1};
+    double shares[MAX_LEVELS][DEGREES] = {{0}};
+    flows[PAST_LEVELS].below = 1;
+    for (NodeId node = PAST_LEVELS + 1; node < diagram->node_count; node++)
+        for (uint32_t degree = 0; degree < DEGREES; degree++)
+            flows[node].below += weights[degree] * flows[diagram->nodes[node].child[degree]].below;
+    flows[diagram->root].above = 1 / flows[diagram->root].below;
+    for (NodeId node = diagram->root; node > PAST_LEVELS; node--)
+        for (uint32_t degree = 0; degree < DEGREES; degree++) {
+            Flow *child = &flows[diagram->nodes[node].child[degree]];
+            child->above += weights[degree] * flows[node].above;
+            child->level = flows[node].level + 1;
+            shares[flows[node].level][degree] += weights[degree] * flows[node].above * child->below;
+        }
+    for (uint32_t level = 0; level < MAX_LEVELS; level++)
+        largest[level] = fmax(shares[level][0], fmax(shares[level][1], shares[level][2]));
+}
+
+static double load_of(const Survey *survey, uint32_t layer, bool for_memory)
+{
+    return for_memory ? survey->state_bytes[layer]
+                      : survey->seconds_until[layer] - survey->seconds_until[layer - 1];
+}
+
+static bool gains_edge(const Graph *graph, uint32_t vertex, uint32_t layer)
+{
+    return graph->stages[layer - 1].touched >> ktour_sweep_graph_level(graph, vertex, layer) & 1;
+}
+
+/* A cut divides the states exactly in the layers where the vertex's degree stays as it is. */
+static double load_divided(const Survey *survey, const Graph *graph, Cut cut, bool for_memory)
+{
+    uint32_t layer = cut.layer;
+    while (!gains_edge(graph, cut.vertex, layer))
+        layer--;
+    double load = 0;
+    do
+        load += load_of(survey, layer++, for_memory);
+    while (layer <= cut.vertex && !gains_edge(graph, cut.vertex, layer));
+    return load;
+}
+
+ktour_status ktour_survey_cut(const Survey *survey, const Site *site, bool for_memory, Cut *cut,
+                              ktour_error *error)
+{
+    const Graph *graph = site->graph;
+    uint32_t peak = 1;
+    for (uint32_t layer = 2; layer < graph->size; layer++)
+        if (load_of(survey, layer, for_memory) > load_of(survey, peak, for_memory))
+            peak = layer;
+    const Diagram *diagram = survey->filter.layers[peak];
+    if (graph->size <= 2 || pattern_count(diagram) <= 1)
+        return KTOUR_NO;
+
+    Flow *flows = ktour_budget_take(site->budget, diagram->node_count * sizeof(Flow));
+    if (!flows)
+        return refuse_filter(site, NO_ROOM, error);
+    double states[MAX_PAIRS + 1], largest[MAX_LEVELS], best = 0;
+    const uint32_t squares = layer_width(graph, peak) - graph->terminals, pairs = squares / 4;
+    expect_states(graph, peak < SATURATED_LAYER ? peak : SATURATED_LAYER, states);
+    find_largest_shares(diagram, sqrt(states[pairs + 1] / states[pairs]), flows, largest);
+    ktour_budget_give(site->budget, flows, diagram->node_count * sizeof(Flow));
+
+    for (uint32_t vertex = peak, level = 0; level < squares; vertex++) {
+        if (!is_in_frontier(graph, vertex, peak))
+            continue;
+        const Cut candidate = {.vertex = vertex, .layer = peak};
+        const double gain =
+            (0.999 - largest[level++]) * load_divided(survey, graph, candidate, for_memory);
+        if (gain > best) {
+            best = gain;
+            *cut = candidate;
+        }
+    }
+    return best > 0 ? KTOUR_OK : KTOUR_NO;
+}

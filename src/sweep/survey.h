@@ -1,0 +1,46 @@
+/* What a piece will cost, foreseen from its filter, and where it is best cut. */
+#ifndef KTOUR_SWEEP_SURVEY_H
+#define KTOUR_SWEEP_SURVEY_H
+
+#include "sweep/filter.h"
+
+/* One sweep's graph and limits. */
+typedef struct {
+    const Graph *graph;
+    Budget *budget;
+    Control *control;
+    double patience;
+} Site;
+
+typedef struct {
+    Filter filter;
+    Scratch figures;
+    double *seconds_until, *state_bytes; /* for each layer */
+    double seconds;
+    double fixed_bytes, peak_state_bytes;
+    double bytes; /* their sum, unless building the filter took more */
+} Survey;
+
+/* A survey may be freed whatever this returns. */
+ktour_status ktour_survey(Survey *survey, const Site *site, const Piece *piece, ktour_error *error);
+void ktour_survey_free(Survey *survey, Budget *budget);
+
+/* Refuses a piece that cuts cannot bring down to `room` bytes of states at a bearable price. */
+ktour_status ktour_survey_require_room(const Survey *survey, const Site *site, double room,
+                                       ktour_error *error);
+
+/* Finds the cut that does most for the peak of memory, or else for the time; its degree is left
+ * open. KTOUR_NO if none divides the piece. */
+ktour_status ktour_survey_cut(const Survey *survey, const Site *site, bool for_memory, Cut *cut,
+                              ktour_error *error);
+
+/* The refusal of work that needs about `bytes`. */
+ktour_status ktour_refuse_for_memory(const Site *site, double bytes, ktour_error *error);
+ktour_status ktour_refuse_for_time(const Site *site, double seconds, ktour_error *error);
+
+static inline ktour_status sweep_stopped(ktour_error *error)
+{
+    return FAIL(error, KTOUR_INCOMPLETE, "stopped");
+}
+
+#endif

@@ -1,0 +1,45 @@
+/* One stage, for a range of the patterns that it leads to: finds the sources of each by walking
+ * the two layers' diagrams side by side, and gathers its states. */
+#ifndef KTOUR_SWEEP_WALK_H
+#define KTOUR_SWEEP_WALK_H
+
+#include "base/control.h"
+#include "sweep/diagram.h"
+#include "sweep/gather.h"
+
+enum {
+    MAX_CHOICES = 1 + MAX_LINKS + MAX_LINKS * (MAX_LINKS - 1) / 2
+};
+
+/* The links that the vertex takes to reach degree 2. */
+typedef struct {
+    uint32_t levels; /* a bit for each link */
+    uint32_t weight;
+    uint8_t low, high; /* the new path's two levels, plus 1; 0 is the vertex itself */
+    uint8_t degree;    /* that the vertex had */
+    bool odd;
+} Choice;
+
+typedef struct {
+    const Stage *stage;
+    bool is_first;
+    uint32_t parities; /* lists to a pattern: 2 if odd edges are counted */
+    const Diagram *from, *to;
+    const Run *const *from_lists;
+    const Run **to_lists;
+    const Control *control;
+    uint32_t choice_count;
+    Choice choices[MAX_CHOICES];
+} Passage;
+
+void ktour_list_choices(Passage *passage);
+
+/* Makes the lists of the patterns with ranks in [begin, end). False if stopped or out of memory. */
+bool ktour_walk_patterns(const Passage *passage, uint32_t begin, uint32_t end, Gatherer *gatherer);
+
+/* The sources in which the vertex has `degree` are a range of ranks. This is the part of it that
+ * no pattern from `rank` on needs. */
+void ktour_spent_sources(const Passage *passage, uint32_t rank, uint32_t degree, uint32_t *begin,
+                         uint32_t *end);
+
+#endif
