@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
 	src/board/board.c src/board/board.h \
 	src/board/checker.c src/board/checker.h \
+	src/board/four_lines.c src/board/four_lines.h \
 	src/board/problem.c src/board/problem.h \
 	src/board/proof.c src/board/proof.h \
 	src/board/square_name.c src/board/square_name.h \

@@ -8,8 +8,7 @@
 /* Divides a square's number by the columns with a multiplication. Rounding the factor up adds less
  * than 2^31 / 2^shift <= 1 / cols to the quotient, which is too little to reach the next row. */
 typedef struct {
-    uint64_t factor;
-    uint32_t shift;
+    uint32_t factor, shift;
 } Divider;
 
 static Divider divider_for(uint32_t cols)
@@ -17,29 +16,45 @@ static Divider divider_for(uint32_t cols)
     uint32_t shift = 31;
     while (UINT64_C(1) << (shift - 31) < cols)
         shift++;
-    return (Divider){((UINT64_C(1) << shift) + cols - 1) / cols, shift};
+    return (Divider){(uint32_t)(((UINT64_C(1) << shift) + cols - 1) / cols), shift};
 }
 
-/* The number of squares before the first that is off the board or no move from the one before. The
- * sum and product of two lengths fix them but for their order. */
+enum {
+    BATCH = 256
+};
+
+/* Whether path[0] to path[BATCH] are on the board and a move apart. Written without branches, so
+ * that compilers can check several squares at once. */
+static bool is_legal_batch(const Board *board, Divider divider, const Square *path)
+{
+    uint32_t rows[BATCH + 1], cols[BATCH + 1], faults = 0;
+    for (uint32_t i = 0; i <= BATCH; i++) {
+        rows[i] = (uint32_t)((uint64_t)path[i] * divider.factor >> divider.shift);
+        cols[i] = path[i] - rows[i] * board->cols;
+        faults |= path[i] >= board_area(board);
+    }
+    if (faults)
+        return false;
+    const int32_t a = (int32_t)board->leaper.shorter, b = (int32_t)board->leaper.longer;
+    for (uint32_t i = 0; i < BATCH; i++) {
+        const int32_t down = abs((int32_t)rows[i + 1] - (int32_t)rows[i]);
+        const int32_t across = abs((int32_t)cols[i + 1] - (int32_t)cols[i]);
+        faults |= !(((down == a) & (across == b)) | ((down == b) & (across == a)));
+    }
+    return !faults;
+}
+
+/* The number of squares before the first that is off the board or no move from the one before. */
 static uint32_t count_legal(const Board *board, const Square *path, uint32_t length)
 {
     const Divider divider = divider_for(board->cols);
-    const int64_t sum = (int64_t)board->leaper.shorter + board->leaper.longer;
-    const int64_t product = (int64_t)board->leaper.shorter * board->leaper.longer;
-    int64_t last_row = 0, last_col = 0;
-    for (uint32_t i = 0; i < length; i++) {
-        const int64_t row = (int64_t)(path[i] * divider.factor >> divider.shift);
-        const int64_t col = path[i] - row * board->cols;
-        if (path[i] >= board_area(board))
-            return i;
-        const int64_t rows = llabs(row - last_row), cols = llabs(col - last_col);
-        if ((rows + cols != sum || rows * cols != product) && i > 0)
-            return i;
-        last_row = row;
-        last_col = col;
-    }
-    return length;
+    uint32_t legal = 0;
+    while (length - legal > BATCH && is_legal_batch(board, divider, path + legal))
+        legal += BATCH;
+    while (legal < length && path[legal] < board_area(board) &&
+           (legal == 0 || ktour_is_move(board, path[legal - 1], path[legal])))
+        legal++;
+    return legal;
 }
 
 /* The number of squares before the first that is a hole or a repeat. */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "board/four_lines.h"
 #include "board/square_name.h"
 
 /* Boards up to this area are examined square by square; larger ones only at their weak spots. */
@@ -66,33 +67,6 @@ static ktour_status by_colour(const Problem *problem, ktour_error *reason)
                 board->rows, board->cols, board->hole_count ? " less its holes" : "", counts[0],
                 corners_alike && is_knight(board->leaper) ? "the corners'" : "one", counts[1],
                 consequence.message);
-}
-
-/* On a full 4xn a knight on an outer long line must move to an inner one, and each kind has half of
- * the squares. A tour with an end on an inner line, or a closed one, would therefore alternate
- * between the two kinds throughout. It alternates between the colours too, so all outer squares
- * would have one colour, which they do not (Pósa's argument). */
-static ktour_status by_four_lines(const Problem *problem, ktour_error *reason)
-{
-    const Board *board = &problem->board;
-    if (!is_knight(board->leaper) || board->hole_count || (board->rows != 4 && board->cols != 4))
-        return KTOUR_OK;
-    if (problem->kind == TOUR_CLOSED)
-        return FAIL(reason, KTOUR_NO,
-                    "on a board four squares wide, a closed tour would alternate between outer and "
-                    "inner lines as well as between colours, and so miss half of the squares");
-    const Square ends[] = {problem_start(problem), problem->end};
-    for (size_t i = 0; i < LENGTH_OF(ends); i++) {
-        if (ends[i] == NO_SQUARE)
-            continue;
-        const uint32_t line = board->rows == 4 ? row_of(board, ends[i]) : col_of(board, ends[i]);
-        if (line == 1 || line == 2)
-            return FAIL(reason, KTOUR_NO,
-                        "on a board four squares wide, both ends of a tour lie on the two outer "
-                        "lines, and %s does not",
-                        NAME(ends[i]));
-    }
-    return KTOUR_OK;
 }
 
 /* The squares with one move found so far, fixed ends aside. Each must be an end of the tour. */
@@ -260,7 +234,7 @@ ktour_status ktour_rule_out(const Problem *problem, ktour_error *reason)
         return KTOUR_OK;
     TRY(by_lattice(board, reason));
     TRY(by_colour(problem, reason));
-    TRY(by_four_lines(problem, reason));
+    TRY(ktour_rule_out_by_layers(problem, reason));
     /* From 3x4 up, a knight's full board is connected and has no dead end. */
     if (is_knight(board->leaper) && !board->hole_count && board->rows >= 3 && board->cols >= 3 &&
         board_area(board) >= 12)

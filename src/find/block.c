@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "board/four_lines.h"
 #include "board/proof.h"
 #include "find/solve.h"
 
@@ -47,9 +48,9 @@ static void link_tour(const Problem *problem, const Square *tour, MoveSet *links
     }
 }
 
-/* Fills the empty `links` with a tour of a block, and tells where it starts. */
+/* Fills the empty `links` with a tour of a block, and tells its first and last squares. */
 static ktour_status search_block(const Problem *problem, Search *search, MoveSet *links,
-                                 Square *start, ktour_error *error)
+                                 Square ends[2], ktour_error *error)
 {
     TRY(ktour_rule_out(problem, error));
     Square *tour = malloc(board_squares(&problem->board) * sizeof *tour);
@@ -58,7 +59,8 @@ static ktour_status search_block(const Problem *problem, Search *search, MoveSet
     const ktour_status status = ktour_solve(problem, search, MODEST_EFFORT, tour, error);
     if (status == KTOUR_OK) {
         link_tour(problem, tour, links);
-        *start = tour[0];
+        ends[0] = tour[0];
+        ends[1] = tour[board_squares(&problem->board) - 1];
     }
     free(tour);
     return status == KTOUR_UNDECIDED && !search->out_of_time ? KTOUR_NO : status;
@@ -74,26 +76,21 @@ static void stamp(Mason *mason, Block block, const MoveSet *restrict pattern)
     mason->search->stats->blocks++;
 }
 
-static Layer layer_of(const Board *board, Square square)
-{
-    const uint32_t line = board->rows == 4 ? row_of(board, square) : col_of(board, square);
-    return (line == 1 || line == 2) == ktour_colour(board, square) ? FIRST_LAYER : SECOND_LAYER;
-}
-
 static ktour_status search_pattern(Pattern *pattern, Problem *problem, Search *search,
                                    ktour_error *error)
 {
-    Request request = pattern->request;
+    const Request request = pattern->request;
     Board *board = &problem->board;
     TRY(ktour_problem_init(problem, (uint64_t)request.rows, (uint64_t)request.cols, KNIGHT, error));
     for (Square square = 0; request.layer != WHOLE_BLOCK && square < board_area(board); square++)
-        if (layer_of(board, square) != request.layer)
+        if ((Layer)ktour_layer(board, square) != request.layer)
             TRY(ktour_board_remove(board, square, error));
     if (is_hole(board, request.from) || is_hole(board, request.to))
         return KTOUR_NO;
     TRY(ktour_problem_set_prefix(problem, &request.from, 1, error));
     problem->end = request.to;
-    return search_block(problem, search, pattern->links, &request.from, error);
+    Square ends[2];
+    return search_block(problem, search, pattern->links, ends, error);
 }
 
 static ktour_status add_pattern(Mason *mason, Request request, ktour_error *error)
@@ -148,7 +145,7 @@ static ktour_status restrict_to(Block block, const Problem *whole, Problem *part
     return KTOUR_OK;
 }
 
-ktour_status ktour_lay_core(Mason *mason, Block block, const Problem *problem, Square *start,
+ktour_status ktour_lay_core(Mason *mason, Block block, const Problem *problem, Square ends[2],
                             ktour_error *error)
 {
     MoveSet *links = calloc((size_t)block.rows, (size_t)block.cols);
@@ -157,10 +154,12 @@ ktour_status ktour_lay_core(Mason *mason, Block block, const Problem *problem, S
     Problem part;
     ktour_status status = restrict_to(block, problem, &part, error);
     if (status == KTOUR_OK)
-        status = search_block(&part, mason->search, links, start, error);
+        status = search_block(&part, mason->search, links, ends, error);
     if (status == KTOUR_OK) {
-        const Point point = point_of(&part.board, *start);
-        *start = square_of(mason->board, (Point){block.top + point.row, block.left + point.col});
+        for (uint32_t i = 0; i < 2; i++) {
+            const Point end = point_of(&part.board, ends[i]);
+            ends[i] = square_of(mason->board, (Point){block.top + end.row, block.left + end.col});
+        }
         stamp(mason, block, links);
     }
     ktour_problem_free(&part);

@@ -14,9 +14,7 @@ typedef struct {
     int32_t top, left, rows, cols;
 } Block;
 
-/* On a board four wide, a knight can pass between the two layers only on the inner lines, and a
- * tour does so just once. One layer has the outer squares of one colour and the inner squares of
- * the other. */
+/* A block four squares wide is toured one layer at a time: see board/four_lines.h. */
 typedef enum {
     FIRST_LAYER,
     SECOND_LAYER,
@@ -39,9 +37,9 @@ void ktour_mason_free(Mason *mason);
 ktour_status ktour_lay_path(Mason *mason, Block block, Layer layer, Point from, Point to,
                             ktour_error *error);
 
-/* Adds a tour of a block that holds all the holes and fixed squares of `problem`, and tells where
- * it starts. KTOUR_NO if it finds none. */
-ktour_status ktour_lay_core(Mason *mason, Block block, const Problem *problem, Square *start,
+/* Adds a tour of a block that holds all the holes and fixed squares of `problem`, and tells its
+ * first and last squares. KTOUR_NO if it finds none. */
+ktour_status ktour_lay_core(Mason *mason, Block block, const Problem *problem, Square ends[2],
                             ktour_error *error);
 
 static inline bool holds(Block block, Point point)

@@ -16,7 +16,7 @@ typedef struct {
     Layout layout;
     Mason mason;
     Compass compass;
-    Square start;
+    Square core_ends[2];
 } Building;
 
 static Point after(const Building *building, Point point, Move move)
@@ -153,7 +153,7 @@ static ktour_status lay_core(Building *building, Square exit, ktour_error *error
     else if (exit != NO_SQUARE)
         core.prefix = &exit;
     return ktour_lay_core(&building->mason, ktour_block_at(&building->layout, CORE_PLACE), &core,
-                          &building->start, error);
+                          building->core_ends, error);
 }
 
 static ktour_status lay_chain(Building *building, ktour_error *error)
@@ -179,19 +179,43 @@ static ktour_status lay_chain(Building *building, ktour_error *error)
     return ktour_lay_path(&building->mason, block, WHOLE_BLOCK, entry, far_end, error);
 }
 
-static ktour_status build(Building *building, Square *tour, ktour_error *error)
+/* Each step waits for the one before, so two walkers, one from each end, are twice as fast. */
+static void follow(Compass compass, const MoveSet *links, Heading front, Heading back, Square *tour,
+                   uint32_t length)
+{
+    tour[0] = front.square;
+    tour[length - 1] = back.square;
+    for (uint32_t i = 1; 2 * i < length; i++) {
+        front = go_on(&compass, links, front);
+        back = go_on(&compass, links, back);
+        tour[i] = front.square;
+        tour[length - 1 - i] = back.square;
+    }
+}
+
+static void write_tour(const Building *building, Square *tour)
 {
     const Problem *problem = building->problem;
+    const Compass *compass = &building->compass;
+    const MoveSet *links = building->mason.links;
+    const Square first = problem->prefix_length ? problem->prefix[0] : building->core_ends[0];
+    const Square last = problem->end != NO_SQUARE ? problem->end : building->core_ends[1];
+    const MoveSet opening = problem->prefix_length > 1
+                                ? moves_between(compass, links[first], first, problem->prefix[1])
+                                : only(first_move(links[first]));
+    const Heading round_the_back = {first, without(links[first], opening)};
+    follow(*compass, links, (Heading){first, opening},
+           round_the_back.onward ? go_on(compass, links, round_the_back)
+                                 : (Heading){last, links[last]},
+           tour, board_squares(&problem->board));
+}
+
+static ktour_status build(Building *building, Square *tour, ktour_error *error)
+{
     TRY(building->layout.far_end == NO_SQUARE ? lay_core(building, NO_SQUARE, error)
                                               : lay_chain(building, error));
     TRY(splice_all(building, error));
-    const MoveSet *links = building->mason.links;
-    const Square start = problem->prefix_length ? problem->prefix[0] : building->start;
-    const MoveSet opening =
-        problem->prefix_length > 1
-            ? moves_between(&building->compass, links[start], start, problem->prefix[1])
-            : links[start];
-    ktour_follow(&building->compass, links, start, opening, tour, board_squares(&problem->board));
+    write_tour(building, tour);
     return KTOUR_OK;
 }
 

@@ -58,19 +58,6 @@ void ktour_list_moves(const Board *board, MoveSet *moves)
         remove_square(&compass, moves, board->holes[i]);
 }
 
-void ktour_follow(const Compass *compass, const MoveSet *links, Square start, MoveSet opening,
-                  Square *path, uint32_t length)
-{
-    const Compass own = *compass; /* which no write to the path can change */
-    Square square = path[0] = start;
-    uint32_t onward = opening;
-    for (uint32_t i = 1; i < length; i++) {
-        const Move move = first_move(onward);
-        path[i] = square += own.offset[move];
-        onward = links[square] ^ own.back[move];
-    }
-}
-
 static void fix_ends(Graph *graph)
 {
     const Problem *problem = graph->problem;
@@ -140,6 +127,10 @@ void ktour_graph_tour(const Graph *graph, const MoveSet *links, Square *tour)
     for (; done + 1 < problem->prefix_length; done++)
         tour[done] = problem->prefix[done];
     const Square start = graph->first == NO_SQUARE ? free_start(graph, links) : graph->first;
-    ktour_follow(&graph->compass, links, start, links[start], tour + done,
-                 board_squares(&problem->board) - done);
+    Heading heading = {start, links[start]};
+    tour[done++] = start;
+    while (done < board_squares(&problem->board)) {
+        heading = go_on(&graph->compass, links, heading);
+        tour[done++] = heading.square;
+    }
 }

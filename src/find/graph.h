@@ -81,10 +81,18 @@ static inline MoveSet moves_between(const Compass *compass, MoveSet moves, Squar
 /* Fills in the moves from each square. Holes have none, and none leads to them. */
 void ktour_list_moves(const Board *board, MoveSet *moves);
 
-/* Writes `length` squares, starting at `start` by one of the moves `opening` and then following
- * `links`, which has at most two for each square. */
-void ktour_follow(const Compass *compass, const MoveSet *links, Square start, MoveSet opening,
-                  Square *path, uint32_t length);
+/* A place on a run of links, of which each square has two at most, and the way on from it. */
+typedef struct {
+    Square square;
+    uint32_t onward; /* a set of moves, whose first counts; empty at the end of the run */
+} Heading;
+
+static inline Heading go_on(const Compass *compass, const MoveSet *links, Heading heading)
+{
+    const Move move = first_move(heading.onward);
+    const Square square = heading.square + compass->offset[move];
+    return (Heading){square, links[square] ^ compass->back[move]};
+}
 
 /* The squares that a prefix leaves, to be joined into one cycle or one path. */
 typedef struct {

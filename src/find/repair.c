@@ -36,14 +36,11 @@ static uint32_t label_piece(Repair *repair, Square origin)
     uint32_t size = 1;
     leader[origin] = origin;
     EACH_MOVE (opening, links[origin]) {
-        Square square = origin;
-        for (MoveSet onward = only(opening); onward; size++) {
-            const Move move = first_move(onward);
-            square += compass.offset[move];
-            if (leader[square] == origin)
+        for (Heading heading = {origin, only(opening)}; heading.onward; size++) {
+            heading = go_on(&compass, links, heading);
+            if (leader[heading.square] == origin)
                 break;
-            leader[square] = origin;
-            onward = links[square] ^ compass.back[move];
+            leader[heading.square] = origin;
         }
     }
     return size;
