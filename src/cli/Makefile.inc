@@ -3,6 +3,7 @@ libcli_a_SOURCES += \
 	src/cli/commands.h \
 	src/cli/find.c \
 	src/cli/find_explain.c src/cli/find_explain.h \
+	src/cli/find_grid.c src/cli/find_grid.h \
 	src/cli/find_options.c src/cli/find_options.h \
 	src/cli/find_starts.c src/cli/find_starts.h \
 	src/cli/help.c src/cli/help.h \

@@ -44,7 +44,7 @@ static ktour_status write_refusal(FILE *out, ktour_status status, ktour_error *e
     json_dumpf(refusal, out, JSON_COMPACT);
     fputc('\n', out);
     json_decref(refusal);
-    return status;
+    return KTOUR_OK;
 }
 
 static ktour_status write_answer(Request *request, const Found *found, ktour_status status,
@@ -60,13 +60,11 @@ static ktour_status write_answer(Request *request, const Found *found, ktour_sta
     if (status != KTOUR_NO && status != KTOUR_UNDECIDED)
         return status;
     if (request->style.format == FORMAT_JSON && out == stdout)
-        status = write_refusal(out, status, error);
+        TRY(write_refusal(out, status, error));
     if (status == KTOUR_NO)
         return FAIL(error, status, "no tour: %s", error->message);
-    return status == KTOUR_UNDECIDED
-               ? FAIL(error, status, "%s; try a longer --time-limit%s", error->message,
-                      request->options.rule == RULE_NONE ? "" : ", or no rule")
-               : status;
+    return FAIL(error, status, "%s; try a longer --time-limit%s", error->message,
+                request->options.rule == RULE_NONE ? "" : ", or no --rule");
 }
 
 static ktour_status find_one(Request *request, ktour_error *error)

@@ -2,34 +2,26 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "board/square_name.h"
+#include "cli/find_grid.h"
 
 static SquareName target(const Walker *walker, const Choice *choice, Move move)
 {
     return ktour_square_name(walker->board, choice->from + walker->compass.offset[move]);
 }
 
+static uint32_t count_neighbours(const void *board, Square square)
+{
+    Square neighbours[MAX_MOVES];
+    return ktour_neighbours(board, square, neighbours);
+}
+
 static void write_accessibility(FILE *out, const Board *board)
 {
-    const int margin = snprintf(NULL, 0, "%" PRIu32, board->rows);
-    const int width = (int)strlen(ktour_file_name(board->cols - 1).text);
     fputs("Accessibility, the number of unvisited neighbours, before the first step:\n\n", out);
-    for (uint32_t row = 0; row < board->rows && !ferror(out); row++) {
-        fprintf(out, "%*" PRIu32 " |", margin, board->rows - row);
-        for (uint32_t col = 0; col < board->cols; col++) {
-            const Square square = square_at(board, row, col);
-            Square neighbours[MAX_MOVES];
-            const int digit = '0' + (int)ktour_neighbours(board, square, neighbours);
-            fprintf(out, " %*c", width, is_hole(board, square) ? '#' : digit);
-        }
-        fputc('\n', out);
-    }
-    fprintf(out, "%*s", margin + 2, "");
-    for (uint32_t col = 0; col < board->cols; col++)
-        fprintf(out, " %*s", width, ktour_file_name(col).text);
-    fputs("\n\n", out);
+    write_number_grid(out, board, count_neighbours, board, MAX_MOVES, true);
+    fputc('\n', out);
 }
 
 static void write_step(const Narrator *narrator, const Board *board, uint32_t index, Square square)

@@ -2,34 +2,16 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "board/square_name.h"
+#include "cli/find_grid.h"
 #include "cli/message.h"
 #include "find/solve.h"
 #include "find/starts.h"
 
-static void write_grid(FILE *out, const Board *board, const uint32_t *reached, bool labels)
+static uint32_t look_up(const void *reached, Square square)
 {
-    const int margin = snprintf(NULL, 0, "%" PRIu32, board->rows);
-    const int digits = snprintf(NULL, 0, "%" PRIu32, board_squares(board));
-    const int letters = labels ? (int)strlen(ktour_file_name(board->cols - 1).text) : 0;
-    const int width = digits > letters ? digits : letters;
-    for (Square square = 0; square < board_area(board) && !ferror(out); square++) {
-        if (labels && col_of(board, square) == 0)
-            fprintf(out, "%*" PRIu32 " | ", margin, board->rows - row_of(board, square));
-        if (is_hole(board, square) || reached[square] == UNDECIDED_START)
-            fprintf(out, "%*c", width, is_hole(board, square) ? '#' : '?');
-        else
-            fprintf(out, "%*" PRIu32, width, reached[square]);
-        fputc(col_of(board, square) + 1 < board->cols ? ' ' : '\n', out);
-    }
-    if (!labels)
-        return;
-    fprintf(out, "%*s", margin + 2, "");
-    for (uint32_t col = 0; col < board->cols; col++)
-        fprintf(out, " %*s", width, ktour_file_name(col).text);
-    fputc('\n', out);
+    const uint32_t length = ((const uint32_t *)reached)[square];
+    return length == UNDECIDED_START ? UNKNOWN_NUMBER : length;
 }
 
 static void write_json(FILE *out, const Board *board, const uint32_t *reached)
@@ -50,7 +32,7 @@ static void write_json(FILE *out, const Board *board, const uint32_t *reached)
 static void report(FILE *out, const Board *board, const uint32_t *reached, const TourStyle *style)
 {
     if (style->format == FORMAT_GRID)
-        write_grid(out, board, reached, style->labels);
+        write_number_grid(out, board, look_up, reached, board_squares(board), style->labels);
     else if (style->format == FORMAT_JSON)
         write_json(out, board, reached);
     fflush(out); /* before the summary; whoever closes the stream reports a failure */

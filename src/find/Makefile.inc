@@ -7,9 +7,13 @@ libcore_la_SOURCES += \
 	src/find/find.c src/find/find.h \
 	src/find/graph.c src/find/graph.h \
 	src/find/layout.c src/find/layout.h \
+	src/find/neck.c src/find/neck.h \
 	src/find/repair.c src/find/repair.h \
 	src/find/rule.c src/find/rule.h \
 	src/find/search.h \
 	src/find/solve.c src/find/solve.h \
 	src/find/starts.c src/find/starts.h \
 	src/find/walk.c src/find/walk.h
+
+unit_tests += tests/unit/find tests/unit/find_checker tests/unit/find_rules
+cli_tests += tests/cli/find.bats tests/cli/find_rules.bats

@@ -43,7 +43,7 @@ static void walk_everywhere(Cover *cover, bool by_lot)
             toggle_square(&graph->compass, exits, square);
     if (graph->first != NO_SQUARE)
         walk_until_stuck(cover, &walker, graph->first);
-    for (Square square = 0; square < graph->area; square++)
+    for (Square square = 0; square < graph->area && !cover->search->out_of_time; square++)
         if (lack(cover, square) == 2 && square != graph->first)
             walk_until_stuck(cover, &walker, square);
     memset(exits, 0, graph->area);

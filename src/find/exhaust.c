@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "find/neck.h"
+
 typedef struct {
     MoveSet open, links; /* moves not yet decided, and those taken */
     uint8_t need;
@@ -34,6 +36,7 @@ typedef struct {
     Node *nodes;
     Change *changes; /* undone from the back; also the queue of squares to examine */
     Guess *guesses;
+    NeckNode *necks;
     uint32_t depth;
     Tally tally;
     bool examine_all;
@@ -47,7 +50,7 @@ enum {
 };
 
 _Static_assert(sizeof(Node) + CHANGES_PER_SQUARE * sizeof(Change) + sizeof(Guess) +
-                       sizeof(uint32_t) + sizeof(MoveSet) <=
+                       sizeof(NeckNode) + sizeof(uint32_t) + sizeof(MoveSet) <=
                    EXHAUST_BYTES_PER_SQUARE,
                "the stated memory is too low");
 
@@ -91,12 +94,13 @@ static bool take(Solver *solver, Square square, Move move)
     const Square a = nodes[square].mate, b = nodes[other].mate;
     change(solver, a)->mate = b;
     change(solver, b)->mate = a;
-    if (++solver->tally.links + 1 >= graph->size)
+    const bool is_whole = ++solver->tally.links + 1 >= graph->size;
+    if (is_whole && graph->cycle)
         return true;
-    /* A link between the ends of this run would close a cycle that misses some squares. */
+    /* A link between the ends of this run would close a cycle that is not the tour. */
     EACH_MOVE (closing, moves_between(&graph->compass, nodes[a].open, a, b))
         ban(solver, a, closing);
-    return nodes[a].need == 2 || nodes[b].need == 2;
+    return is_whole || nodes[a].need == 2 || nodes[b].need == 2;
 }
 
 static uint32_t colour(const Solver *solver, Square square)
@@ -140,27 +144,42 @@ static bool examine(Solver *solver, Square square)
     return true;
 }
 
-static bool examine_or_blame(Solver *solver, Square square)
+static bool fail_at(Solver *solver, Square square)
 {
-    if (examine(solver, square))
-        return true;
     solver->blame[square] += solver->blame[square] < UINT32_MAX;
     return false;
+}
+
+/* Before any guess only: deeper in the search, it costs more than it saves. */
+static bool check_necks(Solver *solver)
+{
+    const Graph *graph = solver->graph;
+    Square root = NO_SQUARE;
+    for (Square square = 0; square < graph->area; square++) {
+        const Node *node = &solver->nodes[square];
+        solver->necks[square] = (NeckNode){node->open | node->links, .has_end = node->need == 1};
+        if (node->need == 1 || (node->need && root == NO_SQUARE))
+            root = square;
+    }
+    spend(solver->search, graph->area);
+    const uint8_t *free_ends = solver->tally.free_ends;
+    const Square neck = ktour_fatal_neck(graph, solver->necks, root, free_ends[0] + free_ends[1]);
+    return neck == NO_SQUARE || fail_at(solver, neck);
 }
 
 /* Draws all conclusions from the changes since `next`. False at a contradiction. */
 static bool propagate(Solver *solver, size_t next)
 {
     for (;;) {
-        while (next < solver->tally.changes)
-            if (!examine_or_blame(solver, solver->changes[next++].square))
-                return false;
+        for (; next < solver->tally.changes; next++)
+            if (!examine(solver, solver->changes[next].square))
+                return fail_at(solver, solver->changes[next].square);
         if (!solver->examine_all)
-            return true;
+            return solver->depth > 0 || check_necks(solver);
         solver->examine_all = false;
         for (Square square = 0; square < solver->graph->area; square++)
-            if (!examine_or_blame(solver, square))
-                return false;
+            if (!examine(solver, square))
+                return fail_at(solver, square);
     }
 }
 
@@ -259,17 +278,20 @@ ktour_status ktour_exhaust(const Graph *graph, Search *search, uint64_t effort, 
         .changes =
             malloc((CHANGES_PER_SQUARE * (size_t)graph->size + SPARE_CHANGES) * sizeof(Change)),
         .guesses = malloc((graph->size + (size_t)1) * sizeof(Guess)),
+        .necks = malloc(graph->area * sizeof(NeckNode)),
         .tally = {.known_end = problem_start(graph->problem)},
         .examine_all = true,
     };
     solver.blame = blame;
     MoveSet *links = malloc(graph->area);
-    const ktour_status status = solver.nodes && solver.changes && solver.guesses && links
-                                    ? run(&solver, effort, links, tour)
-                                    : OUT_OF_MEMORY(error);
+    const ktour_status status =
+        solver.nodes && solver.changes && solver.guesses && solver.necks && links
+            ? run(&solver, effort, links, tour)
+            : OUT_OF_MEMORY(error);
     free(solver.nodes);
     free(solver.changes);
     free(solver.guesses);
+    free(solver.necks);
     free(links);
     return status == KTOUR_NO ? FAIL(error, KTOUR_NO, SEARCH_FOUND_NONE) : status;
 }

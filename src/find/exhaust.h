@@ -6,7 +6,7 @@
 #include "find/search.h"
 
 enum {
-    EXHAUST_BYTES_PER_SQUARE = 176 /* at most: it touches memory only as it goes deeper */
+    EXHAUST_BYTES_PER_SQUARE = 192 /* at most: it touches memory only as it goes deeper */
 };
 
 /* KTOUR_UNDECIDED after `effort`. `blame` has a count for each square, zero at first, of the dead

@@ -10,7 +10,7 @@ typedef uint32_t Move;
 typedef uint8_t MoveSet;
 
 #define EACH_MOVE(move, set)                                                                       \
-    for (Move move, move##_rest = (set); move##_rest && (move = first_move(move##_rest), true);    \
+    for (Move move, move##_rest = (set); move##_rest && ((move) = first_move(move##_rest), true);  \
          move##_rest &= move##_rest - 1)
 
 static inline Move first_move(uint32_t set)
@@ -106,8 +106,8 @@ typedef struct {
     uint32_t free_ends; /* this many squares, as yet unknown, have a link less than they need */
 } Graph;
 
-/* The problem has passed ktour_rule_out, has squares left after its prefix, and has a start if it
- * has an end. Free the graph whatever this returns. */
+/* The problem has passed ktour_rule_out, has two squares or more and some after its prefix, and has
+ * a start if it has an end. Free the graph whatever this returns. */
 ktour_status ktour_graph_init(Graph *graph, const Problem *problem, ktour_error *error);
 void ktour_graph_free(Graph *graph);
 
