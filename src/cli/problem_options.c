@@ -1,8 +1,14 @@
 #include "cli/problem_options.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "board/square_name.h"
+#include "cli/input.h"
+#include "cli/message.h"
+#include "notation/characters.h"
+#include "notation/drawing.h"
+#include "notation/spell.h"
 #include "notation/words.h"
 
 #define AT(field) offsetof(ProblemArguments, field)
@@ -18,6 +24,10 @@ const Option problem_options[] = {
     {"prefix", OPTION_TEXT, AT(prefix), "'SQ SQ ...'", .help = "the opening moves"},
     {"remove", OPTION_LIST, AT(remove), "'SQ SQ ...'",
      .help = "holes in the board; may be repeated"},
+    {"board", OPTION_PATH, AT(board), "FILE",
+     .help = "a drawn board in place of a size: . for a square and # for a hole, or 1 and 0"},
+    {"holes", OPTION_TEXT, AT(holes), "SIGNS",
+     .help = "the characters that stand for holes in a file that uses others"},
     {"leaper", OPTION_TEXT, AT(leaper), "A,B",
      .help = "another piece: its two steps, or knight (1,2, the default), camel, zebra, giraffe or "
              "wazir"},
@@ -85,17 +95,52 @@ static ktour_status read_fixed_squares(const ProblemArguments *arguments, Proble
     return ktour_problem_set_end(problem, end, error);
 }
 
-ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, uint64_t cols,
-                             Problem *problem, ktour_error *error)
+ktour_status read_leaper(const ProblemArguments *arguments, Leaper *leaper, ktour_error *error)
 {
-    *problem = (Problem){0};
+    *leaper = KNIGHT;
+    return arguments->leaper.given ? ktour_parse_leaper(arguments->leaper.text, leaper, error)
+                                   : KTOUR_OK;
+}
+
+ktour_status read_hole_signs(const ProblemArguments *arguments, const char **signs,
+                             ktour_error *error)
+{
+    *signs = arguments->holes.text;
+    for (const char *at = *signs; at && *at; at++)
+        if (is_letter(at[0]) && is_digit(at[1]) && at[1] != '0')
+            return FAIL(error, KTOUR_BAD_INPUT,
+                        "--holes takes the signs that a file draws holes with; to make holes of "
+                        "squares, use --remove");
+    return KTOUR_OK;
+}
+
+ktour_status read_drawn_board(const ProblemArguments *arguments, Board *board, ktour_error *error)
+{
+    const char *path = arguments->board.text, *signs;
+    FILE *stream;
+    *board = (Board){0};
+    TRY(read_hole_signs(arguments, &signs, error));
+    TRY(open_input(path, &stream, error));
+    const ktour_status status = ktour_read_drawing(stream, signs, board, error);
+    close_input(stream);
+    TRY(about_input(path, status, error));
+    say("%.150s: %s square%s and %s hole%s on %" PRIu32 "x%" PRIu32, input_name(path),
+        grouped(board_squares(board)).text, plural(board_squares(board)),
+        grouped(board->hole_count).text, plural(board->hole_count), board->rows, board->cols);
+    return KTOUR_OK;
+}
+
+ktour_status problem_on_board(const ProblemArguments *arguments, const Board *board,
+                              Problem *problem, ktour_error *error)
+{
+    *problem = (Problem){.end = NO_SQUARE};
     TRY(refuse_both(&arguments->open, &arguments->closed, error));
     TRY(refuse_both(&arguments->open, &arguments->strictly_open, error));
     TRY(refuse_both(&arguments->closed, &arguments->strictly_open, error));
-    Leaper leaper = KNIGHT;
+    Board model = *board;
     if (arguments->leaper.given)
-        TRY(ktour_parse_leaper(arguments->leaper.text, &leaper, error));
-    TRY(ktour_problem_init(problem, rows, cols, leaper, error));
+        TRY(read_leaper(arguments, &model.leaper, error));
+    TRY(ktour_board_copy(&problem->board, &model, error));
     problem->kind = arguments->closed.given          ? TOUR_CLOSED
                     : arguments->strictly_open.given ? TOUR_STRICTLY_OPEN
                                                      : TOUR_OPEN;
@@ -103,12 +148,41 @@ ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, u
     return read_fixed_squares(arguments, problem, error);
 }
 
+ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, uint64_t cols,
+                             Problem *problem, ktour_error *error)
+{
+    *problem = (Problem){0};
+    if (arguments->board.given)
+        return FAIL(error, KTOUR_BAD_INPUT, "--board takes the place of a size: give only one");
+    if (arguments->holes.given)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "--holes names the signs for holes in a --board file; to make holes of "
+                    "squares, use --remove");
+    Board board;
+    TRY(ktour_board_init(&board, rows, cols, KNIGHT, error));
+    return problem_on_board(arguments, &board, problem, error);
+}
+
+static ktour_status problem_of_drawing(const ProblemArguments *arguments, Problem *problem,
+                                       ktour_error *error)
+{
+    Board board;
+    ktour_status status = read_drawn_board(arguments, &board, error);
+    if (status == KTOUR_OK)
+        status = problem_on_board(arguments, &board, problem, error);
+    ktour_board_free(&board);
+    return status;
+}
+
 ktour_status read_problem(const ProblemArguments *arguments, Operands operands, Problem *problem,
                           ktour_error *error)
 {
     *problem = (Problem){0};
+    if (operands.count == 0 && arguments->board.given)
+        return problem_of_drawing(arguments, problem, error);
     if (operands.count == 0)
-        return FAIL(error, KTOUR_BAD_INPUT, "the board is missing: give a size such as 6x6");
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "the board is missing: give a size such as 6x6, or --board FILE");
     if (operands.count > 1)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "one board is expected, but '%.40s' follows '%.40s'; write a size as 5x6, and "

@@ -9,16 +9,32 @@ typedef struct {
     Argument open, closed, strictly_open;
     Argument start, end, prefix;
     Argument remove, leaper;
+    Argument board, holes;
 } ProblemArguments;
 
 extern const Option problem_options[];
 
-/* The problem that the options and the one operand, BOARD, state. Free it whatever this returns. */
+/* The problem that the options and the one operand, BOARD, state; --board stands for the operand.
+ * Free it whatever this returns. */
 ktour_status read_problem(const ProblemArguments *arguments, Operands operands, Problem *problem,
                           ktour_error *error);
 
 /* The same on a board of the given size. */
 ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, uint64_t cols,
                              Problem *problem, ktour_error *error);
+
+/* The same on a copy of `board`, whose piece gives way to --leaper. */
+ktour_status problem_on_board(const ProblemArguments *arguments, const Board *board,
+                              Problem *problem, ktour_error *error);
+
+/* Reads --board, and says on stderr what it found. Free the board whatever this returns. */
+ktour_status read_drawn_board(const ProblemArguments *arguments, Board *board, ktour_error *error);
+
+/* The knight, unless --leaper is given. */
+ktour_status read_leaper(const ProblemArguments *arguments, Leaper *leaper, ktour_error *error);
+
+/* NULL, unless --holes is given. */
+ktour_status read_hole_signs(const ProblemArguments *arguments, const char **signs,
+                             ktour_error *error);
 
 #endif

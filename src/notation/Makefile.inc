@@ -1,12 +1,32 @@
 libcore_la_SOURCES += \
 	src/notation/batch.c src/notation/batch.h \
+	src/notation/characters.c src/notation/characters.h \
+	src/notation/drawing.c src/notation/drawing.h \
+	src/notation/json.c src/notation/json.h \
+	src/notation/judge.c src/notation/judge.h \
+	src/notation/layout.c src/notation/layout.h \
+	src/notation/lines.c src/notation/lines.h \
+	src/notation/meaning.c src/notation/meaning.h \
+	src/notation/read.c src/notation/read.h \
+	src/notation/read_grid.c \
+	src/notation/read_list.c \
+	src/notation/record.c src/notation/record.h \
+	src/notation/repeats.c src/notation/repeats.h \
 	src/notation/sink.c src/notation/sink.h \
 	src/notation/spell.h \
 	src/notation/svg.c src/notation/svg.h \
+	src/notation/table.c src/notation/table.h \
+	src/notation/tokens.c src/notation/tokens.h \
+	src/notation/visited.h \
 	src/notation/words.c src/notation/words.h \
 	src/notation/write.c src/notation/write.h
 
 libcli_a_SOURCES += \
+	src/cli/check.c \
+	src/cli/input.c src/cli/input.h \
+	src/cli/input_tours.c src/cli/input_tours.h \
+	src/cli/show.c \
 	src/cli/tour_options.c src/cli/tour_options.h
 
-unit_tests += tests/unit/write
+unit_tests += tests/unit/read tests/unit/write
+cli_tests += tests/cli/board.bats tests/cli/check.bats tests/cli/show.bats

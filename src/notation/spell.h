@@ -3,6 +3,7 @@
 #ifndef KTOUR_NOTATION_SPELL_H
 #define KTOUR_NOTATION_SPELL_H
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "notation/write.h"
@@ -79,6 +80,30 @@ static inline char *spell_item(char *out, const Board *board, Square square, Tou
     }
     *out++ = (char)(format == FORMAT_JSON ? ',' : format == FORMAT_MOVES ? ' ' : '\n');
     return out;
+}
+
+typedef struct {
+    char text[MAX_SPELLING];
+} NumberText;
+
+/* 1,728. */
+static inline NumberText grouped(uint64_t number)
+{
+    char digits[MAX_SPELLING];
+    NumberText result = {""};
+    char *out = result.text;
+    const int length = snprintf(digits, sizeof digits, "%" PRIu64, number);
+    for (int i = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0)
+            *out++ = ',';
+        *out++ = digits[i];
+    }
+    return result;
+}
+
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
 }
 
 #endif

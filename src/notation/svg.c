@@ -6,6 +6,8 @@
 
 #include "board/square_name.h"
 #include "notation/spell.h"
+#include "notation/visited.h"
+#include "notation/words.h"
 
 /* Lengths are whole numbers, which no locale prints differently. */
 enum {
@@ -81,19 +83,14 @@ static void draw_escaped(const Picture *picture, const char *text, size_t length
 static ktour_error title_of(const Picture *picture)
 {
     const Board *board = picture->board;
-    const char *name = ktour_leaper_name(board->leaper);
     const bool is_tour = !picture->flaw && picture->length == board_squares(board);
-    ktour_error piece, title;
-    if (name)
-        ktour_explain(&piece, "%s", name);
-    else
-        ktour_explain(&piece, "(%" PRIu32 ",%" PRIu32 ")-leaper", board->leaper.shorter,
-                      board->leaper.longer);
+    ktour_error title;
     ktour_explain(&title, "%s %s’s %s on %" PRIu32 "×%" PRIu32,
                   picture->closed ? "Closed"
                   : is_tour       ? "Open"
                                   : "A",
-                  piece.message, is_tour ? "tour" : "path", board->rows, board->cols);
+                  ktour_piece_text(board->leaper).message, is_tour ? "tour" : "path", board->rows,
+                  board->cols);
     if (picture->length > 0)
         ktour_explain(&title, "%s, from %s to %s", title.message,
                       ktour_square_name(board, picture->path[0]).text,
@@ -214,7 +211,7 @@ static void shade_row(const Picture *picture, uint32_t row, const uint8_t *seen)
     const Board *board = picture->board;
     for (uint32_t col = 0, start = 0; col <= board->cols; col++) {
         const Square square = square_at(board, row, col);
-        if (col < board->cols && !(seen[square / 8] >> square % 8 & 1) && !is_hole(board, square))
+        if (col < board->cols && !is_visited(seen, square) && !is_hole(board, square))
             continue;
         if (col > start)
             DRAW("<rect x=\"" N "\" y=\"" N "\" width=\"" N "\" height=\"%d\"/>\n",
@@ -226,11 +223,9 @@ static void shade_row(const Picture *picture, uint32_t row, const uint8_t *seen)
 static ktour_status draw_unvisited(const Picture *picture, ktour_error *error)
 {
     const Board *board = picture->board;
-    uint8_t *seen = calloc(board_area(board) / 8 + 1, 1);
+    uint8_t *seen = visited_squares(board, picture->path, picture->length);
     if (!seen)
         return OUT_OF_MEMORY(error);
-    for (uint32_t i = 0; i < picture->length; i++)
-        seen[picture->path[i] / 8] |= (uint8_t)(1U << picture->path[i] % 8);
     DRAW("<g class=\"unvisited\" fill=\"" ALARM "\" fill-opacity=\".16\">\n");
     for (uint32_t row = 0; row < board->rows && !picture->sink->failed; row++)
         shade_row(picture, row, seen);

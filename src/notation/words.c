@@ -134,6 +134,17 @@ ktour_status ktour_parse_leaper(const char *text, Leaper *leaper, ktour_error *e
     return KTOUR_OK;
 }
 
+ktour_error ktour_piece_text(Leaper leaper)
+{
+    const char *name = ktour_leaper_name(leaper);
+    ktour_error text;
+    if (name)
+        ktour_explain(&text, "%s", name);
+    else
+        ktour_explain(&text, "(%" PRIu32 ",%" PRIu32 ")-leaper", leaper.shorter, leaper.longer);
+    return text;
+}
+
 /* Letters as a column, counted from 1; 0 if there are none. Stops growing once off every board. */
 static uint64_t scan_file(const char **text)
 {

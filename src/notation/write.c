@@ -17,15 +17,15 @@ static inline void write_list(Sink *sink, const Board *board, const Square *squa
         sink_advance(sink, spell_item(sink->at, board, squares[i], format) - (i + 1 == count));
 }
 
-static void write_json(Sink *sink, const Board *board, const Square *path, uint32_t length)
+static void write_json(Sink *sink, const Board *board, const Square *path, uint32_t length,
+                       bool closed)
 {
     ktour_sink_print(sink,
                      "{\"rows\":%" PRIu32 ",\"cols\":%" PRIu32 ",\"leaper\":[%" PRIu32 ",%" PRIu32
                      "],\"holes\":[",
                      board->rows, board->cols, board->leaper.shorter, board->leaper.longer);
     write_list(sink, board, board->holes, board->hole_count, FORMAT_JSON);
-    ktour_sink_print(sink, "],\"closed\":%s,\"path\":[",
-                     closes(board, path, length) ? "true" : "false");
+    ktour_sink_print(sink, "],\"closed\":%s,\"path\":[", closed ? "true" : "false");
     write_list(sink, board, path, length, FORMAT_JSON);
     ktour_sink_print(sink, "]}\n");
 }
@@ -99,7 +99,7 @@ ktour_status ktour_write_tour(FILE *out, const Board *board, const Square *path,
         ktour_sink_print(&sink, "\n");
         break;
     case FORMAT_JSON:
-        write_json(&sink, board, path, length);
+        write_json(&sink, board, path, length, !style->flaw && closes(board, path, length));
         break;
     case FORMAT_SVG:
         TRY(ktour_write_svg(&sink, board, path, length, style, error));

@@ -1,0 +1,38 @@
+#include "cli/input.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+ktour_status open_input(const char *path, FILE **stream, ktour_error *error)
+{
+    struct stat file;
+    *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    const int cause = !*stream                                                      ? errno
+                      : fstat(fileno(*stream), &file) == 0 && S_ISDIR(file.st_mode) ? EISDIR
+                                                                                    : 0;
+    if (*stream && !cause)
+        return KTOUR_OK;
+    close_input(*stream);
+    *stream = NULL;
+    return FAIL(error, KTOUR_BAD_INPUT, "cannot read %.200s: %s", input_name(path),
+                strerror(cause));
+}
+
+void close_input(FILE *stream)
+{
+    if (stream && stream != stdin)
+        fclose(stream);
+}
+
+const char *input_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+ktour_status about_input(const char *path, ktour_status status, ktour_error *error)
+{
+    if (status != KTOUR_OK)
+        ktour_explain(error, "%.150s: %s", input_name(path), error->message);
+    return status;
+}

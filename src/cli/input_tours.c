@@ -1,0 +1,132 @@
+#include "cli/input_tours.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "cli/input.h"
+#include "notation/judge.h"
+#include "notation/words.h"
+
+#define AT(field) offsetof(InputArguments, field)
+
+const Option input_options[] = {
+    {"from", OPTION_CHOICE, AT(from), "F",
+     "the notation, where it cannot be told: grid, moves, coords (ROW,COL), json, xy (COL,ROW) or "
+     "numbers (of the squares, along the rows from the top-left)",
+     .choices = ktour_notation_names},
+    {"size", OPTION_TEXT, AT(size), "BOARD",
+     .help =
+         "the board, as ROWSxCOLS; by default the grid's, or the smallest that holds the moves"},
+    {"tour", OPTION_NUMBER, AT(tour), "N", "only the Nth tour of the file", .least = 1,
+     .most = INT64_MAX},
+    {0},
+};
+
+static ktour_status read_stated_board(TourInput *input, Leaper leaper, ktour_error *error)
+{
+    const InputArguments *arguments = input->arguments;
+    const Argument *drawing = &arguments->conditions.board;
+    TRY(refuse_both(&arguments->size, drawing, error));
+    if (drawing->given && strcmp(drawing->text, "-") == 0 && strcmp(input->path, "-") == 0)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "the tour and --board cannot both come from standard input");
+    if (drawing->given)
+        return read_drawn_board(&arguments->conditions, &input->stated, error);
+    if (!arguments->size.given)
+        return KTOUR_OK;
+    uint64_t rows, cols;
+    TRY(ktour_parse_size(arguments->size.text, &rows, &cols, error));
+    return ktour_board_init(&input->stated, rows, cols, leaper, error);
+}
+
+ktour_status open_tours(TourInput *input, const InputArguments *arguments, Operands operands,
+                        ktour_error *error)
+{
+    *input = (TourInput){.arguments = arguments};
+    if (operands.count == 0)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "the file is missing: name one, or - for standard input");
+    if (operands.count > 1)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "one file is expected, but '%.40s' follows '%.40s'; a board goes after --size",
+                    operands.words[1], operands.words[0]);
+    input->path = operands.words[0];
+    ReadOptions options = {.from = (Notation)number_or(&arguments->from, NOTATION_ANY)};
+    TRY(read_hole_signs(&arguments->conditions, &options.holes, error));
+    TRY(read_leaper(&arguments->conditions, &options.leaper, error));
+    TRY(read_stated_board(input, options.leaper, error));
+    options.rows = input->stated.rows;
+    options.cols = input->stated.cols;
+    TRY(open_input(input->path, &input->stream, error));
+    return ktour_reader_new(input->stream, &options, &input->reader, error);
+}
+
+void close_tours(TourInput *input)
+{
+    ktour_reader_free(input->reader);
+    close_input(input->stream);
+    ktour_board_free(&input->stated);
+}
+
+/* No other condition means anything on a board of another size. */
+static ktour_status judge_misfit(const Board *stated, JudgedTour *tour, ktour_error *error)
+{
+    Reading *reading = &tour->reading;
+    const Problem own = {.board = reading->board, .end = NO_SQUARE};
+    TRY(ktour_problem_copy(&tour->problem, &own, error));
+    reading->flawed = true;
+    reading->flaw = (Flaw){.sound = reading->length, .squares = {NO_SQUARE, NO_SQUARE}};
+    ktour_explain(&reading->flaw.reason,
+                  "the board is %" PRIu32 "x%" PRIu32 ", not %" PRIu32 "x%" PRIu32,
+                  reading->board.rows, reading->board.cols, stated->rows, stated->cols);
+    return KTOUR_OK;
+}
+
+/* The user's holes and piece take the place of the file's. */
+static ktour_status judge(const TourInput *input, JudgedTour *tour, ktour_error *error)
+{
+    const ProblemArguments *conditions = &input->arguments->conditions;
+    const Board *stated = &input->stated, *own = &tour->reading.board;
+    if (stated->rows && (stated->rows != own->rows || stated->cols != own->cols))
+        return judge_misfit(stated, tour, error);
+    Board board = conditions->board.given ? *stated : *own;
+    board.leaper = own->leaper;
+    if (conditions->remove.given && !conditions->board.given)
+        board.hole_count = 0;
+    ktour_status status = problem_on_board(conditions, &board, &tour->problem, error);
+    if (status == KTOUR_BAD_INPUT && tour->reading.size_is_inferred &&
+        strstr(error->message, " is off the "))
+        ktour_explain(error, "%s; --size gives a larger one", error->message);
+    if (status == KTOUR_OK)
+        status = ktour_judge(&tour->reading, &tour->problem, error);
+    return status == KTOUR_NO ? KTOUR_OK : status;
+}
+
+ktour_status next_tour(TourInput *input, JudgedTour *tour, ktour_error *error)
+{
+    const Argument *only = &input->arguments->tour;
+    bool found = false;
+    free_tour(tour);
+    if (only->given && input->number == only->number)
+        return KTOUR_OK;
+    do {
+        ktour_reading_free(&tour->reading);
+        TRY(about_input(input->path, ktour_read_tour(input->reader, &tour->reading, &found, error),
+                        error));
+        input->number += found;
+    } while (found && input->number < only->number);
+    if (!found && only->given)
+        return FAIL(error, KTOUR_BAD_INPUT, "--tour is %" PRIu64 ", but %.150s holds only %" PRIu64,
+                    only->number, input_name(input->path), input->number);
+    if (!found)
+        return KTOUR_OK;
+    tour->number = input->number;
+    return judge(input, tour, error);
+}
+
+void free_tour(JudgedTour *tour)
+{
+    ktour_reading_free(&tour->reading);
+    ktour_problem_free(&tour->problem);
+    tour->number = 0;
+}

@@ -1,0 +1,113 @@
+#include <inttypes.h>
+
+#include "cli/commands.h"
+#include "cli/input.h"
+#include "cli/input_tours.h"
+#include "cli/output.h"
+#include "cli/tour_options.h"
+
+typedef struct {
+    InputArguments input;
+    TourArguments style;
+    Argument output;
+} ShowArguments;
+
+typedef struct {
+    TourInput input;
+    JudgedTour tour, next;
+    uint64_t invalid;
+    ktour_error first_fault;
+} Showing;
+
+static void note_fault(Showing *showing, bool is_alone)
+{
+    const JudgedTour *tour = &showing->tour;
+    if (!tour->reading.flawed || showing->invalid++ > 0)
+        return;
+    const char *reason = tour->reading.flaw.reason.message;
+    if (is_alone)
+        ktour_explain(&showing->first_fault, "invalid: %s", reason);
+    else
+        ktour_explain(&showing->first_fault, "invalid: tour %" PRIu64 ", line %" PRIu64 ": %s",
+                      tour->number, tour->reading.first_line, reason);
+}
+
+/* Reads one tour ahead, to know whether there are several. */
+static ktour_status show_all(Showing *showing, FILE *out, TourStyle style, ktour_error *error)
+{
+    const JudgedTour *tour = &showing->tour;
+    TRY(next_tour(&showing->input, &showing->tour, error));
+    for (bool is_first = true; tour->number && !ferror(out); is_first = false) {
+        TRY(next_tour(&showing->input, &showing->next, error));
+        const bool is_alone = is_first && !showing->next.number;
+        if (!is_alone && style.format == FORMAT_SVG)
+            return FAIL(
+                error, KTOUR_BAD_INPUT,
+                "%.150s holds several tours, and a picture shows one: choose it with --tour",
+                input_name(showing->input.path));
+        note_fault(showing, is_alone);
+        style.flaw = tour->reading.flawed ? &tour->reading.flaw : NULL;
+        TRY(ktour_write_tour(out, &tour->problem.board, tour->reading.path, tour->reading.length,
+                             &style, error));
+        if (!is_alone && (style.format == FORMAT_GRID || style.format == FORMAT_COORDS))
+            fputc('\n', out);
+        const JudgedTour shown = showing->tour;
+        showing->tour = showing->next;
+        showing->next = shown;
+    }
+    return KTOUR_OK;
+}
+
+static ktour_status show_into(const ShowArguments *arguments, Showing *showing, ktour_error *error)
+{
+    Output output;
+    TRY(open_output(&output, arguments->output.text, error));
+    const TourStyle style = tour_style(&arguments->style, &arguments->output, output.stream);
+    TRY(finish_output(&output, show_all(showing, output.stream, style, error), error));
+    if (showing->invalid > 1)
+        return FAIL(error, KTOUR_NO, "%s; and %" PRIu64 " more", showing->first_fault.message,
+                    showing->invalid - 1);
+    return showing->invalid ? FAIL(error, KTOUR_NO, "%s", showing->first_fault.message) : KTOUR_OK;
+}
+
+static ktour_status run_show(const void *untyped, Operands operands, ktour_error *error)
+{
+    const ShowArguments *arguments = untyped;
+    Showing showing = {0};
+    ktour_status status = open_tours(&showing.input, &arguments->input, operands, error);
+    if (status == KTOUR_OK)
+        status = show_into(arguments, &showing, error);
+    free_tour(&showing.tour);
+    free_tour(&showing.next);
+    close_tours(&showing.input);
+    return status;
+}
+
+static const OptionGroup groups[] = {
+    {"Output", tour_options, offsetof(ShowArguments, style)},
+    {NULL, output_options, offsetof(ShowArguments, output)},
+    {"Reading", input_options, offsetof(ShowArguments, input)},
+    {"Further conditions", problem_options, offsetof(ShowArguments, input.conditions)},
+    {0},
+};
+
+static const Example examples[] = {
+    {"show tour.txt -o tour.svg", "a picture of the tour, or of where it goes wrong"},
+    {"show grid.csv --format moves", "the same tour as a1 b3 c5 ..."},
+    {"show tours.txt --tour 12", "one of many, as a grid"},
+    {0},
+};
+
+const Command show_command = {
+    .name = "show",
+    .operands = "FILE",
+    .summary = "the same tour in another notation, or as a picture",
+    .description =
+        "Reads FILE as `ktour check` does, and writes its tours as `ktour find` does. A "
+        "faulty or unfinished tour is written as far as it can be, and its picture marks "
+        "the place; the fault then goes to standard error, and the exit status is 1.",
+    .groups = groups,
+    .examples = examples,
+    .arguments_size = sizeof(ShowArguments),
+    .run = run_show,
+};

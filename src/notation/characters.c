@@ -1,0 +1,78 @@
+#include "notation/characters.h"
+
+#include <string.h>
+
+#include "base/error.h"
+
+/* Windows-1252 is Latin-1 but for these, and some that mean nothing in a tour. */
+static uint32_t from_windows(uint8_t byte)
+{
+    static const uint16_t codes[] = {0x2018, 0x2019, 0x201c, 0x201d, 0x2022, 0x2013, 0x2014};
+    return byte >= 0x91 && byte <= 0x97 ? codes[byte - 0x91] : byte;
+}
+
+uint32_t ktour_next_character(const char **text)
+{
+    const size_t length = ktour_printable_length(*text);
+    const uint8_t lead = (uint8_t) * (*text)++;
+    if (length < 2)
+        return from_windows(lead);
+    uint32_t code = lead & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++)
+        code = code << 6 | ((uint8_t) * (*text)++ & 0x3fU);
+    return code;
+}
+
+bool ktour_has_character(const char *text, uint32_t character)
+{
+    while (text && *text)
+        if (ktour_next_character(&text) == character)
+            return true;
+    return false;
+}
+
+/* The first range that holds a character decides. */
+static const struct {
+    uint32_t first, last;
+    char plain;
+} stand_ins[] = {
+    {0x00a0, 0x00a0, ' '},       {0x2000, 0x200a, ' '},       {0x2028, 0x2029, ' '},
+    {0x202f, 0x202f, ' '},       {0x205f, 0x205f, ' '},       {0x3000, 0x3000, ' '},
+    {0x00ad, 0x00ad, INVISIBLE}, {0x200b, 0x200f, INVISIBLE}, {0x202a, 0x202e, INVISIBLE},
+    {0x2060, 0x2069, INVISIBLE}, {0xfe00, 0xfe0f, INVISIBLE}, {0xfeff, 0xfeff, INVISIBLE},
+    {0x2010, 0x2015, '-'},       {0x2212, 0x2212, '-'},       {0x2018, 0x201b, '\''},
+    {0x201c, 0x201f, '"'},       {0x00ab, 0x00ab, '"'},       {0x00bb, 0x00bb, '"'},
+    {0x3001, 0x3001, ','},       {0x00b7, 0x00b7, '.'},       {0x2022, 0x2022, '.'},
+    {0x2026, 0x2026, '.'},       {0x00d7, 0x00d7, 'x'},       {0x2715, 0x2718, 'x'},
+    {0x274c, 0x274c, 'x'},       {0x2190, 0x21ff, '>'},       {0x2794, 0x27bf, '>'},
+    {0x27f0, 0x27ff, '>'},       {0x2502, 0x2503, '|'},       {0x2506, 0x2507, '|'},
+    {0x250a, 0x250b, '|'},       {0x2551, 0x2551, '|'},       {0x00a6, 0x00a6, '|'},
+    {0x2500, 0x257f, '+'},       {0x2580, 0x25a0, '#'},       {0x2b1b, 0x2b1b, '#'},
+    {0x2654, 0x265f, ' '},
+};
+
+char ktour_plain_character(uint32_t character)
+{
+    enum {
+        FULL_WIDTH = 0xff01 - '!'
+    };
+    if (character < 0x80)
+        return (char)character;
+    if (character >= FULL_WIDTH + '!' && character <= FULL_WIDTH + '~')
+        return (char)(character - FULL_WIDTH);
+    for (size_t i = 0; i < LENGTH_OF(stand_ins); i++)
+        if (character >= stand_ins[i].first && character <= stand_ins[i].last)
+            return stand_ins[i].plain;
+    return FOREIGN;
+}
+
+bool ktour_skip_escape(const char **text)
+{
+    if (**text != '\x1b')
+        return false;
+    if (*++*text == '[') {
+        *text += 1 + strspn(*text + 1, "0123456789;?");
+        *text += is_letter(**text);
+    }
+    return true;
+}

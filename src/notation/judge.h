@@ -1,0 +1,13 @@
+/* The verdict on a path that was read. */
+#ifndef KTOUR_NOTATION_JUDGE_H
+#define KTOUR_NOTATION_JUDGE_H
+
+#include "board/problem.h"
+#include "notation/read.h"
+
+/* KTOUR_OK for a tour that the problem asks for; the problem's rectangle is the reading's.
+ * KTOUR_NO leaves the first fault in `reading->flaw`. A closed tour that names its first square
+ * again loses the repeat. */
+ktour_status ktour_judge(Reading *reading, const Problem *problem, ktour_error *error);
+
+#endif

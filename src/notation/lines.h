@@ -1,0 +1,51 @@
+/* A stream as lines of UTF-8, whatever encoding and line ends it was saved with. */
+#ifndef KTOUR_NOTATION_LINES_H
+#define KTOUR_NOTATION_LINES_H
+
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "base/error.h"
+
+enum {
+    MAX_LINE_BYTES = 2000000000,
+    MAX_READ_AREA = 250000000, /* squares of a board in a file */
+    MAX_IDLE_LINES = 100000,   /* in a row that hold nothing to read */
+    CHUNK_BYTES = 1 << 14
+};
+
+typedef struct {
+    char *text; /* the current line, without its end; it holds no zero byte */
+    size_t length, capacity;
+    uint64_t number; /* from 1 */
+    bool ended;      /* there was no further line */
+    bool plain;      /* the line is ASCII without escape sequences */
+
+    FILE *stream;
+    uint32_t unit; /* bytes in a code unit: 1, 2 or 4; 0 before the first read */
+    bool big_endian, after_return;
+    uint32_t surrogate;
+    size_t at, end;
+    uint8_t chunk[2 * CHUNK_BYTES]; /* UTF-8 can be longer than UTF-16 */
+} Lines;
+
+/* Start with all zero but `stream`. Refuses binary data. */
+ktour_status ktour_next_line(Lines *lines, ktour_error *error);
+void ktour_lines_free(Lines *lines);
+
+/* Room for `count` items of `size` bytes. Returns the block, or NULL with the old one intact. */
+void *ktour_reserve(void *block, size_t *capacity, size_t count, size_t size);
+
+#define BAD_LINE(error, line, format, ...)                                                         \
+    FAIL(error, KTOUR_BAD_INPUT, "line %" PRIu64 ": " format, line, __VA_ARGS__)
+#define BAD_PLACE(error, line, column, format, ...)                                                \
+    FAIL(error, KTOUR_BAD_INPUT, "line %" PRIu64 ", column %zu: " format, line, column, __VA_ARGS__)
+
+static inline ktour_status refuse_area(uint64_t line, ktour_error *error)
+{
+    return BAD_LINE(error, line, "the board is too large to read: the limit is %d squares",
+                    MAX_READ_AREA);
+}
+
+#endif

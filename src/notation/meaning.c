@@ -1,0 +1,114 @@
+#include "notation/meaning.h"
+
+#include <stdlib.h>
+
+ktour_status ktour_begin_reading(Reading *reading, uint64_t rows, uint64_t cols, Leaper leaper,
+                                 size_t length, ktour_error *error)
+{
+    if (rows * cols > MAX_READ_AREA)
+        return refuse_area(reading->first_line, error);
+    TRY(ktour_board_init(&reading->board, rows, cols, leaper, error));
+    reading->path = malloc((length + 1) * sizeof *reading->path);
+    return reading->path ? KTOUR_OK : OUT_OF_MEMORY(error);
+}
+
+/* All the cells in order, `cols` to a row. */
+static Layout reshaped(const Layout *line, uint32_t cols)
+{
+    const size_t stride = line->rows == 1 ? line->col_stride : line->row_stride;
+    return (Layout){line->cells, line->rows * line->cols / cols, cols, stride * cols, stride,
+                    false};
+}
+
+/* For a list, whose rows mean nothing. */
+static Layout filled_cells(Table *table)
+{
+    uint32_t kept = 0;
+    for (size_t i = 0; i < table->count; i++)
+        if (table->cells[i].value != CELL_EMPTY)
+            table->cells[kept++] = table->cells[i];
+    return (Layout){table->cells, 1, kept, kept, 1, false};
+}
+
+static ktour_status read_as_list(const Layout *layout, Notation notation,
+                                 const ReadOptions *options, Reading *reading, ktour_error *error)
+{
+    const uint32_t cols = notation == NOTATION_NUMBERS ? 1 : 2;
+    const bool is_line = layout->rows == 1 || layout->cols == 1;
+    const char *name = ktour_notation_names[notation];
+    if (ktour_survey(layout).numbers < layout->rows * layout->cols)
+        return BAD_LINE(error, reading->first_line, "%s need a number of 0 or more in every place",
+                        name);
+    if (is_line ? layout->rows * layout->cols % cols != 0 : layout->cols != cols)
+        return BAD_LINE(error, reading->first_line, "%s need their numbers in pairs", name);
+    if (notation == NOTATION_NUMBERS && !options->rows)
+        return FAIL(error, KTOUR_BAD_INPUT, "square numbers need the board: add --size ROWSxCOLS");
+    const Layout list = is_line ? reshaped(layout, cols) : *layout;
+    reading->notation = notation;
+    return ktour_read_list(&list, options, reading, error);
+}
+
+static ktour_status refuse_line(const Layout *line, const ReadOptions *options, uint64_t at,
+                                ktour_error *error)
+{
+    const uint32_t count = line->rows * line->cols;
+    if (options->from != NOTATION_GRID)
+        return BAD_LINE(error, at,
+                        "%" PRIu32 " numbers in a line could be a grid's rows end to end (--from "
+                        "grid), the numbers of the squares visited (--from numbers) or ROW COL "
+                        "pairs (--from coords); say which%s",
+                        count, options->rows ? "" : ", and the board with --size ROWSxCOLS");
+    if (!options->rows)
+        return BAD_LINE(error, at, "a grid of %" PRIu32 " cells in a line needs --size ROWSxCOLS",
+                        count);
+    return BAD_LINE(error, at, "%" PRIu32 " cells do not fill a grid of %" PRIu32 "x%" PRIu32,
+                    count, options->rows, options->cols);
+}
+
+/* A single row or column is a board of that shape only where such a board can have a tour. */
+static bool is_thin_board(const Layout *line, const ReadOptions *options)
+{
+    if (options->rows)
+        return options->rows == line->rows && options->cols == line->cols;
+    const Survey survey = ktour_survey(line);
+    return options->leaper.shorter == 0 || (survey.numbers == 1 && survey.highest <= 1);
+}
+
+/* Two columns are a grid only if they could number a path, and either some cell is not a number or
+ * the piece can tour such a board. */
+static bool are_pairs(const Layout *layout, const ReadOptions *options)
+{
+    if (layout->cols != 2)
+        return false;
+    const Survey survey = ktour_survey(layout);
+    if (survey.numbers < 2 * layout->rows)
+        return survey.numbers > survey.highest + 1;
+    return options->leaper.shorter > 0 || options->cols > 2 || survey.zeros > 1 ||
+           survey.numbers != survey.highest + survey.zeros;
+}
+
+ktour_status ktour_interpret(Table *table, const ReadOptions *options, FileLabels labels,
+                             Reading *reading, ktour_error *error)
+{
+    const Notation from = options->from;
+    const bool is_list = from == NOTATION_COORDS || from == NOTATION_XY;
+    reading->first_line = table->first_line;
+    reading->last_line = table->last_line;
+    Layout layout;
+    if (table->squares || from == NOTATION_NUMBERS) {
+        layout = filled_cells(table);
+        return read_as_list(&layout, table->squares ? NOTATION_MOVES : from, options, reading,
+                            error);
+    }
+    TRY(ktour_lay_out(table, options, &layout, error));
+    if (is_list || (from != NOTATION_GRID && are_pairs(&layout, options)))
+        return read_as_list(&layout, is_list ? from : NOTATION_COORDS, options, reading, error);
+    if ((layout.rows == 1 || layout.cols == 1) && !is_thin_board(&layout, options)) {
+        if (from != NOTATION_GRID || !options->rows ||
+            layout.rows * layout.cols != options->rows * options->cols)
+            return refuse_line(&layout, options, table->first_line, error);
+        layout = reshaped(&layout, options->cols);
+    }
+    reading->notation = NOTATION_GRID;
+    return ktour_read_grid(&layout, options, labels, reading, error);
+}

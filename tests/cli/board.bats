@@ -1,0 +1,81 @@
+# --board FILE: drawn boards.
+# shellcheck disable=SC2154 # bats's `run` sets output and stderr
+
+load helpers
+
+# draws TEXT [OPTION...]: the drawing, as printf takes it, is 4x5 without a4 and b4.
+draws() {
+    printf %b "$1" >board.txt
+    prints "$(ktour find 4x5 --remove 'a4 b4' --leaper wazir --format json)" \
+        ktour find --board board.txt --leaper wazir --format json "${@:2}"
+    [[ $stderr == 'ktour: board.txt: 18 squares and 2 holes on 4x5' ]]
+}
+
+# balks TEXT CAUSE [OPTION...]
+balks() {
+    printf %b "$1" >board.txt
+    refuses 2 "$2" ktour find --board board.txt "${@:3}"
+}
+
+plain='##...\n.....\n.....\n.....\n'
+digits='0,0,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n'
+
+@test "dots and hashes, or ones and zeros" {
+    draws "$plain"
+    draws "${plain//./ .}"
+    draws "$digits"
+    draws "${digits//,/}"
+    draws "${digits//,/.0;}"
+    draws "${digits//1/１}"
+    draws '[[0,0,1,1,1],[1,1,1,1,1],[1,1,1,1,1],[1,1,1,1,1]]'
+}
+
+@test "as people save them" {
+    draws "\\xef\\xbb\\xbf${plain//n/r\\n\\r\\n}"
+    draws "# My board, 4x5\n4 5\n\n${plain}18 squares in all.\n"
+    draws '+-----+\n|##...|\n|.....|\n|.....|\n|.....|\n+-----+\n'
+    draws '4 # # . . .\n3 . . . . .\n2 . . . . .\n1 . . . . .\n  a b c d e\n'
+    printf %b "$plain" | iconv -t UTF-16 >wide.txt
+    exits 0 ktour find --board - --leaper wazir <wide.txt
+    contains "$stderr" 'standard input: 18 squares'
+}
+
+@test "other signs must be named" {
+    balks "${plain//#/x}" "line 1, column 1: 'x' could be a square or a hole"
+    draws "${plain//#/X}" --holes x
+    draws '..xxx\nxxxxx\nxxxxx\nxxxxx\n' --holes .
+    draws '..###\n#####\n#####\n#####\n' --holes .
+    draws '..000\n00000\n00000\n00000\n' --holes .
+    draws '⬛⬛⬜⬜⬜\n⬜⬜⬜⬜⬜\n⬜⬜⬜⬜⬜\n⬜⬜⬜⬜⬜\n' --holes ⬛
+    balks '#x...\n.....\n' 'a second sign for a square' --holes '#'
+    balks '###\n###\n' 'all holes'
+}
+
+@test "a damaged drawing is never taken for another board" {
+    balks '.....\n....\n.....\n' 'line 2: this row has 4 signs, but the first has 5'
+    balks '..a..\n.....\n.....\n' "line 1, column 3: 'a' is neither"
+    balks "NaN${digits#0}" 'line 1: this could be a title or a row'
+    balks "${digits}#REF!,1,1,1,1" 'line 5: this could be a title or a row'
+    balks '1,,1\n1,,1\n' 'follows an empty cell'
+    balks '...\n ...\n  ...\n' 'out of line'
+    balks '...\nand another\n...\n' 'line 2: text stands between the rows'
+    balks '' 'there is no drawing here'
+    balks '..\0' 'binary data'
+}
+
+@test "it takes the place of a size, and goes with the other options" {
+    balks "$plain" 'give only one' 4x5
+    refuses 2 'use --remove' ktour find 5 --holes a1
+    printf '...\n...\n...\n' >board.txt
+    prints 'a3 c2 a1 b3 c1 a2 c3 b1' \
+        ktour find --board board.txt --remove b2 --prefix 'a3 c2' --format moves
+}
+
+@test "check holds a tour to the drawing" {
+    printf '...\n.#.\n...\n' >board.txt
+    exits 0 ktour check - --board board.txt <<<'a3 c2 a1 b3 c1 a2 c3 b1'
+    contains "$output" 'on 3x3 with 1 hole'
+    exits 1 ktour check - --board board.txt <<<$'1 4 7\n6 # 2\n3 # 5'
+    contains "$output" 'b1 is missing'
+    refuses 2 'cannot both come from standard input' ktour check - --board -
+}

@@ -1,0 +1,236 @@
+# ktour check: the notations that it reads, its verdicts and its refusals.
+# shellcheck disable=SC2154 # bats's `run` sets output and stderr
+
+load helpers
+
+samples=$KTOUR_SOURCE/tests/data/tours
+tour='a1 b3 d4 e2 c1 a2 b4 d3 e1 c2 e3 d1 b2 a4 c3 e4 d2 c4 a3 b1'
+ring='a3 c2 a1 b3 c1 a2 c3 b1'
+
+# reads MOVES [OPTION...]: standard input is that tour, and no other.
+reads() {
+    cat >tour.txt
+    prints "$1" ktour show tour.txt --format moves "${@:2}" || { cat tour.txt && false; }
+}
+
+# says STATUS TEXT [OPTION...]: the verdict on standard input, or the refusal, holds the text.
+says() {
+    cat >tour.txt
+    if (($1 == 2)); then
+        refuses 2 "$2" ktour check tour.txt "${@:3}"
+    else
+        exits "$1" ktour check tour.txt "${@:3}" && contains "$output" "$2"
+    fi
+}
+
+# rows FORMAT: the sample grid, each row through printf.
+rows() {
+    # shellcheck disable=SC2046,SC2059
+    printf "$1" $(<"$samples/grid.txt")
+}
+
+@test "every sample means what its table says" {
+    local file expected meaning count=0
+    while IFS=$'\t' read -r file expected meaning; do
+        if ((expected == 0)); then
+            says 0 'valid: a' <"$samples/$file"
+            reads "$meaning" <"$samples/$file"
+        else
+            says "$expected" "$meaning" <"$samples/$file"
+        fi
+        count=$((count + 1))
+    done < <(tail -n +2 "$samples/expected.tsv")
+    ((count == 22))
+}
+
+@test "the verdict gives the kind, the board, the ends and the reading" {
+    prints "valid: an open knight's tour on 4x5, from a1 to b1
+read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over" \
+        ktour check "$samples/grid-from-0-tabs-title.txt"
+    says 0 'a closed knight'"'"'s tour on 5x6, from a5 to c4' <"$samples/closed-repeats-first.txt"
+    says 0 'pairs from 1 at the top-left' <"$samples/pairs-from-1-lines.txt"
+    prints '' ktour check -q "$samples/grid.txt"
+    exits 1 ktour check -q "$samples/bad-step.txt"
+    [[ -z $output$stderr ]]
+}
+
+@test "encodings and line ends" {
+    local encoding
+    for encoding in UTF-16 UTF-16LE UTF-16BE UTF-32 UTF-32BE WINDOWS-1252; do
+        iconv -f UTF-8 -t "$encoding" "$samples/moves-upper-dashes.txt" | reads "$tour"
+    done
+    rows '%s\xa0%s\xc2\xa0%s\xe2\x80\x89%s\xe2\x80\x8b %s\r' | reads "$tour"
+    rows '\e[1;32m%s\e[0m %s %s %s %s\r\n' | reads "$tour"
+    sed 's/1/１/g; s/ /　/g' "$samples/grid.txt" | reads "$tour"
+}
+
+@test "grids as programs and spreadsheets write them" {
+    local format
+    for format in '"%s","%s","%s","%s","%s"\n' '%2s,%2s,%2s,%2s,%2s,\n' ',,%s,%s,%s,%s,%s,,\n' \
+        '[%2s][%2s][%2s][%2s][%2s]\n' '%s\t\t%s\t\t%s\t\t%s\t\t%s\n' '%s %s %s %s %s\n\n' \
+        '%s.0 %s.0 %s.0 %s.0 %s.0\n' '%.18e %.18e %.18e %.18e %.18e\n' '%sE+00 %s %s %s %s\n' \
+        '%s & %s & %s & %s & %s \\\\ \\hline\n' '│ %s │ %s │ %s │ %s │ %s │\n├──┼──┤\n' \
+        '| **%s** | %s | %s | %s | %s |\n' '%s %s %s %s %s / ' '  {%s, %s, %s, %s, %s}, // row\n'; do
+        rows "$format" | reads "$tour"
+    done
+    { echo 'int board[4][5] = {' && rows '{%s,%s,%s,%s,%s},\n' && echo '};'; } | reads "$tour"
+    { printf 'array([' && rows '[%s., %s., %s., %s., %s.],\n' && echo '], dtype=float32)'; } |
+        reads "$tour"
+    jq . "$samples/grid-nested.json" | reads "$tour"
+    jq '{name: "a [b", board: .}' "$samples/grid-nested.json" | reads "$tour"
+}
+
+@test "titles, sizes and timings around a tour" {
+    local text sample
+    for text in '4 5' '4 x 5' '4x5' 'N = 5' 'Solution 1:' 'Start: a1' 'Start (3, 0)' 'Tour1' \
+        '2024-01-05 10:00:00' 'real 0m0.003s' '0.25' 'Moves tried: 8,250,733' '=====' '* * *' \
+        'Tour from a1 to b1 :(' '骑士巡游 1' 'Found 1 tour of 20 squares in 12 ms'; do
+        for sample in grid.txt moves.txt; do
+            { echo "$text" && cat "$samples/$sample" && echo "$text"; } | reads "$tour"
+        done
+    done
+    echo "Tour 1: $tour (20 squares)" | reads "$tour"
+}
+
+@test "labels of ranks, files, rows and columns" {
+    rows '%s %s %s %s %s\n' >grid.txt
+    { echo '  0 1 2 3 4' && nl -v0 grid.txt; } | reads "$tour"
+    { echo 'V1 V2 V3 V4 V5' && nl grid.txt; } | reads "$tour"
+    { echo '[,1] [,2] [,3] [,4] [,5]' && awk '{print "[" NR ",]", $0}' grid.txt; } | reads "$tour"
+    awk '{print 5 - NR, $0, 5 - NR}' grid.txt | reads "$tour"
+    awk '{print "Row " NR ":", $0}' grid.txt | reads "$tour"
+    awk '{printf "%c %s\n", 64 + NR, $0}' grid.txt | reads "$tour"
+    # Labels say where a1 is.
+    { echo ',A,B,C,D,E' && tac grid.txt | nl -w1 -s' ' | tr ' ' ,; } | reads "$tour"
+    { tac grid.txt | awk '{print NR, $5, $4, $3, $2, $1}' && echo 'e d c b a'; } | reads "$tour"
+    says 0 'with a1 where its labels put it' < <(cat grid.txt && echo 'e d c b a')
+}
+
+@test "moves as players write them" {
+    local piece
+    for piece in N S Kt ♘ ♞ n; do
+        echo "$piece${tour// / $piece}" | reads "$tour"
+    done
+    tr '[:lower:]' '[:upper:]' <"$samples/moves-long-algebraic.txt" | reads "$tour"
+    echo "${tour// / → }" | reads "$tour"
+    echo "['${tour// /\', \'}']" | reads "$tour"
+    fold -sw 20 <<<"$tour" | reads "$tour"
+    tr ' ' '\n' <<<"$tour" | nl | reads "$tour"
+    tr ' ' '\n' <<<"$tour" | awk '{print "Step " NR ": the knight moves to", $0}' | reads "$tour"
+    xargs -n2 <"$samples/moves-long-algebraic.txt" | reads "$tour"
+    sed 's/Nc1-a2/Nc3-a2/' "$samples/moves-long-algebraic.txt" |
+        says 1 'move 5 starts on c3, but move 4 ended on c1'
+}
+
+@test "pairs in their many shapes" {
+    local pairs=$samples/pairs-from-1-lines.txt format
+    for format in '%s,%s ' '%s %s, ' '%s,%s;' '(%s, %s) - ' '%s,%s -> ' '[%s,%s]\n' '%s;%s;;\n' \
+        'Step 1: row %s, column %s\n' '1. (%s,%s) '; do
+        # shellcheck disable=SC2046,SC2059
+        printf "$format" $(<"$pairs") | reads "$tour"
+    done
+    { echo 'step,row,col' && nl -w1 -s' ' "$pairs" | tr ' ' ,; } | reads "$tour"
+    awk '{print $2, $1}' "$pairs" | reads "$tour" --from xy
+    says 1 'step 1 (4,1) is off the 3x5 board' --size 3x5 <"$pairs"
+}
+
+@test "holes in a grid" {
+    local sign
+    for sign in '#' x XX -- '*' ■; do
+        printf '1 4 7\n6 %s 2\n3 8 5\n' "$sign" | says 0 'on 3x3 with 1 hole'
+    done
+    printf '1,4,7\n6,,2\n3,8,5\n' | reads "$ring"
+    for sign in . -1 0 null; do
+        printf '1 4 7\n6 %s 2\n3 8 5\n' "$sign" >ring.txt
+        says 1 'add --holes 0' <ring.txt || says 1 'name their sign with --holes' <ring.txt
+        reads "$ring" --holes="$sign" <ring.txt
+        reads "$ring" --remove b2 <ring.txt
+    done
+    ktour find 6 --remove 'a6 f6 c3 d3' | tr '#' ' ' | says 0 'on 6x6 with 4 holes'
+    printf '1 4 7\n6   2\n3 8 5\n' >ring.txt
+    says 2 'row 2 has 2' <ring.txt
+    reads "$ring" --holes ' ' <ring.txt
+    printf '1 4 7\n6 # 2\n3 8 5\n' | says 1 'b2 is missing' --remove ''
+}
+
+@test "numbers in one line need to be explained" {
+    says 2 'needs --size' --from grid <"$samples/unclear-flat.txt"
+    says 2 '--from numbers' --size 4x5 <"$samples/unclear-flat.txt"
+    says 2 '20 cells do not fill a grid of 5x5' --from grid --size 5 <"$samples/unclear-flat.txt"
+    reads "$tour" --from grid --size 4x5 <"$samples/unclear-flat.txt"
+    echo '0 5 6 1 8 3 2 7' | reads "$ring" --from numbers --size 3 --remove b2
+    printf '1 6 7 2 9\n4 3 8\n' | reads "$ring" --from numbers --size 3 --remove b2
+    xargs <"$samples/pairs-from-1-lines.txt" | reads "$tour" --from coords
+    says 2 'that --from moves can read' --from moves <"$samples/grid.txt"
+}
+
+@test "further conditions" {
+    local grid=$samples/grid.txt
+    says 0 valid --size 4x5 --start a1 --end b1 --strictly-open <"$grid"
+    says 1 'the board is 4x5, not 5x4' --size 5x4 <"$grid"
+    says 1 'is not closed' --closed <"$grid"
+    says 1 'step 1 is on a1, not on b1' --start b1 <"$grid"
+    says 1 'ends on b1, not on a1' --end a1 <"$grid"
+    says 1 'step 2 (b3) is on a hole' --remove b3 <"$grid"
+    says 1 'no camel move' --leaper camel <"$grid"
+    says 1 'legal so far, 20 of 25 squares' --size 5 <<<"$tour"
+    says 1 'step 3 (d4) is off the 3x3 board' --size 3 <<<"$tour"
+    says 1 'written as closed, but a1 is not a move from b1' <<<"$tour a1"
+    says 1 'step 4 repeats b3' <<<'a1 b3 c5 b3'
+}
+
+@test "what find writes is valid" {
+    local format
+    for format in grid moves coords json; do
+        ktour find 1 --format "$format" | says 0 'on 1x1, from a1 to a1'
+        ktour find 3x800 --closed --format "$format" | says 0 'a closed knight'
+        ktour find 1x5 --leaper wazir --format "$format" | says 0 'on 1x5' --leaper wazir
+        ktour find 4x2 --leaper wazir --format "$format" | says 0 'on 4x2' --leaper wazir
+    done
+    ktour find 5 --greedy --rule order | says 1 'legal so far'
+    ktour find 4 --leaper wazir --remove 'a1 b1' --format json >wazir.json
+    jq -S . wazir.json | says 0 "wazir's tour on 4x4 with 2 holes"
+    jq '.rows |= tostring' wazir.json | says 0 'on 4x4'
+    tr '"' "'" <wazir.json | says 0 'on 4x4'
+    ktour find 5 --format json | jq '.closed = true' | says 1 'written as closed'
+}
+
+@test "a file of many tours" {
+    local grid=$samples/grid.txt
+    cat "$grid" "$grid" "$samples/moves.txt" | says 0 "valid: 3 open knight's tours on 4x5"
+    cat "$samples"/{moves,closed-repeats-first}.txt | says 0 'several boards, 1 open and 1 closed'
+    jq -s . "$samples"/grid-nested.json{,} | says 0 'valid: 2 '
+    { ktour find 5 --format json && ktour find 5 --format json; } | jq -s . | says 0 'valid: 2 '
+    { cat "$grid" && echo && cat "$samples/bad-number-twice.txt" && echo && cat "$grid"; } >three.txt
+    says 1 $'invalid: 1 of 3 tours\ntour 2, line 6: 5 stands twice' <three.txt
+    says 0 'from a1 to b1' --tour 3 <three.txt
+    says 2 'holds only 3' --tour 4 <three.txt
+}
+
+@test "a slip in a tour is refused with its place" {
+    says 2 "line 2, column 10: 'ez' is not a square" <<<$'Tour\n'"${tour/e2/ez}"
+    sed 's/20/2O/' "$samples/grid.txt" | says 2 "line 4, column 4: '2O' is not a whole number"
+    sed 's/13/"n\/a"/' "$samples/grid-nested.json" | says 2 'line 1, column 4'
+    sed 's/ 11//' "$samples/grid.txt" | says 2 'row 2 has 4, and row 1 has 5'
+    head -c 40 "$samples/grid-nested.json" | says 2 'never closed'
+    printf 'a1 b3 d4 \e]0;title\a c1 a2\n' | says 2 'binary data (byte 0x07)'
+    printf 'a1 b3 d4 e2 \xc2\x9b c1 a2\n' | says 2 "'??' is not a square"
+}
+
+@test "what is no tour is refused at once" {
+    says 2 'the file is empty' </dev/null
+    says 2 'there is no tour here' <<<'Hello'
+    refuses 2 'line 1, column 1: this is binary data' ktour check /dev/zero
+    gzip <"$samples/grid.txt" | says 2 'binary data'
+    ktour find 5 --format svg | says 2 'a picture'
+    printf '%0100000d' 0 | tr 0 '[' | says 2 'line 1, column 33: brackets are nested too deeply'
+    says 2 'nested too deeply' <<<"{\"a\":$(printf '%0100d' 0 | tr 0 '[')"
+    says 2 'the limit is 250000000 squares' <<<'a1 b3 zzzz99999'
+    says 2 'too large' <<<'a1 b3 c99999999999999999999'
+    says 2 'has no "path"' <<<'{"status":"none","reason":"too small"}'
+    refuses 2 'lines in a row hold no tour' bash -c 'yes 2>/dev/null | ktour check -'
+    refuses 2 'cannot read none.txt: No such file' ktour check none.txt
+    refuses 2 'Is a directory' ktour check .
+    refuses 2 'cannot read a\x1b[2J' ktour check $'a\e[2J'
+    refuses 2 'the file is missing' ktour check
+}

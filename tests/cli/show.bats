@@ -1,0 +1,63 @@
+# ktour show: other notations, and pictures.
+# shellcheck disable=SC2154 # bats's `run` sets output and stderr
+
+load helpers
+
+samples=$KTOUR_SOURCE/tests/data/tours
+
+# marks CLASS: how many elements of picture.svg have it. Fails unless the picture is sound XML.
+marks() {
+    xmllint --xpath "count(//*[@class='$1'])" picture.svg
+}
+
+@test "each format converts to each other" {
+    local from to board=(6 --remove 'a1 b1')
+    for from in grid moves coords json; do
+        ktour find "${board[@]}" --format "$from" >tour
+        for to in grid moves coords json svg; do
+            prints "$(ktour find "${board[@]}" --format "$to")" \
+                ktour show tour --remove 'a1 b1' --format "$to"
+        done
+    done
+}
+
+@test "the default is a grid, numbered as asked" {
+    prints "$(<"$samples/grid.txt")" ktour show "$samples/moves.txt"
+    prints "$(<"$samples/grid.txt")" ktour show "$samples/grid-nested.json"
+    exits 0 ktour show "$samples/moves.txt" --first 0
+    contains "$output" ' 0 19  4 11  8'
+}
+
+@test "a picture marks the ends, and the move that closes a tour" {
+    prints '' ktour show "$samples/closed-repeats-first.txt" -o picture.svg
+    [[ $(marks start)$(marks end)$(marks closing)$(marks fault) == 1110 ]]
+}
+
+@test "a picture marks the place of a fault" {
+    refuses 1 'invalid: step 11 to 12' ktour show "$samples/bad-step.txt" -o picture.svg
+    [[ $(marks fault) == 3 ]]
+    contains "$(<picture.svg)" 'step 11 to 12 (e3 to a4)'
+    refuses 1 '5 stands twice' ktour show "$samples/bad-number-twice.txt" -o picture.svg
+    [[ $(marks fault) == 2 ]]
+    refuses 1 '17 of 20' ktour show "$samples/bad-unfinished.txt" -o picture.svg
+    [[ $(xmllint --xpath "count(//*[@class='unvisited']/*)" picture.svg) == 3 ]]
+}
+
+@test "an unfinished tour is written as far as it goes" {
+    exits 1 ktour show - --size 3 <<<'a1 b3 c1'
+    [[ $output == $'. 2 .\n. . .\n1 . 3' ]]
+}
+
+@test "several tours are all written, but a picture needs a choice" {
+    cat "$samples"/{moves,grid,pairs-from-0}.txt >three.txt
+    local format
+    for format in grid moves coords json; do
+        ktour show three.txt --format "$format" >again.txt
+        prints "$(cat "$samples"/moves.txt{,,})" ktour show again.txt --format moves
+    done
+    echo old >picture.svg
+    refuses 2 'choose it with --tour' ktour show three.txt -o picture.svg
+    [[ $(<picture.svg) == old ]]
+    prints '' ktour show three.txt --tour 2 -o picture.svg
+    [[ $(marks start) == 1 ]]
+}
