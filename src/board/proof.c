@@ -202,7 +202,7 @@ static ktour_status flood_suspects(const Board *board, uint64_t *reached, Square
     const uint32_t squares = board_squares(board);
     if (squares <= SMALL_AREA)
         return flood(board, first_square(board), squares, reached, queue, reason);
-    const uint32_t share = 1 + SMALL_AREA / (1 + board->hole_count);
+    const uint32_t share = 1 + SMALL_AREA / MAX_MOVES / (1 + board->hole_count);
     const uint32_t pocket = share < 4096 ? share : 4096;
     TRY(flood(board, first_square(board), pocket, reached, queue, reason));
     for (uint32_t i = 0; i < board->hole_count; i++) {

@@ -8,6 +8,7 @@ libcore_la_SOURCES += \
 	src/find/graph.c src/find/graph.h \
 	src/find/layout.c src/find/layout.h \
 	src/find/neck.c src/find/neck.h \
+	src/find/refute.c src/find/refute.h \
 	src/find/repair.c src/find/repair.h \
 	src/find/rule.c src/find/rule.h \
 	src/find/search.h \

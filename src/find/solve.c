@@ -6,10 +6,12 @@
 
 #include "base/memory.h"
 #include "find/exhaust.h"
+#include "find/refute.h"
 #include "find/repair.h"
 
 enum {
-    FIRST_TURN_PER_SQUARE = 64
+    FIRST_TURN_PER_SQUARE = 64,
+    COUNT_AFTER = 1 << 21 /* units of work: most searches have succeeded long before */
 };
 
 ktour_status ktour_require_memory(const Board *board, uint64_t bytes, ktour_error *error)
@@ -29,12 +31,17 @@ static ktour_status take_turns(const Graph *graph, Search *search, uint64_t effo
     const uint64_t work_before = search->work;
     const uint64_t first_turn = (uint64_t)FIRST_TURN_PER_SQUARE * graph->area;
     const uint64_t exhaust_bytes = (uint64_t)EXHAUST_BYTES_PER_SQUARE * graph->area;
+    bool may_count = effort == UNLIMITED_WORK;
     for (uint64_t turn = first_turn;; turn += turn / 2) {
         ktour_status status =
             ktour_walk_and_repair(graph, search, turn, turn > first_turn, tour, error);
         if (status == KTOUR_UNDECIDED && !search->out_of_time &&
             ktour_require_memory(&graph->problem->board, exhaust_bytes, NULL) == KTOUR_OK)
             status = ktour_exhaust(graph, search, turn, blame, tour, error);
+        if (status == KTOUR_UNDECIDED && may_count && search->work - work_before > COUNT_AFTER) {
+            status = ktour_refute_by_counting(graph->problem, search, error);
+            may_count = false;
+        }
         if (status != KTOUR_UNDECIDED || search->out_of_time || search->work - work_before > effort)
             return status;
     }

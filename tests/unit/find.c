@@ -8,6 +8,7 @@
 #include "board/proof.h"
 #include "find/exhaust.h"
 #include "find/find.h"
+#include "find/refute.h"
 #include "find/repair.h"
 
 static bool leaps(const Board *board, Square a, Square b)
@@ -212,6 +213,9 @@ TEST(known_oddities)
         /* two rooms, and one square between them */
         make_problem("8x18", TOUR_CLOSED, "i1 i2 i3 i5 i6 i7 i8 j1 j2 j3 j4 j5 j6 j7 j8 a1", NULL,
                      NULL),
+        /* beyond search, but not beyond counting */
+        make_problem("3x60", TOUR_CLOSED, "x1 x3 bh2 aj2", NULL, NULL),
+        make_problem("4x30", TOUR_OPEN, NULL, "t1 u3 v1 x2 z1 aa3 ac4 ab2", NULL),
         make_problem("4x200", TOUR_OPEN, "am3", NULL, NULL),
         make_problem("200x4", TOUR_CLOSED, "b9 d30", NULL, NULL),
     };
@@ -221,7 +225,7 @@ TEST(known_oddities)
     }
 }
 
-/* Repair or the complete search alone, on a problem that the quick proofs left open. */
+/* Each method alone, on a problem that the quick proofs left open. */
 static void try_each_method(const Problem *problem, bool exists)
 {
     ktour_error error;
@@ -239,6 +243,8 @@ static void try_each_method(const Problem *problem, bool exists)
     if (status == KTOUR_OK ? !is_tour(problem, tour) : status == KTOUR_NO && exists)
         fail_msg("%s: repair", problem_text(problem).message);
     ktour_graph_free(&graph);
+    if (exists && ktour_refute_by_counting(problem, &search, &error) == KTOUR_NO)
+        fail_msg("%s: counting", problem_text(problem).message);
 }
 
 TEST(random_problems_agree_with_the_reference)
