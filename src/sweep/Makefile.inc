@@ -15,5 +15,6 @@ libcore_la_SOURCES += \
 	src/sweep/store.c src/sweep/store.h \
 	src/sweep/survey.c src/sweep/survey.h \
 	src/sweep/sweep.h \
+	src/sweep/tails.c src/sweep/tails.h \
 	src/sweep/walk.c src/sweep/walk.h
 unit_tests += tests/unit/sweep

@@ -17,7 +17,6 @@ typedef struct {
     Splicer *splicer;
     Block block; /* where the lists go */
     Scratch spliced, sums, keys, slot_of_key, hashed_slots;
-    char apart[64]; /* from the next thread's, in the cache */
 } Gatherer;
 
 /* Sets `list`, to NULL if the pattern has no states. False if memory runs out. */

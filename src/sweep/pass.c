@@ -27,7 +27,8 @@ typedef struct {
     uint32_t threads;
     Pool pool;
     Splicer *splicer;
-    Gatherer *gatherers;
+    Walker *walkers;
+    Tails from_tails, to_tails;
     Layer layers[2]; /* by the parity of the layer's number */
 } Sweeper;
 
@@ -37,7 +38,7 @@ typedef struct {
     uint32_t layer; /* that it leads to */
     Passage passage;
     Layer *from, *to;
-    _Atomic uint32_t next_gatherer, next_task;
+    _Atomic uint32_t next_walker, next_task;
     atomic_bool failed;
     uint32_t settled;           /* all earlier tasks are finished */
     uint32_t released[DEGREES]; /* the next source task to give back, in each range of sources */
@@ -114,14 +115,14 @@ static void settle(Advance *advance, uint32_t index, Block block)
 
 static void do_tasks(Advance *advance)
 {
-    Gatherer *gatherer = &advance->sweeper->gatherers[advance->next_gatherer++];
+    Walker *walker = &advance->sweeper->walkers[advance->next_walker++];
     const uint32_t span = advance->to->span;
     for (uint32_t i; !advance->failed && (i = advance->next_task++) < advance->to->task_count;) {
-        gatherer->block = (Block){0};
-        if (!ktour_walk_patterns(&advance->passage, i * span, (i + 1) * span, gatherer))
+        walker->gatherer.block = (Block){0};
+        if (!ktour_walk_patterns(&advance->passage, i * span, (i + 1) * span, walker))
             advance->failed = true;
 #pragma omp critical(ktour_settle)
-        settle(advance, i, gatherer->block);
+        settle(advance, i, walker->gatherer.block);
     }
 }
 
@@ -137,10 +138,17 @@ static bool advance_to(Sweeper *sweeper, uint32_t layer)
                                 .parities = parities_of(pass->graph),
                                 .from = pass->filter->layers[layer - 1],
                                 .to = pass->filter->layers[layer],
+                                .from_tails = &sweeper->from_tails,
+                                .to_tails = &sweeper->to_tails,
                                 .from_lists = from->lists.data,
                                 .to_lists = to->lists.data,
                                 .control = pass->control};
     ktour_list_choices(&advance.passage);
+    if (!ktour_tails_list(&sweeper->from_tails, advance.passage.from, advance.passage.stage, true,
+                          pass->budget) ||
+        !ktour_tails_list(&sweeper->to_tails, advance.passage.to, advance.passage.stage, false,
+                          pass->budget))
+        return false;
     if (sweeper->threads > 1 && to->task_count >= 2 * TASKS_PER_THREAD) {
 #pragma omp parallel num_threads(sweeper->threads)
         do_tasks(&advance);
@@ -229,18 +237,23 @@ static bool start_sweeper(Sweeper *sweeper, const Pass *pass)
                          .threads = threads ? (uint32_t)threads : 1,
                          .pool = ktour_page_pool_new(pass->budget, most_bits(pass->graph)),
                          .splicer = ktour_splicer_new(pass->budget, room / 16)};
-    sweeper->gatherers = ktour_budget_take(pass->budget, sweeper->threads * sizeof(Gatherer));
-    for (uint32_t i = 0; sweeper->gatherers && i < sweeper->threads; i++)
-        sweeper->gatherers[i] = (Gatherer){.pool = &sweeper->pool, .splicer = sweeper->splicer};
-    return sweeper->splicer && sweeper->gatherers;
+    sweeper->walkers = ktour_budget_take(pass->budget, sweeper->threads * sizeof(Walker));
+    for (uint32_t i = 0; sweeper->walkers && i < sweeper->threads; i++)
+        sweeper->walkers[i].gatherer =
+            (Gatherer){.pool = &sweeper->pool, .splicer = sweeper->splicer};
+    return sweeper->splicer && sweeper->walkers;
 }
 
 static void free_sweeper(Sweeper *sweeper)
 {
     Budget *budget = sweeper->pass->budget;
-    for (uint32_t i = 0; sweeper->gatherers && i < sweeper->threads; i++)
-        ktour_gatherer_free(&sweeper->gatherers[i]);
-    ktour_budget_give(budget, sweeper->gatherers, sweeper->threads * sizeof(Gatherer));
+    for (uint32_t i = 0; sweeper->walkers && i < sweeper->threads; i++) {
+        ktour_gatherer_free(&sweeper->walkers[i].gatherer);
+        ktour_scratch_free(&sweeper->walkers[i].matches, budget);
+    }
+    ktour_tails_free(&sweeper->from_tails, budget);
+    ktour_tails_free(&sweeper->to_tails, budget);
+    ktour_budget_give(budget, sweeper->walkers, sweeper->threads * sizeof(Walker));
     for (uint32_t i = 0; i < 2; i++) {
         ktour_scratch_free(&sweeper->layers[i].lists, budget);
         ktour_scratch_free(&sweeper->layers[i].tasks, budget);

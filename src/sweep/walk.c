@@ -1,5 +1,7 @@
 #include "sweep/walk.h"
 
+static const Pattern ALL_ENDS = UINT64_C(0x5555555555555555);
+
 /* Where a choice's source is in its diagram, for the degrees walked so far. */
 typedef struct {
     NodeId node;
@@ -8,40 +10,53 @@ typedef struct {
     uint32_t choice;
 } Cursor;
 
+/* A source of a pattern. They are chained, and the first few of an array only head the chains. */
+typedef struct {
+    uint32_t next; /* 0 at the end */
+    uint32_t choice;
+    uint32_t rank;
+} Match;
+
 typedef struct {
     const Passage *passage;
-    Gatherer *gatherer;
+    Walker *walker;
     uint32_t begin, end;
-    /* For the vertex and each level: twice the ends before it, plus 1 if a link filled it up. */
-    uint8_t places[1 + MAX_LEVELS];
     Cursor cursors[1 + MAX_LEVELS][MAX_CHOICES];
 } Walk;
 
-static Choice choice_of_two(Link a, Link b)
+static Pattern one_edge_at(const Stage *stage, uint32_t level)
 {
-    return (Choice){.levels = UINT32_C(1) << a.level | UINT32_C(1) << b.level,
-                    .weight = (uint32_t)a.weight * b.weight,
-                    .low = (uint8_t)(1 + (a.level < b.level ? a.level : b.level)),
-                    .high = (uint8_t)(1 + (a.level < b.level ? b.level : a.level)),
-                    .odd = a.odd != b.odd};
+    return (Pattern)1 << 2 * (stage->width - 1U - level);
+}
+
+/* Links are added in the order of their levels. */
+static Choice with_link(const Stage *stage, Choice choice, Link link)
+{
+    const Pattern edge = one_edge_at(stage, link.level);
+    return (Choice){.levels = choice.levels | UINT32_C(1) << link.level,
+                    .weight = choice.weight * link.weight,
+                    .gain = choice.gain + edge,
+                    .low = choice.high,
+                    .high = {ALL_ENDS & -(edge << 2), edge << 1},
+                    .degree = (uint8_t)(choice.degree - 1),
+                    .odd = choice.odd != link.odd};
 }
 
 void ktour_list_choices(Passage *passage)
 {
     const Stage *stage = passage->stage;
+    const Link *const end = stage->links + stage->link_count;
+    const Choice none = {.weight = 1, .degree = 2};
     Choice *next = passage->choices;
     if (stage->waited)
-        *next++ = (Choice){.weight = 1, .degree = 2};
-    for (const Link *link = stage->links; link < stage->links + stage->link_count; link++) {
+        *next++ = none;
+    for (const Link *link = stage->links; link < end; link++) {
+        const Choice one = with_link(stage, none, *link);
         if (stage->waited)
-            *next++ = (Choice){.levels = UINT32_C(1) << link->level,
-                               .weight = link->weight,
-                               .high = (uint8_t)(1 + link->level),
-                               .degree = 1,
-                               .odd = link->odd};
-        for (const Link *other = stage->links; other < link; other++)
-            if (other->level != link->level)
-                *next++ = choice_of_two(*other, *link);
+            *next++ = one;
+        for (const Link *other = stage->links; other < end; other++)
+            if (other->level > link->level)
+                *next++ = with_link(stage, one, *other);
     }
     passage->choice_count = (uint32_t)(next - passage->choices);
 }
@@ -56,40 +71,102 @@ static Cursor first_cursor(const Passage *passage, uint32_t index)
                     index};
 }
 
-/* False if the source has no ends, and so has closed its cycle, which can take no more edges. */
-static inline bool find_splice(const Walk *walk, const Choice *choice, uint32_t pairs,
-                               Source *source)
+/* For a value within ALL_ENDS. The portable build has no instruction for it. */
+static inline uint32_t count_ends(Pattern ends)
 {
-    source->weight = choice->weight;
-    source->spliced = choice->levels != 0 && pairs > 0;
-    if (!source->spliced)
-        return true; /* the last path may be joined to itself */
-    const uint32_t low = walk->places[choice->low];
-    const uint32_t high = walk->places[choice->high] + (is_end(low) ? 2U : -2U);
-    const uint32_t pairs_before = pairs + is_end(low) + is_end(high) - 1;
-    source->splice = (Splice){(uint8_t)pairs_before, (uint8_t)low, (uint8_t)high};
-    return pairs_before > 0 || walk->passage->is_first;
+    ends = (ends + (ends >> 2)) & UINT64_C(0x3333333333333333);
+    ends = (ends + (ends >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+    return (uint32_t)(ends * UINT64_C(0x0101010101010101) >> 56);
 }
 
-static bool visit_pattern(const Walk *walk, uint32_t rank, uint32_t pairs, const Cursor *cursors,
-                          uint32_t count)
+/* A level that the path filled up was an end before. */
+static inline uint32_t place_of(Pattern pattern, Landing landing)
+{
+    return 2 * count_ends(pattern & landing.ends_before) + ((~pattern & landing.filled) == 0);
+}
+
+/* False if the source has no ends, and so has closed its cycle, which can take no more edges. */
+static inline bool find_splice(const Passage *passage, const Choice *choice, Pattern pattern,
+                               uint32_t pairs, Source *source)
+{
+    const uint32_t low = place_of(pattern, choice->low);
+    const uint32_t high = place_of(pattern, choice->high) + 4 * is_end(low) - 2;
+    const uint32_t pairs_before = pairs + is_end(low) + is_end(high) - 1;
+    source->weight = choice->weight;
+    source->spliced = (choice->levels != 0) & (pairs > 0); /* the last path may close on itself */
+    source->splice = (Splice){(uint8_t)pairs_before, (uint8_t)low, (uint8_t)high};
+    return pairs_before > 0 || !source->spliced || passage->is_first;
+}
+
+static bool visit_pattern(const Walk *walk, Pattern pattern, uint32_t rank, uint32_t first_match)
 {
     const Passage *passage = walk->passage;
+    const Match *matches = walk->walker->matches.data;
     const size_t parities = passage->parities;
+    const uint32_t pairs = count_ends(pattern & ALL_ENDS) / 2;
     for (uint32_t parity = 0; parity < parities; parity++) {
         Source sources[MAX_CHOICES];
         uint32_t found = 0;
-        for (const Cursor *cursor = cursors; cursor < cursors + count; cursor++) {
-            const Choice *choice = &passage->choices[cursor->choice];
-            const Run *list = passage->from_lists[cursor->rank * parities + (parity ^ choice->odd)];
+        for (uint32_t at = first_match; at; at = matches[at].next) {
+            const Choice *choice = &passage->choices[matches[at].choice];
+            const Run *list =
+                passage->from_lists[matches[at].rank * parities + (parity ^ choice->odd)];
             sources[found].list = list;
-            found += list && find_splice(walk, choice, pairs, &sources[found]);
+            found += list && find_splice(passage, choice, pattern, pairs, &sources[found]);
         }
-        if (!ktour_gather(walk->gatherer, sources, found, pairs,
+        if (!ktour_gather(&walk->walker->gatherer, sources, found, pairs,
                           &passage->to_lists[rank * parities + parity]))
             return false;
     }
     return !should_stop(passage->control);
+}
+
+/* Chains each source under a cursor to the slot of the pattern that it leads to. Slot 0 takes
+ * those that lead to none. Returns the first free match. */
+static uint32_t match_sources(const Walk *walk, Cursor cursor, uint32_t free)
+{
+    const Passage *passage = walk->passage;
+    const uint16_t *slot_of_tail = walk->walker->slot_of_tail;
+    Match *matches = walk->walker->matches.data;
+    const Tail *tails = tails_of(passage->from_tails, cursor.node);
+    const size_t gain = passage->choices[cursor.choice].gain % TAIL_VALUES;
+    const uint32_t count = passage->from->nodes[cursor.node].before[DEGREES];
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t slot = slot_of_tail[tails[i] + gain];
+        matches[free] = (Match){matches[slot].next, cursor.choice, cursor.rank + i};
+        matches[slot].next = free;
+        free += slot != 0;
+    }
+    return free;
+}
+
+/* The patterns under a node where the tails begin. */
+static bool visit_tails(const Walk *walk, Pattern head, NodeId node, uint32_t rank,
+                        const Cursor *cursors, uint32_t cursor_count)
+{
+    const Passage *passage = walk->passage;
+    Walker *walker = walk->walker;
+    const uint32_t past = rank + passage->to->nodes[node].before[DEGREES];
+    const uint32_t begin = rank > walk->begin ? rank : walk->begin;
+    const uint32_t count = (past < walk->end ? past : walk->end) - begin;
+    const Tail *tails = tails_of(passage->to_tails, node) + (begin - rank);
+    if (!scratch_reserve(&walker->matches, (2 + count * (1 + cursor_count)) * sizeof(Match),
+                         walker->gatherer.pool->budget))
+        return false;
+
+    Match *heads = (Match *)walker->matches.data + 1;
+    for (uint32_t i = 0; i < count; i++) {
+        walker->slot_of_tail[tails[i]] = (uint16_t)(1 + i);
+        heads[i].next = 0;
+    }
+    for (uint32_t i = 0, free = 1 + count; i < cursor_count; i++)
+        free = match_sources(walk, cursors[i], free);
+    for (uint32_t i = 0; i < count; i++) {
+        walker->slot_of_tail[tails[i]] = 0;
+        if (!visit_pattern(walk, head | tails[i], begin + i, heads[i].next))
+            return false;
+    }
+    return true;
 }
 
 /* Moves the cursors past a level that has `degree`, and returns how many are left. */
@@ -115,41 +192,39 @@ static inline uint32_t follow(const Passage *passage, uint32_t level, uint32_t d
     return kept;
 }
 
-static bool descend(Walk *walk, uint32_t level, NodeId at, uint32_t rank, uint32_t ends,
+static bool descend(Walk *walk, uint32_t level, Pattern head, NodeId at, uint32_t rank,
                     uint32_t count)
 {
     const Passage *passage = walk->passage;
-    if (at == PAST_LEVELS)
-        return visit_pattern(walk, rank, ends / 2, walk->cursors[level], count);
+    if (level == head_levels(passage->stage))
+        return visit_tails(walk, head, at, rank, walk->cursors[level], count);
     const Node *node = &passage->to->nodes[at];
     for (uint32_t degree = 0; degree < DEGREES; degree++) {
         if (node->child[degree] == EMPTY_SET || rank + node->before[degree] >= walk->end ||
             rank + node->before[degree + 1] <= walk->begin)
             continue;
-        walk->places[1 + level] = (uint8_t)(2 * ends + (degree == 2));
         const uint32_t kept =
             follow(passage, level, degree, walk->cursors[level], count, walk->cursors[level + 1]);
-        if (!descend(walk, level + 1, node->child[degree], rank + node->before[degree],
-                     ends + (degree == 1), kept))
+        if (!descend(walk, level + 1, head + degree * one_edge_at(passage->stage, level),
+                     node->child[degree], rank + node->before[degree], kept))
             return false;
     }
     return true;
 }
 
-bool ktour_walk_patterns(const Passage *passage, uint32_t begin, uint32_t end, Gatherer *gatherer)
+bool ktour_walk_patterns(const Passage *passage, uint32_t begin, uint32_t end, Walker *walker)
 {
     Walk walk;
     walk.passage = passage;
-    walk.gatherer = gatherer;
+    walk.walker = walker;
     walk.begin = begin;
     walk.end = end;
-    walk.places[0] = 1;
     uint32_t count = 0;
     for (uint32_t i = 0; i < passage->choice_count; i++) {
         walk.cursors[0][count] = first_cursor(passage, i);
         count += walk.cursors[0][count].node != EMPTY_SET;
     }
-    return descend(&walk, 0, passage->to->root, 0, 0, count);
+    return descend(&walk, 0, 0, passage->to->root, 0, count);
 }
 
 /* A choice keeps the order of patterns, so later ones have no source before this one's, or before
