@@ -3,17 +3,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A knight reaches its farthest row one column to either side. So after the first of every second
+ * square, each brings just one new square into the frontier, and taking those out and the others
+ * back keeps it a square narrower than going straight across: about half the states. */
+static uint32_t column_in_order(Leaper leaper, uint32_t width, uint32_t place)
+{
+    if (leaper.shorter != 1)
+        return place;
+    return 2 * place < width ? 2 * place : 2 * (width - place) - 1;
+}
+
 /* The square at `place` in the order: row by row along the long side. The other way starts from
- * the far end, goes along the other side of a square board, and turns round after each row. */
+ * the far end, goes along the other side of a square board, and mirrors every second row.
+ * The cuts of saved plans follow these orders, so a different order needs a new name there. */
 static Square square_in_order(const Board *board, const SymmetryGroup *box, uint32_t place,
                               bool other_way)
 {
     const bool upright = box->rows == box->cols ? !other_way : box->rows > box->cols;
     const uint32_t width = upright ? box->cols : box->rows;
-    if (other_way)
-        place = box->rows * box->cols - 1 - place;
-    const uint32_t along = place / width;
-    const uint32_t across = other_way && along % 2 ? width - 1 - place % width : place % width;
+    const uint32_t length = upright ? box->rows : box->cols;
+    const uint32_t along = other_way ? length - 1 - place / width : place / width;
+    const uint32_t column = column_in_order(board->leaper, width, place % width);
+    const uint32_t across = other_way && along % 2 ? width - 1 - column : column;
     return square_at(board, box->top + (upright ? along : across),
                      box->left + (upright ? across : along));
 }
