@@ -83,7 +83,8 @@ static ktour_status count_piece(Counter *counter, Piece *piece, const Survey *re
 {
     Survey survey = {0};
     Cut cut;
-    ktour_status status = ready ? KTOUR_OK : ktour_survey(&survey, &counter->site, piece, error);
+    ktour_status status =
+        ready ? KTOUR_OK : ktour_survey_piece(&survey, &counter->site, piece, error);
     if (status == KTOUR_OK)
         status = count_or_cut(counter, ready ? ready : &survey, piece, stretch, &cut, error);
     ktour_survey_free(&survey, counter->site.budget);

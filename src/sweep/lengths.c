@@ -54,7 +54,7 @@ static ktour_status sweep_graph(const Graph *graph, const SweepMeans *means, Rel
     const Site site = {graph, &budget, means->control, HUGE_VAL};
     Survey survey;
     means->control->done = 0;
-    ktour_status status = ktour_survey(&survey, &site, &(Piece){0}, relay->error);
+    ktour_status status = ktour_survey_piece(&survey, &site, &(Piece){0}, relay->error);
     if (status == KTOUR_OK)
         status = run(&site, &survey, means->threads, relay);
     ktour_survey_free(&survey, &budget);

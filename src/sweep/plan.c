@@ -102,7 +102,7 @@ static ktour_status survey_branch(const Planner *planner, uint32_t branch, ktour
     const Piece piece = ktour_sweep_plan_piece(plan, branch);
     ktour_survey_free(&plan->survey, &plan->budget);
     plan->surveyed = branch == 0;
-    TRY(ktour_survey(&plan->survey, &planner->site, &piece, error));
+    TRY(ktour_survey_piece(&plan->survey, &planner->site, &piece, error));
     return note_survey(planner, &plan->survey, &plan->branches[branch], piece.count, error);
 }
 

@@ -103,7 +103,8 @@ static ktour_status refuse_filter(const Site *site, Outcome outcome, ktour_error
                 ktour_bytes_text((double)site->budget->limit).text);
 }
 
-ktour_status ktour_survey(Survey *survey, const Site *site, const Piece *piece, ktour_error *error)
+ktour_status ktour_survey_piece(Survey *survey, const Site *site, const Piece *piece,
+                                ktour_error *error)
 {
     const size_t layers = site->graph->size + (size_t)1;
     const double most_work = fmax(0, fmin(site->patience / SECONDS_PER_NODE, 1e18));

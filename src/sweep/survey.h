@@ -22,7 +22,8 @@ typedef struct {
 } Survey;
 
 /* A survey may be freed whatever this returns. */
-ktour_status ktour_survey(Survey *survey, const Site *site, const Piece *piece, ktour_error *error);
+ktour_status ktour_survey_piece(Survey *survey, const Site *site, const Piece *piece,
+                                ktour_error *error);
 void ktour_survey_free(Survey *survey, Budget *budget);
 
 /* Refuses a piece that cuts cannot bring down to `room` bytes of states at a bearable price. */

@@ -88,9 +88,9 @@ TEST(a_damaged_plan_is_refused)
         "{\"tree\": 99}",
         "{\"tree\": {\"square\": 99, \"among\": [1], \"parts\": [0, 1, 2]}}",
         "{\"tree\": {\"square\": 12, \"among\": [], \"parts\": [0, 1, 2]}}",
-        "{\"tree\": {\"square\": 12, \"among\": [3], \"parts\": [0, 1, 2]}}",
-        "{\"tree\": {\"square\": 12, \"among\": [1, 23], \"parts\": [0, 1, 2]}}",
-        "{\"tree\": {\"square\": 12, \"among\": [1], \"parts\": [0, 1]}}",
+        "{\"tree\": {\"square\": 12, \"among\": [1], \"parts\": [0, 1, 2]}}",
+        "{\"tree\": {\"square\": 12, \"among\": [3, 23], \"parts\": [0, 1, 2]}}",
+        "{\"tree\": {\"square\": 12, \"among\": [3], \"parts\": [0, 1]}}",
     };
     ktour_error error;
     Term term = term_of("5x5", TOUR_OPEN);

@@ -220,9 +220,9 @@ TEST(a_plan_written_by_hand_has_the_documented_units)
     Term term = term_of("5x5", TOUR_OPEN);
     json_t *saved =
         json_loads("{\"version\": 1, \"way\": \"usual\", \"units\": 3,"
-                   " \"starts\": [[0, 4], [2, 4], [6, 4], [12, 1]],"
+                   " \"starts\": [[0, 4], [2, 4], [8, 4], [12, 1]],"
                    " \"tree\": {\"square\": 16, \"among\": [7, 5], \"parts\": [1, 0,"
-                   "            {\"square\": 12, \"among\": [1], \"parts\": [2, 1, 2]}]},"
+                   "            {\"square\": 12, \"among\": [3], \"parts\": [2, 1, 2]}]},"
                    " \"cost\": {\"ms\": 3, \"unit_ms\": 1, \"unit_bytes\": 500000}}",
                    0, NULL);
     SweepPlan *plan;
