@@ -190,7 +190,7 @@ ktour_status ktour_lay_out(Table *table, const ReadOptions *options, Layout *lay
     return KTOUR_OK;
 }
 
-Survey ktour_survey(const Layout *layout)
+Survey ktour_survey_cells(const Layout *layout)
 {
     Survey survey = {0};
     for (uint32_t row = 0; row < layout->rows; row++) {

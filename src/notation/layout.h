@@ -20,7 +20,7 @@ typedef struct {
     uint32_t numbers, zeros, highest;
 } Survey;
 
-Survey ktour_survey(const Layout *layout);
+Survey ktour_survey_cells(const Layout *layout);
 
 /* The one piece whose steps can be mistaken for labels, since they can run along a line. */
 static inline bool is_wazir(Leaper leaper)

@@ -36,7 +36,7 @@ static ktour_status read_as_list(const Layout *layout, Notation notation,
     const uint32_t cols = notation == NOTATION_NUMBERS ? 1 : 2;
     const bool is_line = layout->rows == 1 || layout->cols == 1;
     const char *name = ktour_notation_names[notation];
-    if (ktour_survey(layout).numbers < layout->rows * layout->cols)
+    if (ktour_survey_cells(layout).numbers < layout->rows * layout->cols)
         return BAD_LINE(error, reading->first_line, "%s need a number of 0 or more in every place",
                         name);
     if (is_line ? layout->rows * layout->cols % cols != 0 : layout->cols != cols)
@@ -70,7 +70,7 @@ static bool is_thin_board(const Layout *line, const ReadOptions *options)
 {
     if (options->rows)
         return options->rows == line->rows && options->cols == line->cols;
-    const Survey survey = ktour_survey(line);
+    const Survey survey = ktour_survey_cells(line);
     return options->leaper.shorter == 0 || (survey.numbers == 1 && survey.highest <= 1);
 }
 
@@ -80,7 +80,7 @@ static bool are_pairs(const Layout *layout, const ReadOptions *options)
 {
     if (layout->cols != 2)
         return false;
-    const Survey survey = ktour_survey(layout);
+    const Survey survey = ktour_survey_cells(layout);
     if (survey.numbers < 2 * layout->rows)
         return survey.numbers > survey.highest + 1;
     return options->leaper.shorter > 0 || options->cols > 2 || survey.zeros > 1 ||

@@ -18,7 +18,7 @@ typedef struct {
 /* One 0 is the first step. Several are squares that a program had yet to fill. */
 static void count_steps(Grid *grid, const char *holes)
 {
-    const Survey survey = ktour_survey(grid->layout);
+    const Survey survey = ktour_survey_cells(grid->layout);
     grid->zero = ktour_has_character(holes, '0') ? CELL_HOLE
                  : survey.zeros > 1              ? CELL_UNVISITED
                                                  : 0;
