@@ -30,3 +30,4 @@ libcli_a_SOURCES += \
 
 unit_tests += tests/unit/read tests/unit/write
 cli_tests += tests/cli/board.bats tests/cli/check.bats tests/cli/show.bats
+EXTRA_DIST += tests/fuzz

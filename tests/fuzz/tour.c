@@ -1,0 +1,110 @@
+/* Any bytes as a file of tours. What is called valid must be a tour, and survive being written. */
+#include "fuzz.h"
+#include "notation/judge.h"
+
+enum {
+    MOST_WRITTEN = 256 /* squares; a larger board only slows the search */
+};
+
+/* By arithmetic alone, so that the checker is not its own witness. */
+static void require_tour(const Board *board, const Square *path, uint32_t length)
+{
+    REQUIRE(length == board_squares(board));
+    for (uint32_t step = 0; step < length; step++) {
+        REQUIRE(!is_hole(board, path[step]));
+        for (uint32_t earlier = 0; earlier < step; earlier++)
+            REQUIRE(path[earlier] != path[step]);
+        if (step == 0)
+            continue;
+        const long down = labs((long)row_of(board, path[step]) - row_of(board, path[step - 1]));
+        const long across = labs((long)col_of(board, path[step]) - col_of(board, path[step - 1]));
+        REQUIRE((down < across ? down : across) == board->leaper.shorter);
+        REQUIRE((down < across ? across : down) == board->leaper.longer);
+    }
+}
+
+static void require_read_back(const char *text, size_t size, const Reading *tour, Notation from)
+{
+    const Board *board = &tour->board;
+    const ReadOptions options = {from, board->rows, board->cols, board->leaper, NULL};
+    FILE *stream = stream_of(text, size);
+    ktour_error error;
+    Reader *reader;
+    Reading again;
+    bool found;
+    REQUIRE(ktour_reader_new(stream, &options, &reader, &error) == KTOUR_OK);
+    REQUIRE(ktour_read_tour(reader, &again, &found, &error) == KTOUR_OK && found);
+    REQUIRE(!again.flawed && again.length == tour->length);
+    REQUIRE(memcmp(again.path, tour->path, tour->length * sizeof *tour->path) == 0);
+    ktour_reading_free(&again);
+    ktour_reader_free(reader);
+    fclose(stream);
+}
+
+static void show(const Reading *tour, TourFormat format)
+{
+    const TourStyle style = {format, 1, false, tour->flawed ? &tour->flaw : NULL};
+    ktour_error error;
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    REQUIRE(out);
+    REQUIRE(ktour_write_tour(out, &tour->board, tour->path, tour->length, &style, &error) ==
+            KTOUR_OK);
+    REQUIRE(fclose(out) == 0);
+    if (!tour->flawed && format != FORMAT_SVG)
+        require_read_back(text, size, tour, (Notation)format);
+    free(text);
+}
+
+static void check(Reading *tour, TourFormat format)
+{
+    const Board *board = &tour->board;
+    for (uint32_t step = 0; step < tour->length; step++)
+        REQUIRE(tour->path[step] < board_area(board));
+    if (board_area(board) > MOST_WRITTEN)
+        return;
+    const Problem problem = {.board = *board, .end = NO_SQUARE};
+    ktour_error error;
+    const ktour_status status = ktour_judge(tour, &problem, &error);
+    REQUIRE(status == (tour->flawed ? KTOUR_NO : KTOUR_OK));
+    if (tour->flawed)
+        require_printable(&tour->flaw.reason);
+    else
+        require_tour(board, tour->path, tour->length);
+    show(tour, format);
+}
+
+static void read_all(const uint8_t *data, size_t size, const ReadOptions *options,
+                     TourFormat format)
+{
+    FILE *stream = stream_of(data, size);
+    ktour_error error = {""};
+    Reader *reader;
+    REQUIRE(ktour_reader_new(stream, options, &reader, &error) == KTOUR_OK);
+    for (bool found = true; found;) {
+        Reading tour;
+        found = is_taken(ktour_read_tour(reader, &tour, &found, &error), &error) && found;
+        if (found)
+            check(&tour, format);
+        ktour_reading_free(&tour);
+    }
+    ktour_reader_free(reader);
+    fclose(stream);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const char *const holes[] = {NULL, "0", ". ", "-1o■"};
+    static const Leaper leapers[] = {{1, 2}, {0, 1}};
+    static const uint32_t sizes[][2] = {{0, 0}, {4, 5}, {3, 3}, {1, 4}};
+    const uint32_t choice = choice_for(data, size);
+    const TourFormat format = (TourFormat)(choice / 256 % FORMAT_NONE);
+    read_all(data, size, &(ReadOptions){.from = NOTATION_ANY, .leaper = KNIGHT}, format);
+    const uint32_t from = choice / 32 % 8;
+    const ReadOptions options = {from < NOTATION_ANY ? (Notation)from : NOTATION_ANY,
+                                 sizes[choice % 4][0], sizes[choice % 4][1],
+                                 leapers[choice / 4 % 2], holes[choice / 8 % 4]};
+    read_all(data, size, &options, format);
+    return 0;
+}
