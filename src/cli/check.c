@@ -1,11 +1,11 @@
 #include <inttypes.h>
-#include <string.h>
 
 #include "board/square_name.h"
 #include "cli/commands.h"
 #include "cli/input_tours.h"
 #include "cli/message.h"
 #include "cli/output.h"
+#include "notation/hint.h"
 #include "notation/spell.h"
 #include "notation/words.h"
 
@@ -150,24 +150,6 @@ static void write_reading(FILE *out, const Report *report, uint64_t skipped)
     fputc('\n', out);
 }
 
-/* The other way in which an invalid tour could have been meant. */
-static const char *hint_for(const JudgedTour *tour)
-{
-    const Reading *reading = &tour->reading;
-    const bool is_grid = reading->notation == NOTATION_GRID;
-    const bool stops_short = reading->flaw.sound == reading->length &&
-                             reading->length < board_squares(&tour->problem.board);
-    if (stops_short && reading->has_unvisited)
-        return "if the cells without a step are holes, name their sign with --holes";
-    if (is_grid && reading->first == 0 && reading->flaw.sound == 1)
-        return "if 0 is a hole and not the first step, add --holes 0";
-    if (is_grid && reading->first == 0 && reading->flaw.sound < reading->length)
-        return "steps are counted from 1, so step 1 is the grid's 0";
-    if (stops_short && reading->size_is_inferred && strstr(reading->flaw.reason.message, "so far"))
-        return "if the board has holes, give them with --remove or --board";
-    return NULL;
-}
-
 static void write_report(FILE *out, const Report *report, uint64_t skipped)
 {
     const bool is_one = report->valid + report->invalid == 1;
@@ -176,9 +158,10 @@ static void write_report(FILE *out, const Report *report, uint64_t skipped)
     else
         write_many(out, report);
     write_reading(out, report, skipped);
-    const char *hint = is_one && report->invalid ? hint_for(&report->first) : NULL;
-    if (hint)
-        fprintf(out, "note: %s\n", hint);
+    ktour_error hint;
+    if (is_one && report->invalid &&
+        ktour_hint(&report->first.reading, &report->first.problem.board, &hint))
+        fprintf(out, "note: %s\n", hint.message);
 }
 
 static ktour_status check_into(const CheckArguments *arguments, TourInput *input, Report *report,

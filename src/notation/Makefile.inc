@@ -2,11 +2,13 @@ libcore_la_SOURCES += \
 	src/notation/batch.c src/notation/batch.h \
 	src/notation/characters.c src/notation/characters.h \
 	src/notation/drawing.c src/notation/drawing.h \
+	src/notation/hint.c src/notation/hint.h \
 	src/notation/json.c src/notation/json.h \
 	src/notation/judge.c src/notation/judge.h \
 	src/notation/layout.c src/notation/layout.h \
 	src/notation/lines.c src/notation/lines.h \
 	src/notation/meaning.c src/notation/meaning.h \
+	src/notation/narration.c src/notation/narration.h \
 	src/notation/read.c src/notation/read.h \
 	src/notation/read_grid.c \
 	src/notation/read_list.c \

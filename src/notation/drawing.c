@@ -15,6 +15,7 @@ typedef struct {
     size_t rows, cols;
     size_t row_start;   /* the cell that began this row */
     size_t indent;      /* of the second row; the first may lose its own in being pasted */
+    size_t depth;       /* of square and curly brackets */
     uint32_t square;    /* the sign for a square, once met */
     uint32_t hole;      /* the sign for a hole, once met, where none is named */
     uint64_t text_line; /* of the last words that were passed over since a row, or 0 */
@@ -196,29 +197,55 @@ static ktour_status check_indent(Drawing *drawing, size_t indent, ktour_error *e
     return KTOUR_OK;
 }
 
+static void count_bracket(Drawing *drawing, char plain)
+{
+    if (plain == '[' || plain == '{')
+        drawing->depth++;
+    else if (plain == ']' || plain == '}')
+        drawing->depth -= drawing->depth > 0;
+}
+
+/* Programs part rows as [1,0],[1,1] or [1 0; 1 1] or ".#","..". `quoted` counts the signs since
+ * an opening quote. */
+static bool ends_row(const Drawing *drawing, const Glyph *glyph, size_t quoted)
+{
+    return glyph->kind == GLYPH_SPACE &&
+           (strchr("])}", glyph->plain) || (glyph->plain == ';' && drawing->depth == 1) ||
+            (is_quote(glyph->plain) && quoted > 1));
+}
+
 /* With `has_labels`, digits are ranks. */
 static ktour_status read_rows(Drawing *drawing, bool has_labels, ktour_error *error)
 {
-    size_t column = 0, commas = 0;
+    size_t column = 0, commas = 0, quoted = 0;
+    bool is_quoted = false;
     bool is_bare = !has_labels; /* only blanks and delimiters have come so far */
     for (const char *at = drawing->lines.text; *at;) {
         const Glyph glyph = next_glyph(drawing, &at);
-        column += glyph.kind != GLYPH_NOTHING;
+        if (glyph.kind == GLYPH_NOTHING)
+            continue;
+        column++;
         commas += glyph.plain == ',' || glyph.plain == ';';
-        if (glyph.kind == GLYPH_SPACE && strchr("])}", glyph.plain)) {
+        if (ends_row(drawing, &glyph, quoted)) {
             TRY(end_row(drawing, error));
-        } else if (glyph.kind > GLYPH_SPACE && !(has_labels && is_digit(glyph.plain))) {
+        } else if (glyph.kind != GLYPH_SPACE && !(has_labels && is_digit(glyph.plain))) {
             if (commas > 1 && drawing->count > drawing->row_start)
                 return refuse_glyph(drawing, &glyph, column, "follows an empty cell", error);
-            if (is_bare)
+            if (is_bare && drawing->depth < 2)
                 TRY(check_indent(drawing, column, error));
             TRY(add_cell(drawing, &glyph, column, error));
             commas = 0;
+            quoted += is_quoted;
         }
-        is_bare = is_bare && glyph.kind <= GLYPH_SPACE &&
-                  (glyph.kind == GLYPH_NOTHING || strchr(" \t,;", glyph.plain));
+        if (is_quote(glyph.plain)) {
+            is_quoted = !is_quoted;
+            quoted = 0;
+        }
+        count_bracket(drawing, glyph.plain);
+        is_bare = is_bare && glyph.kind == GLYPH_SPACE && strchr(" \t,;", glyph.plain);
     }
-    return end_row(drawing, error);
+    /* In a list of lists, a row may take many lines. */
+    return drawing->depth < 2 ? end_row(drawing, error) : KTOUR_OK;
 }
 
 /* To pass over a damaged first or last row as a title would silently change the board. */
@@ -242,7 +269,9 @@ static ktour_status read_line(Drawing *drawing, ktour_error *error)
 {
     const Census census = census_of(drawing);
     const size_t all = census.signs + census.others, marks = all - census.digits;
-    if (all == 0 || (census.rules == all && (census.has_corner || !drawing->holes)))
+    if (all == 0) /* but a bracket may end a row */
+        return read_rows(drawing, false, error);
+    if (census.rules == all && (census.has_corner || !drawing->holes))
         return KTOUR_OK;
     const bool has_labels = census.digits > 0 && census.digits < marks && marks <= census.signs &&
                             drawing->square != '1' && !ktour_has_character(drawing->holes, '0') &&
@@ -250,9 +279,11 @@ static ktour_status read_line(Drawing *drawing, ktour_error *error)
     if (is_text(&census)) {
         drawing->text_line = drawing->lines.number;
         drawing->text_signs = census.apart;
+        for (const char *at = drawing->lines.text; *at; at++)
+            count_bracket(drawing, *at);
         return check_text(drawing, error);
     }
-    if (drawing->rows && drawing->text_line)
+    if (drawing->count && drawing->text_line)
         return BAD_LINE(error, drawing->text_line, "%s", "text stands between the rows");
     TRY(read_rows(drawing, has_labels, error));
     TRY(check_text(drawing, error));
@@ -263,14 +294,16 @@ static ktour_status read_line(Drawing *drawing, ktour_error *error)
 static ktour_status read_board(Drawing *drawing, Board *board, ktour_error *error)
 {
     for (uint32_t idle = 0; !drawing->lines.ended && idle < MAX_IDLE_LINES;) {
-        const size_t rows = drawing->rows;
+        const size_t count = drawing->count;
         TRY(ktour_next_line(&drawing->lines, error));
         TRY(read_line(drawing, error));
-        idle = drawing->rows > rows ? 0 : idle + 1;
+        idle = drawing->count > count ? 0 : idle + 1;
     }
     if (!drawing->lines.ended)
         return BAD_LINE(error, drawing->lines.number, "%d lines in a row hold no drawing",
                         MAX_IDLE_LINES);
+    if (drawing->count > drawing->row_start)
+        return FAIL(error, KTOUR_BAD_INPUT, "a bracket is never closed; is the file cut short?");
     if (drawing->rows == 0)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "there is no drawing here: expected rows of . for a square and # for a hole");

@@ -30,11 +30,6 @@ static ktour_status skip_space(const Object *object, ktour_error *error)
     return KTOUR_OK;
 }
 
-static bool is_quote(char c)
-{
-    return c == '"' || c == '\'';
-}
-
 static ktour_status skip_string(Scanner *scanner, ktour_error *error)
 {
     const char *const quote = scanner->at++;
@@ -113,12 +108,13 @@ static ktour_status read_member(Object *object, const char *key, ktour_error *er
         return ktour_read_value(scanner, &object->holes, error);
     if (strcasecmp(key, "closed") == 0)
         object->closed = strncasecmp(at + is_quote(*at), "true", 4) == 0;
-    static const char *const names[] = {"path", "tour", "moves", "grid", "board", "solution"};
+    static const char *const names[] = {"path",    "tour", "moves", "route",   "steps",
+                                        "squares", "grid", "board", "solution"};
     for (size_t i = 0; i < LENGTH_OF(names); i++) {
         if (is_list && strcasecmp(key, names[i]) == 0 && (i == 0 || object->path->count == 0)) {
             TRY(ktour_read_value(scanner, object->path, error));
             if (i == 0 && object->path->pairs && object->options.from != NOTATION_XY)
-                object->options.from = NOTATION_COORDS;
+                object->options.from = object->path->columns_first ? NOTATION_XY : NOTATION_COORDS;
             return KTOUR_OK;
         }
     }
@@ -182,7 +178,9 @@ static ktour_status read_object(Object *object, const ReadOptions *options, Read
         object->options.cols = options->cols;
     }
     if (object->path->positives + object->path->zeros == 0)
-        return BAD_LINE(error, object->line, "%s", "the JSON object has no \"path\" of squares");
+        return BAD_LINE(
+            error, object->line, "%s",
+            "the JSON object has no \"path\", \"moves\" or \"grid\" with squares in it");
     TRY(ktour_interpret(object->path, &object->options, FILES_UNLABELLED, reading, error));
     TRY(remove_holes(&object->holes, reading, error));
     if (reading->notation == NOTATION_COORDS)

@@ -58,7 +58,7 @@ static ktour_status refuse_ragged(const Table *table, ktour_error *error)
 
 /* Numbers each run of text columns in which some cell stands, from 1. Returns how many; 0 if the
  * cells' places cannot be trusted. */
-static uint32_t find_columns(const Table *table, uint16_t columns[UINT16_MAX])
+static uint32_t find_columns(const Table *table, uint16_t *columns, size_t end)
 {
     for (size_t i = 0; i < table->count; i++) {
         const uint32_t value = table->cells[i].value, edge = table->edges[i];
@@ -69,7 +69,7 @@ static uint32_t find_columns(const Table *table, uint16_t columns[UINT16_MAX])
             columns[place] = 1;
     }
     uint16_t count = 0;
-    for (size_t place = 0; place < UINT16_MAX; place++)
+    for (size_t place = 0; place < end; place++)
         if (columns[place])
             columns[place] = place > 0 && columns[place - 1] ? count : ++count;
     return count;
@@ -97,10 +97,13 @@ static ktour_status align(Table *table, const char *holes, size_t *width, ktour_
 {
     if (table->count > MAX_ALIGNED_CELLS || table->highest < table->positives / 2)
         return refuse_ragged(table, error);
-    uint16_t *columns = calloc(UINT16_MAX, sizeof *columns);
+    size_t end = 0;
+    for (size_t i = 0; i < table->count; i++)
+        end = table->edges[i] > end ? table->edges[i] : end;
+    uint16_t *columns = calloc(end + 1, sizeof *columns);
     if (!columns)
         return OUT_OF_MEMORY(error);
-    *width = find_columns(table, columns);
+    *width = find_columns(table, columns, end);
     const size_t area = table->rows * *width, blanks = ktour_has_character(holes, ' ') ? 1 : 2;
     const bool fits = area >= table->count + blanks && area <= MAX_ALIGNED_AREA;
     Cell *cells = fits ? calloc(area, sizeof *cells) : NULL;
@@ -132,6 +135,12 @@ static void drop_first_column(Layout *layout)
     layout->cols--;
 }
 
+static void drop_odd_columns(Layout *layout)
+{
+    layout->cols = layout->cols / 2 + 1;
+    layout->col_stride *= 2;
+}
+
 static void drop_empty_columns(Layout *layout)
 {
     while (layout->cols > 1 && is_empty_column(layout, 0))
@@ -141,10 +150,26 @@ static void drop_empty_columns(Layout *layout)
     uint32_t col = 1;
     while (col < layout->cols && is_empty_column(layout, col))
         col += 2;
-    if (layout->cols > 3 && col == layout->cols) { /* the delimiters are doubled */
-        layout->cols = layout->cols / 2 + 1;
-        layout->col_stride *= 2;
-    }
+    if (layout->cols > 3 && col == layout->cols) /* the delimiters are doubled */
+        drop_odd_columns(layout);
+}
+
+static uint32_t numbers_in_column(const Layout *layout, uint32_t col)
+{
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < layout->rows; row++)
+        count += is_number(value_at(layout, row, col));
+    return count;
+}
+
+/* As in 14 - 7 - 18. Were the signs holes, every move would cross an even number of columns, and no
+ * piece could then reach both of two squares one above the other. */
+static bool signs_part_columns(const Layout *layout)
+{
+    for (uint32_t col = 0; col < layout->cols; col++)
+        if (numbers_in_column(layout, col) != (col % 2 ? 0 : layout->rows))
+            return false;
+    return layout->rows > 1 && layout->cols > 1 && layout->cols % 2;
 }
 
 /* Whether the column counts the rows from 0 or 1, downward or upward. */
@@ -183,6 +208,8 @@ ktour_status ktour_lay_out(Table *table, const ReadOptions *options, Layout *lay
         cut_rows(table, width);
     *layout = (Layout){table->cells, table->rows, (uint32_t)width, width, 1, false};
     drop_empty_columns(layout);
+    if (signs_part_columns(layout))
+        drop_odd_columns(layout);
     /* A wazir's labels show by leaving more numbers than steps. */
     const uint32_t spare =
         table->positives > table->highest ? table->positives - table->highest : 0;

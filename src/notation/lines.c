@@ -103,7 +103,30 @@ static ktour_status append(Lines *lines, const uint8_t *bytes, size_t count, kto
     return KTOUR_OK;
 }
 
-/* Takes the chunk's bytes up to a control character other than a tab or an escape. */
+static bool is_text(uint8_t byte)
+{
+    return byte >= ' ' || byte == '\t' || byte == ESCAPE;
+}
+
+static bool may_end_separator(uint8_t byte)
+{
+    return byte == 0xa8 || byte == 0xa9;
+}
+
+/* Unicode's own ends of line and paragraph, U+2028 and U+2029, come with text from editors. */
+static bool drop_separator(Lines *lines)
+{
+    char *const end = lines->text + lines->length;
+    if (lines->length < 3 || !may_end_separator((uint8_t)end[-1]) ||
+        memcmp(end - 3, "\xe2\x80", 2) != 0)
+        return false;
+    lines->length -= 3;
+    end[-3] = '\0';
+    lines->after_return = false;
+    return true;
+}
+
+/* Takes the chunk's bytes while they are text, but no further than a separator could end. */
 static ktour_status take_text(Lines *lines, ktour_error *error)
 {
     const uint8_t *const start = lines->chunk + lines->at, *const end = lines->chunk + lines->end;
@@ -111,9 +134,13 @@ static ktour_status take_text(Lines *lines, ktour_error *error)
     for (; at < end; at++) {
         if ((*at >= ' ' && *at < 0x7f) || *at == '\t')
             continue;
-        if (*at < ' ' && *at != ESCAPE)
+        if (!is_text(*at))
             break;
         lines->plain = false;
+        if (may_end_separator(*at)) {
+            at++;
+            break;
+        }
     }
     lines->at += (size_t)(at - start);
     return append(lines, start, (size_t)(at - start), error);
@@ -141,7 +168,9 @@ ktour_status ktour_next_line(Lines *lines, ktour_error *error)
             lines->ended = lines->length == 0;
             return KTOUR_OK;
         }
-        if (lines->at == lines->end)
+        if (drop_separator(lines))
+            return KTOUR_OK;
+        if (lines->at == lines->end || is_text(lines->chunk[lines->at]))
             continue;
         const uint8_t byte = lines->chunk[lines->at++];
         if ((byte < '\n' || byte > '\r') && byte != DOS_END)

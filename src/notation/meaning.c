@@ -52,6 +52,8 @@ static ktour_status refuse_line(const Layout *line, const ReadOptions *options, 
                                 ktour_error *error)
 {
     const uint32_t count = line->rows * line->cols;
+    if (count == 1)
+        return BAD_LINE(error, at, "%s", "there is no tour here, only one number");
     if (options->from != NOTATION_GRID)
         return BAD_LINE(error, at,
                         "%" PRIu32 " numbers in a line could be a grid's rows end to end (--from "
@@ -101,8 +103,9 @@ ktour_status ktour_interpret(Table *table, const ReadOptions *options, FileLabel
                             error);
     }
     TRY(ktour_lay_out(table, options, &layout, error));
+    const Notation pairs = table->columns_first ? NOTATION_XY : NOTATION_COORDS;
     if (is_list || (from != NOTATION_GRID && are_pairs(&layout, options)))
-        return read_as_list(&layout, is_list ? from : NOTATION_COORDS, options, reading, error);
+        return read_as_list(&layout, is_list ? from : pairs, options, reading, error);
     if ((layout.rows == 1 || layout.cols == 1) && !is_thin_board(&layout, options)) {
         if (from != NOTATION_GRID || !options->rows ||
             layout.rows * layout.cols != options->rows * options->cols)

@@ -4,6 +4,7 @@
 
 #include "notation/json.h"
 #include "notation/meaning.h"
+#include "notation/narration.h"
 #include "notation/record.h"
 #include "notation/repeats.h"
 
@@ -13,16 +14,22 @@ const char *const ktour_notation_names[] = {"grid", "moves",   "coords", "json",
 /* Spacing is measured in blank lines. Prose parts more than any number of those. */
 #define PROSE_SPACING UINT64_C(0x100000000)
 
+#define MAX_WASTE (UINT64_C(40) * MAX_READ_AREA)
+
 struct Reader {
     ReadOptions options;
     Scanner scanner;
     Table tour, line;
     Repeats repeats;
+    Narration narration;
     RecordKind pending; /* read, but left for the next tour; RECORD_BLANK if nothing is */
     uint64_t spacing;   /* since the tour's last row */
     uint64_t tightest;  /* between any two of its rows */
     FileLabels labels, latest_labels;
+    bool columns_first; /* by the latest heading of a table */
+    uint64_t doubtful;  /* the last line passed over that held a number or a square */
     uint64_t tours, skipped;
+    uint64_t waste; /* see charge_for */
     Notation last_notation;
 };
 
@@ -46,6 +53,7 @@ void ktour_reader_free(Reader *reader)
     ktour_lines_free(&reader->scanner.lines);
     ktour_table_free(&reader->tour);
     ktour_table_free(&reader->line);
+    ktour_table_free(&reader->narration.steps);
     ktour_repeats_free(&reader->repeats);
     free(reader);
 }
@@ -87,15 +95,20 @@ static bool numbers_columns(const Reader *reader, const Table *line)
     return count >= 3;
 }
 
+static bool suits_notation(const Table *table, Notation from)
+{
+    return from == NOTATION_ANY || from == NOTATION_JSON ||
+           table->squares == (from == NOTATION_MOVES);
+}
+
 /* Cells that are no part of a tour, though no word says so. */
 static bool is_aside(const Reader *reader, const Table *line)
 {
     enum {
         FIRST_WORD = 26 * 27 + 1 /* the file aaa */
     };
-    const Notation from = reader->options.from;
     const Table *tour = &reader->tour;
-    if (from != NOTATION_ANY && from != NOTATION_JSON && line->squares != (from == NOTATION_MOVES))
+    if (!suits_notation(line, reader->options.from))
         return true;
     if (numbers_in(line) == 0) /* a row of holes, or a rule such as * * * */
         return (tour->count > 0 && numbers_in(tour) > 0 &&
@@ -119,15 +132,22 @@ static bool gives_size(const Table *header, const Table *row)
     return false;
 }
 
-/* Rank labels can make half a grid look whole. */
+static bool counts_on(Cell first, Cell last, Cell next, uint32_t rows)
+{
+    const int64_t step = (int64_t)next.value - last.value;
+    return (step == 1 || step == -1) && next.value == first.value + step * rows;
+}
+
+/* Labels of ranks or steps, on either side, can make half a table look like a whole grid. */
 static bool continues_labels(const Table *tour, const Table *line)
 {
-    size_t start = tour->count - 1;
-    while (tour->cells[start].gap != GAP_ROW)
+    const Cell *cells = tour->cells;
+    const size_t last = tour->count - 1, right = tour->width - 1;
+    size_t start = last;
+    while (cells[start].gap != GAP_ROW)
         start--;
-    const int64_t first = tour->cells[0].value, next = line->cells[0].value;
-    const int64_t step = next - tour->cells[start].value;
-    return (step == 1 || step == -1) && next == first + step * tour->rows;
+    return counts_on(cells[0], cells[start], line->cells[0], tour->rows) ||
+           counts_on(cells[right], cells[last], line->cells[right], tour->rows);
 }
 
 /* Whether the row's numbers are in the grid already: most of them after a gap, else all. */
@@ -192,6 +212,7 @@ static ktour_status add_line(Reader *reader, ktour_error *error)
 {
     if (reader->tour.count == 0) {
         reader->labels = reader->latest_labels;
+        reader->line.columns_first |= reader->columns_first;
         reader->tightest = reader->line.rows > 1 ? 0 : PROSE_SPACING - 1;
     } else if (reader->spacing < reader->tightest) {
         reader->tightest = reader->spacing;
@@ -201,15 +222,28 @@ static ktour_status add_line(Reader *reader, ktour_error *error)
     return ktour_table_take(&reader->tour, &reader->line, error);
 }
 
-static void pass_over(Reader *reader, RecordKind kind)
+static ktour_status note_prose(Reader *reader, ktour_error *error)
+{
+    Table *line = &reader->line;
+    reader->skipped++;
+    if (numbers_in(line) == 0)
+        reader->columns_first = line->columns_first;
+    line->columns_first |= reader->columns_first;
+    const bool borders_tour = reader->tour.count == 0 || reader->spacing == PROSE_SPACING;
+    if (numbers_in(line) > 0 && borders_tour)
+        reader->doubtful = line->first_line;
+    return reader->tours ? KTOUR_OK : ktour_narrate(&reader->narration, line, error);
+}
+
+static ktour_status pass_over(Reader *reader, RecordKind kind, ktour_error *error)
 {
     const bool labels = kind == RECORD_FILES || kind == RECORD_FILES_REVERSED;
     reader->spacing += kind == RECORD_BLANK ? 1 : PROSE_SPACING;
-    reader->skipped += kind == RECORD_PROSE;
     if (labels)
         reader->latest_labels = kind == RECORD_FILES ? FILES_FORWARD : FILES_REVERSED;
     if (labels && reader->labels == FILES_UNLABELLED)
         reader->labels = reader->latest_labels;
+    return kind == RECORD_PROSE ? note_prose(reader, error) : KTOUR_OK;
 }
 
 static ktour_status next_record(Reader *reader, RecordKind *kind, ktour_error *error)
@@ -223,9 +257,26 @@ static ktour_status next_record(Reader *reader, RecordKind *kind, ktour_error *e
     return KTOUR_OK;
 }
 
+/* A few bytes can name a vast board, which costs a bit for each square. A limit on the sum of such
+ * boards keeps the time linear in the file. */
+static ktour_status charge_for(Reader *reader, uint64_t bits, uint64_t cells, ktour_error *error)
+{
+    enum {
+        FREE_BITS_PER_CELL = 1 << 12
+    };
+    if (bits > FREE_BITS_PER_CELL * (cells + 1))
+        reader->waste += bits;
+    if (reader->waste <= MAX_WASTE)
+        return KTOUR_OK;
+    return BAD_LINE(error, reader->scanner.lines.number, "%s",
+                    "too many short paths on vast boards; check them in separate files");
+}
+
 /* Gathers lines until one is left pending. */
 static ktour_status gather(Reader *reader, ktour_error *error)
 {
+    TRY(charge_for(reader, reader->repeats.firsts * reader->repeats.seconds, reader->tour.count,
+                   error));
     ktour_table_clear(&reader->tour);
     ktour_repeats_free(&reader->repeats);
     for (uint32_t idle = 0; idle < MAX_IDLE_LINES;) {
@@ -239,10 +290,7 @@ static ktour_status gather(Reader *reader, ktour_error *error)
             return KTOUR_OK;
         }
         idle = kind == RECORD_CELLS ? 0 : idle + 1;
-        if (kind == RECORD_CELLS)
-            TRY(add_line(reader, error));
-        else
-            pass_over(reader, kind);
+        TRY(kind == RECORD_CELLS ? add_line(reader, error) : pass_over(reader, kind, error));
     }
     return BAD_LINE(error, reader->scanner.lines.number, "%d lines in a row hold no tour",
                     MAX_IDLE_LINES);
@@ -279,6 +327,17 @@ static ktour_status refuse_no_tour(const Reader *reader, ktour_error *error)
                 "or ROW,COL pairs");
 }
 
+/* The last resort, at the end of a file without a tour. */
+static ktour_status read_narration(Reader *reader, Reading *reading, ktour_error *error)
+{
+    Narration *narration = &reader->narration;
+    if (!tells_tour(narration) || !suits_notation(&narration->steps, reader->options.from))
+        return refuse_no_tour(reader, error);
+    reader->skipped -= narration->step_lines;
+    reader->doubtful = narration->line_before;
+    return ktour_interpret(&narration->steps, &reader->options, FILES_UNLABELLED, reading, error);
+}
+
 ktour_status ktour_read_tour(Reader *reader, Reading *reading, bool *found, ktour_error *error)
 {
     *reading = (Reading){0};
@@ -290,8 +349,12 @@ ktour_status ktour_read_tour(Reader *reader, Reading *reading, bool *found, ktou
             break;
         }
         reader->skipped += reader->tour.rows;
-        if (reader->pending == RECORD_END)
-            return reader->tours ? KTOUR_OK : refuse_no_tour(reader, error);
+        if (reader->pending == RECORD_END && reader->tours)
+            return KTOUR_OK;
+        if (reader->pending == RECORD_END) {
+            TRY(read_narration(reader, reading, error));
+            break;
+        }
         if (reader->pending == RECORD_OBJECT) {
             reader->pending = RECORD_BLANK;
             TRY(ktour_read_object(&reader->scanner, &reader->options, &reader->tour, &reader->line,
@@ -299,6 +362,9 @@ ktour_status ktour_read_tour(Reader *reader, Reading *reading, bool *found, ktou
             break;
         }
     }
+    if (reader->doubtful + 1 >= reading->first_line)
+        reading->doubtful_line = reader->doubtful;
+    TRY(charge_for(reader, board_area(&reading->board), reader->tour.count, error));
     reader->tours++;
     reader->last_notation = reading->notation;
     *found = true;

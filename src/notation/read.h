@@ -40,6 +40,7 @@ typedef struct {
     bool size_is_inferred; /* from the furthest squares */
     bool has_unvisited;    /* a grid with signs that were not taken for holes */
     uint64_t first_line, last_line;
+    uint64_t doubtful_line; /* in or beside those, passed over though it holds numbers; or 0 */
 } Reading;
 
 typedef struct Reader Reader;

@@ -11,8 +11,9 @@ typedef struct {
     uint32_t zero;  /* what 0 stands for: itself, CELL_HOLE or CELL_UNVISITED */
     uint32_t steps; /* cells with a step's number */
     uint32_t highest;
-    uint32_t twice; /* the first step that stands twice; `steps` if none does */
-    Square second;  /* where it stands again */
+    uint32_t placed; /* steps that have a square */
+    uint32_t twice;  /* the first step that stands twice; `steps` if none does */
+    Square second;   /* where it stands again */
 } Grid;
 
 /* One 0 is the first step. Several are squares that a program had yet to fill. */
@@ -37,6 +38,7 @@ static ktour_status place(Grid *grid, uint32_t value, Square square, ktour_error
         reading->has_unvisited = true;
     } else if (step < grid->steps && reading->path[step] == NO_SQUARE) {
         reading->path[step] = square;
+        grid->placed++;
     } else if (step < grid->twice) {
         grid->twice = step;
         grid->second = square;
@@ -99,6 +101,11 @@ ktour_status ktour_read_grid(const Layout *layout, const ReadOptions *options, F
                             error));
     memset(reading->path, 0xff, grid.steps * sizeof *reading->path); /* NO_SQUARE */
     TRY(place_all(&grid, error));
+    if (2 * grid.placed < grid.steps && options->from != NOTATION_GRID)
+        return BAD_LINE(error, reading->first_line, "%s",
+                        "this table is not ROW,COL pairs, and most of its numbers do not fit a "
+                        "grid of steps; --from grid checks it as one, and --from numbers as the "
+                        "squares visited");
     find_flaw(&grid);
     return KTOUR_OK;
 }

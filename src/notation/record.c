@@ -13,6 +13,7 @@ enum {
 /* What has been met since the start of the record, or since its label. */
 typedef struct {
     uint32_t numbers, squares;
+    bool bulleted;    /* the first cell is a dash or a star, outside brackets */
     bool solid_marks; /* other than those that borders are drawn with */
     bool labelled;    /* words came before the cells */
     bool bracketed, word_in_bracket;
@@ -28,7 +29,7 @@ typedef struct {
     Gap gap;
     char delimiter; /* the last since a cell; LINE_START at first */
     bool is_step;   /* the line starts "step 12", so whatever else it says, it gives a square */
-    bool commented;
+    bool commented, met_row, met_column;
     uint32_t deepest;        /* of the brackets around a cell */
     uint32_t words, letters; /* of any length, and of one letter */
     char first_letter, last_letter;
@@ -112,6 +113,8 @@ static ktour_status take_mark(Scan *scan, const Token *token, ktour_error *error
         return KTOUR_OK; /* as in (0,0) - (1,2) */
     if (scan->tally.squares || scan->tally.late_words || scan->is_step)
         return KTOUR_OK;
+    if (scan->table->count == 0 && scan->scanner->depth == 0)
+        scan->tally.bulleted = *token->text == '-' || *token->text == '*';
     scan->tally.solid_marks = scan->tally.solid_marks || !is_line;
     return push(scan, token->value, error);
 }
@@ -128,12 +131,31 @@ static bool take_letter(Scan *scan, char letter)
            scan->last_letter == scan->first_letter;
 }
 
+static void note_axis(Scan *scan, const char *word)
+{
+    size_t length = 0;
+    while (is_letter(word[length]))
+        length++;
+    if (ktour_is_one_of(word, length, "row ") && !scan->met_row) {
+        scan->met_row = true;
+        scan->table->columns_first = scan->met_column;
+    }
+    scan->met_column = scan->met_column || ktour_is_one_of(word, length, "col column ");
+}
+
+static void note_wording(Table *table, const char *word, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        table->wording = 31 * table->wording + (uint8_t)word[i];
+}
+
 static void take_word(Scan *scan, const Token *token)
 {
     Tally *tally = &scan->tally;
     const size_t length = (size_t)(scan->scanner->at - token->text);
     scan->delimiter = '\0';
     scan->words++;
+    note_axis(scan, token->text);
     if (length == 1 && is_letter(*token->text) && take_letter(scan, *token->text))
         return;
     if (scan->is_step)
@@ -142,6 +164,7 @@ static void take_word(Scan *scan, const Token *token)
     if (tally->numbers + tally->squares == 0 && scan->scanner->depth < 2) {
         tally->labelled = true;
         scan->table->count = 0;
+        note_wording(scan->table, token->text, length);
     } else if (tally->late_words++ == 0) {
         tally->misspelt = length < 3 || is_digit(*token->text);
         complain(scan, token, tally->squares ? "is not a square" : "is not a whole number");
@@ -194,6 +217,10 @@ static ktour_status take(Scan *scan, const Token *token, ktour_error *error)
     case TOKEN_WORD:
         take_word(scan, token);
         break;
+    case TOKEN_NAME:
+        scan->tally.labelled = true;
+        note_axis(scan, token->text);
+        break;
     case TOKEN_COLON:
         take_colon(scan);
         break;
@@ -236,12 +263,12 @@ static ktour_status continue_line(Scan *scan, ktour_error *error)
     return KTOUR_OK;
 }
 
-/* Whether a key such as "rows": comes next. */
+/* Whether a key such as "rows": comes next. An object that starts "row": is just a square. */
 static bool is_key(const char *at)
 {
     at += strspn(at, " \t");
-    const char *end = *at == '"' || *at == '\'' ? strpbrk(at + 1, "\"'") : NULL;
-    return end && end[1 + strspn(end + 1, " \t")] == ':';
+    const char *end = is_quote(*at) ? strpbrk(at + 1, "\"'") : NULL;
+    return end && end[1 + strspn(end + 1, " \t")] == ':' && !ktour_names_number(at + 1);
 }
 
 /* A bracket that is left open joins the next line on, unless it belongs to a sentence. */
@@ -326,8 +353,18 @@ static Scan begin_scan(Scanner *scanner, Table *table, ktour_error *error)
     return (Scan){.scanner = scanner, .table = table, .delimiter = LINE_START, .complaint = error};
 }
 
+/* In "- 3,0" and "* (3, 0)" the sign is no hole, since it stands apart from the pair. */
+static void drop_bullet(const Tally *tally, Table *table)
+{
+    Cell *cells = table->cells;
+    if (tally->bulleted && table->count == 3 && cells[0].value == CELL_HOLE &&
+        cells[1].gap == GAP_BLANK && (tally->bracketed || cells[2].gap == GAP_COMMA))
+        memmove(cells, cells + 1, --table->count * sizeof *cells);
+}
+
 static void finish_table(const Scan *scan)
 {
+    drop_bullet(&scan->tally, scan->table);
     scan->table->last_line = scan->scanner->lines.number;
     scan->table->squares = scan->tally.squares > 0;
     ktour_table_split(scan->table);
@@ -336,7 +373,9 @@ static void finish_table(const Scan *scan)
 static bool is_markup(const char *line)
 {
     line += strspn(line, " \t");
-    return line[0] == '<' && (strncmp(line + 1, "svg", 3) == 0 || line[1] == '?' || line[1] == '!');
+    return line[0] == '<' &&
+           (line[1] == '?' || line[1] == '!' ||
+            ktour_is_one_of(line + 1, strcspn(line + 1, " >"), "svg html table "));
 }
 
 ktour_status ktour_read_record(Scanner *scanner, RecordKind *kind, Table *table, ktour_error *error)
@@ -348,7 +387,9 @@ ktour_status ktour_read_record(Scanner *scanner, RecordKind *kind, Table *table,
         if (scanner->lines.ended)
             return KTOUR_OK;
         if (scanner->lines.number == 1 && is_markup(scanner->at))
-            return FAIL(error, KTOUR_BAD_INPUT, "this is a picture or a web page, not a tour");
+            return FAIL(
+                error, KTOUR_BAD_INPUT,
+                "this is the code of a picture or a web page; copy the tour as it is shown");
     }
     Scan scan = begin_scan(scanner, table, error);
     bool is_object = false;

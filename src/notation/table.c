@@ -31,7 +31,7 @@ void ktour_table_free(Table *table)
     *table = (Table){0};
 }
 
-/* As in "0,0 1,2" or "0 0, 1 2". */
+/* As in "0,0 1,2", "0 0, 1 2" or "0/0, 1/2". */
 static bool gaps_alternate(const Cell *cells, size_t count)
 {
     if (count < 4 || count % 2 || cells[1].gap == cells[2].gap)
@@ -49,9 +49,11 @@ static Gap row_gap(const Cell *cells, size_t count)
     size_t uses[GAP_ROW] = {0};
     for (size_t i = 1; i < count; i++)
         uses[cells[i].gap]++;
-    for (Gap gap = GAP_BRACKET; gap > GAP_COMMA; gap--)
-        if (uses[gap] > 0)
-            return 2 * uses[gap] < count ? gap : GAP_ROW;
+    Gap gap = GAP_BRACKET;
+    while (gap > GAP_COMMA && uses[gap] == 0)
+        gap--;
+    if (gap > GAP_COMMA && 2 * uses[gap] < count)
+        return gap;
     return gaps_alternate(cells, count) ? (Gap)cells[2].gap : GAP_ROW;
 }
 

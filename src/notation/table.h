@@ -28,8 +28,10 @@ typedef struct {
 typedef struct {
     Cell *cells;
     size_t count, capacity;
-    uint16_t *edges; /* for each of the first MAX_ALIGNED_CELLS, the column at which it ends */
-    bool squares;    /* the cells are the files and ranks of named squares, in turn */
+    uint16_t *edges;    /* for each of the first MAX_ALIGNED_CELLS, the column at which it ends */
+    bool squares;       /* the cells are the files and ranks of named squares, in turn */
+    bool columns_first; /* the word "column" came before the word "row" */
+    uint32_t wording;   /* a hash of the words before the first cell */
 
     /* Set by ktour_table_split. */
     uint32_t rows, width; /* the width is the first row's */

@@ -120,7 +120,7 @@ static TokenKind mark(const Scanner *scanner, Token *token, const char *sign, ui
     return TOKEN_MARK;
 }
 
-static bool is_one_of(const char *word, size_t length, const char *list)
+bool ktour_is_one_of(const char *word, size_t length, const char *list)
 {
     for (; *list; list += strcspn(list, " ") + 1)
         if (strcspn(list, " ") == length && strncasecmp(word, list, length) == 0)
@@ -128,21 +128,32 @@ static bool is_one_of(const char *word, size_t length, const char *list)
     return false;
 }
 
-static TokenKind classify_word(Scanner *scanner, Token *token)
+/* Where the number starts that the word names; or NULL. A lone letter could be a hole or a label,
+ * so it needs a sign after it. */
+static const char *named_number(const char *word, size_t length)
 {
-    const char *word = token->text;
-    const size_t length = (size_t)(scanner->at - word);
-    if (strspn(word, "xX") == length)
-        return mark(scanner, token, "x", CELL_HOLE);
-    if (length == 1 && ktour_has_character(scanner->holes, (uint8_t)*word))
-        return mark(scanner, token, "", CELL_HOLE);
-    if (is_one_of(word, length, "null none nil nan "))
-        return mark(scanner, token, "null", CELL_UNVISITED);
-    if (is_one_of(word, length, "to then "))
-        return TOKEN_LINK;
+    const char *at = past_blanks(word + length + is_quote(word[length]));
+    const bool has_sign = *at == ':' || *at == '=';
+    at = past_blanks(at + has_sign);
+    const bool is_name = ktour_is_one_of(word, length, "row col column ") ||
+                         (has_sign && ktour_is_one_of(word, length, "x y r c i j step move "));
+    return is_name && is_digit(*at) ? at : NULL;
+}
+
+bool ktour_names_number(const char *text)
+{
+    size_t length = 0;
+    while (is_letter(text[length]))
+        length++;
+    return named_number(text, length);
+}
+
+/* "step 12", "move #12:" or "row 12:". Otherwise TOKEN_WORD. */
+static TokenKind scan_heading(Scanner *scanner, const char *word, size_t length)
+{
     const char *number = past_blanks(scanner->at);
     number += *number == '#';
-    if (!is_digit(*number) || !is_one_of(word, length, "step move row "))
+    if (!is_digit(*number) || !ktour_is_one_of(word, length, "step move row "))
         return TOKEN_WORD;
     scan_digits(&number);
     const bool is_row = (*word | 0x20) == 'r';
@@ -150,6 +161,28 @@ static TokenKind classify_word(Scanner *scanner, Token *token)
         return TOKEN_WORD;
     scanner->at = number + (*number == ':');
     return is_row ? TOKEN_ORDINAL : TOKEN_STEP;
+}
+
+static TokenKind classify_word(Scanner *scanner, Token *token)
+{
+    const char *word = token->text;
+    const size_t length = (size_t)(scanner->at - word);
+    const TokenKind heading = scan_heading(scanner, word, length);
+    if (heading != TOKEN_WORD)
+        return heading;
+    const char *number = named_number(word, length);
+    if (number) {
+        scanner->at = number;
+        return TOKEN_NAME;
+    }
+    if (strspn(word, "xX") == length)
+        return mark(scanner, token, "x", CELL_HOLE);
+    if (length == 1 && ktour_has_character(scanner->holes, (uint8_t)*word))
+        return mark(scanner, token, "", CELL_HOLE);
+    if (ktour_is_one_of(word, length, "null none nil nan "))
+        return mark(scanner, token, "null", CELL_UNVISITED);
+    const bool is_call = scanner->depth > 0 && *scanner->at == '('; /* [Point(0, 0), ... */
+    return is_call || ktour_is_one_of(word, length, "to then and ") ? TOKEN_LINK : TOKEN_WORD;
 }
 
 /* A capital before a small letter names the piece: N or Kt, and S, C or P in other languages. */
@@ -196,6 +229,13 @@ static bool starts_comment(const char *at)
            (*at == ' ' || *at > 'Z');
 }
 
+/* After a #: DIV/0!, NAME? and the like. 0 for anything else. */
+static size_t spreadsheet_error_length(const char *at)
+{
+    const size_t length = strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return length >= 3 && (at[length] == '!' || at[length] == '?') ? length + 1 : 0;
+}
+
 /* A run of one sign is a cell if it stands alone, and mere emphasis if it touches a word. */
 static bool scan_sign(Scanner *scanner, Token *token)
 {
@@ -208,6 +248,9 @@ static bool scan_sign(Scanner *scanner, Token *token)
         return false;
     } else if (*sign == '#' && starts_comment(scanner->at)) {
         token->kind = TOKEN_COMMENT;
+    } else if (*sign == '#' && spreadsheet_error_length(scanner->at)) {
+        scanner->at += spreadsheet_error_length(scanner->at);
+        token->kind = TOKEN_WORD;
     } else {
         token->kind = mark(scanner, token, sign, strchr("#*@", *sign) ? CELL_HOLE : CELL_UNVISITED);
         return !is_wordy(*scanner->at);
@@ -246,7 +289,7 @@ static bool scan_punctuation(Scanner *scanner, Token *token)
         token->kind = TOKEN_CLOSE;
     else if (c == '-')
         token->kind = scan_dash(scanner, token);
-    else if (c == '>')
+    else if (c == '>' || (c == '=' && *scanner->at == '>'))
         token->kind = TOKEN_LINK;
     else if (c == ':' || c == '=')
         token->kind = TOKEN_COLON;

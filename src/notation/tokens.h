@@ -19,6 +19,7 @@ typedef enum {
     TOKEN_MARK, /* a hole or an unvisited square */
     TOKEN_SQUARE,
     TOKEN_WORD,
+    TOKEN_NAME,    /* of the number that comes next: row 3, "x": 3 */
     TOKEN_ORDINAL, /* 12. or 12) or #12 */
     TOKEN_STEP,    /* "step 12" or "move 12" */
     TOKEN_COLON,   /* also = and 12: */
@@ -47,6 +48,12 @@ typedef struct {
 ktour_status ktour_scan_line(Scanner *scanner, ktour_error *error);
 
 Token ktour_next_token(Scanner *scanner);
+
+/* Whether the text starts with the name of a coordinate or a step, and then its number. */
+bool ktour_names_number(const char *text);
+
+/* Whether the word is in the list, where a blank follows each. Case is ignored. */
+bool ktour_is_one_of(const char *word, size_t length, const char *list);
 
 /* Counts the bracket just read. Refuses deep nesting. */
 ktour_status ktour_enter_bracket(Scanner *scanner, ktour_error *error);

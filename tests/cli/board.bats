@@ -27,7 +27,18 @@ digits='0,0,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n'
     draws "${digits//,/}"
     draws "${digits//,/.0;}"
     draws "${digits//1/１}"
-    draws '[[0,0,1,1,1],[1,1,1,1,1],[1,1,1,1,1],[1,1,1,1,1]]'
+}
+
+@test "as programs write them" {
+    local nested='[[0,0,1,1,1],[1,1,1,1,1],[1,1,1,1,1],[1,1,1,1,1]]'
+    draws "$nested"
+    draws "$(jq . <<<"$nested")"
+    draws "$(jq '{board: .}' <<<"$nested")"
+    draws '[0 0 1 1 1; 1 1 1 1 1; 1 1 1 1 1; 1 1 1 1 1]'
+    draws '[0 0 1 1 1\n 1 1 1 1 1\n 1 1 1 1 1\n 1 1 1 1 1]'
+    draws '["##...", ".....", ".....", "....."]'
+    draws '"#","#",".",".","."\n".....",\n".....",\n"....."'
+    balks "${nested%]]}" 'never closed'
 }
 
 @test "as people save them" {

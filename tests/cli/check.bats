@@ -60,6 +60,7 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
         iconv -f UTF-8 -t "$encoding" "$samples/moves-upper-dashes.txt" | reads "$tour"
     done
     rows '%s\xa0%s\xc2\xa0%s\xe2\x80\x89%s\xe2\x80\x8b %s\r' | reads "$tour"
+    rows '%s %s %s %s %s\xe2\x80\xa8' | reads "$tour"
     rows '\e[1;32m%s\e[0m %s %s %s %s\r\n' | reads "$tour"
     sed 's/1/１/g; s/ /　/g' "$samples/grid.txt" | reads "$tour"
 }
@@ -70,7 +71,8 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
         '[%2s][%2s][%2s][%2s][%2s]\n' '%s\t\t%s\t\t%s\t\t%s\t\t%s\n' '%s %s %s %s %s\n\n' \
         '%s.0 %s.0 %s.0 %s.0 %s.0\n' '%.18e %.18e %.18e %.18e %.18e\n' '%sE+00 %s %s %s %s\n' \
         '%s & %s & %s & %s & %s \\\\ \\hline\n' '│ %s │ %s │ %s │ %s │ %s │\n├──┼──┤\n' \
-        '| **%s** | %s | %s | %s | %s |\n' '%s %s %s %s %s / ' '  {%s, %s, %s, %s, %s}, // row\n'; do
+        '| **%s** | %s | %s | %s | %s |\n' '%s %s %s %s %s / ' '%s - %s - %s - %s - %s\n' \
+        '  {%s, %s, %s, %s, %s}, // row\n'; do
         rows "$format" | reads "$tour"
     done
     { echo 'int board[4][5] = {' && rows '{%s,%s,%s,%s,%s},\n' && echo '};'; } | reads "$tour"
@@ -108,11 +110,14 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
 
 @test "moves as players write them" {
     local piece
-    for piece in N S Kt ♘ ♞ n; do
+    for piece in N S Kt ♘ ♞ 🐴 К n; do
         echo "$piece${tour// / $piece}" | reads "$tour"
     done
     tr '[:lower:]' '[:upper:]' <"$samples/moves-long-algebraic.txt" | reads "$tour"
     echo "${tour// / → }" | reads "$tour"
+    echo "${tour// / => }" | reads "$tour"
+    echo "${tour/ b1/ and b1.}" | reads "$tour"
+    echo "${tour//a/а}" | reads "$tour" # Cyrillic
     echo "['${tour// /\', \'}']" | reads "$tour"
     fold -sw 20 <<<"$tour" | reads "$tour"
     tr ' ' '\n' <<<"$tour" | nl | reads "$tour"
@@ -125,13 +130,54 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
 @test "pairs in their many shapes" {
     local pairs=$samples/pairs-from-1-lines.txt format
     for format in '%s,%s ' '%s %s, ' '%s,%s;' '(%s, %s) - ' '%s,%s -> ' '[%s,%s]\n' '%s;%s;;\n' \
-        'Step 1: row %s, column %s\n' '1. (%s,%s) '; do
+        'Step 1: row %s, column %s\n' '1. (%s,%s) ' '%s/%s, ' '- [%s, %s]\n' '(%s . %s) ' '* %s,%s\n'; do
         # shellcheck disable=SC2046,SC2059
-        printf "$format" $(<"$pairs") | reads "$tour"
+        printf -- "$format" $(<"$pairs") | reads "$tour"
     done
     { echo 'step,row,col' && nl -w1 -s' ' "$pairs" | tr ' ' ,; } | reads "$tour"
     awk '{print $2, $1}' "$pairs" | reads "$tour" --from xy
+    printf '3,2,1\n1,1,2\n2,3,3\n' | says 1 'legal so far, 3 of 9' # row,col,step
     says 1 'step 1 (4,1) is off the 3x5 board' --size 3x5 <"$pairs"
+}
+
+@test "numbers that are named" {
+    local pairs=$samples/pairs-from-1-lines.txt
+    jq -s '[range(0; length; 2) as $i | {row: .[$i], col: .[$i + 1]}]' "$pairs" >named.json
+    reads "$tour" <named.json
+    jq -S . named.json | reads "$tour"
+    jq -S '{path: .}' named.json | reads "$tour"
+    jq -c '.[]' named.json | reads "$tour"
+    awk '{printf "%sPoint(x=%d, y=%d)", NR == 1 ? "[" : ", ", $1, $2} END {print "]"}' "$pairs" |
+        reads "$tour"
+    { echo 'Column;Row' && awk '{print $2 ";" $1}' "$pairs"; } | says 0 'read as: COL,ROW pairs'
+    { echo 'row=3, col=0' && cat "$samples/grid.txt"; } | reads "$tour"
+}
+
+@test "a tour told a step to a line" {
+    local pairs=$samples/pairs-from-1-lines.txt
+    tr ' ' '\n' <<<"$tour" | sed 's/^/Move to /' >told.txt
+    reads "$tour" <told.txt
+    awk '{print "Visiting (" $1 ", " $2 ")"}' "$pairs" | reads "$tour"
+    awk '{print NR "," $1 "," $2 ",some remark"}' "$pairs" | reads "$tour"
+    sed 's/c3/c2/' told.txt | says 1 'step 15 repeats c2'
+    sed '1s/Move to/Start at/' told.txt | says 1 'line 1 was passed over as text'
+    # Beside a tour, such lines are a search's log.
+    head -n 9 told.txt | cat - "$samples/grid.txt" | says 0 'valid: an open'
+    { cat told.txt && echo Again && head -n 9 told.txt; } | says 2 'there is no tour here'
+}
+
+@test "an invalid tour that could be meant otherwise gets a note" {
+    ktour find 4 --leaper wazir --format moves | says 1 'add --leaper 0,1'
+    awk '{print $2, $1}' "$samples/pairs-from-1-lines.txt" | says 1 'add --from xy' --size 4x5
+    awk '{print 5 * $1 + $2 - 6}' "$samples/pairs-from-1-lines.txt" | xargs -n5 >wrapped.txt
+    says 1 'add --from numbers --size 4x5' <wrapped.txt
+    reads "$tour" --from numbers --size 4x5 <wrapped.txt
+    local word
+    for word in inf '#DIV/0!'; do
+        sed "s|14|$word|" "$samples/grid.txt" | says 1 'line 1 was passed over as text'
+    done
+    exits 1 ktour check "$samples/bad-step.txt"
+    [[ $output != *note:* ]]
 }
 
 @test "holes in a grid" {
@@ -220,12 +266,16 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
 @test "what is no tour is refused at once" {
     says 2 'the file is empty' </dev/null
     says 2 'there is no tour here' <<<'Hello'
+    says 2 'only one number' <<<'8'
+    says 2 'do not fit a grid of steps' <<<$'1 1 1\n1 0 1\n1 1 1'
+    says 2 'a web page' <<<'<table><tr><td>1</td></tr></table>'
     refuses 2 'line 1, column 1: this is binary data' ktour check /dev/zero
     gzip <"$samples/grid.txt" | says 2 'binary data'
     ktour find 5 --format svg | says 2 'a picture'
     printf '%0100000d' 0 | tr 0 '[' | says 2 'line 1, column 33: brackets are nested too deeply'
     says 2 'nested too deeply' <<<"{\"a\":$(printf '%0100d' 0 | tr 0 '[')"
     says 2 'the limit is 250000000 squares' <<<'a1 b3 zzzz99999'
+    printf 'a1 b3 c5 wbx15000\n%.0s' {1..100} | says 2 'too many short paths on vast boards'
     says 2 'too large' <<<'a1 b3 c99999999999999999999'
     says 2 'has no "path"' <<<'{"status":"none","reason":"too small"}'
     refuses 2 'lines in a row hold no tour' bash -c 'yes 2>/dev/null | ktour check -'
