@@ -16,6 +16,20 @@ AC_SUBST([ARFLAGS], [cr])
 AM_PROG_AR
 LT_INIT
 AC_SEARCH_LIBS([sqrt], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[_Static_assert(sizeof(long) == 8, "");
+                                     __extension__ unsigned __int128 wide;]])],
+                  [], [AC_MSG_ERROR([ktour needs a 64-bit system, and gcc, clang or their like])])
+
+# Bitboards pass by value only between inline functions, so their calling convention is no concern.
+KTOUR_IF_FLAGS([-Wno-psabi -Wno-unknown-pragmas], [], [QUIET_CFLAGS=$ktour_flags])
+AC_SUBST([QUIET_CFLAGS])
+
+KTOUR_IF_FLAGS([-mavx2 -mbmi -mbmi2 -mpopcnt], [return __builtin_cpu_supports("avx2");],
+               [AVX2_CFLAGS=$ktour_flags
+                AC_DEFINE([HAVE_AVX2_VARIANT], [1], [Define if kernels for AVX2 are built too.])])
+AC_SUBST([AVX2_CFLAGS])
+AM_CONDITIONAL([HAVE_AVX2_VARIANT], [test -n "$AVX2_CFLAGS"])
 
 AC_OPENMP
 AS_IF([test -n "$OPENMP_CFLAGS"], [have_openmp=yes],
@@ -51,6 +65,7 @@ AC_MSG_NOTICE([
   ktour $VERSION
     prefix        $prefix
     compiler      $CC $CFLAGS
+    CPU variants  portable${AVX2_CFLAGS:+, avx2}
     OpenMP        $have_openmp
     ktour-mpi     $have_mpi
     cmocka tests  $have_cmocka

@@ -4,6 +4,15 @@ AC_DEFUN([KTOUR_REQUIRE],
 [AC_CHECK_HEADER([$1], [AC_SEARCH_LIBS([$3], [$2], [], [missing="$missing $4"])],
                  [missing="$missing $4"])])
 
+# KTOUR_IF_FLAGS(FLAGS, STATEMENTS, ACTION)
+# Runs the action, with the flags in $ktour_flags, if the statements build with them.
+AC_DEFUN([KTOUR_IF_FLAGS],
+[ktour_flags="$1" ktour_saved_CFLAGS=$CFLAGS
+CFLAGS="$CFLAGS $ktour_flags"
+AC_MSG_CHECKING([whether $CC takes $ktour_flags])
+AC_LINK_IFELSE([AC_LANG_PROGRAM([], [[$2]])], [AC_MSG_RESULT([yes]); $3], [AC_MSG_RESULT([no])])
+CFLAGS=$ktour_saved_CFLAGS])
+
 # KTOUR_FIND_MPI
 # Only ktour-mpi may link MPI, so the flags come out of the wrapper compiler instead of making it
 # the compiler. `-show` is understood by Open MPI, MPICH and Intel MPI. Where there is no wrapper,

@@ -93,6 +93,12 @@ uint64_t ktour_memory_available(void)
     return bytes;
 }
 
+uint64_t ktour_memory_resident(void)
+{
+    uint64_t kibibytes;
+    return read_number("/proc/self/status", "VmRSS:", &kibibytes) ? kibibytes * 1024 : 4 * MEBIBYTE;
+}
+
 void *ktour_map(size_t bytes)
 {
     void *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE,

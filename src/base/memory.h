@@ -11,6 +11,9 @@
  * resource limits allow. Reads several files, so small jobs should not ask. */
 uint64_t ktour_memory_available(void);
 
+/* Bytes that this process holds now; a guess where the system does not tell. */
+uint64_t ktour_memory_resident(void);
+
 /* Zeroed memory that costs nothing until touched, in huge pages where the system has them and the
  * block is large. NULL on failure. */
 void *ktour_map(size_t bytes);

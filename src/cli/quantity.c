@@ -1,19 +1,12 @@
 #include "cli/quantity.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/duration.h"
 #include "base/error.h"
 #include "notation/words.h"
-
-enum {
-    MINUTE = 60,
-    HOUR = 60 * MINUTE,
-    DAY = 24 * HOUR,
-    YEAR = 365 * DAY + 6 * HOUR
-};
 
 /* Unlike strtod, takes no sign, exponent, "nan" or hexadecimal. */
 static bool scan_decimal(const char **text, double *value)
@@ -89,27 +82,4 @@ bool parse_bytes(const char *text, uint64_t *bytes)
         return false;
     *bytes = (uint64_t)value;
     return !*text || strcasecmp(text, "B") == 0 || (prefix && strcasecmp(text, "iB") == 0);
-}
-
-QuantityText duration_text(double seconds)
-{
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"years", YEAR}, {"days", DAY}, {"hours", HOUR}, {"min", MINUTE}, {"s", 1}};
-
-    size_t unit = 0;
-    while (unit + 1 < LENGTH_OF(units) && seconds < 2 * units[unit].seconds)
-        unit++;
-    const double value = seconds / units[unit].seconds;
-    QuantityText result;
-    if (value >= 1e6)
-        snprintf(result.text, sizeof result.text, "%.1e %s", value, units[unit].name);
-    else
-        snprintf(result.text, sizeof result.text, "%.*f %s",
-                 value < 0.1 ? 3
-                 : value < 1 ? 2
-                             : value < 10,
-                 value, units[unit].name);
-    return result;
 }

@@ -1,4 +1,4 @@
-/* Times and sizes, as users type and read them. */
+/* Times and sizes, as users type them. */
 #ifndef KTOUR_CLI_QUANTITY_H
 #define KTOUR_CLI_QUANTITY_H
 
@@ -10,12 +10,5 @@ bool parse_seconds(const char *text, double *seconds);
 
 /* 4096, 500M, 1.5G, 4GB, 4GiB: all in powers of 1024, as in Slurm. */
 bool parse_bytes(const char *text, uint64_t *bytes);
-
-typedef struct {
-    char text[40];
-} QuantityText;
-
-/* "0.25 s", "12 min", "3.5 hours", "2.1e+06 years". */
-QuantityText duration_text(double seconds);
 
 #endif

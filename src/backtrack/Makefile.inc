@@ -1,0 +1,24 @@
+kernel_sources = src/backtrack/kernel_1.c src/backtrack/kernel_2.c src/backtrack/kernel_4.c
+
+libcore_la_SOURCES += $(kernel_sources) \
+	src/backtrack/backtrack.h \
+	src/backtrack/bits.h \
+	src/backtrack/graph.c src/backtrack/graph.h \
+	src/backtrack/kernel.h src/backtrack/kernel_body.h \
+	src/backtrack/node.h \
+	src/backtrack/plan.c \
+	src/backtrack/prefixes.c src/backtrack/prefixes.h \
+	src/backtrack/probe.c src/backtrack/probe.h \
+	src/backtrack/roots.c src/backtrack/roots.h \
+	src/backtrack/saved_plan.c \
+	src/backtrack/searcher.c \
+	src/backtrack/variant.c src/backtrack/variant.h \
+	src/backtrack/walk.c src/backtrack/walk.h
+
+# The same kernels once more, for CPUs that have these instructions.
+if HAVE_AVX2_VARIANT
+noinst_LTLIBRARIES += libavx2.la
+libavx2_la_SOURCES = $(kernel_sources)
+libavx2_la_CFLAGS = $(AM_CFLAGS) $(AVX2_CFLAGS) -DAVX2_VARIANT
+libcore_la_LIBADD = libavx2.la
+endif

@@ -1,0 +1,34 @@
+/* The counting kernel, compiled for each width of bitboard and each CPU variant. */
+#ifndef KTOUR_BACKTRACK_KERNEL_H
+#define KTOUR_BACKTRACK_KERNEL_H
+
+#include "backtrack/graph.h"
+#include "base/control.h"
+
+enum {
+    MAX_END_CLASSES = 4096
+};
+
+/* Counts of subtrees that one thread has seen on one graph. An entry is a bitboard and a word. */
+typedef struct {
+    void *entries; /* zeroed at first */
+    uint32_t log_size;
+} Memo;
+
+typedef struct {
+    const Graph *graph;
+    const Opening *opening;
+    /* Openings that share a memo and this number must have the same ends and double ends. */
+    uint32_t end_class;
+    Memo memo;
+    const Control *control;
+} KernelTask;
+
+/* The tours that continue the opening. If the control says stop, the result is void and so is the
+ * memo. It cannot wrap: a step adds under 2^44, and nobody takes 2^84 steps. */
+typedef Uint128 Kernel(const KernelTask *task);
+
+Kernel ktour_portable_kernel_1, ktour_portable_kernel_2, ktour_portable_kernel_4;
+Kernel ktour_avx2_kernel_1, ktour_avx2_kernel_2, ktour_avx2_kernel_4;
+
+#endif

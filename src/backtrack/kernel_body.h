@@ -1,0 +1,152 @@
+/* The one body of the counting kernels: depth-first search of the tree in node.h, with a memo. */
+#include "backtrack/kernel.h"
+#include "backtrack/node.h"
+
+#ifdef AVX2_VARIANT
+#define KERNEL_NAME(words) ktour_avx2_kernel_##words
+#else
+#define KERNEL_NAME(words) ktour_portable_kernel_##words
+#endif
+
+enum {
+    TAG_BITS = 21,
+    /* With fewer free squares, searching again is cheaper than looking up. */
+    LEAST_TO_REMEMBER = 10,
+    /* Below this many free squares, a subtree is over in a moment. */
+    LEAST_TO_POLL = 24
+};
+
+typedef struct {
+    Bits free;
+    uint64_t count_and_tag;
+} __attribute__((packed, aligned(8))) Entry;
+
+typedef struct {
+    Rules rules;
+    Entry *entries;
+    uint32_t hash_shift;
+    uint32_t end_class;
+    const Control *control;
+} Search;
+
+/* The tours below a node depend on the free squares and on this alone: the unordered pair of head
+ * and tail, or else the head and the allowed ends. Both are stored whole and compared whole, so a
+ * hit is exact. No node has an empty set of free squares, so a zeroed entry matches none. */
+INLINE uint32_t tag_of(const Search *search, const Node *node)
+{
+    const Vertex head = node->head, tail = node->tail;
+    if (tail == NO_VERTEX)
+        return 1u << (TAG_BITS - 1) | search->end_class << 8 | head;
+    return head < tail ? head << 8 | tail : tail << 8 | head;
+}
+
+INLINE Entry *entry_for(const Search *search, Bits free, uint32_t tag)
+{
+    uint64_t hash = tag * UINT64_C(0xc2b2ae3d27d4eb4f);
+    for (int i = 0; i < WORDS; i++)
+        hash = ((i ? hash ^ hash >> 32 : hash) + WORD(free, i)) * UINT64_C(0x9e3779b97f4a7c15);
+    return &search->entries[hash >> search->hash_shift];
+}
+
+static Uint128 count_open_end(const Search *search, const Node *node);
+static Uint128 count_both_ends(const Search *search, const Node *node);
+
+/* Near the leaves: no memo, and at most LEAST_TO_REMEMBER factorial tours. */
+static uint32_t count_few(const Rules *rules, const Node *node)
+{
+    uint32_t tours = 0;
+    for (Bits choices = node->choices; any(choices);) {
+        Node child = *node;
+        advance(rules, &child, pop_lowest(&choices), NULL);
+        const Outcome outcome = settle_both_ends(rules, &child, NULL);
+        tours += outcome == FORK ? count_few(rules, &child) : outcome == WHOLE_TOUR;
+    }
+    return tours;
+}
+
+typedef struct {
+    Node node;
+    Entry *entry;
+    uint32_t tag;
+} Child;
+
+INLINE Uint128 count_remembering(const Search *search, const Child *child, bool end_is_open)
+{
+    Entry *entry = child->entry;
+    if (!any(entry->free ^ child->node.free) &&
+        (entry->count_and_tag & ((1u << TAG_BITS) - 1)) == child->tag)
+        return entry->count_and_tag >> TAG_BITS;
+    const Uint128 tours = end_is_open && child->node.tail == NO_VERTEX
+                              ? count_open_end(search, &child->node)
+                              : count_both_ends(search, &child->node);
+    if (tours >> (64 - TAG_BITS) == 0)
+        *entry = (Entry){child->node.free, (uint64_t)tours << TAG_BITS | child->tag};
+    return tours;
+}
+
+/* All children are settled before any is looked up, which gives their entries time to arrive from
+ * memory. A tour's worth is applied where its end is decided, and is no part of what lies below. */
+INLINE Uint128 count_children(const Search *search, const Node *node, bool end_is_open)
+{
+    if (size_of(node->free) >= LEAST_TO_POLL && should_stop(search->control))
+        return 0;
+    Child children[MAX_MOVES];
+    Child *last = children;
+    Uint128 tours = 0;
+    for (Bits choices = node->choices; any(choices);) {
+        Node child = *node;
+        Outcome outcome;
+        if (end_is_open) {
+            outcome = play(&search->rules, &child, pop_lowest(&choices), NULL);
+        } else {
+            advance(&search->rules, &child, pop_lowest(&choices), NULL);
+            outcome = settle_both_ends(&search->rules, &child, NULL);
+            child.worth = 1;
+        }
+        if (outcome != FORK) {
+            tours += outcome == WHOLE_TOUR ? child.worth : 0;
+            continue;
+        }
+        last->node = child;
+        if (!end_is_open && size_of(child.free) < LEAST_TO_REMEMBER) {
+            tours += count_few(&search->rules, &last->node);
+            continue;
+        }
+        last->tag = tag_of(search, &child);
+        last->entry = entry_for(search, child.free, last->tag);
+        __builtin_prefetch(last->entry);
+        last++;
+    }
+    for (const Child *child = children; child < last; child++)
+        tours +=
+            count_remembering(search, child, end_is_open) * (end_is_open ? child->node.worth : 1);
+    return tours;
+}
+
+static Uint128 count_open_end(const Search *search, const Node *node)
+{
+    return count_children(search, node, true);
+}
+
+static Uint128 count_both_ends(const Search *search, const Node *node)
+{
+    return count_children(search, node, false);
+}
+
+INLINE Uint128 count_tours(const KernelTask *task)
+{
+    Search search;
+    rules_init(&search.rules, task->graph, task->opening);
+    search.entries = task->memo.entries;
+    search.hash_shift = 64 - task->memo.log_size;
+    search.end_class = task->end_class;
+    search.control = task->control;
+
+    Child root;
+    const Outcome outcome = open_with(&search.rules, task->graph, task->opening, &root.node, NULL);
+    if (outcome != FORK)
+        return outcome == WHOLE_TOUR ? root.node.worth : 0;
+    root.tag = tag_of(&search, &root.node);
+    root.entry = entry_for(&search, root.node.free, root.tag);
+    return count_remembering(&search, &root, true) * root.node.worth;
+}

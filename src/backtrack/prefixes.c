@@ -1,0 +1,186 @@
+#include "backtrack/prefixes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/random.h"
+
+enum {
+    /* Only every so many prefixes are stored; the others are found by walking on from those. */
+    MARK_SPACING = 32,
+    /* Deep prefixes may be few but long in the finding: that is as bad as too many. */
+    MOST_STEPS_EACH = 8,
+    SPARE_STEPS = 1 << 22
+};
+
+/* Stands on one prefix of a root after another. All but `opening` is indexed by path length. */
+typedef struct {
+    const Graph *graph;
+    Opening opening;
+    uint32_t base, goal;
+    uint64_t steps_left;
+    Bits unvisited[MAX_VERTICES + 1], untried[MAX_VERTICES + 1], stranded[MAX_VERTICES + 1];
+} Cursor;
+
+/* Whether the path is viable, given that only the `suspects` can have lost ways. */
+static bool is_viable(Cursor *cursor, Bits suspects, Bits stranded)
+{
+    const uint32_t length = cursor->opening.length;
+    const Bits unvisited = cursor->unvisited[length];
+    const Bits ways = unvisited | bit(cursor->opening.path[length - 1]);
+    for (suspects &= unvisited; any(suspects);) {
+        const Vertex vertex = pop_lowest(&suspects);
+        const Bits its_ways = cursor->graph->neighbours[vertex] & ways;
+        if (!any(its_ways))
+            return false;
+        stranded |= several(its_ways) ? NO_BITS : bit(vertex);
+    }
+    stranded &= unvisited;
+    cursor->stranded[length] = stranded;
+    cursor->untried[length] =
+        cursor->graph->neighbours[cursor->opening.path[length - 1]] & unvisited;
+    return !several(stranded) && !any(stranded & ~cursor->opening.ends);
+}
+
+static bool start_at(Cursor *cursor, const Prefixes *prefixes, uint32_t root)
+{
+    const Graph *graph = cursor->graph = &prefixes->forest->graph;
+    cursor->opening = prefixes->forest->roots[root].opening;
+    const uint32_t base = cursor->base = cursor->opening.length;
+    cursor->goal = prefixes->depth < graph->size - base ? base + prefixes->depth : graph->size;
+    cursor->unvisited[base] = graph->all;
+    for (uint32_t i = 0; i < base; i++)
+        cursor->unvisited[base] ^= bit(cursor->opening.path[i]);
+    return is_viable(cursor, graph->all, NO_BITS);
+}
+
+/* Makes the lowest untried move, and takes it back unless the path stays viable. */
+static void try_move(Cursor *cursor)
+{
+    const uint32_t length = cursor->opening.length++;
+    const Vertex from = cursor->opening.path[length - 1];
+    const Vertex to = pop_lowest(&cursor->untried[length]);
+    cursor->opening.path[length] = (uint8_t)to;
+    cursor->unvisited[length + 1] = cursor->unvisited[length] ^ bit(to);
+    if (!is_viable(cursor, cursor->graph->neighbours[from], cursor->stranded[length]))
+        cursor->opening.length--;
+}
+
+/* Walks on to the first prefix from here; false if there is none, or the steps run out. */
+static bool descend(Cursor *cursor)
+{
+    while (cursor->opening.length < cursor->goal) {
+        if (cursor->steps_left == 0)
+            return false;
+        cursor->steps_left--;
+        if (any(cursor->untried[cursor->opening.length]))
+            try_move(cursor);
+        else if (cursor->opening.length-- == cursor->base)
+            return false;
+    }
+    return true;
+}
+
+static bool step_on(Cursor *cursor)
+{
+    return cursor->opening.length-- > cursor->base && descend(cursor);
+}
+
+static ktour_status mark(Prefixes *prefixes, const Cursor *cursor, ktour_error *error)
+{
+    const uint64_t index = prefixes->count / MARK_SPACING;
+    if ((index & (index - 1)) == 0) {
+        uint8_t *larger = realloc(prefixes->marks, (2 * index + 1) * prefixes->depth + 1);
+        if (!larger)
+            return OUT_OF_MEMORY(error);
+        prefixes->marks = larger;
+    }
+    memcpy(prefixes->marks + index * prefixes->depth, cursor->opening.path + cursor->base,
+           cursor->goal - cursor->base);
+    return KTOUR_OK;
+}
+
+ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, uint32_t depth,
+                                 uint64_t most, ktour_error *error)
+{
+    *prefixes = (Prefixes){.forest = forest, .depth = depth};
+    prefixes->first_of_root = calloc(forest->count + 1, sizeof *prefixes->first_of_root);
+    if (!prefixes->first_of_root)
+        return OUT_OF_MEMORY(error);
+    Cursor cursor;
+    cursor.steps_left = most * MOST_STEPS_EACH + SPARE_STEPS;
+    for (uint32_t root = 0; root < forest->count; root++) {
+        for (bool found = start_at(&cursor, prefixes, root) && descend(&cursor); found;
+             found = step_on(&cursor)) {
+            if (prefixes->count % MARK_SPACING == 0)
+                TRY(mark(prefixes, &cursor, error));
+            if (++prefixes->count > most)
+                return KTOUR_NO;
+        }
+        prefixes->first_of_root[root + 1] = prefixes->count;
+    }
+    return cursor.steps_left ? KTOUR_OK : KTOUR_NO;
+}
+
+void ktour_prefixes_free(Prefixes *prefixes)
+{
+    free(prefixes->first_of_root);
+    free(prefixes->marks);
+    *prefixes = (Prefixes){0};
+}
+
+/* Knuth's estimate of the steps that listing them all would take. */
+bool ktour_prefixes_are_countless(const Forest *forest, uint32_t depth, uint64_t most)
+{
+    const Prefixes prefixes = {.forest = forest, .depth = depth};
+    const uint32_t probes = forest->count && depth > 4 ? 2000 : 0;
+    Random random = {1};
+    Cursor cursor;
+    double steps = 0;
+    for (uint32_t probe = 0; probe < probes; probe++) {
+        double like_it = (double)forest->count / probes;
+        bool viable = start_at(&cursor, &prefixes, probe % forest->count);
+        for (uint32_t length = cursor.base; viable && length < cursor.goal; length++) {
+            const uint32_t moves = size_of(cursor.untried[length]);
+            like_it *= moves;
+            steps += like_it;
+            for (uint32_t skip = random_below(&random, moves); skip > 0; skip--)
+                pop_lowest(&cursor.untried[length]);
+            if (moves > 0)
+                try_move(&cursor);
+            viable = cursor.opening.length > length;
+        }
+    }
+    return steps > (double)most * MOST_STEPS_EACH;
+}
+
+uint32_t ktour_root_of_prefix(const Prefixes *prefixes, uint64_t number)
+{
+    uint32_t root = 0;
+    while (prefixes->first_of_root[root + 1] <= number)
+        root++;
+    return root;
+}
+
+Opening ktour_prefix(const Prefixes *prefixes, uint64_t number)
+{
+    const uint32_t root = ktour_root_of_prefix(prefixes, number);
+    Cursor cursor;
+    cursor.steps_left = UINT64_MAX;
+    start_at(&cursor, prefixes, root);
+    uint64_t at = number - number % MARK_SPACING;
+    if (at >= prefixes->first_of_root[root]) {
+        const uint8_t *moves = prefixes->marks + at / MARK_SPACING * prefixes->depth;
+        for (uint32_t length = cursor.base; length < cursor.goal; length++) {
+            while (lowest(cursor.untried[length]) != moves[length - cursor.base])
+                pop_lowest(&cursor.untried[length]);
+            try_move(&cursor);
+        }
+    } else {
+        at = prefixes->first_of_root[root];
+        descend(&cursor);
+    }
+    for (; at < number; at++)
+        step_on(&cursor);
+    return cursor.opening;
+}

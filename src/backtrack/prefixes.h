@@ -1,0 +1,34 @@
+/* Cutting a forest into numbered prefixes.
+ *
+ * Ledgers name units by these numbers, so what follows is frozen, and owes nothing to the kernel's
+ * pruning. The prefixes of a root are its opening continued by `depth` moves (fewer where the board
+ * is full) in every way that stays *viable*, in lexicographic order of squares. A path is viable
+ * unless its unvisited squares include one with no way, two with one way, or one with one way that
+ * is not an allowed end; a way is a neighbour that is unvisited or last on the path. */
+#ifndef KTOUR_BACKTRACK_PREFIXES_H
+#define KTOUR_BACKTRACK_PREFIXES_H
+
+#include "backtrack/roots.h"
+
+#define PREFIX_GENERATOR "prefixes-1"
+
+typedef struct {
+    const Forest *forest;
+    uint32_t depth;
+    uint64_t count;
+    uint64_t *first_of_root; /* one for each root, then `count` */
+    uint8_t *marks;          /* the added moves of every so many prefixes */
+} Prefixes;
+
+/* KTOUR_NO, with no message, if there are more than `most`. May be freed whatever this returns. */
+ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, uint32_t depth,
+                                 uint64_t most, ktour_error *error);
+void ktour_prefixes_free(Prefixes *prefixes);
+
+/* A quick guess that there are far more than `most`, to spare the wait for a refusal. */
+bool ktour_prefixes_are_countless(const Forest *forest, uint32_t depth, uint64_t most);
+
+uint32_t ktour_root_of_prefix(const Prefixes *prefixes, uint64_t number);
+Opening ktour_prefix(const Prefixes *prefixes, uint64_t number);
+
+#endif

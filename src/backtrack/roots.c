@@ -1,0 +1,214 @@
+#include "backtrack/roots.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Forest *forest;
+    const Graph *graph;
+    const Board *board;
+    bool other_way;
+    ktour_error *error;
+} Planter;
+
+void ktour_forest_free(Forest *forest)
+{
+    free(forest->roots);
+    forest->roots = NULL;
+}
+
+ktour_status ktour_forest_add(Forest *forest, const Root *root, ktour_error *error)
+{
+    const uint32_t count = forest->count;
+    if ((count & (count - 1)) == 0) {
+        Root *larger = realloc(forest->roots, (count ? 2 * count : 1) * sizeof *larger);
+        if (!larger)
+            return OUT_OF_MEMORY(error);
+        forest->roots = larger;
+    }
+    forest->roots[forest->count++] = *root;
+    return KTOUR_OK;
+}
+
+static Vertex image_of(const Planter *planter, Symmetry symmetry, Vertex vertex)
+{
+    const Square square = planter->graph->squares[vertex];
+    return ktour_vertex_of(planter->graph,
+                           ktour_image(planter->board, &planter->forest->group, symmetry, square));
+}
+
+static SymmetryGroup fixing(const Planter *planter, const SymmetryGroup *group, Vertex vertex)
+{
+    return ktour_stabiliser(planter->board, group, planter->graph->squares[vertex]);
+}
+
+/* The free square with the fewest moves. A search that starts there branches least, and is rid of
+ * the square that most often ends a tour. */
+static Vertex tightest(const Planter *planter, Bits among)
+{
+    Vertex best = NO_VERTEX;
+    uint32_t fewest = MAX_MOVES + 1;
+    while (any(among)) {
+        const Vertex vertex = pop_lowest(&among);
+        const uint32_t degree = size_of(planter->graph->neighbours[vertex]);
+        if (degree < fewest + planter->other_way) {
+            best = vertex;
+            fewest = degree;
+        }
+    }
+    return best;
+}
+
+/* Colours alternate along a tour. So the start's colour must have the larger half of the squares,
+ * and the number of squares tells the colour of the end. */
+static Bits possible_ends(const Graph *graph, Vertex start)
+{
+    const uint32_t colour = has(graph->colours[1], start);
+    if (size_of(graph->colours[colour]) != (graph->size + 1) / 2)
+        return NO_BITS;
+    return graph->colours[colour ^ ((graph->size - 1) & 1)];
+}
+
+/* Finds the distinct images of a path under `group`, and makes them the root's. A symmetry maps the
+ * tours that contain a path one to one onto those that contain its image, so one path can stand for
+ * all: false unless this one is the least. An `undirected` path is the same as its reverse. */
+static bool stands_for_images(const Planter *planter, const SymmetryGroup *group,
+                              const uint8_t *path, uint32_t length, bool undirected, Root *root)
+{
+    uint8_t seen[MAX_SYMMETRIES][MAX_VERTICES];
+    root->weight = 0;
+    for (uint32_t g = 0; g < group->order; g++) {
+        const Symmetry symmetry = group->members[g];
+        const bool turn = undirected && image_of(planter, symmetry, path[length - 1]) <
+                                            image_of(planter, symmetry, path[0]);
+        uint8_t *image = seen[root->weight];
+        for (uint32_t i = 0; i < length; i++)
+            image[i] = (uint8_t)image_of(planter, symmetry, path[turn ? length - 1 - i : i]);
+        if (memcmp(image, path, length) < 0)
+            return false;
+        bool is_new = true;
+        for (uint32_t i = 0; i < root->weight; i++)
+            is_new = is_new && memcmp(image, seen[i], length) != 0;
+        if (is_new)
+            root->images[root->weight++] = symmetry;
+    }
+    return true;
+}
+
+/* Adds the opening for all its images under `group`, which must map its ends onto themselves. If
+ * the start alone is fixed by a symmetry, the first move is chosen here too, to use that. */
+static ktour_status plant(const Planter *planter, const SymmetryGroup *group,
+                          const Opening *opening)
+{
+    Root root = {.opening = *opening};
+    const Vertex start = opening->path[0];
+    if (!any(opening->ends))
+        return KTOUR_OK;
+    Bits moves = planter->graph->neighbours[start];
+    if (opening->length > 1 || !any(moves) || fixing(planter, group, start).order == 1) {
+        if (!stands_for_images(planter, group, opening->path, opening->length, false, &root))
+            return KTOUR_OK;
+        return ktour_forest_add(planter->forest, &root, planter->error);
+    }
+    root.opening.length = 2;
+    while (any(moves)) {
+        root.opening.path[1] = (uint8_t)pop_lowest(&moves);
+        if (stands_for_images(planter, group, root.opening.path, 2, false, &root))
+            TRY(ktour_forest_add(planter->forest, &root, planter->error));
+    }
+    return KTOUR_OK;
+}
+
+/* Reversal. Take the orbits of squares in some order. A tour whose ends lie in different orbits
+ * starts in the earlier one or is the reverse of one that does: count the first kind twice and
+ * never search the second. A tour with both ends in one orbit is found in both directions. */
+static ktour_status plant_open(const Planter *planter)
+{
+    const SymmetryGroup *group = &planter->forest->group;
+    for (Bits rest = planter->graph->all; any(rest);) {
+        const Vertex member = tightest(planter, rest);
+        Bits orbit = NO_BITS;
+        for (uint32_t g = 0; g < group->order; g++)
+            orbit |= bit(image_of(planter, group->members[g], member));
+        const Vertex start = lowest(orbit);
+        const Bits ends = rest & possible_ends(planter->graph, start);
+        rest &= ~orbit;
+        TRY(plant(planter, group, &(Opening){1, {(uint8_t)start}, ends, ends & rest}));
+    }
+    return KTOUR_OK;
+}
+
+/* Grows a stretch of a cycle outward from its middle, a square at each side in turn. A whole one
+ * becomes a root by cutting the cycle after the stretch's first square. */
+static ktour_status plant_stretches(const Planter *planter, const SymmetryGroup *group,
+                                    uint8_t *stretch, uint32_t length, uint32_t placed, Bits used)
+{
+    if (placed == length) {
+        Root root = {.opening = {.length = length - 1, .ends = bit(stretch[0])}};
+        memcpy(root.opening.path, stretch + 1, length - 1);
+        if (stretch[0] > stretch[length - 1] ||
+            !stands_for_images(planter, group, stretch, length, true, &root))
+            return KTOUR_OK;
+        return ktour_forest_add(planter->forest, &root, planter->error);
+    }
+    const uint32_t reach = (placed + 1) / 2;
+    const uint32_t at = placed % 2 ? length / 2 - reach : length / 2 + reach;
+    const Vertex inner = stretch[placed % 2 ? at + 1 : at - 1];
+    for (Bits moves = planter->graph->neighbours[inner] & ~used; any(moves);) {
+        stretch[at] = (uint8_t)pop_lowest(&moves);
+        TRY(plant_stretches(planter, group, stretch, length, placed + 1, used | bit(stretch[at])));
+    }
+    return KTOUR_OK;
+}
+
+/* Every cycle passes through the pivot, along exactly one undirected stretch centred there. The
+ * symmetries that fix the pivot permute the stretches, and have more to permute in longer ones. */
+static ktour_status plant_closed(const Planter *planter)
+{
+    const Graph *graph = planter->graph;
+    const Vertex pivot = tightest(planter, graph->all);
+    const SymmetryGroup group = fixing(planter, &planter->forest->group, pivot);
+    const uint32_t length = group.order > 1 && graph->size >= 5 ? 5 : 3;
+    uint8_t stretch[5];
+    stretch[length / 2] = (uint8_t)pivot;
+    if (size_of(graph->colours[0]) != size_of(graph->colours[1]))
+        return KTOUR_OK;
+    return plant_stretches(planter, &group, stretch, length, 1, bit(pivot));
+}
+
+/* The symmetries that fix every given square still map the wanted tours onto each other. */
+static ktour_status plant_fixed(const Planter *planter, const Problem *problem)
+{
+    const Graph *graph = planter->graph;
+    const bool backward = planter->forest->backward = problem->prefix_length == 0;
+    const Square *given = backward ? &problem->end : problem->prefix;
+    SymmetryGroup group = planter->forest->group;
+    Opening opening = {.length = backward ? 1 : problem->prefix_length};
+    for (uint32_t i = 0; i < opening.length; i++) {
+        opening.path[i] = (uint8_t)ktour_vertex_of(graph, given[i]);
+        group = fixing(planter, &group, opening.path[i]);
+    }
+    opening.ends = possible_ends(graph, opening.path[0]);
+    if (problem->kind == TOUR_CLOSED)
+        opening.ends &= graph->size >= 3 ? graph->neighbours[opening.path[0]] : NO_BITS;
+    if (!backward && problem->end != NO_SQUARE) {
+        const Vertex end = ktour_vertex_of(graph, problem->end);
+        opening.ends &= bit(end);
+        group = fixing(planter, &group, end);
+    }
+    return plant(planter, &group, &opening);
+}
+
+ktour_status ktour_forest_init(Forest *forest, const Problem *problem, bool other_way,
+                               ktour_error *error)
+{
+    *forest = (Forest){0};
+    TRY(ktour_bitboards_init(&forest->graph, &problem->board, error));
+    forest->group = ktour_symmetries(&problem->board);
+    if (other_way)
+        forest->group.order = 1;
+    const Planter planter = {forest, &forest->graph, &problem->board, other_way, error};
+    if (has_fixed_squares(problem))
+        return plant_fixed(&planter, problem);
+    return problem->kind == TOUR_CLOSED ? plant_closed(&planter) : plant_open(&planter);
+}

@@ -1,0 +1,107 @@
+/* A plan as JSON. docs/ledger.md describes it. */
+#include "backtrack/backtrack.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/json.h"
+
+static json_t *save_set(const Graph *graph, Bits set)
+{
+    json_t *squares = json_array();
+    while (any(set))
+        squares = json_append(squares, json_integer(graph->squares[pop_lowest(&set)]));
+    return squares;
+}
+
+static json_t *save_root(const Graph *graph, const Root *root)
+{
+    const Opening *opening = &root->opening;
+    json_t *path = json_array();
+    for (uint32_t i = 0; i < opening->length; i++)
+        path = json_append(path, json_integer(graph->squares[opening->path[i]]));
+    return json_pack("{so so so si}", "opening", path, "ends", save_set(graph, opening->ends),
+                     "double_ends", save_set(graph, opening->double_ends), "weight",
+                     (int)root->weight);
+}
+
+json_t *ktour_backtrack_plan_save(const BacktrackPlan *plan)
+{
+    json_t *roots = json_array();
+    for (uint32_t i = 0; i < plan->forest.count; i++)
+        roots = json_append(roots, save_root(&plan->forest.graph, &plan->forest.roots[i]));
+    return json_pack("{ss si so}", "generator", PREFIX_GENERATOR, "depth",
+                     (int)plan->prefixes.depth, "roots", roots);
+}
+
+/* Reads distinct squares into `set`, and into `path` unless NULL. */
+static bool load_squares(const Graph *graph, const json_t *squares, VertexSet *set, uint8_t *path)
+{
+    *set = NO_BITS;
+    for (size_t i = 0; i < json_array_size(squares); i++) {
+        const json_t *item = json_array_get(squares, i);
+        const json_int_t square = json_is_integer(item) ? json_integer_value(item) : -1;
+        const Vertex vertex =
+            square >= 0 && square < MAX_AREA ? ktour_vertex_of(graph, (Square)square) : NO_VERTEX;
+        if (vertex == NO_VERTEX || has(*set, vertex))
+            return false;
+        *set |= bit(vertex);
+        if (path)
+            path[i] = (uint8_t)vertex;
+    }
+    return json_is_array(squares);
+}
+
+static bool load_root(const Graph *graph, const json_t *saved, Root *root)
+{
+    Opening *opening = &root->opening;
+    VertexSet visited;
+    const json_int_t weight = json_integer_value(json_object_get(saved, "weight"));
+    if (weight < 1 || weight > MAX_SYMMETRIES ||
+        !load_squares(graph, json_object_get(saved, "opening"), &visited, opening->path) ||
+        !load_squares(graph, json_object_get(saved, "ends"), &opening->ends, NULL) ||
+        !load_squares(graph, json_object_get(saved, "double_ends"), &opening->double_ends, NULL))
+        return false;
+    root->weight = (uint32_t)weight;
+    opening->length = size_of(visited);
+    for (uint32_t i = 1; i < opening->length; i++)
+        if (!has(graph->neighbours[opening->path[i - 1]], opening->path[i]))
+            return false;
+    return opening->length > 0 && !any(opening->double_ends & ~opening->ends);
+}
+
+static ktour_status load(const Problem *problem, const json_t *saved, BacktrackPlan *plan,
+                         ktour_error *error)
+{
+    const char *generator = json_string_value(json_object_get(saved, "generator"));
+    const json_t *roots = json_object_get(saved, "roots"), *depth = json_object_get(saved, "depth");
+    if (!generator || strcmp(generator, PREFIX_GENERATOR) != 0)
+        return FAIL(error, KTOUR_BAD_INPUT, "its prefixes are of a kind unknown to this version");
+    if (!json_is_array(roots) || json_array_size(roots) > MAX_END_CLASSES ||
+        !json_is_integer(depth) || json_integer_value(depth) < 0 ||
+        json_integer_value(depth) > MAX_VERTICES)
+        return FAIL(error, KTOUR_BAD_INPUT, "its prefixes are malformed");
+    TRY(ktour_bitboards_init(&plan->forest.graph, &problem->board, error));
+    for (size_t i = 0; i < json_array_size(roots); i++) {
+        Root root = {0};
+        if (!load_root(&plan->forest.graph, json_array_get(roots, i), &root))
+            return FAIL(error, KTOUR_BAD_INPUT, "root %zu of its prefixes is malformed", i);
+        TRY(ktour_forest_add(&plan->forest, &root, error));
+    }
+    TRY(ktour_backtrack_weigh(plan, error));
+    return ktour_backtrack_cut_at(plan, (uint32_t)json_integer_value(depth), error);
+}
+
+ktour_status ktour_backtrack_plan_load(const Problem *problem, const json_t *saved,
+                                       BacktrackPlan **plan, ktour_error *error)
+{
+    *plan = calloc(1, sizeof **plan);
+    if (!*plan)
+        return OUT_OF_MEMORY(error);
+    const ktour_status status = load(problem, saved, *plan, error);
+    if (status != KTOUR_OK) {
+        ktour_backtrack_plan_free(*plan);
+        *plan = NULL;
+    }
+    return status;
+}

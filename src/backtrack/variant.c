@@ -1,0 +1,32 @@
+#include "backtrack/variant.h"
+
+Variant ktour_best_variant(void)
+{
+#ifdef HAVE_AVX2_VARIANT
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt") &&
+        __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2"))
+        return VARIANT_AVX2;
+#endif
+    return VARIANT_PORTABLE;
+}
+
+const char *ktour_variant_name(Variant variant)
+{
+    return variant == VARIANT_AVX2 ? "avx2" : "portable";
+}
+
+uint32_t ktour_words_for(const Graph *graph)
+{
+    return graph->size <= 64 ? 1 : graph->size <= 128 ? 2 : 4;
+}
+
+Kernel *ktour_kernel(Variant variant, uint32_t words)
+{
+    static Kernel *const kernels[][3] = {
+        {ktour_portable_kernel_1, ktour_portable_kernel_2, ktour_portable_kernel_4},
+#ifdef HAVE_AVX2_VARIANT
+        {ktour_avx2_kernel_1, ktour_avx2_kernel_2, ktour_avx2_kernel_4},
+#endif
+    };
+    return kernels[variant][words / 2];
+}
