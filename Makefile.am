@@ -2,7 +2,7 @@
 
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src
-AM_CFLAGS = -std=c11 -Wall -Wextra -fvisibility=hidden $(OPENMP_CFLAGS)
+AM_CFLAGS = -std=c11 -Wall -Wextra $(QUIET_CFLAGS) -fvisibility=hidden $(OPENMP_CFLAGS)
 
 # The programs and the tests link the core directly: they start without looking for libktour, and
 # may use what it does not export.
@@ -25,6 +25,8 @@ include src/base/Makefile.inc
 include src/board/Makefile.inc
 include src/notation/Makefile.inc
 include src/find/Makefile.inc
+include src/backtrack/Makefile.inc
 include src/sweep/Makefile.inc
+include src/count/Makefile.inc
 include src/cli/Makefile.inc
 include tests/Makefile.inc

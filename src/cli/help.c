@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "backtrack/variant.h"
+
 enum {
     PAGE_WIDTH = 80,
     HELP_COLUMN = 26
@@ -71,5 +73,11 @@ void write_program_help(FILE *out, const Program *program)
 
 void write_version(FILE *out, const Program *program)
 {
-    fprintf(out, "%s %s\n", program->name, PACKAGE_VERSION);
+#ifdef _OPENMP
+    const char *openmp = "yes";
+#else
+    const char *openmp = "no";
+#endif
+    fprintf(out, "%s %s\nCPU variant: %s\nOpenMP: %s\n", program->name, PACKAGE_VERSION,
+            ktour_variant_name(ktour_best_variant()), openmp);
 }

@@ -3,10 +3,8 @@
 int main(int argc, char **argv)
 {
     static const Command *const commands[] = {
-        &find_command,
-        &check_command,
-        &show_command,
-        NULL,
+        &find_command,  &count_command, &list_command, &estimate_command,
+        &merge_command, &check_command, &show_command, NULL,
     };
     static const Program program = {"ktour", "find, count, list and check knight's tours",
                                     commands};

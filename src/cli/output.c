@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -90,6 +91,33 @@ ktour_status open_output(Output *output, const char *path, ktour_error *error)
     const int cause = errno;
     discard_output(output);
     return cannot_write(output, cause, error);
+}
+
+/* The status of the directory that holds `path`. */
+static bool stat_directory(const char *path, struct stat *status)
+{
+    char *copy = strdup(path);
+    const bool is_known = copy && stat(dirname(copy), status) == 0;
+    free(copy);
+    return is_known;
+}
+
+static const char *last_part(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool is_same_file(const char *other, const char *path)
+{
+    struct stat a, b;
+    if (!path || strcmp(path, "-") == 0)
+        return false;
+    /* Neither need exist yet. */
+    const bool is_known = (stat(other, &a) == 0 && stat(path, &b) == 0) ||
+                          (strcmp(last_part(other), last_part(path)) == 0 &&
+                           stat_directory(other, &a) && stat_directory(path, &b));
+    return is_known && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 ktour_status close_output(Output *output, ktour_error *error)

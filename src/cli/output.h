@@ -19,6 +19,9 @@ extern const Option output_options[];
 /* NULL or "-" is stdout. Open before long work, so that a bad name is refused at once. */
 ktour_status open_output(Output *output, const char *path, ktour_error *error);
 
+/* Whether output to `path`, which may be NULL, would replace `other`. */
+bool is_same_file(const char *other, const char *path);
+
 /* Reports any write that failed, except to a pipe that its reader closed. */
 ktour_status close_output(Output *output, ktour_error *error);
 

@@ -1,0 +1,33 @@
+/* The options that count shares with list, estimate and merge. */
+#ifndef KTOUR_CLI_COUNT_OPTIONS_H
+#define KTOUR_CLI_COUNT_OPTIONS_H
+
+#include "cli/options.h"
+#include "count/count.h"
+
+typedef struct {
+    Argument directed, undirected, numbered, classes;
+} ConventionArguments;
+
+extern const Option convention_options[];
+
+/* The one that is named, else `usual`. */
+ktour_status read_convention(const ConventionArguments *arguments, Convention usual,
+                             Convention *convention, ktour_error *error);
+
+typedef struct {
+    Argument engine, threads, split_depth, memory;
+} EngineArguments;
+
+extern const Option engine_options[];
+
+/* What a process gets of the machine that it shares with `processes - 1` others. A wish is 0 where
+ * the user stated none. */
+ktour_status share_of_machine(uint64_t threads, uint64_t memory, uint32_t processes, Means *means,
+                              ktour_error *error);
+
+/* Settings for a whole count without a ledger. */
+ktour_status read_engine_settings(const EngineArguments *arguments, uint32_t processes,
+                                  Settings *settings, ktour_error *error);
+
+#endif

@@ -1,0 +1,132 @@
+#include "count/list.h"
+
+#include <errno.h>
+
+#include "cli/commands.h"
+#include "cli/count_options.h"
+#include "cli/message.h"
+#include "cli/output.h"
+#include "cli/problem_options.h"
+#include "cli/stop.h"
+#include "notation/batch.h"
+
+typedef struct {
+    ProblemArguments problem;
+    ConventionArguments convention;
+    Argument format, first, limit, time_limit;
+    Argument output;
+    EngineArguments engine;
+} ListArguments;
+
+#define AT(field) offsetof(ListArguments, field)
+
+/* In the order of TourFormat. */
+static const char *const format_names[] = {"grid", "moves", "coords", "json", NULL};
+
+static const Option list_options[] = {
+    {"format", OPTION_CHOICE, AT(format), "F",
+     "moves (a1 b3 ...; the default), coords, grid, or json (one object a line)",
+     .choices = format_names},
+    {"first", OPTION_NUMBER, AT(first), "0|1", "the number of the first step in a grid (default 1)",
+     .least = 0, .most = 1},
+    {"limit", OPTION_NUMBER, AT(limit), "N", "stop after N tours", .least = 0, .most = INT64_MAX},
+    {"time-limit", OPTION_SECONDS, AT(time_limit), "T", .help = "stop by then, with status 75"},
+    {0},
+};
+
+typedef struct {
+    Batch *batch;
+    FILE *out;
+    int cause; /* of a failed write: errno belongs to whichever thread made it */
+} Printer;
+
+static char *encode(const Square *tour, char *out, void *context)
+{
+    const Printer *printer = context;
+    return ktour_batch_write(printer->batch, tour, out);
+}
+
+static bool deliver(const char *bytes, size_t size, void *context)
+{
+    Printer *printer = context;
+    if (fwrite(bytes, 1, size, printer->out) == size && fflush(printer->out) == 0)
+        return true;
+    printer->cause = errno;
+    return false;
+}
+
+static ktour_status print_tours(const ListArguments *arguments, const Problem *problem,
+                                Convention convention, Printer *printer, ktour_error *error)
+{
+    Settings settings;
+    TRY(read_engine_settings(&arguments->engine, 1, &settings, error));
+    if (settings.engine == ENGINE_SWEEP)
+        return FAIL(error, KTOUR_BAD_INPUT, "--engine sweep counts tours but cannot list them");
+    const ktour_status status = ktour_list_check(problem, convention, error);
+    if (status == KTOUR_NO)
+        say("no tour: %s", error->message);
+    if (status != KTOUR_OK)
+        return status == KTOUR_NO ? KTOUR_OK : status;
+    const TourStyle style = {.format = (TourFormat)number_or(&arguments->format, FORMAT_MOVES),
+                             .first = (uint32_t)number_or(&arguments->first, 1)};
+    TRY(ktour_batch_new(&problem->board, &style, &printer->batch, error));
+    TRY(stop_at_limit(&arguments->time_limit, error));
+    const TourOutlet outlet = {ktour_batch_tour_bytes(printer->batch), encode, deliver, printer};
+    return ktour_list(problem, convention, number_or(&arguments->limit, NO_LIMIT), &settings.means,
+                      &outlet, error);
+}
+
+static ktour_status list(const ListArguments *arguments, const Problem *problem, ktour_error *error)
+{
+    Convention convention;
+    TRY(read_convention(&arguments->convention, usual_convention(problem), &convention, error));
+    Output output;
+    TRY(open_output(&output, arguments->output.text, error));
+    Printer printer = {.out = output.stream};
+    const ktour_status status = print_tours(arguments, problem, convention, &printer, error);
+    ktour_batch_free(printer.batch);
+    errno = printer.cause;
+    if (status == KTOUR_OK || status == KTOUR_INCOMPLETE)
+        TRY(close_output(&output, error));
+    discard_output(&output);
+    return status;
+}
+
+static ktour_status run_list(const void *untyped, Operands operands, ktour_error *error)
+{
+    const ListArguments *arguments = untyped;
+    Problem problem = {0};
+    ktour_status status = read_problem(&arguments->problem, operands, &problem, error);
+    if (status == KTOUR_OK)
+        status = list(arguments, &problem, error);
+    ktour_problem_free(&problem);
+    return status;
+}
+
+static const OptionGroup groups[] = {
+    {"The problem", problem_options, AT(problem)},
+    {"What counts as one tour", convention_options, AT(convention)},
+    {"Output", list_options, 0},
+    {NULL, output_options, AT(output)},
+    {"The engine", engine_options, AT(engine)},
+    {0},
+};
+
+static const Example examples[] = {
+    {"list 5x5 --start a1", "the tours from a corner, one a line"},
+    {"list 5x6 --closed --classes --format grid", "the closed tours that differ in shape"},
+    {"list 8x8 --limit 5", "a few of very many"},
+    {0},
+};
+
+const Command list_command = {
+    .name = "list",
+    .operands = "BOARD",
+    .summary = "every tour, streamed",
+    .description = "Prints the tours of BOARD: as many as `count -q` gives for the same options, "
+                   "and in the same order on any number of threads.",
+    .groups = groups,
+    .examples = examples,
+    .arguments_size = sizeof(ListArguments),
+    .run = run_list,
+};

@@ -1,0 +1,93 @@
+#include "cli/report.h"
+
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "cli/message.h"
+#include "cli/report_json.h"
+#include "cli/report_text.h"
+
+#define AT(field) offsetof(ReportArguments, field)
+
+static const char *const format_names[] = {"text", "json", "csv", "bfile", NULL};
+
+const Option report_options[] = {
+    {"quiet", OPTION_FLAG, AT(quiet), .help = "print one bare number", .letter = 'q'},
+    {"format", OPTION_CHOICE, AT(format), "F", "text (default), json, csv, or bfile (for the OEIS)",
+     .choices = format_names},
+    {"offset", OPTION_NUMBER, AT(offset), "N", "the first index in a b-file (default 1)",
+     .least = 0, .most = UINT32_MAX},
+    {0},
+};
+
+static ktour_status check_grid(const Report *report, ktour_error *error)
+{
+    if (report->format == REPORT_BFILE || (report->is_range && report->format != REPORT_JSON))
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "--by-start gives a grid for each board, which only --format json can put in "
+                    "a row");
+    return KTOUR_OK;
+}
+
+ktour_status prepare_report(Report *report, const ReportArguments *arguments,
+                            const ConventionArguments *conventions, const Question *question,
+                            bool is_range, ktour_error *error)
+{
+    *report = (Report){.format = (ReportFormat)number_or(&arguments->format, REPORT_TEXT),
+                       .is_range = is_range,
+                       .offset = number_or(&arguments->offset, 1),
+                       .began = clock_seconds()};
+    if (arguments->quiet.given && report->format == REPORT_TEXT)
+        report->format = REPORT_QUIET;
+    if (arguments->offset.given && report->format != REPORT_BFILE)
+        return FAIL(error, KTOUR_BAD_INPUT, "--offset goes with --format bfile");
+    TRY(read_convention(conventions,
+                        question->classes ? CLASSES : usual_convention(&question->problem),
+                        &report->convention, error));
+    TRY(ktour_convention_check(&question->problem, report->convention, error));
+    if (report->convention == CLASSES && !question->classes)
+        return FAIL(error, KTOUR_BAD_INPUT, "these tours were counted without --classes");
+    if (!question->by_start)
+        return KTOUR_OK;
+    if (is_one_number(report) && (conventions->undirected.given || conventions->classes.given))
+        return FAIL(error, KTOUR_BAD_INPUT, "--by-start counts directed tours, so no --%s",
+                    conventions->classes.given ? "classes" : "undirected");
+    return check_grid(report, error);
+}
+
+bool is_one_number(const Report *report)
+{
+    return report->format != REPORT_JSON && (report->format != REPORT_TEXT || report->is_range);
+}
+
+static ktour_status write_row(const Report *report, const Answer *answer, ktour_error *error)
+{
+    const Problem *problem = &answer->plan.question.problem;
+    const mpz_srcptr count = total_of(&answer->totals, problem->kind, report->convention);
+    if (report->format == REPORT_TEXT)
+        return write_table_row(report, problem, count, error);
+    if (report->format == REPORT_CSV)
+        fprintf(report->out, "%s%" PRIu32 ",%" PRIu32 ",",
+                report->boards_written ? "" : "rows,cols,count\n", problem->board.rows,
+                problem->board.cols);
+    if (report->format == REPORT_BFILE)
+        fprintf(report->out, "%" PRIu64 " ", report->offset + report->boards_written);
+    gmp_fprintf(report->out, "%Zd\n", count);
+    return KTOUR_OK;
+}
+
+ktour_status write_report(Report *report, const Answer *answer, ktour_error *error)
+{
+    if (report->format == REPORT_JSON)
+        TRY(write_json_report(report, answer, error));
+    else if (!is_one_number(report))
+        TRY(write_text_report(report, answer, error));
+    else if (answer->plan.question.by_start)
+        write_bare_grid(report->out, answer, report->format == REPORT_CSV);
+    else
+        TRY(write_row(report, answer, error));
+    if (is_one_number(report) && answer->verification.message[0])
+        say("verified: %s", answer->verification.message);
+    report->boards_written++;
+    return KTOUR_OK;
+}

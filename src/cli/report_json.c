@@ -1,0 +1,116 @@
+#include "cli/report_json.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/json.h"
+
+static json_t *square_json(const Board *board, Square square)
+{
+    if (square == NO_SQUARE)
+        return json_null();
+    return json_pack("[ii]", (int)row_of(board, square), (int)col_of(board, square));
+}
+
+static json_t *squares_json(const Board *board, const Square *squares, uint32_t count)
+{
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < count; i++)
+        array = json_append(array, square_json(board, squares[i]));
+    return array;
+}
+
+json_t *problem_json(const Problem *problem)
+{
+    const Board *board = &problem->board;
+    return json_pack(
+        "{si si s[ii] so ss so so so}", "rows", (int)board->rows, "cols", (int)board->cols,
+        "leaper", (int)board->leaper.shorter, (int)board->leaper.longer, "holes",
+        squares_json(board, board->holes, board->hole_count), "kind",
+        ktour_kind_name(problem->kind), "start", square_json(board, problem_start(problem)), "end",
+        square_json(board, problem->end), "prefix",
+        squares_json(board, problem->prefix, problem->prefix_length));
+}
+
+/* A string, since most readers of JSON would round a large number. */
+static json_t *count_json(mpz_srcptr count)
+{
+    if (!count)
+        return json_null();
+    char *digits = malloc(mpz_sizeinbase(count, 10) + 2);
+    json_t *string = digits ? json_string(mpz_get_str(digits, 10, count)) : NULL;
+    free(digits);
+    return string;
+}
+
+static json_t *kind_json(const Totals *totals, TourKind kind)
+{
+    json_t *counts = json_object();
+    for (Convention convention = DIRECTED; convention < CONVENTION_COUNT; convention++) {
+        const mpz_srcptr count = total_of(totals, kind, convention);
+        if (convention == NUMBERED ? kind == TOUR_CLOSED : convention != CLASSES || count)
+            counts = json_put(counts, convention_name(convention), count_json(count));
+    }
+    return counts;
+}
+
+static json_t *counts_json(const Totals *totals)
+{
+    static const TourKind kinds[] = {TOUR_OPEN, TOUR_STRICTLY_OPEN, TOUR_CLOSED};
+    json_t *counts = json_object();
+    for (size_t i = 0; i < LENGTH_OF(kinds); i++)
+        if (total_of(totals, kinds[i], DIRECTED))
+            counts = json_put(counts, ktour_kind_name(kinds[i]), kind_json(totals, kinds[i]));
+    return counts;
+}
+
+static json_t *grid_json(const Board *board, const Totals *totals)
+{
+    json_t *grid = json_array();
+    for (uint32_t row = 0; row < board->rows; row++) {
+        json_t *cells = json_array();
+        for (Square at = square_at(board, row, 0); at < square_at(board, row + 1, 0); at++)
+            cells =
+                json_append(cells, count_json(is_hole(board, at) ? NULL : totals->by_start[at]));
+        grid = json_append(grid, cells);
+    }
+    return grid;
+}
+
+static json_t *number_or_null(uint32_t number)
+{
+    return number ? json_integer(number) : json_null();
+}
+
+ktour_status write_json(FILE *out, json_t *value, ktour_error *error)
+{
+    const bool is_written =
+        value &&
+        (json_dumpf(value, out, JSON_COMPACT | JSON_REAL_PRECISION(6)) == 0 || ferror(out));
+    json_decref(value);
+    if (!is_written)
+        return OUT_OF_MEMORY(error);
+    fputc('\n', out);
+    return KTOUR_OK;
+}
+
+ktour_status write_json_report(const Report *report, const Answer *answer, ktour_error *error)
+{
+    const Question *question = &answer->plan.question;
+    const Totals *totals = &answer->totals;
+    json_t *json = json_pack(
+        "{so so so ss ss so so sf ss}", "problem", problem_json(&question->problem), "counts",
+        counts_json(totals), "count",
+        count_json(total_of(totals, question->problem.kind, report->convention)), "convention",
+        convention_name(report->convention), "engine", answer->engine, "threads",
+        number_or_null(report->threads), "ranks", number_or_null(report->ranks), "time",
+        report->ranks ? clock_seconds() - report->began : answer->core_seconds, "version",
+        PACKAGE_VERSION);
+    if (question->by_start)
+        json = json_put(json, "by_start", grid_json(&question->problem.board, totals));
+    if (answer->plan.proof.message[0])
+        json = json_put(json, "proof", json_string(answer->plan.proof.message));
+    if (answer->verification.message[0])
+        json = json_put(json, "verified", json_string(answer->verification.message));
+    return write_json(report->out, json, error);
+}

@@ -1,0 +1,235 @@
+#include "cli/report_text.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/duration.h"
+#include "board/square_name.h"
+#include "notation/spell.h"
+#include "notation/words.h"
+
+enum {
+    LABEL_WIDTH = 30,
+    GAP = 3
+};
+
+typedef struct {
+    const char *label;
+    mpz_srcptr counts[CONVENTION_COUNT]; /* NULL for an empty cell */
+} Line;
+
+static int wider(int width, size_t other)
+{
+    return (int)other > width ? (int)other : width;
+}
+
+static size_t digits_of(mpz_srcptr count)
+{
+    return (size_t)gmp_snprintf(NULL, 0, "%Zd", count);
+}
+
+static size_t grouped_width(mpz_srcptr count)
+{
+    return digits_of(count) + (digits_of(count) - 1) / 3;
+}
+
+/* 6,637,920, at the right of a field. */
+static ktour_status write_grouped(FILE *out, mpz_srcptr count, int width, ktour_error *error)
+{
+    char *digits = malloc(mpz_sizeinbase(count, 10) + 2);
+    if (!digits)
+        return OUT_OF_MEMORY(error);
+    const size_t length = strlen(mpz_get_str(digits, 10, count));
+    fprintf(out, "%*s", wider(width, grouped_width(count)) - (int)grouped_width(count), "");
+    for (size_t i = 0; i < length; i++)
+        fprintf(out, "%s%c", i > 0 && (length - i) % 3 == 0 ? "," : "", digits[i]);
+    free(digits);
+    return KTOUR_OK;
+}
+
+ktour_error problem_title(const Problem *problem)
+{
+    const Board *board = &problem->board;
+    ktour_error title;
+    ktour_explain(&title, "%s's tours on %" PRIu32 "x%" PRIu32,
+                  ktour_piece_text(board->leaper).message, board->rows, board->cols);
+    title.message[0] = (char)toupper((unsigned char)title.message[0]);
+    if (board->hole_count > 0)
+        ktour_explain(&title, "%s with %" PRIu32 " hole%s", title.message, board->hole_count,
+                      board->hole_count > 1 ? "s" : "");
+    for (uint32_t i = 0; i < problem->prefix_length && i < 4; i++)
+        ktour_explain(&title, "%s%s %s", title.message, i ? "" : " from",
+                      i < 3 ? ktour_square_name(board, problem->prefix[i]).text : "...");
+    if (problem->end != NO_SQUARE)
+        ktour_explain(&title, "%s to %s", title.message,
+                      ktour_square_name(board, problem->end).text);
+    return title;
+}
+
+ktour_error tours_text(TourKind kind, Convention convention)
+{
+    ktour_error text;
+    ktour_explain(&text, "%s %s tours",
+                  convention == CLASSES ? "classes of" : convention_name(convention),
+                  kind == TOUR_STRICTLY_OPEN ? "strictly open" : ktour_kind_name(kind));
+    return text;
+}
+
+static Line line_of(const char *label, const Totals *totals, TourKind kind, bool is_alone)
+{
+    Line line = {label, {0}};
+    for (Convention convention = DIRECTED; convention < CONVENTION_COUNT; convention++)
+        if (convention != NUMBERED || is_alone)
+            line.counts[convention] = total_of(totals, kind, convention);
+    return line;
+}
+
+/* `difference` holds the numbers of the one line that the totals lack. Returns how many lines. */
+static uint32_t gather_lines(const Answer *answer, mpz_t *difference, Line lines[4])
+{
+    const Problem *problem = &answer->plan.question.problem;
+    const Totals *totals = &answer->totals;
+    const bool is_free = !has_fixed_squares(problem), is_closed = problem->kind == TOUR_CLOSED;
+    const Line closed = line_of(is_free ? "closed (as cycles)" : "closed", totals, TOUR_CLOSED,
+                                is_closed && is_free);
+    if (is_closed) {
+        lines[0] = closed;
+        return 1;
+    }
+    lines[0] = line_of(is_free ? "open (any two ends)" : "open", totals, TOUR_OPEN, false);
+    lines[1] = line_of("  strictly open", totals, TOUR_STRICTLY_OPEN, false);
+    lines[2] = (Line){"  ends a move apart", {0}};
+    for (Convention convention = DIRECTED; convention < CONVENTION_COUNT; convention++) {
+        if (!lines[0].counts[convention])
+            continue;
+        mpz_sub(difference[convention], lines[0].counts[convention], lines[1].counts[convention]);
+        lines[2].counts[convention] = difference[convention];
+    }
+    lines[3] = closed;
+    return 4;
+}
+
+static ktour_status write_lines(FILE *out, const char *title, const Line *lines, uint32_t count,
+                                ktour_error *error)
+{
+    const int label_width = wider(LABEL_WIDTH, strlen(title));
+    int widths[CONVENTION_COUNT] = {0};
+    fprintf(out, "%-*s", label_width, title);
+    for (Convention column = DIRECTED; column < CONVENTION_COUNT; column++) {
+        if (!lines[0].counts[column])
+            continue;
+        /* The first line has the largest numbers. */
+        widths[column] = GAP + wider((int)strlen(convention_name(column)),
+                                     grouped_width(lines[0].counts[column]));
+        fprintf(out, "%*s", widths[column], convention_name(column));
+    }
+    for (const Line *line = lines; line < lines + count; line++) {
+        fprintf(out, "\n%-*s", label_width, line->label);
+        for (Convention column = DIRECTED; column < CONVENTION_COUNT; column++)
+            if (line->counts[column])
+                TRY(write_grouped(out, line->counts[column], widths[column], error));
+    }
+    fputc('\n', out);
+    return KTOUR_OK;
+}
+
+static int widest_cell(const Totals *totals, size_t (*width_of)(mpz_srcptr count))
+{
+    int width = 1;
+    for (Square square = 0; square < totals->area; square++)
+        width = wider(width, width_of(totals->by_start[square]));
+    return width;
+}
+
+void write_bare_grid(FILE *out, const Answer *answer, bool as_csv)
+{
+    const Board *board = &answer->plan.question.problem.board;
+    const int width = as_csv ? 0 : widest_cell(&answer->totals, digits_of);
+    for (Square square = 0; square < board_area(board); square++) {
+        if (is_hole(board, square))
+            fprintf(out, "%*c", width, HOLE_SIGN);
+        else
+            gmp_fprintf(out, "%*Zd", width, answer->totals.by_start[square]);
+        fputc(col_of(board, square) + 1 == board->cols ? '\n' : as_csv ? ',' : ' ', out);
+    }
+}
+
+static ktour_status write_labelled_grid(FILE *out, const Answer *answer, ktour_error *error)
+{
+    const Problem *problem = &answer->plan.question.problem;
+    const Board *board = &problem->board;
+    const int margin = (int)digit_count(board->rows);
+    const int width = 2 + wider(widest_cell(&answer->totals, grouped_width),
+                                strlen(ktour_file_name(board->cols - 1).text));
+    fprintf(out, "\nThe %s by start square", tours_text(problem->kind, DIRECTED).message);
+    for (Square square = 0; square < board_area(board); square++) {
+        if (col_of(board, square) == 0)
+            fprintf(out, "\n%*" PRIu32 " |", margin, board->rows - row_of(board, square));
+        if (is_hole(board, square))
+            fprintf(out, "%*c", width, HOLE_SIGN);
+        else
+            TRY(write_grouped(out, answer->totals.by_start[square], width, error));
+    }
+    fprintf(out, "\n%*s", margin + 2, "");
+    for (uint32_t col = 0; col < board->cols; col++)
+        fprintf(out, "%*s", width, ktour_file_name(col).text);
+    fputc('\n', out);
+    return KTOUR_OK;
+}
+
+static void write_method(const Report *report, const Answer *answer)
+{
+    FILE *out = report->out;
+    if (answer->plan.part_count == 0) {
+        const char *proof = answer->plan.proof.message;
+        fprintf(out, "\nNone, by proof%s%s\n", *proof ? ": " : "", proof);
+        return;
+    }
+    fprintf(out, "\nEngine: %s; ", answer->engine);
+    if (report->ranks > 1)
+        fprintf(out, "%" PRIu32 " ranks of ", report->ranks);
+    if (report->ranks > 0)
+        fprintf(out, "%" PRIu32 " thread%s; %s\n", report->threads, report->threads > 1 ? "s" : "",
+                ktour_duration_text(clock_seconds() - report->began).text);
+    else
+        fprintf(out, "%" PRIu64 " units; %s of core time\n", answer->standing.units,
+                ktour_duration_text(answer->core_seconds).text);
+    if (answer->verification.message[0])
+        fprintf(out, "Verified: %s\n", answer->verification.message);
+}
+
+ktour_status write_text_report(const Report *report, const Answer *answer, ktour_error *error)
+{
+    const Question *question = &answer->plan.question;
+    mpz_t difference[CONVENTION_COUNT];
+    for (int i = 0; i < CONVENTION_COUNT; i++)
+        mpz_init(difference[i]);
+    Line lines[4];
+    const uint32_t count = gather_lines(answer, difference, lines);
+    const ktour_status status =
+        write_lines(report->out, problem_title(&question->problem).message, lines, count, error);
+    for (int i = 0; i < CONVENTION_COUNT; i++)
+        mpz_clear(difference[i]);
+    TRY(status);
+    if (question->by_start)
+        TRY(write_labelled_grid(report->out, answer, error));
+    write_method(report, answer);
+    return KTOUR_OK;
+}
+
+ktour_status write_table_row(const Report *report, const Problem *problem, mpz_srcptr count,
+                             ktour_error *error)
+{
+    char size[24];
+    snprintf(size, sizeof size, "%" PRIu32 "x%" PRIu32, problem->board.rows, problem->board.cols);
+    if (report->boards_written == 0)
+        fprintf(report->out, "%-8s %s\n", "board",
+                tours_text(problem->kind, report->convention).message);
+    fprintf(report->out, "%-8s ", size);
+    TRY(write_grouped(report->out, count, 0, error));
+    fputc('\n', report->out);
+    return KTOUR_OK;
+}

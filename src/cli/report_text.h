@@ -1,0 +1,22 @@
+/* The answer of a count, for people. */
+#ifndef KTOUR_CLI_REPORT_TEXT_H
+#define KTOUR_CLI_REPORT_TEXT_H
+
+#include "cli/report.h"
+
+/* "Knight's tours on 6x6 with 2 holes, from a1". */
+ktour_error problem_title(const Problem *problem);
+
+/* "directed open tours". */
+ktour_error tours_text(TourKind kind, Convention convention);
+
+ktour_status write_text_report(const Report *report, const Answer *answer, ktour_error *error);
+
+/* One board of a range; the first comes under a heading. */
+ktour_status write_table_row(const Report *report, const Problem *problem, mpz_srcptr count,
+                             ktour_error *error);
+
+/* The counts by start, in columns or as CSV. */
+void write_bare_grid(FILE *out, const Answer *answer, bool as_csv);
+
+#endif

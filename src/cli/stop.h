@@ -1,0 +1,17 @@
+/* Stopping a count in good order, on a signal or at a time limit. */
+#ifndef KTOUR_CLI_STOP_H
+#define KTOUR_CLI_STOP_H
+
+#include "base/control.h"
+#include "cli/options.h"
+
+/* The one control of this process. */
+Control *process_control(void);
+
+/* TERM, INT and USR1 then stop the control, however often they come. */
+void stop_on_signals(void);
+
+/* Stops the control a little before the limit, if one is given. */
+ktour_status stop_at_limit(const Argument *time_limit, ktour_error *error);
+
+#endif

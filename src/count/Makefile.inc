@@ -1,0 +1,33 @@
+libcore_la_SOURCES += \
+	src/count/convention.h \
+	src/count/count.c src/count/count.h \
+	src/count/estimate.c src/count/estimate.h \
+	src/count/expand.c src/count/expand.h \
+	src/count/ledger.c src/count/ledger.h \
+	src/count/ledger_reader.c src/count/ledger_reader.h \
+	src/count/lengths.c src/count/lengths.h \
+	src/count/list.c src/count/list.h \
+	src/count/merge.c \
+	src/count/observer.h \
+	src/count/plan.c src/count/plan.h \
+	src/count/pool.c src/count/pool.h \
+	src/count/record.c src/count/record.h \
+	src/count/run.c src/count/run.h \
+	src/count/saved_plan.c src/count/saved_plan.h \
+	src/count/strategy.c \
+	src/count/tally.c src/count/tally.h \
+	src/count/terms.c \
+	src/count/totals.c src/count/totals.h
+
+libcli_a_SOURCES += \
+	src/cli/count.c src/cli/count.h \
+	src/cli/count_options.c src/cli/count_options.h \
+	src/cli/count_range.c src/cli/count_range.h \
+	src/cli/estimate.c \
+	src/cli/list.c \
+	src/cli/merge.c \
+	src/cli/progress.c src/cli/progress.h \
+	src/cli/report.c src/cli/report.h \
+	src/cli/report_json.c src/cli/report_json.h \
+	src/cli/report_text.c src/cli/report_text.h \
+	src/cli/stop.c src/cli/stop.h

@@ -1,0 +1,37 @@
+/* When two tours count as one. */
+#ifndef KTOUR_COUNT_CONVENTION_H
+#define KTOUR_COUNT_CONVENTION_H
+
+#include "board/problem.h"
+
+typedef enum {
+    DIRECTED,   /* a closed tour has no start, unless a square is fixed */
+    UNDIRECTED, /* a tour and its reverse are one */
+    NUMBERED,   /* every sequence of squares counts, a closed tour from each start */
+    CLASSES,    /* undirected, and a tour's images under the board's symmetries are one */
+    CONVENTION_COUNT
+} Convention;
+
+static inline const char *convention_name(Convention convention)
+{
+    static const char *const names[] = {"directed", "undirected", "numbered", "classes"};
+    return names[convention];
+}
+
+/* The one that the literature quotes. */
+static inline Convention usual_convention(const Problem *problem)
+{
+    return problem->kind == TOUR_CLOSED && !has_fixed_squares(problem) ? UNDIRECTED : DIRECTED;
+}
+
+static inline ktour_status ktour_convention_check(const Problem *problem, Convention convention,
+                                                  ktour_error *error)
+{
+    if (has_fixed_squares(problem) && (convention == UNDIRECTED || convention == CLASSES))
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "--%s does not go with --start, --end or --prefix, which make tours sequences",
+                    convention_name(convention));
+    return KTOUR_OK;
+}
+
+#endif

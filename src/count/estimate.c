@@ -1,0 +1,140 @@
+#include "count/estimate.h"
+
+#include <math.h>
+
+#include "backtrack/probe.h"
+#include "base/clock.h"
+
+enum {
+    LEAST_ROUNDS = 4,
+    MOST_ROUNDS = 2000
+};
+
+/* Machines differ, and so does what the memo or the sweep's filter saves. */
+static const double TIME_FACTOR = 3;
+
+typedef struct {
+    double mean, variance; /* of that mean */
+} Sample;
+
+static ktour_status sample_forest(const Forest *forest, double seconds, Sample *sample,
+                                  ktour_error *error)
+{
+    const double until = clock_seconds() + seconds;
+    /* Wide rounds vary less, and many rounds tell better how much. */
+    const uint32_t width = (uint32_t)fmax(2e6 * seconds / pow(forest->graph.size, 2), 8);
+    Random random = {2};
+    double squares = 0;
+    uint32_t rounds = 0;
+    *sample = (Sample){0};
+    while (rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && clock_seconds() < until)) {
+        TreeSize size;
+        TRY(ktour_probe(forest, width < 1024 ? width : 1024, &random, &size, NULL, error));
+        const double surprise = size.tours - sample->mean;
+        sample->mean += surprise / ++rounds;
+        squares += surprise * (size.tours - sample->mean);
+    }
+    sample->variance = squares / (rounds - 1) / rounds;
+    return KTOUR_OK;
+}
+
+static ktour_status sample_kind(const Problem *whole, TourKind kind, double seconds, Sample *sample,
+                                ktour_error *error)
+{
+    Problem problem = *whole;
+    problem.kind = kind;
+    Forest forest;
+    ktour_status status = ktour_forest_init(&forest, &problem, false, error);
+    if (status == KTOUR_OK)
+        status = sample_forest(&forest, seconds, sample, error);
+    ktour_forest_free(&forest);
+    return status;
+}
+
+ktour_status ktour_estimate_tours(const Problem *problem, double seconds, Guess *tours,
+                                  ktour_error *error)
+{
+    const bool is_strict = problem->kind == TOUR_STRICTLY_OPEN;
+    Sample sample, closed = {0};
+    TRY(sample_kind(problem, is_strict ? TOUR_OPEN : problem->kind, seconds / (1 + is_strict),
+                    &sample, error));
+    if (is_strict)
+        TRY(sample_kind(problem, TOUR_CLOSED, seconds / 2, &closed, error));
+    const double sequences = has_fixed_squares(problem) ? 1 : 2.0 * board_squares(&problem->board);
+    const double mean = fmax(sample.mean - sequences * closed.mean, 0);
+    const double margin = 2 * sqrt(sample.variance + sequences * sequences * closed.variance);
+    *tours = (Guess){mean, fmax(mean - margin, 0), mean + margin};
+    return KTOUR_OK;
+}
+
+/* Prefixes spread over any number of cores. A sweep's unit needs one node, so a sweep goes in
+ * processes of several threads, with no more processes than pay. */
+static void share_out(const Plan *plan, uint32_t workers, Estimate *estimate)
+{
+    double sweep_seconds = 0;
+    for (uint32_t i = 0; i < plan->part_count; i++)
+        sweep_seconds += plan->parts[i]->sweep ? ktour_part_seconds(plan->parts[i]) : 0;
+    const double seconds = estimate->core_seconds.value;
+    const uint32_t most_threads = sweep_seconds > seconds / 2 ? 32 : 16;
+    /* Starting a job takes seconds: one with less to do than that is not worth having. */
+    const uint32_t useful = (uint32_t)fmin(workers, fmax(seconds / 10, most_threads));
+    estimate->processes = (useful + most_threads - 1) / most_threads;
+    estimate->threads = useful / estimate->processes;
+    estimate->wall_seconds = scaled(estimate->core_seconds,
+                                    1 / (0.9 * (estimate->processes * estimate->threads - 1) + 1));
+}
+
+static ktour_status assess(Plan *plan, const Settings *settings, uint32_t workers,
+                           Estimate *estimate, ktour_error *error)
+{
+    Strategy strategy = ktour_strategy(settings);
+    strategy.patience = INFINITY;
+    TRY(ktour_plan_terms(plan, error));
+    TRY(ktour_plan_engines(plan, &strategy, settings->means.control, error));
+    const double seconds = ktour_plan_seconds(plan);
+    estimate->engine = ktour_plan_engine_name(plan);
+    estimate->core_seconds = (Guess){seconds, seconds / TIME_FACTOR, seconds * TIME_FACTOR};
+    share_out(plan, workers, estimate);
+    for (uint32_t i = 0; i < plan->part_count; i++) {
+        const Part *part = plan->parts[i];
+        const double bytes =
+            part->sweep ? ktour_sweep_cost(part->sweep).unit_bytes
+                        : (double)ktour_useful_memo_bytes(part->backtrack) * estimate->threads;
+        estimate->bytes = fmax(estimate->bytes, fmin(bytes, (double)strategy.memory));
+    }
+
+    const Problem *problem = &plan->question.problem;
+    estimate->proof = plan->proof;
+    estimate->has_tours = plan->part_count == 0 || board_squares(&problem->board) <= MAX_VERTICES;
+    if (plan->part_count == 0 || !estimate->has_tours)
+        return KTOUR_OK;
+    return ktour_estimate_tours(problem, 0.7, &estimate->tours, error);
+}
+
+/* Few tours are symmetric, so nearly every class is as large as the group. */
+static double ratio_to_usual(const Problem *problem, Convention convention)
+{
+    if (has_fixed_squares(problem) || board_squares(&problem->board) == 1)
+        return 1;
+    const double undirected = problem->kind == TOUR_CLOSED ? 1 : 0.5;
+    if (convention == CLASSES)
+        return undirected / ktour_symmetries(&problem->board).order;
+    if (convention == NUMBERED && problem->kind == TOUR_CLOSED)
+        return 2.0 * board_squares(&problem->board);
+    return convention == UNDIRECTED ? undirected : 2 * undirected;
+}
+
+ktour_status ktour_estimate(const Question *question, Convention convention,
+                            const Settings *settings, uint32_t workers, Estimate *estimate,
+                            ktour_error *error)
+{
+    Plan plan;
+    *estimate = (Estimate){0};
+    ktour_status status = ktour_plan_init(&plan, question, error);
+    if (status == KTOUR_OK)
+        status = assess(&plan, settings, workers, estimate, error);
+    if (status == KTOUR_OK)
+        estimate->tours = scaled(estimate->tours, ratio_to_usual(&question->problem, convention));
+    ktour_plan_free(&plan);
+    return status;
+}

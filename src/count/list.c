@@ -1,0 +1,200 @@
+/* Threads take runs of branches from one walk, each run with a ticket, and deliver in the order of
+ * the tickets. A thread whose buffer fills before its turn waits, which bounds the memory. */
+#include "count/list.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "backtrack/walk.h"
+#include "base/memory.h"
+#include "board/proof.h"
+#include "count/expand.h"
+
+enum {
+    BRANCHES_FOR_A_TICKET = 64,
+    BUFFER_BYTES = 4 << 20
+};
+
+typedef struct {
+    Forest forest;
+    Expander expander;
+    const TourOutlet *outlet;
+    const Control *control;
+    uint32_t tours_in_a_buffer;
+    atomic_bool is_over; /* no more tours are wanted */
+    atomic_bool lacks_memory, was_stopped;
+
+    pthread_mutex_t walk_lock;
+    Walk walk;
+    uint64_t tickets;
+
+    pthread_mutex_t turn_lock;
+    pthread_cond_t turn_changed;
+    uint64_t turn;
+    uint64_t wanted; /* belongs to the thread whose turn it is */
+} Listing;
+
+typedef struct {
+    Listing *listing;
+    uint64_t ticket;
+    uint32_t branch_count, tour_count;
+    char *buffer;
+    Branch branches[BRANCHES_FOR_A_TICKET];
+    uint32_t offsets[]; /* where each tour begins in the buffer, then where the last one ends */
+} Lister;
+
+/* False once the walk is over; the ticket may still hold its last branches. */
+static bool take_ticket(Lister *lister)
+{
+    Listing *listing = lister->listing;
+    WalkStep step = WALK_BRANCH;
+    pthread_mutex_lock(&listing->walk_lock);
+    lister->ticket = listing->tickets++;
+    lister->branch_count = 0;
+    while (step == WALK_BRANCH && lister->branch_count < BRANCHES_FOR_A_TICKET) {
+        step = ktour_walk_on(&listing->walk, &lister->branches[lister->branch_count]);
+        lister->branch_count += step == WALK_BRANCH;
+    }
+    pthread_mutex_unlock(&listing->walk_lock);
+    return step != WALK_OVER;
+}
+
+static void deliver_in_turn(Lister *lister)
+{
+    Listing *listing = lister->listing;
+    pthread_mutex_lock(&listing->turn_lock);
+    while (listing->turn != lister->ticket)
+        pthread_cond_wait(&listing->turn_changed, &listing->turn_lock);
+    pthread_mutex_unlock(&listing->turn_lock);
+
+    const uint64_t count =
+        lister->tour_count < listing->wanted ? lister->tour_count : listing->wanted;
+    lister->tour_count = 0;
+    if (count == 0 || listing->is_over)
+        return;
+    listing->wanted -= count;
+    if (!listing->outlet->deliver(lister->buffer, lister->offsets[count],
+                                  listing->outlet->context) ||
+        listing->wanted == 0)
+        listing->is_over = true;
+}
+
+static void pass_turn(Listing *listing)
+{
+    pthread_mutex_lock(&listing->turn_lock);
+    listing->turn++;
+    pthread_cond_broadcast(&listing->turn_changed);
+    pthread_mutex_unlock(&listing->turn_lock);
+}
+
+static bool take_tour(const Square *tour, void *context)
+{
+    Lister *lister = context;
+    const Listing *listing = lister->listing;
+    char *const out = lister->buffer + lister->offsets[lister->tour_count];
+    const char *end = listing->outlet->encode(tour, out, listing->outlet->context);
+    lister->offsets[++lister->tour_count] = (uint32_t)(end - lister->buffer);
+    if (lister->tour_count == listing->tours_in_a_buffer)
+        deliver_in_turn(lister);
+    return !atomic_load_explicit(&listing->is_over, memory_order_relaxed);
+}
+
+static bool take_path(const Root *root, const uint8_t *path, void *context)
+{
+    const Lister *lister = context;
+    return ktour_expand(&lister->listing->expander, root, path, take_tour, context);
+}
+
+static void list_tickets(Lister *lister)
+{
+    Listing *listing = lister->listing;
+    for (bool has_more = true; has_more && !listing->is_over;) {
+        if (should_stop(listing->control)) {
+            listing->was_stopped = true;
+            return;
+        }
+        has_more = take_ticket(lister);
+        for (uint32_t i = 0; i < lister->branch_count && !listing->is_over; i++)
+            ktour_walk_branch(&listing->forest, &lister->branches[i], take_path, lister);
+        deliver_in_turn(lister);
+        pass_turn(listing);
+    }
+}
+
+static void run_lister(Listing *listing)
+{
+    const size_t tours = listing->tours_in_a_buffer;
+    Lister *lister = calloc(1, sizeof *lister + (tours + 1) * sizeof(uint32_t));
+    char *buffer = malloc(tours * listing->outlet->tour_bytes);
+    if (lister && buffer) {
+        lister->listing = listing;
+        lister->buffer = buffer;
+        list_tickets(lister);
+    } else {
+        listing->lacks_memory = listing->is_over = true;
+    }
+    free(buffer);
+    free(lister);
+}
+
+static uint32_t tours_in_a_buffer(const Means *means, size_t tour_bytes, uint64_t limit)
+{
+    const uint64_t share = means->memory / means->threads / 2;
+    const uint64_t tours =
+        1 + (share < BUFFER_BYTES ? share : BUFFER_BYTES) / (tour_bytes + sizeof(uint32_t));
+    return (uint32_t)(tours < limit ? tours : limit);
+}
+
+static ktour_status list_forest(Listing *listing, const Means *means, ktour_error *error)
+{
+    pthread_mutex_init(&listing->walk_lock, NULL);
+    pthread_mutex_init(&listing->turn_lock, NULL);
+    pthread_cond_init(&listing->turn_changed, NULL);
+    (void)means; /* without OpenMP */
+#pragma omp parallel num_threads(means->threads)
+    run_lister(listing);
+    pthread_cond_destroy(&listing->turn_changed);
+    pthread_mutex_destroy(&listing->turn_lock);
+    pthread_mutex_destroy(&listing->walk_lock);
+    if (listing->lacks_memory)
+        return OUT_OF_MEMORY(error);
+    if (listing->was_stopped && !listing->is_over)
+        return FAIL(error, KTOUR_INCOMPLETE, "stopped before the end of the list");
+    return KTOUR_OK;
+}
+
+ktour_status ktour_list_check(const Problem *problem, Convention convention, ktour_error *error)
+{
+    TRY(ktour_convention_check(problem, convention, error));
+    TRY(ktour_rule_out(problem, error));
+    if (board_squares(&problem->board) > MAX_VERTICES)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "listing takes up to %d squares, not %u; `find --seed N` gives tours of such a "
+                    "board",
+                    MAX_VERTICES, board_squares(&problem->board));
+    return KTOUR_OK;
+}
+
+ktour_status ktour_list(const Problem *problem, Convention convention, uint64_t limit,
+                        const Means *means, const TourOutlet *outlet, ktour_error *error)
+{
+    ktour_status status = ktour_list_check(problem, convention, error);
+    if (status != KTOUR_OK || limit == 0)
+        return status == KTOUR_NO ? KTOUR_OK : status;
+    Listing *listing = calloc(1, sizeof *listing);
+    if (!listing)
+        return OUT_OF_MEMORY(error);
+    listing->outlet = outlet;
+    listing->control = means->control;
+    listing->wanted = limit;
+    listing->tours_in_a_buffer = tours_in_a_buffer(means, outlet->tour_bytes, limit);
+    status = ktour_forest_init(&listing->forest, problem, false, error);
+    if (status == KTOUR_OK) {
+        ktour_expander_init(&listing->expander, &listing->forest, problem, convention);
+        ktour_walk_init(&listing->walk, &listing->forest, &problem->board);
+        status = list_forest(listing, means, error);
+    }
+    ktour_forest_free(&listing->forest);
+    free(listing);
+    return status;
+}

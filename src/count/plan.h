@@ -1,0 +1,111 @@
+/* A count as numbered units of work. A question is answered by a few terms; each term goes to an
+ * engine, which cuts it into units; threads, ranks, shards and ledgers all deal in those. */
+#ifndef KTOUR_COUNT_PLAN_H
+#define KTOUR_COUNT_PLAN_H
+
+#include "backtrack/backtrack.h"
+#include "sweep/sweep.h"
+
+typedef struct {
+    Problem problem;
+    bool by_start;
+    bool classes;
+    bool open_only; /* spare the closed tours, which a report on open ones also shows */
+} Question;
+
+/* Refuses a question that makes no sense or is past a limit. */
+ktour_status ktour_question_check(const Question *question, ktour_error *error);
+
+/* Refuses a board that is too large to count on, unless a proof spares the counting. */
+ktour_status ktour_check_counted_area(const Board *board, ktour_error *error);
+
+/* Whether the open or the closed tours are counted in a term for each start. */
+bool ktour_is_by_start(const Question *question, TourKind kind);
+
+/* The symmetries that give two starts the same number of tours. */
+SymmetryGroup ktour_symmetries_of_starts(const Problem *problem);
+
+typedef enum {
+    ENGINE_AUTO,
+    ENGINE_BACKTRACK,
+    ENGINE_SWEEP
+} Engine;
+
+/* In that order, then NULL. */
+extern const char *const ktour_engine_names[];
+
+/* A term, and how it is counted. */
+typedef struct {
+    char name[56];
+    Square start; /* for --by-start, the one that this term fixes; else NO_SQUARE */
+    Term term;    /* borrows from the plan's problem */
+    BacktrackPlan *backtrack;
+    SweepPlan *sweep; /* one of the two */
+    bool other_way;   /* of a sweep that checks another */
+    uint64_t first_unit;
+} Part;
+
+typedef struct {
+    Question question;
+    ktour_error proof; /* why there is no tour at all, if a proof says so */
+    uint32_t part_count;
+    Part **parts; /* terms that a proof shows to be 0 are left out */
+    uint64_t unit_count;
+} Plan;
+
+/* All that a plan may depend on beside the question. */
+typedef struct {
+    Engine engine;
+    bool has_depth;
+    uint32_t depth;
+    uint64_t memory; /* for a unit of a sweep */
+    double patience; /* core-seconds */
+    bool for_ledger;
+    uint32_t shards;
+    uint32_t ranks, threads; /* in all; ignored for a ledger */
+} Strategy;
+
+#define MAX_UNITS (UINT64_C(1) << 26)
+
+/* A plan with no parts yet, and its own copy of the question. It must not move, and may be freed
+ * whatever this returns. */
+ktour_status ktour_plan_init(Plan *plan, const Question *question, ktour_error *error);
+void ktour_plan_free(Plan *plan);
+
+/* Appends the part for a term of the plan's problem, as yet without an engine. */
+ktour_status ktour_plan_add(Plan *plan, TourKind kind, Square start, Symmetry symmetry,
+                            ktour_error *error);
+
+/* Adds all the terms that the question needs. */
+ktour_status ktour_plan_terms(Plan *plan, ktour_error *error);
+
+/* Gives each part an engine, after which the plan has a cost. KTOUR_NO, with no message, as soon as
+ * the parts so far exceed the patience. */
+ktour_status ktour_plan_engines(Plan *plan, const Strategy *strategy, Control *control,
+                                ktour_error *error);
+
+/* Adds the terms of `first`, each with an engine that goes another way. */
+ktour_status ktour_plan_other_engines(Plan *plan, const Plan *first, const Strategy *strategy,
+                                      Control *control, ktour_error *error);
+
+/* Cuts the parts into units. */
+ktour_status ktour_plan_cut(Plan *plan, const Strategy *strategy, Control *control,
+                            ktour_error *error);
+
+/* Numbers the units of parts that are cut. */
+ktour_status ktour_plan_number_units(Plan *plan, ktour_error *error);
+
+uint32_t ktour_part_of_unit(const Plan *plan, uint64_t unit);
+
+/* Times are estimates for a nominal core. */
+double ktour_part_seconds(const Part *part);
+double ktour_plan_seconds(const Plan *plan);
+double ktour_unit_seconds(const Plan *plan, uint64_t unit);
+
+/* "backtrack", "sweep", "backtrack+sweep", or "proof" if nothing needs counting. */
+const char *ktour_plan_engine_name(const Plan *plan);
+
+/* "open", "closed", "strictly_open". */
+const char *ktour_kind_name(TourKind kind);
+
+#endif

@@ -1,0 +1,340 @@
+#include "count/pool.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+enum {
+    QUEUE_SIZE = 2 * MAX_THREADS + MAX_BATCH,
+    STACK_USED = 64 << 10
+};
+
+/* The work to keep queued for each thread: far longer than a round trip between ranks. */
+static const double RESERVE_SECONDS = 0.2;
+
+typedef struct Finished {
+    struct Finished *next;
+    UnitResult result;
+} Finished;
+
+struct Pool {
+    const Plan *plan;
+    Means means;
+    pthread_t foreman;
+
+    pthread_mutex_t lock; /* guards all below */
+    pthread_cond_t fed, hungry;
+    bool closing, has_news;
+    uint32_t front, queued, running, sweeps_in_hand;
+    double mean_seconds; /* of recent prefixes */
+    double sweep_work;   /* nominal seconds of the sweep under way */
+    Finished *finished;
+    ktour_status failure;
+    ktour_error error;
+    uint64_t queue[QUEUE_SIZE];
+};
+
+uint32_t ktour_usable_threads(uint32_t wanted)
+{
+#ifdef _OPENMP
+    const uint32_t most = (uint32_t)fmin(omp_get_thread_limit(), MAX_THREADS);
+#else
+    const uint32_t most = 1;
+#endif
+    return wanted < most ? wanted : most;
+}
+
+uint32_t ktour_default_threads(void)
+{
+#ifdef _OPENMP
+    return ktour_usable_threads((uint32_t)omp_get_max_threads());
+#else
+    return 1;
+#endif
+}
+
+static const Part *part_of(const Pool *pool, uint64_t unit)
+{
+    return pool->plan->parts[ktour_part_of_unit(pool->plan, unit)];
+}
+
+/* A sweep takes all threads, so the next is left for whichever rank is free first. */
+static uint32_t appetite(const Pool *pool)
+{
+    const double each = fmax(ceil(RESERVE_SECONDS / pool->mean_seconds), 1);
+    const uint32_t reserve = (uint32_t)fmin(each * pool->means.threads, MAX_BATCH);
+    if (pool->sweeps_in_hand > 0 || pool->queued > reserve / 2 || should_stop(pool->means.control))
+        return 0;
+    const uint32_t wanted = reserve + pool->means.threads - pool->queued - pool->running;
+    return wanted < MAX_BATCH ? wanted : MAX_BATCH;
+}
+
+static void announce(Pool *pool)
+{
+    pool->has_news = true;
+    pthread_cond_signal(&pool->hungry);
+}
+
+/* With the lock held, waits for a unit to stand at the front. NULL once the pool closes. */
+static const Part *await_unit(Pool *pool)
+{
+    while (!pool->closing && (pool->queued == 0 || should_stop(pool->means.control)))
+        pthread_cond_wait(&pool->fed, &pool->lock);
+    return pool->closing ? NULL : part_of(pool, pool->queue[pool->front]);
+}
+
+/* Takes the next unit, and returns its part, if it is for this engine. */
+static const Part *take(Pool *pool, Engine engine, uint64_t *unit)
+{
+    pthread_mutex_lock(&pool->lock);
+    const Part *part = await_unit(pool);
+    if (part && (engine == ENGINE_SWEEP) == (part->sweep != NULL)) {
+        const bool was_hungry = appetite(pool) > 0;
+        *unit = pool->queue[pool->front];
+        pool->front = (pool->front + 1) % QUEUE_SIZE;
+        pool->queued--;
+        pool->running++;
+        pool->sweep_work = part->sweep ? ktour_unit_seconds(pool->plan, *unit) : 0;
+        if (!was_hungry && appetite(pool) > 0)
+            announce(pool);
+    } else {
+        part = NULL;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return part;
+}
+
+/* Hands in a unit, finished unless `status` says otherwise. */
+static void hand_in(Pool *pool, const Part *part, UnitResult *result, ktour_status status,
+                    ktour_error *error)
+{
+    Finished *finished = status == KTOUR_OK ? malloc(sizeof *finished) : NULL;
+    if (status == KTOUR_OK && !finished)
+        status = OUT_OF_MEMORY(error);
+    pthread_mutex_lock(&pool->lock);
+    if (finished) {
+        *finished = (Finished){pool->finished, *result};
+        pool->finished = finished;
+    } else {
+        mpz_clear(result->count);
+    }
+    if (status != KTOUR_OK && status != KTOUR_INCOMPLETE && pool->failure == KTOUR_OK) {
+        pool->failure = status;
+        pool->error = *error;
+        atomic_store(&pool->means.control->stop, true);
+    }
+    if (part->sweep)
+        pool->sweeps_in_hand--;
+    else
+        pool->mean_seconds = fmax(0.8 * pool->mean_seconds + 0.2 * result->seconds, 1e-6);
+    pool->sweep_work = 0;
+    if (--pool->running == 0 && (pool->queued == 0 || status != KTOUR_OK))
+        announce(pool);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+/* One thread's work, for as long as the units are prefixes. */
+static void search_prefixes(Pool *pool)
+{
+    Searcher searcher = {0};
+    UnitResult result;
+    for (const Part *part; (part = take(pool, ENGINE_BACKTRACK, &result.unit));) {
+        const double began = clock_seconds();
+        ktour_error error;
+        ktour_status status = KTOUR_OK;
+        if (searcher.plan != part->backtrack) {
+            ktour_searcher_free(&searcher);
+            status = ktour_searcher_init(&searcher, part->backtrack, ktour_best_variant(), 0,
+                                         pool->means.memory / pool->means.threads,
+                                         pool->means.control, &error);
+        }
+        mpz_init(result.count);
+        if (status == KTOUR_OK &&
+            !ktour_search(&searcher, result.unit - part->first_unit, result.count))
+            status = KTOUR_INCOMPLETE;
+        result.seconds = clock_seconds() - began;
+        hand_in(pool, part, &result, status, &error);
+    }
+    ktour_searcher_free(&searcher);
+}
+
+static void sweep_units(Pool *pool)
+{
+    const SweepMeans means = {pool->means.threads, pool->means.memory, pool->means.control};
+    UnitResult result;
+    for (const Part *part; (part = take(pool, ENGINE_SWEEP, &result.unit));) {
+        const double began = clock_seconds();
+        ktour_error error;
+        mpz_init(result.count);
+        const ktour_status status = ktour_sweep_count(part->sweep, result.unit - part->first_unit,
+                                                      &means, result.count, &error);
+        atomic_store(&means.control->done, 0);
+        result.seconds = (clock_seconds() - began) * means.threads;
+        hand_in(pool, part, &result, status, &error);
+    }
+}
+
+static void *run_foreman(void *argument)
+{
+    Pool *pool = argument;
+    for (;;) {
+        pthread_mutex_lock(&pool->lock);
+        const Part *part = await_unit(pool);
+        pthread_mutex_unlock(&pool->lock);
+        if (!part)
+            return NULL;
+        if (part->sweep) {
+            sweep_units(pool);
+            continue;
+        }
+#pragma omp parallel num_threads(pool->means.threads) if (pool->plan->unit_count > 1)
+        search_prefixes(pool);
+    }
+}
+
+/* What is left for the engines beside the plan, the tally and the threads' stacks. */
+static ktour_status engine_memory(const Plan *plan, Means *means, ktour_error *error)
+{
+    const uint64_t overhead = plan->unit_count * (sizeof(uint64_t) + 1) +
+                              (uint64_t)means->threads * STACK_USED +
+                              plan->part_count * sizeof(BacktrackPlan);
+    if (means->memory < overhead + MEBIBYTE / 2)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "too little memory: %u threads and %llu units need at least %s more",
+                    means->threads, (unsigned long long)plan->unit_count,
+                    ktour_bytes_text((double)(overhead + MEBIBYTE - means->memory)).text);
+    means->memory -= overhead;
+    return KTOUR_OK;
+}
+
+static void destroy(Pool *pool)
+{
+    pthread_cond_destroy(&pool->fed);
+    pthread_cond_destroy(&pool->hungry);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+ktour_status ktour_pool_start(const Plan *plan, const Means *means, Pool **started,
+                              ktour_error *error)
+{
+    Means own = *means;
+    TRY(engine_memory(plan, &own, error));
+    Pool *pool = calloc(1, sizeof *pool);
+    if (!pool)
+        return OUT_OF_MEMORY(error);
+    pool->plan = plan;
+    pool->means = own;
+    pool->mean_seconds = 1e-6 + ktour_plan_seconds(plan) / (double)(plan->unit_count + 1);
+    pthread_condattr_t steady;
+    pthread_condattr_init(&steady);
+    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+    pthread_cond_init(&pool->hungry, &steady);
+    pthread_condattr_destroy(&steady);
+    pthread_cond_init(&pool->fed, NULL);
+    pthread_mutex_init(&pool->lock, NULL);
+    const int cause = pthread_create(&pool->foreman, NULL, run_foreman, pool);
+    if (cause != 0) {
+        destroy(pool);
+        return FAIL(error, KTOUR_FAILURE, "cannot start a thread: %s", strerror(cause));
+    }
+    *started = pool;
+    return KTOUR_OK;
+}
+
+void ktour_pool_end(Pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->closing = true;
+    if (pool->running > 0)
+        atomic_store(&pool->means.control->stop, true);
+    pthread_cond_broadcast(&pool->fed);
+    pthread_mutex_unlock(&pool->lock);
+    pthread_join(pool->foreman, NULL);
+    ktour_pool_collect(pool, NULL, NULL, NULL);
+    destroy(pool);
+}
+
+uint32_t ktour_pool_appetite(Pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    const uint32_t wanted = appetite(pool);
+    pthread_mutex_unlock(&pool->lock);
+    return wanted;
+}
+
+void ktour_pool_feed(Pool *pool, const uint64_t *units, uint32_t count)
+{
+    if (count == 0)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    for (uint32_t i = 0; i < count; i++) {
+        pool->queue[(pool->front + pool->queued++) % QUEUE_SIZE] = units[i];
+        pool->sweeps_in_hand += part_of(pool, units[i])->sweep != NULL;
+    }
+    pthread_cond_broadcast(&pool->fed);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+bool ktour_pool_is_idle(Pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    const bool idle = pool->running == 0 && !pool->finished && pool->failure == KTOUR_OK &&
+                      (pool->queued == 0 || should_stop(pool->means.control));
+    pthread_mutex_unlock(&pool->lock);
+    return idle;
+}
+
+void ktour_pool_wait(Pool *pool, double seconds)
+{
+    const double until = clock_seconds() + seconds;
+    const struct timespec deadline = {(time_t)until, (long)(1e9 * (until - floor(until)))};
+    pthread_mutex_lock(&pool->lock);
+    if (!pool->has_news)
+        pthread_cond_timedwait(&pool->hungry, &pool->lock, &deadline);
+    pool->has_news = false;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+double ktour_pool_work_under_way(Pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    const double work = pool->sweep_work * atomic_load(&pool->means.control->done);
+    pthread_mutex_unlock(&pool->lock);
+    return work;
+}
+
+ktour_status ktour_pool_collect(Pool *pool, ResultSink sink, void *context, ktour_error *error)
+{
+    pthread_mutex_lock(&pool->lock);
+    Finished *newest = pool->finished, *oldest = NULL;
+    const ktour_status failure = pool->failure;
+    const ktour_error cause = pool->error;
+    pool->finished = NULL;
+    pool->failure = KTOUR_OK;
+    pthread_mutex_unlock(&pool->lock);
+
+    while (newest) {
+        Finished *const one = newest;
+        newest = one->next;
+        one->next = oldest;
+        oldest = one;
+    }
+    ktour_status status = KTOUR_OK;
+    while (oldest) {
+        Finished *const one = oldest;
+        oldest = one->next;
+        if (sink && status == KTOUR_OK)
+            status = sink(&one->result, context, error);
+        mpz_clear(one->result.count);
+        free(one);
+    }
+    return failure == KTOUR_OK ? status : FAIL(error, failure, "%s", cause.message);
+}

@@ -1,0 +1,46 @@
+/* Working through a plan: handing out units, and recording what comes back. */
+#ifndef KTOUR_COUNT_RUN_H
+#define KTOUR_COUNT_RUN_H
+
+#include "count/ledger.h"
+#include "count/pool.h"
+
+typedef struct Run Run;
+
+/* Other processes that take units too. */
+typedef struct {
+    uint32_t ranks;   /* this one included */
+    uint32_t threads; /* of all of them */
+    /* Tells them the plan. */
+    ktour_status (*begin)(void *context, const Plan *plan, ktour_error *error);
+    /* Answers those that have written, without waiting. `heard` tells whether any had, and `busy`
+     * whether any still works. It is called until none does, even after a failure. */
+    ktour_status (*serve)(void *context, Run *run, bool *heard, bool *busy, ktour_error *error);
+    void *context;
+} Crew;
+
+struct Run {
+    Tally *tally;
+    Shard shard;
+    Ledger *ledger;   /* may be NULL */
+    const Crew *crew; /* likewise */
+    Means means;
+    const Observer *observer;
+    bool is_recount;
+
+    Standing standing;
+    uint64_t next_unit, units_to_give;
+    bool cannot_record;
+};
+
+/* Counts the shard's unfinished units, with the fields before `standing` set. KTOUR_INCOMPLETE if
+ * the control stops it first. */
+ktour_status ktour_run(Run *run, ktour_error *error);
+
+/* Up to `wanted` units that nobody else has. None means that no more will come. */
+uint32_t ktour_run_give(Run *run, uint32_t wanted, uint64_t *units);
+
+/* A ResultSink, with the run as its context. */
+ktour_status ktour_run_record(const UnitResult *result, void *context, ktour_error *error);
+
+#endif

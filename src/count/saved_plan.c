@@ -1,0 +1,196 @@
+#include "count/saved_plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/json.h"
+
+static json_t *save_squares(const Square *squares, uint32_t count)
+{
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < count; i++)
+        array = json_append(array, json_integer(squares[i]));
+    return array;
+}
+
+static json_t *save_square(Square square)
+{
+    return square == NO_SQUARE ? json_null() : json_integer(square);
+}
+
+static int by_number(const void *a, const void *b)
+{
+    return (*(const Square *)a > *(const Square *)b) - (*(const Square *)a < *(const Square *)b);
+}
+
+/* Sorted, so that the order of removal does not make another problem. */
+static json_t *save_holes(const Board *board)
+{
+    Square *holes = malloc((board->hole_count + 1) * sizeof *holes);
+    if (!holes)
+        return NULL;
+    for (uint32_t i = 0; i < board->hole_count; i++)
+        holes[i] = board->holes[i];
+    qsort(holes, board->hole_count, sizeof *holes, by_number);
+    json_t *array = save_squares(holes, board->hole_count);
+    free(holes);
+    return array;
+}
+
+json_t *ktour_question_save(const Question *question)
+{
+    const Problem *problem = &question->problem;
+    const Board *board = &problem->board;
+    return json_pack(
+        "{si si s[ii] so ss so so sb sb}", "rows", (int)board->rows, "cols", (int)board->cols,
+        "leaper", (int)board->leaper.shorter, (int)board->leaper.longer, "holes", save_holes(board),
+        "kind", ktour_kind_name(problem->kind), "prefix",
+        save_squares(problem->prefix, problem->prefix_length), "end", save_square(problem->end),
+        "by_start", question->by_start, "classes", question->classes);
+}
+
+static json_t *save_part(const Part *part)
+{
+    return json_pack("{ss ss so si ss so}", "name", part->name, "kind",
+                     ktour_kind_name(part->term.problem.kind), "start", save_square(part->start),
+                     "symmetry", part->term.symmetry, "engine",
+                     ktour_engine_names[part->sweep ? ENGINE_SWEEP : ENGINE_BACKTRACK], "units",
+                     part->sweep ? ktour_sweep_plan_save(part->sweep)
+                                 : ktour_backtrack_plan_save(part->backtrack));
+}
+
+json_t *ktour_plan_save(const Plan *plan)
+{
+    json_t *terms = json_array();
+    for (uint32_t i = 0; i < plan->part_count; i++)
+        terms = json_append(terms, save_part(plan->parts[i]));
+    return json_pack("{so s{sI so}}", "problem", ktour_question_save(&plan->question), "plan",
+                     "unit_count", (json_int_t)plan->unit_count, "terms", terms);
+}
+
+static ktour_status malformed(const char *what, ktour_error *error)
+{
+    return FAIL(error, KTOUR_BAD_INPUT, "its %s is malformed", what);
+}
+
+static bool load_kind(const char *name, TourKind *kind)
+{
+    for (*kind = TOUR_OPEN; *kind <= TOUR_STRICTLY_OPEN; ++*kind)
+        if (strcmp(name, ktour_kind_name(*kind)) == 0)
+            return true;
+    return false;
+}
+
+/* A square that is no hole, or null. */
+static bool load_square(const Board *board, const json_t *saved, Square *square)
+{
+    const json_int_t number = json_is_integer(saved) ? json_integer_value(saved) : -1;
+    *square = number >= 0 && number < board_area(board) ? (Square)number : NO_SQUARE;
+    return *square == NO_SQUARE ? json_is_null(saved) : !is_hole(board, *square);
+}
+
+static ktour_status load_prefix(Problem *problem, const json_t *saved, ktour_error *error)
+{
+    const size_t length = json_array_size(saved);
+    if (length == 0)
+        return KTOUR_OK;
+    Square *prefix = malloc(length * sizeof *prefix);
+    if (!prefix)
+        return OUT_OF_MEMORY(error);
+    bool sound = true;
+    for (size_t i = 0; sound && i < length; i++)
+        sound = load_square(&problem->board, json_array_get(saved, i), &prefix[i]) &&
+                prefix[i] != NO_SQUARE;
+    const ktour_status status =
+        sound ? ktour_problem_set_prefix(problem, prefix, (uint32_t)length, error)
+              : malformed("prefix", error);
+    free(prefix);
+    return status;
+}
+
+static ktour_status load_question(Question *question, json_t *saved, ktour_error *error)
+{
+    int rows, cols, shorter, longer, by_start, classes;
+    const char *kind;
+    json_t *holes, *prefix, *end;
+    if (json_unpack(saved, "{si si s[ii!] so ss so so sb sb !}", "rows", &rows, "cols", &cols,
+                    "leaper", &shorter, &longer, "holes", &holes, "kind", &kind, "prefix", &prefix,
+                    "end", &end, "by_start", &by_start, "classes", &classes) != 0 ||
+        !json_is_array(holes) || !json_is_array(prefix) || shorter < 0 || longer < shorter)
+        return malformed("problem", error);
+    Problem *problem = &question->problem;
+    TRY(ktour_problem_init(problem, (uint64_t)rows, (uint64_t)cols,
+                           (Leaper){(uint32_t)shorter, (uint32_t)longer}, error));
+    Square square;
+    for (size_t i = 0; i < json_array_size(holes); i++) {
+        if (!load_square(&problem->board, json_array_get(holes, i), &square) || square == NO_SQUARE)
+            return malformed("list of holes", error);
+        TRY(ktour_board_remove(&problem->board, square, error));
+    }
+    if (!load_kind(kind, &problem->kind) || !load_square(&problem->board, end, &square))
+        return malformed("problem", error);
+    TRY(load_prefix(problem, prefix, error));
+    TRY(ktour_problem_set_end(problem, square, error));
+    question->by_start = by_start;
+    question->classes = classes;
+    return ktour_question_check(question, error);
+}
+
+/* Whether the term is one that totals.c knows what to do with. */
+static bool belongs(const Question *question, TourKind kind, Square start, int symmetry)
+{
+    const Problem *problem = &question->problem;
+    if (symmetry == IDENTITY)
+        return kind != TOUR_STRICTLY_OPEN &&
+               (start != NO_SQUARE) == ktour_is_by_start(question, kind);
+    const SymmetryGroup group = ktour_symmetries(&problem->board);
+    for (uint32_t i = 0; question->classes && start == NO_SQUARE && i < group.order; i++)
+        if (group.members[i] == symmetry)
+            return true;
+    return false;
+}
+
+static ktour_status load_part(Plan *plan, json_t *saved, ktour_error *error)
+{
+    const char *name, *kind_name, *engine;
+    json_t *saved_start, *units;
+    int symmetry;
+    TourKind kind;
+    Square start;
+    if (json_unpack(saved, "{ss ss so si ss so}", "name", &name, "kind", &kind_name, "start",
+                    &saved_start, "symmetry", &symmetry, "engine", &engine, "units", &units) != 0 ||
+        !load_kind(kind_name, &kind) ||
+        !load_square(&plan->question.problem.board, saved_start, &start) ||
+        !belongs(&plan->question, kind, start, symmetry))
+        return malformed("plan", error);
+    TRY(ktour_plan_add(plan, kind, start, (Symmetry)symmetry, error));
+    Part *part = plan->parts[plan->part_count - 1];
+    if (strcmp(name, part->name) != 0)
+        return malformed("plan", error);
+    if (strcmp(engine, ktour_engine_names[ENGINE_SWEEP]) == 0)
+        return ktour_sweep_plan_load(&part->term, units, &part->sweep, error);
+    if (strcmp(engine, ktour_engine_names[ENGINE_BACKTRACK]) == 0 && symmetry == IDENTITY)
+        return ktour_backtrack_plan_load(&part->term.problem, units, &part->backtrack, error);
+    return FAIL(error, KTOUR_BAD_INPUT, "its engine '%.20s' is unknown to this version", engine);
+}
+
+ktour_status ktour_plan_load(Plan *plan, const json_t *saved, ktour_error *error)
+{
+    *plan = (Plan){0};
+    TRY(load_question(&plan->question, json_object_get(saved, "problem"), error));
+    json_int_t unit_count;
+    json_t *terms;
+    if (json_unpack(json_object_get(saved, "plan"), "{sI so}", "unit_count", &unit_count, "terms",
+                    &terms) != 0 ||
+        !json_is_array(terms))
+        return malformed("plan", error);
+    if (json_array_size(terms) > 0)
+        TRY(ktour_check_counted_area(&plan->question.problem.board, error));
+    for (size_t i = 0; i < json_array_size(terms); i++)
+        TRY(load_part(plan, json_array_get(terms, i), error));
+    TRY(ktour_plan_number_units(plan, error));
+    if (plan->unit_count != (uint64_t)unit_count)
+        return FAIL(error, KTOUR_BAD_INPUT, "its plan states %lld units but has %llu",
+                    (long long)unit_count, (unsigned long long)plan->unit_count);
+    return KTOUR_OK;
+}

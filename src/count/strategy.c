@@ -1,0 +1,163 @@
+/* Choosing an engine for each term, and how finely to cut it. All choices rest on nominal times, so
+ * that every machine makes the same ones. */
+#include "count/plan.h"
+
+#include <math.h>
+
+/* A search this short is over before a sweep is planned. */
+static const double BRIEF_SEARCH = 0.002;
+/* What a kill may cost. */
+static const double LONGEST_SWEEP_UNIT = 240;
+
+static SweepWishes uncut(const Strategy *strategy, double patience)
+{
+    return (SweepWishes){strategy->memory, INFINITY, 1, fmin(patience, strategy->patience), false};
+}
+
+static bool can_backtrack(const Part *part)
+{
+    return part->term.symmetry == IDENTITY &&
+           board_squares(&part->term.problem.board) <= MAX_VERTICES;
+}
+
+/* Leaves the part to the sweep if one can be planned that takes no longer than `patience`. */
+static ktour_status prefer_sweep(Part *part, SweepWishes wishes, Control *control,
+                                 ktour_error *error)
+{
+    SweepPlan *sweep = NULL;
+    const ktour_status status = ktour_sweep_plan(&part->term, &wishes, control, &sweep, error);
+    if (status != KTOUR_OK)
+        return status == KTOUR_BAD_INPUT ? KTOUR_OK : status;
+    if (ktour_sweep_cost(sweep).seconds > wishes.patience) {
+        ktour_sweep_plan_free(sweep);
+        return KTOUR_OK;
+    }
+    ktour_backtrack_plan_free(part->backtrack);
+    part->backtrack = NULL;
+    part->sweep = sweep;
+    return KTOUR_OK;
+}
+
+static ktour_status choose_engine(Part *part, const Strategy *strategy, Control *control,
+                                  ktour_error *error)
+{
+    const bool must_backtrack = strategy->engine == ENGINE_BACKTRACK ||
+                                (strategy->engine == ENGINE_AUTO && strategy->has_depth);
+    if (part->term.symmetry != IDENTITY || strategy->engine == ENGINE_SWEEP ||
+        (!must_backtrack && !can_backtrack(part))) {
+        const SweepWishes wishes = uncut(strategy, INFINITY);
+        return ktour_sweep_plan(&part->term, &wishes, control, &part->sweep, error);
+    }
+    TRY(ktour_backtrack_plan(&part->term.problem, false, &part->backtrack, error));
+    if (must_backtrack || part->backtrack->seconds < BRIEF_SEARCH)
+        return KTOUR_OK;
+    return prefer_sweep(part, uncut(strategy, part->backtrack->seconds), control, error);
+}
+
+static ktour_status stopped(ktour_error *error)
+{
+    return FAIL(error, KTOUR_INCOMPLETE, "stopped while planning");
+}
+
+ktour_status ktour_plan_engines(Plan *plan, const Strategy *strategy, Control *control,
+                                ktour_error *error)
+{
+    double seconds = 0;
+    for (uint32_t i = 0; i < plan->part_count; i++) {
+        if (should_stop(control))
+            return stopped(error);
+        TRY(choose_engine(plan->parts[i], strategy, control, error));
+        seconds += ktour_part_seconds(plan->parts[i]);
+        if (seconds > strategy->patience)
+            return KTOUR_NO;
+    }
+    return KTOUR_OK;
+}
+
+/* The other engine if it takes at most ten times as long, or a minute; else the same one, going
+ * another way. */
+static ktour_status choose_other_engine(Part *part, const Part *first, const Strategy *strategy,
+                                        Control *control, ktour_error *error)
+{
+    const double affordable = fmax(10 * ktour_part_seconds(first), 60);
+    if (first->backtrack) {
+        TRY(prefer_sweep(part, uncut(strategy, affordable), control, error));
+        return part->sweep
+                   ? KTOUR_OK
+                   : ktour_backtrack_plan(&part->term.problem, true, &part->backtrack, error);
+    }
+    if (can_backtrack(part)) {
+        TRY(ktour_backtrack_plan(&part->term.problem, false, &part->backtrack, error));
+        if (part->backtrack->seconds <= affordable)
+            return KTOUR_OK;
+        ktour_backtrack_plan_free(part->backtrack);
+        part->backtrack = NULL;
+    }
+    part->other_way = true;
+    const SweepWishes wishes = {strategy->memory, INFINITY, 1, INFINITY, true};
+    return ktour_sweep_plan(&part->term, &wishes, control, &part->sweep, error);
+}
+
+ktour_status ktour_plan_other_engines(Plan *plan, const Plan *first, const Strategy *strategy,
+                                      Control *control, ktour_error *error)
+{
+    for (uint32_t i = 0; i < first->part_count; i++) {
+        const Part *part = first->parts[i];
+        TRY(ktour_plan_add(plan, part->term.problem.kind, part->start, part->term.symmetry, error));
+        TRY(choose_other_engine(plan->parts[i], part, strategy, control, error));
+    }
+    return KTOUR_OK;
+}
+
+/* How many prefixes the whole plan should have, if all of it were backtracking. */
+static double wanted_prefixes(double seconds, const Strategy *strategy)
+{
+    /* A second each, until the ledger has a million lines; after that, a minute each. */
+    const double by_time = fmax(fmin(seconds, 1 << 19), fmin(seconds / 60, 1 << 22));
+    /* Enough to even out among the workers, but none so short that its bookkeeping shows. */
+    const double workers = strategy->for_ledger ? 32 : strategy->threads;
+    const double by_workers = fmin(128 * workers, seconds / 0.002);
+    return fmax(fmax(by_time, by_workers), strategy->for_ledger ? 32.0 * strategy->shards : 1);
+}
+
+static ktour_status cut_sweep(Part *part, double share, const Strategy *strategy, Control *control,
+                              ktour_error *error)
+{
+    if (!strategy->for_ledger && strategy->ranks == 1)
+        return KTOUR_OK;
+    const SweepCost cost = ktour_sweep_cost(part->sweep);
+    /* A ledger may be finished on any number of ranks, so a long sweep has work for a few. */
+    const double least = !strategy->for_ledger  ? 2.0 * strategy->ranks
+                         : strategy->shards > 1 ? 2.0 * strategy->shards
+                                                : fmin(cost.seconds / 2, 8);
+    const SweepWishes wishes = {strategy->memory, LONGEST_SWEEP_UNIT,
+                                (uint64_t)fmax(ceil(least * share), 1), INFINITY, part->other_way};
+    if (cost.unit_seconds <= wishes.unit_seconds &&
+        ktour_sweep_units(part->sweep) >= wishes.least_units)
+        return KTOUR_OK;
+    SweepPlan *finer = NULL;
+    TRY(ktour_sweep_plan(&part->term, &wishes, control, &finer, error));
+    ktour_sweep_plan_free(part->sweep);
+    part->sweep = finer;
+    return KTOUR_OK;
+}
+
+ktour_status ktour_plan_cut(Plan *plan, const Strategy *strategy, Control *control,
+                            ktour_error *error)
+{
+    const double seconds = ktour_plan_seconds(plan) + 1e-12;
+    for (uint32_t i = 0; i < plan->part_count; i++) {
+        Part *part = plan->parts[i];
+        const double share = ktour_part_seconds(part) / seconds;
+        if (should_stop(control))
+            return stopped(error);
+        if (part->sweep)
+            TRY(cut_sweep(part, share, strategy, control, error));
+        else if (strategy->has_depth)
+            TRY(ktour_backtrack_cut_at(part->backtrack, strategy->depth, error));
+        else
+            TRY(ktour_backtrack_cut_into(
+                part->backtrack, (uint64_t)(share * wanted_prefixes(seconds, strategy)), error));
+    }
+    return ktour_plan_number_units(plan, error);
+}

@@ -1,0 +1,32 @@
+/* The answer to a question, in every convention that its terms give. */
+#ifndef KTOUR_COUNT_TOTALS_H
+#define KTOUR_COUNT_TOTALS_H
+
+#include "count/convention.h"
+#include "count/plan.h"
+
+enum {
+    KIND_COUNT = TOUR_STRICTLY_OPEN + 1
+};
+
+typedef struct {
+    bool known[KIND_COUNT][CONVENTION_COUNT];
+    mpz_t counts[KIND_COUNT][CONVENTION_COUNT];
+    uint32_t area;   /* 0 unless the question is by start */
+    mpz_t *by_start; /* sequences of the problem's kind, for each square */
+} Totals;
+
+void ktour_totals_init(Totals *totals);
+void ktour_totals_free(Totals *totals);
+
+/* From the value of each of the plan's terms. KTOUR_FAILURE if those contradict each other. */
+ktour_status ktour_totals_compute(Totals *totals, const Plan *plan, mpz_t *terms,
+                                  ktour_error *error);
+
+/* NULL if not known. */
+static inline mpz_srcptr total_of(const Totals *totals, TourKind kind, Convention convention)
+{
+    return totals->known[kind][convention] ? totals->counts[kind][convention] : NULL;
+}
+
+#endif
