@@ -3,11 +3,14 @@
  * way to a-p, a path from p through the whole block to q, and q-b. */
 #include "find/construct.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "find/layout.h"
 
 enum {
-    REACH = 2,        /* of a knight, in lines */
+    REACH = 2, /* of a knight, in lines */
+    ATTEMPTS = 8,
     LONGEST_SIDE = 32 /* of a board that is searched whole */
 };
 
@@ -68,8 +71,8 @@ static ktour_status splice_at(Building *building, Point a, Move link, Block bloc
     return KTOUR_NO;
 }
 
-/* A link to splice into is never far: a corner of a block has two moves, and one runs along each
- * of its seams. */
+/* A link to splice into is seldom far: a corner of a block has two moves, and one runs along each
+ * of its seams. But a corner that ends the tour uses only one of them. */
 static ktour_status splice_layer(Building *building, Block host, Block block, Layer layer,
                                  ktour_error *error)
 {
@@ -210,13 +213,22 @@ static void write_tour(const Building *building, Square *tour)
            tour, board_squares(&problem->board));
 }
 
+/* If a seam has no link to splice into, the blocks' tours are drawn afresh. */
 static ktour_status build(Building *building, Square *tour, ktour_error *error)
 {
-    TRY(building->layout.far_end == NO_SQUARE ? lay_core(building, NO_SQUARE, error)
-                                              : lay_chain(building, error));
-    TRY(splice_all(building, error));
-    write_tour(building, tour);
-    return KTOUR_OK;
+    Mason *mason = &building->mason;
+    for (uint32_t attempt = 1;; attempt++) {
+        TRY(building->layout.far_end == NO_SQUARE ? lay_core(building, NO_SQUARE, error)
+                                                  : lay_chain(building, error));
+        const ktour_status status = splice_all(building, error);
+        if (status == KTOUR_OK)
+            write_tour(building, tour);
+        if (status != KTOUR_NO || attempt == ATTEMPTS)
+            return status;
+        ktour_mason_free(mason);
+        memset(mason->links, 0, board_area(mason->board));
+        mason->search->by_lot = true;
+    }
 }
 
 static bool is_one_block(const Layout *layout)

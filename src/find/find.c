@@ -147,6 +147,7 @@ ktour_status ktour_find_tour(const Problem *problem, const FindOptions *options,
         .options = options,
         .stats = &found->stats,
         .random = {options->seed},
+        .by_lot = options->seeded,
         .deadline = clock_seconds() + options->seconds,
     };
     /* Attempts that fail on the way leave messages, which the caller should not see. */

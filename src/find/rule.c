@@ -13,7 +13,7 @@ Walker ktour_walker(const Board *board, MoveSet *exits, Rule rule, uint32_t look
         .exits = exits,
         .rule = rule,
         .levels = levels[rule],
-        .by_lot = rule == RULE_RANDOM || search->options->seeded,
+        .by_lot = rule == RULE_RANDOM || search->by_lot,
         .search = search,
     };
 }

@@ -12,6 +12,7 @@ typedef struct {
     const FindOptions *options;
     FindStats *stats;
     Random random;
+    bool by_lot; /* the last ties are not settled by the move order */
     uint64_t work, work_at_last_look;
     double deadline;
     bool out_of_time;
