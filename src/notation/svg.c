@@ -132,6 +132,18 @@ static int64_t draw_caption(const Picture *picture, const char *text, int64_t li
     return line;
 }
 
+/* Full size while that fits a screen; then just enough for a square's number or lines to be read,
+ * within what viewers take. */
+static int64_t pixels_for(const Picture *picture, int64_t side)
+{
+    enum {
+        SCREEN = 900,
+        MOST_PIXELS = 16000
+    };
+    const int64_t legible = side * (picture->numbered ? 40 : 12) / CELL;
+    return side < SCREEN ? side : legible < MOST_PIXELS ? larger(SCREEN, legible) : MOST_PIXELS;
+}
+
 static void draw_page(const Picture *picture, const char *title, const char *reason)
 {
     const int64_t lines =
@@ -140,10 +152,7 @@ static void draw_page(const Picture *picture, const char *title, const char *rea
     const int64_t width = caption_width(picture) + 2 * margin, left = (picture->width - width) / 2;
     const int64_t top = -picture->type * 3 / 2;
     const int64_t height = picture->height - top + picture->type * (7 + 3 * lines) / 2;
-    /* Full size while that fits a screen; then about 12 pixels a square, within what viewers take.
-     */
-    const int64_t side = larger(width, height);
-    const int64_t pixels = side < 900 ? side : side < 80000 ? larger(900, side / 5) : 16000;
+    const int64_t side = larger(width, height), pixels = pixels_for(picture, side);
     DRAW("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"" N "\" height=\"" N "\" viewBox=\"" N
          " " N " " N " " N "\" role=\"img\" font-family=\"Helvetica, Arial, sans-serif\" "
          "font-size=\"" N "\" text-anchor=\"middle\">\n<title>%s</title>\n",
