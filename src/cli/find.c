@@ -115,7 +115,8 @@ static ktour_status answer(Request *request, ktour_error *error)
     request->style = tour_style(&arguments->tour, &arguments->output, request->output.stream);
     const ktour_status status = arguments->method.all_starts.given ? find_from_all(request, error)
                                                                    : find_one(request, error);
-    if (request->has_result && request->output.stream != stdout)
+    if (request->has_result && request->style.format != FORMAT_NONE &&
+        request->output.stream != stdout)
         TRY(close_output(&request->output, error));
     discard_output(&request->output);
     /* Standard output may hold an explanation or a refusal, wherever the tour went. */
