@@ -59,5 +59,7 @@ ktour_status survey_starts(FILE *out, const Problem *problem, const FindOptions 
     if (status == KTOUR_OK || status == KTOUR_UNDECIDED)
         report(out, board, reached, style);
     free(reached);
+    if (status == KTOUR_UNDECIDED)
+        return FAIL(error, status, "%s; try a longer --time-limit", error->message);
     return status;
 }

@@ -3,69 +3,125 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "board/symmetry.h"
 
-static ktour_status attempt(const Problem *problem, const FindOptions *options, uint32_t *reached,
-                            FindStats *stats, ktour_error *error)
+typedef struct {
+    const Problem *problem;
+    const FindOptions *options;
+    SymmetryGroup group; /* whose images of a start share its answer */
+    uint32_t *reached;
+    uint32_t undecided;
+    FindStats *stats;
+} Starts;
+
+/* Sets `reached` as for one start, and `last` to where the tour or walk ends. */
+static ktour_status attempt(const Starts *starts, const Problem *problem, double seconds,
+                            uint32_t *reached, Square *last, ktour_error *error)
 {
+    FindOptions share = *starts->options;
+    share.seconds = seconds;
     Found found;
-    const ktour_status status = ktour_find_tour(problem, options, &found, error);
+    const ktour_status status = ktour_find_tour(problem, &share, &found, error);
     *reached = status == KTOUR_UNDECIDED && found.length == 0 ? UNDECIDED_START : found.length;
-    stats->moves += found.stats.moves;
-    stats->backtracks += found.stats.backtracks;
-    stats->repairs += found.stats.repairs;
-    stats->blocks += found.stats.blocks;
+    *last = found.length > 0 ? found.path[found.length - 1] : NO_SQUARE;
+    starts->stats->moves += found.stats.moves;
+    starts->stats->backtracks += found.stats.backtracks;
+    starts->stats->repairs += found.stats.repairs;
+    starts->stats->blocks += found.stats.blocks;
     ktour_found_free(&found);
     return status == KTOUR_NO || status == KTOUR_UNDECIDED ? KTOUR_OK : status;
 }
 
-/* A closed tour starts on every square, so finding one settles them all. */
-static ktour_status try_closed_tour(const Problem *problem, const FindOptions *options,
-                                    FindStats *stats, bool *exists, ktour_error *error)
+/* Under a rule, each start is an experiment of its own: the move order is not symmetric. */
+static bool starts_share_answers(const Starts *starts)
 {
-    *exists = false;
-    if (options->rule != RULE_NONE || problem->kind == TOUR_STRICTLY_OPEN ||
-        problem->end != NO_SQUARE)
+    return starts->options->rule == RULE_NONE;
+}
+
+static SymmetryGroup sharing_group(const Starts *starts)
+{
+    const Problem *problem = starts->problem;
+    SymmetryGroup group = ktour_symmetries(&problem->board);
+    if (!starts_share_answers(starts))
+        group.order = 1;
+    return problem->end == NO_SQUARE ? group
+                                     : ktour_stabiliser(&problem->board, &group, problem->end);
+}
+
+static void settle(Starts *starts, Square start, uint32_t length)
+{
+    const SymmetryGroup *group = &starts->group;
+    for (uint32_t i = 0; i < group->order; i++) {
+        const Square image = ktour_image(&starts->problem->board, group, group->members[i], start);
+        starts->undecided -= starts->reached[image] == UNDECIDED_START;
+        starts->reached[image] = length;
+    }
+}
+
+static ktour_status try_start(Starts *starts, Square start, double seconds, ktour_error *error)
+{
+    const Problem *problem = starts->problem;
+    const Problem started = {problem->board, problem->kind, 1, &start, problem->end};
+    uint32_t length;
+    Square last;
+    TRY(attempt(starts, &started, seconds, &length, &last, error));
+    if (length == UNDECIDED_START)
         return KTOUR_OK;
-    const Problem closed = {.board = problem->board, .kind = TOUR_CLOSED, .end = NO_SQUARE};
-    FindOptions share = *options;
-    share.seconds /= 4;
-    uint32_t reached;
-    TRY(attempt(&closed, &share, &reached, stats, error));
-    *exists = reached == board_squares(&problem->board);
+    settle(starts, start, length);
+    /* Read backward, a tour starts on its last square. */
+    if (length > 0 && starts_share_answers(starts) && problem->end == NO_SQUARE)
+        settle(starts, last, length);
     return KTOUR_OK;
 }
 
 /* Each start gets an equal share of the time that is left, so that a hard one starves no other. The
  * hard ones try again with what the easy ones did not use. */
+static ktour_status try_each_start(Starts *starts, double deadline, ktour_error *error)
+{
+    const Board *board = &starts->problem->board;
+    while (starts->undecided > 0) {
+        for (Square start = 0; start < board_area(board); start++) {
+            if (starts->reached[start] != UNDECIDED_START)
+                continue;
+            const double seconds = deadline - clock_seconds();
+            if (seconds <= 0)
+                return KTOUR_OK;
+            const uint32_t orbit = ktour_orbit_size(board, &starts->group, start);
+            if (ktour_orbit_leader(board, &starts->group, start) == start)
+                TRY(try_start(starts, start, seconds * orbit / starts->undecided, error));
+        }
+    }
+    return KTOUR_OK;
+}
+
 ktour_status ktour_try_all_starts(const Problem *problem, const FindOptions *options,
                                   uint32_t *reached, FindStats *stats, ktour_error *error)
 {
     const Board *board = &problem->board;
     const double deadline = clock_seconds() + options->seconds;
     *stats = (FindStats){0};
-    bool closed;
-    TRY(try_closed_tour(problem, options, stats, &closed, error));
-    const uint32_t at_first = closed ? board_squares(board) : UNDECIDED_START;
-    for (Square square = 0; square < board_area(board); square++)
-        reached[square] = is_hole(board, square) ? 0 : at_first;
-    FindOptions share = *options;
-    uint32_t undecided = closed ? 0 : board_squares(board);
-    while (undecided > 0 && clock_seconds() < deadline) {
-        uint32_t waiting = undecided;
-        for (Square start = 0; start < board_area(board) && waiting > 0; start++) {
-            if (reached[start] != UNDECIDED_START)
-                continue;
-            share.seconds = (deadline - clock_seconds()) / waiting--;
-            if (share.seconds <= 0)
-                break;
-            const Problem started = {*board, problem->kind, 1, &start, problem->end};
-            TRY(attempt(&started, &share, &reached[start], stats, error));
-            undecided -= reached[start] != UNDECIDED_START;
-        }
+    Starts starts = {.problem = problem, .options = options, .reached = reached, .stats = stats};
+    starts.group = sharing_group(&starts);
+
+    /* A closed tour starts on every square, so one search may settle them all. */
+    uint32_t common = UNDECIDED_START;
+    const bool only_closed = problem->kind == TOUR_CLOSED;
+    if (starts_share_answers(&starts) && problem->kind != TOUR_STRICTLY_OPEN &&
+        problem->end == NO_SQUARE) {
+        const Problem closed = {.board = *board, .kind = TOUR_CLOSED, .end = NO_SQUARE};
+        Square last;
+        TRY(attempt(&starts, &closed, options->seconds / (only_closed ? 1 : 4), &common, &last,
+                    error));
+        if (common == 0 && !only_closed)
+            common = UNDECIDED_START;
     }
-    if (undecided == 0)
+    for (Square square = 0; square < board_area(board); square++)
+        reached[square] = is_hole(board, square) ? 0 : common;
+    starts.undecided = common == UNDECIDED_START ? board_squares(board) : 0;
+    TRY(try_each_start(&starts, deadline, error));
+    if (starts.undecided == 0)
         return KTOUR_OK;
     return FAIL(error, KTOUR_UNDECIDED,
-                "%" PRIu32 " of %" PRIu32 " starts are undecided after %g s", undecided,
+                "%" PRIu32 " of %" PRIu32 " starts are undecided after %g s", starts.undecided,
                 board_squares(board), options->seconds);
 }

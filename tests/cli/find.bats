@@ -64,9 +64,16 @@ load helpers
     echo precious >tour.json
     refuses 1 'no tour' ktour find 4 -o tour.json
     refuses 3 undecided ktour find 20 --rule order --time-limit 0.01 -o tour.json
+    prints '' ktour find 8 --format none -o tour.json
+    exits 0 ktour find 5 --all-starts --format none -o tour.json
     [[ $(cat tour*) == precious ]]
     ktour find 6 -o tour.svg
     xmllint --noout tour.svg
+}
+
+@test "a picture with step numbers leaves room to read them" {
+    ktour find 3x100 -o tour.svg
+    (($(xmllint --xpath 'string(/*/@width)' tour.svg) >= 4000))
 }
 
 @test "a failed write is reported" {

@@ -10,6 +10,7 @@
 #include "find/find.h"
 #include "find/refute.h"
 #include "find/repair.h"
+#include "find/starts.h"
 
 static bool leaps(const Board *board, Square a, Square b)
 {
@@ -133,6 +134,14 @@ TEST(every_start_on_narrow_boards)
     }
 }
 
+/* With this seed, the core's first tour leaves one seam without a link to splice into. */
+TEST(a_failed_splice_is_tried_again)
+{
+    Square start = 3 * 85 + 37;
+    const Problem problem = rectangle(4, 85, TOUR_OPEN, &start, NO_SQUARE);
+    assert_true(expect(&problem, 16495, true).blocks > 10); /* ten layers lie beside the core */
+}
+
 TEST(samples_up_to_300_a_side)
 {
     Random random = {1};
@@ -188,20 +197,38 @@ TEST(both_ends_agree_with_the_reference_on_small_boards)
     }
 }
 
-/* Too large for the reference, but a tour and its reverse are sought in different ways. */
+/* A "no" must follow from the theorems on colours and on 4xn, or else from an exact count. */
+static void try_both_ends(uint32_t rows, uint32_t cols, Square start, Square end)
+{
+    const Problem problem = rectangle(rows, cols, TOUR_OPEN, &start, end);
+    const uint32_t odd_ends = (start / cols + start % cols) % 2 + (end / cols + end % cols) % 2;
+    FindStats stats;
+    if (finds(&problem, 0, &stats) || start == end || odd_ends != (rows * cols % 2 ? 0 : 1) ||
+        ((rows == 4 || cols == 4) &&
+         !(has_tour_from(rows, cols, start) && has_tour_from(rows, cols, end))))
+        return;
+    const Search search = {.deadline = INFINITY};
+    if (ktour_refute_by_counting(&problem, &search, NULL) != KTOUR_NO)
+        fail_msg("%s: wrongly no", problem_text(&problem).message);
+}
+
 TEST(both_ends_are_decided_on_narrow_boards_up_to_64_squares)
 {
-    for (uint32_t rows = 3; rows <= 5; rows++) {
-        for (uint32_t cols = 6; rows * cols <= 64; cols++) {
-            for (Square a = 0; a < rows * cols; a++) {
-                for (Square b = 0; b < a; b++) {
-                    const Problem there = rectangle(rows, cols, TOUR_OPEN, &a, b);
-                    const Problem back = rectangle(rows, cols, TOUR_OPEN, &b, a);
-                    FindStats stats;
-                    expect(&back, 0, finds(&there, 0, &stats));
-                }
-            }
-        }
+    for (uint32_t rows = 3; rows <= 5; rows++)
+        for (uint32_t cols = 6; rows * cols <= 64; cols++)
+            for (Square start = 0; start < rows * cols; start++)
+                for (Square end = 0; end < rows * cols; end++)
+                    try_both_ends(rows, cols, start, end);
+}
+
+TEST(both_ends_on_long_narrow_boards)
+{
+    Random random = {8};
+    for (uint32_t i = 0; i < 600; i++) {
+        const uint32_t width = 3 + i % 3, length = 13 + random_below(&random, 288);
+        const Square start = random_below(&random, width * length);
+        const Square end = random_below(&random, width * length);
+        try_both_ends(i % 2 ? width : length, i % 2 ? length : width, start, end);
     }
 }
 
@@ -258,6 +285,27 @@ TEST(random_problems_agree_with_the_reference)
             board_squares(&problem.board) > (problem.prefix_length ? problem.prefix_length : 1) &&
             (problem.prefix_length > 0 || problem.end == NO_SQUARE))
             try_each_method(&problem, exists);
+        ktour_problem_free(&problem);
+    }
+}
+
+TEST(all_starts_agree_with_the_reference)
+{
+    Random random = {7};
+    const FindOptions options = DEFAULT_FIND_OPTIONS;
+    for (uint32_t i = 0; i < 150; i++) {
+        Problem problem = random_problem(&random);
+        const Board *board = &problem.board;
+        uint32_t reached[REFERENCE_MAX_AREA];
+        FindStats stats;
+        ktour_error error;
+        assert_ok(ktour_try_all_starts(&problem, &options, reached, &stats, &error));
+        for (Square start = 0; start < board_area(board); start++) {
+            const Problem started = {*board, problem.kind, 1, &start, problem.end};
+            const bool exists = !is_hole(board, start) && reference_count(&started, NULL, NULL) > 0;
+            if (reached[start] != (exists ? board_squares(board) : 0))
+                fail_msg("%s: reached %u", problem_text(&started).message, reached[start]);
+        }
         ktour_problem_free(&problem);
     }
 }
@@ -348,12 +396,15 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_start_and_end_up_to_12x12),
         cmocka_unit_test(every_start_on_narrow_boards),
+        cmocka_unit_test(a_failed_splice_is_tried_again),
         cmocka_unit_test(samples_up_to_300_a_side),
         cmocka_unit_test(both_ends_need_only_the_colours_from_six_a_side),
         cmocka_unit_test(both_ends_agree_with_the_reference_on_small_boards),
         cmocka_unit_test(both_ends_are_decided_on_narrow_boards_up_to_64_squares),
+        cmocka_unit_test(both_ends_on_long_narrow_boards),
         cmocka_unit_test(known_oddities),
         cmocka_unit_test(random_problems_agree_with_the_reference),
+        cmocka_unit_test(all_starts_agree_with_the_reference),
         cmocka_unit_test(starts_top_left_if_a_tour_does),
         cmocka_unit_test(large_boards_with_holes),
         cmocka_unit_test(large_boards_with_a_prefix),
