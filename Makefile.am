@@ -29,4 +29,5 @@ include src/backtrack/Makefile.inc
 include src/sweep/Makefile.inc
 include src/count/Makefile.inc
 include src/cli/Makefile.inc
+include src/mpi/Makefile.inc
 include tests/Makefile.inc

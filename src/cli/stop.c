@@ -6,9 +6,11 @@
 #include <string.h>
 #include <sys/time.h>
 
+#include "base/clock.h"
 #include "base/duration.h"
 
 static Control control;
+static double started_at;
 
 Control *process_control(void)
 {
@@ -35,12 +37,19 @@ void stop_on_signals(void)
     stop_on(SIGUSR1);
 }
 
+void start_stop_clock(void)
+{
+    started_at = clock_seconds();
+}
+
 ktour_status stop_at_limit(const Argument *time_limit, ktour_error *error)
 {
     if (!time_limit->given || time_limit->seconds > 100.0 * YEAR)
         return KTOUR_OK;
     /* Winding down takes a moment. A timer of zero would never fire. */
-    const double seconds = fmax(time_limit->seconds - fmin(time_limit->seconds / 20, 2), 1e-5);
+    const double spent = started_at > 0 ? clock_seconds() - started_at : 0;
+    const double seconds =
+        fmax(time_limit->seconds - spent - fmin(time_limit->seconds / 20, 2), 1e-5);
     const struct itimerval timer = {
         .it_value = {(time_t)seconds, (suseconds_t)(1e6 * (seconds - floor(seconds)))}};
     stop_on(SIGALRM);

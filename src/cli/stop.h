@@ -11,6 +11,9 @@ Control *process_control(void);
 /* TERM, INT and USR1 then stop the control, however often they come. */
 void stop_on_signals(void);
 
+/* For a program that is slow to start: the time limit then runs from now. */
+void start_stop_clock(void);
+
 /* Stops the control a little before the limit, if one is given. */
 ktour_status stop_at_limit(const Argument *time_limit, ktour_error *error);
 

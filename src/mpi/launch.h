@@ -1,0 +1,33 @@
+/* How the job was launched, and the two mistakes there that would pass in silence. */
+#ifndef KTOUR_MPI_LAUNCH_H
+#define KTOUR_MPI_LAUNCH_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+typedef struct {
+    uint32_t default_threads;
+    uint32_t cores;         /* that the rank may use */
+    uint32_t offered_cores; /* that its launcher may use, if that is mpirun; else 0 */
+    uint32_t neighbours;    /* the ranks on its node, itself included */
+} Seat;
+
+typedef struct {
+    uint32_t rank, ranks;
+    Seat seat;
+    Seat *seats; /* of all ranks, on the leader alone */
+} Launch;
+
+/* All ranks call this together. */
+void survey_launch(Launch *launch);
+
+/* Refuses to be one of several copies that each think they are alone. Only the first of them gets
+ * a message. */
+ktour_status check_launcher(const Launch *launch, ktour_error *error);
+
+/* For the leader. `threads` is what the user stated, or 0. */
+uint32_t threads_in_all(const Launch *launch, uint32_t threads);
+void warn_of_binding(const Launch *launch, uint32_t threads);
+
+#endif

@@ -1,0 +1,22 @@
+/* Rank 0: runs the count like a lone process, with the other ranks as its crew. */
+#ifndef KTOUR_MPI_LEADER_H
+#define KTOUR_MPI_LEADER_H
+
+#include "count/run.h"
+#include "mpi/wire.h"
+
+typedef struct {
+    Order order;
+    uint32_t ranks;
+    uint32_t working; /* workers whose last report is still to come */
+    bool has_ended;
+    Parcel report;
+} Leader;
+
+/* `order` and `ranks` must be set. */
+Crew crew_of(Leader *leader, uint32_t threads_in_all);
+
+/* Lets the workers go. */
+void dismiss(Leader *leader);
+
+#endif

@@ -1,0 +1,65 @@
+/* What the ranks say to each other.
+ *
+ * Rank 0, the leader, broadcasts an order with a plan. Each worker then sends reports, which hand
+ * in results and may ask for units; the leader answers each that asks. When all units are in, or
+ * the count stops, the leader sends every worker one END, and each replies with a last report. An
+ * order without a plan dismisses the workers.
+ *
+ * All ranks are taken to have the same byte order. An MPI error ends the job, as is MPI's default;
+ * the ledger has what was finished. */
+#ifndef KTOUR_MPI_WIRE_H
+#define KTOUR_MPI_WIRE_H
+
+#include <mpi.h>
+
+#include "count/pool.h"
+
+enum {
+    LEADER = 0,
+    /* So many 32-bit numbers fit the 4 KB that Open MPI sends without waiting for the receiver. */
+    UNITS_IN_A_MESSAGE = 960
+};
+
+typedef enum {
+    TAG_REPORT,
+    TAG_UNITS,
+    TAG_END
+} Tag;
+
+typedef struct {
+    uint64_t plan_bytes;
+    uint64_t threads, memory; /* as the user stated them, or 0 */
+} Order;
+
+/* The start of a report. The results follow. */
+typedef struct {
+    uint32_t wanted;
+    uint32_t status; /* any but KTOUR_OK stops the count; the report then ends with a ktour_error */
+    uint32_t results;
+    uint32_t is_last;
+} ReportHead;
+
+/* A message being written or read. */
+typedef struct {
+    char *bytes;
+    size_t size, room;
+    size_t read;
+} Parcel;
+
+/* Each is false if memory, or the parcel, runs out. */
+bool parcel_reserve(Parcel *parcel, size_t more);
+bool parcel_put(Parcel *parcel, const void *bytes, size_t size);
+bool parcel_get(Parcel *parcel, void *bytes, size_t size);
+bool parcel_put_result(Parcel *parcel, const UnitResult *result);
+bool parcel_get_result(Parcel *parcel, UnitResult *result);
+
+/* Like MPI_Wait, which would keep a core busy. */
+MPI_Status await(MPI_Request *request);
+
+/* From the leader, without spinning. */
+void broadcast(void *bytes, size_t size);
+
+/* For a fault that leaves no way to tell the others. */
+_Noreturn void abandon_job(const char *cause);
+
+#endif
