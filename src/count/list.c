@@ -175,8 +175,8 @@ ktour_status ktour_list_check(const Problem *problem, Convention convention, kto
     return KTOUR_OK;
 }
 
-ktour_status ktour_list(const Problem *problem, Convention convention, uint64_t limit,
-                        const Means *means, const TourOutlet *outlet, ktour_error *error)
+ktour_status ktour_list_tours(const Problem *problem, Convention convention, uint64_t limit,
+                              const Means *means, const TourOutlet *outlet, ktour_error *error)
 {
     ktour_status status = ktour_list_check(problem, convention, error);
     if (status != KTOUR_OK || limit == 0)

@@ -16,11 +16,11 @@ typedef struct {
 
 #define NO_LIMIT UINT64_MAX
 
-/* KTOUR_NO, with the reason, if a proof leaves nothing to list. Refuses what ktour_list would. */
+/* KTOUR_NO, with the reason, if a proof leaves nothing to list. Refuses what listing would. */
 ktour_status ktour_list_check(const Problem *problem, Convention convention, ktour_error *error);
 
 /* KTOUR_INCOMPLETE if the control stops it. */
-ktour_status ktour_list(const Problem *problem, Convention convention, uint64_t limit,
-                        const Means *means, const TourOutlet *outlet, ktour_error *error);
+ktour_status ktour_list_tours(const Problem *problem, Convention convention, uint64_t limit,
+                              const Means *means, const TourOutlet *outlet, ktour_error *error);
 
 #endif
