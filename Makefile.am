@@ -30,4 +30,5 @@ include src/sweep/Makefile.inc
 include src/count/Makefile.inc
 include src/cli/Makefile.inc
 include src/mpi/Makefile.inc
+include jobs/Makefile.inc
 include tests/Makefile.inc

@@ -1,0 +1,21 @@
+#!/bin/bash
+# One shard of a count, requeued until it is finished. `submit array` submits the shards that are
+# unfinished, and merge.slurm after them; or:
+#   sbatch --array=0-99 --cpus-per-task=8 array.slurm --shards 100 --dir 8x8 8x8 --closed
+#SBATCH --job-name=ktour-array
+#SBATCH --nodes=1 --ntasks=1
+#SBATCH --signal=B:USR1@30
+#SBATCH --requeue --open-mode=append
+
+# Slurm runs a copy of this file, and knows where the original is.
+original=$(squeue --noheader --jobs="${SLURM_JOB_ID:?is not set: use submit or sbatch}" --format=%o)
+# shellcheck source=jobs/running.bash
+source "${original%%/array.slurm*}/running.bash" || exit 4
+
+begin '' "$@"
+# The size of the array will not do: it shrinks when only some shards are submitted again.
+[[ -n $shards && -n $SLURM_ARRAY_TASK_ID ]] || fail $BAD_INPUT "this needs --array and --shards"
+
+count "$run_dir/shard-$SLURM_ARRAY_TASK_ID.jsonl" "${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}" \
+    "$(slurm_time_left)" "$ktour" count --shard "$SLURM_ARRAY_TASK_ID/$shards"
+((count_status == 0)) || requeue_or_give_up

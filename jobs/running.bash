@@ -1,0 +1,104 @@
+# Shared by the job scripts: running a count until it is finished or time is up, and requeueing it.
+# shellcheck disable=SC2034 # $job is for the scripts that source this
+
+# shellcheck source=jobs/common.bash
+source "$(dirname "${BASH_SOURCE[0]}")/common.bash"
+
+# The bare id of an array's last task would stand for the whole array.
+job=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}
+
+# The warning comes to this script alone, because mpirun's ranks would not all get it from Slurm.
+child='' was_warned=false
+pass_on_warning() {
+    was_warned=true
+    [[ -z $child ]] || kill -USR1 "$child" 2>/dev/null
+}
+trap pass_on_warning USR1
+
+# begin SUFFIX ARGUMENT...: reads the script's arguments, and gets ready to run ktourSUFFIX.
+begin() {
+    read_options "${@:2}"
+    ((${#scheduler_options[@]} == 0)) ||
+        fail $BAD_INPUT "unknown option '${scheduler_options[0]}'; sbatch's go before the script"
+    prepare "$1"
+    mkdir -p "$run_dir" || exit $FAILURE
+}
+
+# time_limit [[DAYS-]HOURS:]MINUTES:SECONDS: that less the margin, for --time-limit.
+time_limit() {
+    if [[ ! $1 =~ ^((([0-9]+)-)?([0-9]+):)?([0-9]+):([0-9]+)$ ]]; then
+        echo UNLIMITED
+        return
+    fi
+    local field=("${BASH_REMATCH[@]}")
+    local hours=$((10#0${field[3]} * 24 + 10#0${field[4]}))
+    local seconds=$(((hours * 60 + 10#${field[5]}) * 60 + 10#${field[6]} - margin))
+    echo $((seconds > 1 ? seconds : 1))
+}
+
+slurm_time_left() {
+    squeue --noheader --jobs="$job" --format=%L
+}
+
+size_of() {
+    if [[ -f $1 ]]; then wc -c <"$1"; else echo 0; fi
+}
+
+# count LEDGER THREADS TIME-LEFT COMMAND...: COMMAND ends in `count`, or in options for it.
+# Sets $count_status, and $may_go_on if it is worth running again should it be unfinished.
+count() {
+    local ledger=$1 size_before progress=--progress
+    size_before=$(size_of "$ledger")
+    [[ " ${count_options[*]} " != *' --no-progress '* ]] || progress=--no-progress
+    local command=("${@:4}" --ledger "$ledger" --threads "$2" --time-limit "$(time_limit "$3")"
+        "$progress" "${count_options[@]}")
+    say "$(date '+%F %T') on $HOSTNAME:$(printf ' %q' "${command[@]}")"
+
+    # In the background, or the trap would have to wait for its end. conclude prints the result.
+    "${command[@]}" >/dev/null &
+    child=$!
+    ! $was_warned || pass_on_warning
+    while kill -0 "$child" 2>/dev/null; do
+        wait "$child"
+    done
+    wait "$child"
+    count_status=$? child=''
+
+    # A run that failed without recording anything would only fail again.
+    may_go_on=$was_warned
+    if ((count_status == INCOMPLETE || $(size_of "$ledger") > size_before)); then
+        may_go_on=true
+    fi
+}
+
+# Ends a job whose count is unfinished.
+requeue_or_give_up() {
+    if ! $may_go_on; then
+        fail $((count_status ? count_status : FAILURE)) \
+            "the count ended with status $count_status and made no progress; not requeued"
+    fi
+    local restarts=${SLURM_RESTART_COUNT:-0} advice="submit the same command to resume"
+    ((restarts < requeues)) || fail $INCOMPLETE "unfinished after $restarts requeues; $advice"
+    # scancel may reach the ranks before this script, and a requeue would undo it.
+    case $(squeue --noheader --jobs="$job" --format=%T) in
+    COMPLETING | CANCELLED) fail $INCOMPLETE "ended by Slurm; $advice" ;;
+    esac
+    say "requeue $((restarts + 1)) of at most $requeues"
+    scontrol requeue "$job" || say "Slurm would not requeue this job; $advice"
+    exit $INCOMPLETE
+}
+
+# Ends a job that has the whole count in one ledger.
+finish() {
+    conclude
+    local status=$?
+    ((status == INCOMPLETE)) || exit $status
+    requeue_or_give_up
+}
+
+# complete_mpirun RANKS: adds to $launcher what it lacks. Open MPI and MPICH both take these.
+complete_mpirun() {
+    # Left to itself, mpirun may bind all the threads of a rank to one core.
+    [[ ${launcher[*]} == *-bind-to* || ${launcher[*]} == *:[Pp][Ee]=* ]] || launcher+=(--bind-to none)
+    launcher+=(-n "$1")
+}
