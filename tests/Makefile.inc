@@ -1,6 +1,7 @@
 # A unit test tests/unit/NAME is built from tests/unit/NAME.c alone.
 LDADD = tests/libsupport.a libcli.a libcore.la -lcmocka
 tests_libsupport_a_SOURCES = \
+	tests/support/counting.c tests/support/counting.h \
 	tests/support/problems.c tests/support/problems.h \
 	tests/support/reference.c tests/support/reference.h \
 	tests/support/unit.h
@@ -28,3 +29,9 @@ AM_TESTS_ENVIRONMENT = export KTOUR_BUILD='$(abs_builddir)' KTOUR_SOURCE='$(abs_
 
 EXTRA_DIST += $(cli_tests) tests/cli/helpers.bash tests/data \
 	tests/missing-bats.skip tests/missing-cmocka.skip
+
+# Every published count that is estimated at no more than so many core-seconds.
+KTOUR_SECONDS = 600
+check-long: tests/libsupport.a tests/unit/published$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) KTOUR_SECONDS='$(KTOUR_SECONDS)' tests/unit/published$(EXEEXT)
+.PHONY: check-long

@@ -22,3 +22,5 @@ libavx2_la_SOURCES = $(kernel_sources)
 libavx2_la_CFLAGS = $(AM_CFLAGS) $(AVX2_CFLAGS) -DAVX2_VARIANT
 libcore_la_LIBADD = libavx2.la
 endif
+
+unit_tests += tests/unit/backtrack

@@ -47,7 +47,8 @@ typedef struct {
     const BacktrackPlan *plan;
     Kernel *kernel;
     Memo memo;
-    size_t memo_bytes;
+    uint32_t words, most_log_size;
+    double forks_taken;
     const Control *control;
 } Searcher;
 
@@ -55,12 +56,11 @@ typedef struct {
 uint64_t ktour_useful_memo_bytes(const BacktrackPlan *plan);
 
 /* The memo takes at most `memory`. `words` is 0 for as few as will do. */
-ktour_status ktour_searcher_init(Searcher *searcher, const BacktrackPlan *plan, Variant variant,
-                                 uint32_t words, uint64_t memory, const Control *control,
-                                 ktour_error *error);
+void ktour_searcher_init(Searcher *searcher, const BacktrackPlan *plan, Variant variant,
+                         uint32_t words, uint64_t memory, const Control *control);
 void ktour_searcher_free(Searcher *searcher);
 
-/* The unit's part of the term, weights applied. False if stopped; the searcher is then spent. */
-bool ktour_search(Searcher *searcher, uint64_t unit, mpz_t count);
+/* The unit's part of the term, weights applied. After a stop, the searcher is spent. */
+ktour_status ktour_search(Searcher *searcher, uint64_t unit, mpz_t count, ktour_error *error);
 
 #endif

@@ -7,45 +7,64 @@ enum {
     LEAST_LOG_SIZE = 6,
     /* Beyond this, measured times no longer fall. */
     MOST_LOG_SIZE = 24,
-    FORKS_FOR_AN_ENTRY = 32
+    /* Up to this, a memo costs next to nothing. */
+    FREE_LOG_SIZE = 18,
+    FORKS_FOR_AN_ENTRY = 32,
+    MEMO_FORESIGHT = 8
 };
 
-static uint32_t useful_log_size(const BacktrackPlan *plan)
+static uint32_t log_size_for(double forks)
 {
     uint32_t log_size = LEAST_LOG_SIZE;
-    while (log_size < MOST_LOG_SIZE && (double)(2u << log_size) * FORKS_FOR_AN_ENTRY <= plan->forks)
+    while (log_size < MOST_LOG_SIZE && (double)(2u << log_size) * FORKS_FOR_AN_ENTRY <= forks)
         log_size++;
     return log_size;
 }
 
-static size_t entry_bytes(uint32_t words)
+static size_t memo_bytes(uint32_t words, uint32_t log_size)
 {
-    return (words + 1) * sizeof(uint64_t);
+    return (words + 1) * sizeof(uint64_t) << log_size;
 }
 
 uint64_t ktour_useful_memo_bytes(const BacktrackPlan *plan)
 {
-    return entry_bytes(ktour_words_for(&plan->forest.graph)) << useful_log_size(plan);
+    return memo_bytes(ktour_words_for(&plan->forest.graph), log_size_for(plan->forks));
 }
 
-ktour_status ktour_searcher_init(Searcher *searcher, const BacktrackPlan *plan, Variant variant,
-                                 uint32_t words, uint64_t memory, const Control *control,
-                                 ktour_error *error)
+void ktour_searcher_init(Searcher *searcher, const BacktrackPlan *plan, Variant variant,
+                         uint32_t words, uint64_t memory, const Control *control)
 {
     words = words ? words : ktour_words_for(&plan->forest.graph);
-    uint32_t log_size = useful_log_size(plan);
-    while (log_size > 1 && entry_bytes(words) << log_size > memory)
+    uint32_t log_size = log_size_for(plan->forks);
+    while (log_size > 1 && memo_bytes(words, log_size) > memory)
         log_size--;
-    const size_t bytes = entry_bytes(words) << log_size;
-    *searcher = (Searcher){
-        plan, ktour_kernel(variant, words), {ktour_map(bytes), log_size}, bytes, control};
-    return searcher->memo.entries ? KTOUR_OK : OUT_OF_MEMORY(error);
+    *searcher = (Searcher){.plan = plan,
+                           .kernel = ktour_kernel(variant, words),
+                           .words = words,
+                           .most_log_size = log_size,
+                           .control = control};
 }
 
 void ktour_searcher_free(Searcher *searcher)
 {
-    ktour_unmap(searcher->memo.entries, searcher->memo_bytes);
-    *searcher = (Searcher){0};
+    ktour_unmap(searcher->memo.entries, memo_bytes(searcher->words, searcher->memo.log_size));
+    searcher->memo.entries = NULL;
+}
+
+/* Fresh memory is slow to come by, so the memo grows with the work that this thread has taken on:
+ * one of many workers, or a job that is soon stopped, never pays for the full size. */
+static ktour_status fit_memo(Searcher *searcher, uint64_t unit, ktour_error *error)
+{
+    searcher->forks_taken += searcher->plan->forks * ktour_backtrack_share(searcher->plan, unit);
+    const uint32_t earned = log_size_for(MEMO_FORESIGHT * searcher->forks_taken);
+    uint32_t log_size = searcher->most_log_size;
+    while (log_size > earned && log_size > FREE_LOG_SIZE)
+        log_size -= 2;
+    if (searcher->memo.entries && log_size == searcher->memo.log_size)
+        return KTOUR_OK;
+    ktour_searcher_free(searcher);
+    searcher->memo = (Memo){ktour_map(memo_bytes(searcher->words, log_size)), log_size};
+    return searcher->memo.entries ? KTOUR_OK : OUT_OF_MEMORY(error);
 }
 
 /* The first root with the same ends, so that those roots share what they remember. */
@@ -58,8 +77,9 @@ static uint32_t end_class_of(const Forest *forest, const Opening *opening)
     return (uint32_t)(root - forest->roots);
 }
 
-bool ktour_search(Searcher *searcher, uint64_t unit, mpz_t count)
+ktour_status ktour_search(Searcher *searcher, uint64_t unit, mpz_t count, ktour_error *error)
 {
+    TRY(fit_memo(searcher, unit, error));
     const Forest *forest = &searcher->plan->forest;
     const Prefixes *prefixes = &searcher->plan->prefixes;
     const Opening opening = ktour_prefix(prefixes, unit);
@@ -68,5 +88,5 @@ bool ktour_search(Searcher *searcher, uint64_t unit, mpz_t count)
                                        searcher->memo, searcher->control});
     mpz_import(count, 1, 1, sizeof tours, 0, 0, &tours);
     mpz_mul_ui(count, count, forest->roots[ktour_root_of_prefix(prefixes, unit)].weight);
-    return !should_stop(searcher->control);
+    return should_stop(searcher->control) ? FAIL(error, KTOUR_INCOMPLETE, "stopped") : KTOUR_OK;
 }

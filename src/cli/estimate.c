@@ -50,7 +50,7 @@ static void write_tours(FILE *out, const Request *request)
     else if (estimate->proof.message[0])
         fprintf(out, "tours      none: %s\n", estimate->proof.message);
     else if (estimate->tours.value == 0)
-        fprintf(out, "tours      the probes met no %s: there are few or none\n", tours.message);
+        fprintf(out, "tours      unknown: no probe reached one\n");
     else
         fprintf(out, "tours      %.3g %s (%.3g to %.3g)\n", estimate->tours.value, tours.message,
                 estimate->tours.low, estimate->tours.high);

@@ -31,3 +31,8 @@ libcli_a_SOURCES += \
 	src/cli/report_json.c src/cli/report_json.h \
 	src/cli/report_text.c src/cli/report_text.h \
 	src/cli/stop.c src/cli/stop.h
+
+unit_tests += tests/unit/count tests/unit/list tests/unit/published
+cli_tests += tests/cli/count.bats tests/cli/estimate.bats tests/cli/ledger.bats \
+	tests/cli/list.bats tests/cli/range.bats tests/cli/shards.bats
+EXTRA_DIST += tests/cli/processes.bash

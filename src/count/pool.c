@@ -148,17 +148,14 @@ static void search_prefixes(Pool *pool)
     for (const Part *part; (part = take(pool, ENGINE_BACKTRACK, &result.unit));) {
         const double began = clock_seconds();
         ktour_error error;
-        ktour_status status = KTOUR_OK;
         if (searcher.plan != part->backtrack) {
             ktour_searcher_free(&searcher);
-            status = ktour_searcher_init(&searcher, part->backtrack, ktour_best_variant(), 0,
-                                         pool->means.memory / pool->means.threads,
-                                         pool->means.control, &error);
+            ktour_searcher_init(&searcher, part->backtrack, ktour_best_variant(), 0,
+                                pool->means.memory / pool->means.threads, pool->means.control);
         }
         mpz_init(result.count);
-        if (status == KTOUR_OK &&
-            !ktour_search(&searcher, result.unit - part->first_unit, result.count))
-            status = KTOUR_INCOMPLETE;
+        const ktour_status status =
+            ktour_search(&searcher, result.unit - part->first_unit, result.count, &error);
         result.seconds = clock_seconds() - began;
         hand_in(pool, part, &result, status, &error);
     }

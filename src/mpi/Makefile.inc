@@ -9,3 +9,5 @@ ktour_mpi_SOURCES = \
 	src/mpi/worker.c src/mpi/worker.h
 ktour_mpi_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
 ktour_mpi_LDADD = libcli.a libcore.la $(MPI_LIBS)
+
+cli_tests += tests/cli/mpi.bats

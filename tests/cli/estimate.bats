@@ -1,0 +1,39 @@
+#!/usr/bin/env bats
+# ktour estimate, against known counts.
+# shellcheck disable=SC2154 # bats's `run` sets output and stderr
+
+load helpers
+
+# The stated range is two standard errors; a slow machine makes few probes, so allow six.
+@test "the estimates are near the known counts" {
+    while read -r count problem; do
+        # shellcheck disable=SC2086 # several words
+        ktour estimate $problem --format json --engine backtrack >out.json
+        exits 0 jq -e --argjson count "$count" '.tours |
+            (.estimate - $count | fabs) <= 3 * (.high - .estimate) + $count / 100 and
+            .estimate > $count / 3 and .estimate < 3 * $count' out.json
+    done <<'END'
+5927856 6x6 --strictly-open
+710064 6x6 --closed --numbered
+524486 6x6 --start a1
+82787609160 7x7 --undirected
+1658420855433 8x8 --closed --classes
+END
+}
+
+@test "it gives the work, and with --workers the wall time and a split" {
+    exits 0 ktour estimate 8 --closed --engine backtrack --workers 1000
+    contains "$output" "core-hours"
+    contains "$output" "wall time"
+    contains "$output" "--shard I/"
+    ktour estimate 7x7 --workers 4 --format json >out.json
+    exits 0 jq -e '.engine == "sweep" and .memory_bytes > 1e6 and .split.threads == 4 and
+        .core_hours.low < .core_hours.high and .wall_seconds.estimate > 0' out.json
+}
+
+@test "a proof makes it exact, and a long board gets its time alone" {
+    prints 0 ktour estimate 7 --closed -q
+    exits 0 ktour estimate 3x1000
+    contains "$output" "not estimated"
+    refuses 2 "256 squares" ktour estimate 3x1000 -q
+}

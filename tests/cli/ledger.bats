@@ -1,0 +1,158 @@
+#!/usr/bin/env bats
+# Ledgers: resuming, damage, and files that must be left alone.
+# shellcheck disable=SC2154 # bats's `run` sets output and stderr
+
+load helpers
+load processes
+
+small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
+
+@test "a ledger is JSON Lines, with a record for each unit" {
+    prints 37568 "${small[@]}" --ledger l
+    prints true jq -s '.[0].plan.unit_count == length - 1 and
+        ([.[1:][].tallies.open // 0 | tonumber] | add) == 37568' l
+    prints l ls -I 'separate-stderr*'
+}
+
+@test "the same command resumes, and the ledger's engine and plan win" {
+    "${small[@]}" --ledger whole
+    head -n 20 whole >l
+    prints 37568 ktour count 5x6 -q --ledger l --engine sweep --threads 3
+    [[ $(wc -l <l) == "$(wc -l <whole)" && -z $stderr ]]
+    cp l before
+    prints 18784 ktour count 5x6 -q --ledger l --undirected
+    cmp l before
+}
+
+@test "the plan does not depend on threads, or on what is printed" {
+    for problem in "5x7 --engine backtrack" "6x7 --engine sweep"; do
+        # shellcheck disable=SC2086 # several words
+        ktour count $problem --ledger a --threads 1 -q
+        # shellcheck disable=SC2086
+        ktour count $problem --ledger b --threads 5 --format json
+        [[ $(head -n 1 a) == "$(head -n 1 b)" ]]
+        rm a b
+    done
+}
+
+@test "a torn last line and a damaged record are reported and counted again" {
+    "${small[@]}" --ledger whole
+    head -c -9 whole >l
+    prints 37568 "${small[@]}" --ledger l
+    contains "$stderr" "torn"
+    prints 37568 ktour merge l -q
+    [[ -z $stderr ]]
+    sed '5s/":"\([0-9]\)/":"7\1/' whole >l
+    prints 37568 "${small[@]}" --ledger l
+    contains "$stderr" "line 5"
+    sed 's/$/\r/' whole >l
+    prints 37568 ktour merge l -q
+    [[ -z $stderr ]]
+}
+
+@test "a file that is not this count's ledger is refused and left alone" {
+    "${small[@]}" --ledger whole
+    left_alone() {
+        cp l before
+        refuses 2 "$1" "${small[@]}" --ledger l "${@:2}" && cmp l before
+    }
+    cp whole l
+    left_alone '"kind"' --closed
+    left_alone '"holes"' --remove 'a1 a2'
+    left_alone '"by_start"' --by-start
+    left_alone "shard 0/1" --shard 1/2
+    left_alone "replace the ledger" -o ./l
+    sed '1s/"ktour_ledger":1/"ktour_ledger":2/' whole >l
+    left_alone "newer format"
+    sed '1s/"depth":2/"depth":3/' whole >l
+    left_alone "damaged"
+    printf 'my thesis' >l
+    left_alone "not a ktour ledger"
+    refuses 2 "regular file" "${small[@]}" --ledger .
+    refuses 2 "No such file" "${small[@]}" --ledger nowhere/l
+    refuses 2 "replace the ledger" "${small[@]}" --ledger new -o ./new
+}
+
+@test "an empty file becomes a ledger, and so does the answer of a proof" {
+    touch l
+    prints 37568 "${small[@]}" --ledger l
+    prints 37568 ktour merge l -q
+    prints 0 ktour count 7 --closed -q --ledger none
+    prints 0 ktour merge none -q
+}
+
+@test "a second writer is locked out until the first is dead" {
+    start ktour count "${endless[@]}" --ledger l
+    await_records l 1
+    refuses 4 "in use" ktour count "${endless[@]}" --ledger l
+    kill -KILL "$started"
+    ends_with 137
+    exits 75 ktour count "${endless[@]}" --ledger l --time-limit 0.1
+}
+
+@test "TERM, INT and USR1 stop a count in good order" {
+    for signal in TERM INT USR1; do
+        start ktour count "${endless[@]}" --ledger "$signal"
+        await_records "$signal" 1
+        kill -"$signal" "$started"
+        ends_with 75
+        contains "$(<stderr)" "to resume from $signal"
+        [[ ! -s stdout ]]
+        refuses 75 "incomplete" ktour merge "$signal"
+    done
+}
+
+@test "a sweep hears a signal within a unit" {
+    start ktour count 8 -q --engine sweep --memory 1G --ledger l
+    await_records l 0
+    kill -TERM "$started"
+    ends_with 75
+}
+
+@test "a full disk is a failure, and loses nothing that was recorded" {
+    refuses 4 "cannot write the ledger" bash -c 'ulimit -f 6; "$@" 2>&1 | cat >&2; exit "${PIPESTATUS[0]}"' - "${small[@]}" --ledger l
+    head -n -1 l >before
+    (($(wc -l <before) > 10))
+    prints 37568 "${small[@]}" --ledger l
+    cmp -n "$(wc -c <before)" before l
+}
+
+@test "kill -9 at random moments loses nothing but time" {
+    RANDOM=4
+    for problem in "36088988 5x8 --engine backtrack" "779938932 6x7 --engine sweep --memory 12M"; do
+        read -r count problem <<<"$problem"
+        local cut_short=0
+        for round in 1 2 3 4; do
+            # shellcheck disable=SC2086 # several words
+            start ktour count $problem --ledger l --threads "$round"
+            await_records l "$round"
+            sleep "0.0$((RANDOM % 5))"
+            kill -KILL "$started" || true
+            wait "$started" || true
+            ktour merge l || cut_short=1
+        done
+        # shellcheck disable=SC2086
+        prints "$count" ktour count $problem --ledger l -q
+        ((cut_short))
+        rm l
+    done
+}
+
+@test "half-finished ledgers of each format can be finished" {
+    while read -r name count problem; do
+        cp "$KTOUR_SOURCE/tests/data/ledgers/$name.jsonl" l
+        chmod u+w l
+        refuses 75 "incomplete" ktour merge l
+        # shellcheck disable=SC2086 # several words
+        prints "$count" ktour count $problem -q --ledger l --verify
+        [[ $stderr != *ignoring* ]]
+        rm l
+    done <"$KTOUR_SOURCE/tests/data/ledgers/index.txt"
+}
+
+@test "--verify exposes a wrong record, and merge two that disagree" {
+    "${small[@]}" --ledger whole
+    forge whole >l
+    refuses 4 "disagree" "${small[@]}" --ledger l --verify
+    refuses 4 "disagree" ktour merge whole l
+}

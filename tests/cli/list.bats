@@ -1,0 +1,56 @@
+#!/usr/bin/env bats
+# ktour list.
+# shellcheck disable=SC2154 # bats's `run` sets output and stderr
+
+load helpers
+
+@test "there are as many different lines as count gives" {
+    for options in "" --undirected --classes --strictly-open "--strictly-open --classes" --closed \
+        "--closed --directed" "--closed --numbered" "--closed --classes" "--closed --end b2"; do
+        # shellcheck disable=SC2086 # several words
+        ktour list 5x6 $options >tours
+        # shellcheck disable=SC2086
+        prints "$(wc -l <tours)" ktour count 5x6 -q $options
+        [[ -z $(sort tours | uniq -d) ]]
+    done
+    [[ $(ktour list 6x6 --closed --classes | wc -l) == 1245 ]]
+}
+
+@test "the order does not depend on threads or split depth" {
+    ktour list 5x7 --undirected --threads 1 | cksum >one
+    ktour list 5x7 --undirected --threads 3 --split-depth 4 | cksum | cmp - one
+}
+
+@test "the first tours of large boards come at once, in every format" {
+    for format in moves coords grid json; do
+        timeout 20 ktour list 10x10 --closed --limit 5 --format "$format" >tours
+        exits 0 ktour check tours --closed
+        contains "$output" "5"
+    done
+    for size in 8 12 16 7x9 3x30; do
+        [[ $(timeout 20 ktour list "$size" --limit 5 | wc -l) == 5 ]]
+    done
+    prints "" ktour list 8 --limit 0
+}
+
+@test "it is quiet when the pipe closes, but not when the disk is full" {
+    prints 2 bash -c 'set -o pipefail; timeout 20 ktour list 8 | head -n 2 | wc -l'
+    [[ -z $stderr ]]
+    refuses 4 "No space" ktour list 8 -o /dev/full
+}
+
+@test "no tour is an empty list, with the reason" {
+    prints "" ktour list 1001 --closed
+    contains "$stderr" "colour"
+}
+
+@test "a time limit ends it with status 75" {
+    refuses 75 "stopped" ktour list 8 --time-limit 0.2 -o /dev/null
+}
+
+@test "what cannot be listed is refused" {
+    refuses 2 "256 squares" ktour list 17
+    refuses 2 "sweep" ktour list 5 --engine sweep
+    refuses 2 "--classes" ktour list 5 --classes --start a1
+    refuses 2 "--format" ktour list 5 --format svg
+}

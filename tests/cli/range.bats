@@ -1,0 +1,45 @@
+#!/usr/bin/env bats
+# ktour count on a range of boards.
+# shellcheck disable=SC2154 # bats's `run` sets output and stderr
+
+load helpers
+
+@test "a range comes as a table, CSV or a b-file" {
+    prints $'board    directed open tours\n4x4      0\n5x5      1,728' ktour count 4..5
+    prints $'rows,cols,count\n10,3,16\n12,3,176' ktour count 10..13:2x3 --closed --format csv
+    prints $'5 16\n6 176\n7 1536' ktour count 3x10..14:2 --closed --format bfile --offset 5
+    prints '1 1728' ktour count 5 --format bfile
+}
+
+@test "one sweep for all lengths gives what each board gives alone" {
+    for options in "" --closed --strictly-open --undirected "--leaper wazir" --classes "--start a1"; do
+        for range in 3x1..12 1..6x5 1x1..3; do
+            # shellcheck disable=SC2086 # several words
+            prints "$(ktour count "$range" -q --engine backtrack $options)" ktour count "$range" -q $options
+        done
+    done
+    ktour count 3x9..12 --format json | jq -c '[.problem, .counts]' >swept
+    prints "$(<swept)" jq -c '[.problem, .counts]' <(ktour count 3x9..12 --format json --engine backtrack)
+    [[ $(wc -l <swept) == 4 ]]
+}
+
+@test "a range that cannot be finished keeps its rows, and names the board" {
+    exits 2 ktour count 5..14:9 -q -o out
+    contains "$stderr" "14x14: "
+    prints 1728 cat out
+    exits 75 ktour count 5..7:2 -q --engine backtrack --time-limit 2
+    [[ $output == 1728 ]]
+}
+
+@test "a range ends quietly when its reader does" {
+    prints 16 bash -c 'set -o pipefail; ktour count 3x4..3000 -q | head -n 1'
+    [[ -z $stderr ]]
+}
+
+@test "what a range cannot do is refused" {
+    refuses 2 "range" ktour count 3x4..9 --ledger l
+    refuses 2 "--by-start" ktour count 3x4..9 --by-start
+    refuses 2 "squares" ktour count 3x4..100000000
+    refuses 2 "range" ktour list 3x4..9
+    refuses 4 "No space" ktour count 3x4..9 -o /dev/full
+}

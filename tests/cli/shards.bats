@@ -1,0 +1,72 @@
+#!/usr/bin/env bats
+# --shard and ktour merge.
+# shellcheck disable=SC2154 # bats's `run` sets output and stderr
+
+load helpers
+
+# shards COUNT ARGUMENT...: into s0, s1, ...
+shards() {
+    local count=$1 index
+    shift
+    rm -f s[0-9]*
+    for ((index = 0; index < count; index++)); do
+        prints "" ktour count "$@" --shard "$index/$count" --ledger "s$index" --threads $((index + 1))
+    done
+}
+
+@test "merge prints what count would have" {
+    for engine in backtrack sweep; do
+        shards 3 6x6 --engine "$engine" -q
+        prints 6637920 ktour merge s2 s0 s1 -q
+        prints 3318960 ktour merge s? -q --undirected
+        prints "$(ktour count 6x6 | head -n 5)" head -n 5 <(ktour merge s?)
+        prints 9862 jq -r .counts.closed.undirected <(ktour merge s? --format json)
+    done
+    shards 2 5x6 --by-start
+    prints "$(ktour count 5x6 --by-start -q)" ktour merge s? -q
+    refuses 2 "without --classes" ktour merge s? --classes
+    shards 2 6x6 --closed --classes
+    prints 1245 ktour merge s? -q
+    prints 710064 ktour merge s? -q --numbered
+}
+
+@test "a shard may have no units at all" {
+    shards 7 3x4 --split-depth 0
+    prints 16 ktour merge s? -q
+}
+
+@test "a repeated unit counts once" {
+    shards 2 5x6
+    prints 37568 ktour merge s0 s1 s0 -q
+    prints 37568 ktour merge - -q < <(cat s0 s1 s1)
+    [[ -z $stderr ]]
+}
+
+@test "a gap gives status 75, the share done and the shards to resubmit" {
+    shards 5 5x6 --engine backtrack
+    sed -i '$d' s4
+    refuses 75 "resubmit shards 1-2,4 of 5" ktour merge s0 s3 s4 -q
+    contains "$stderr" "% of the work"
+    prints "" ktour count 5x6 --shard 4/5 --ledger s4
+    prints 37568 ktour merge s? -q
+}
+
+@test "files of another problem or plan are refused" {
+    shards 2 5x6 --split-depth 2
+    ktour count 5x6 --shard 1/2 --ledger deeper --split-depth 3
+    ktour count 6x5 --shard 1/2 --ledger turned --split-depth 2
+    refuses 2 "another plan" ktour merge s0 deeper
+    refuses 2 "another problem" ktour merge s0 turned
+    refuses 2 "No such file" ktour merge s0 s7
+    refuses 2 "not a ktour ledger" ktour merge s0 /bin/sh
+    refuses 2 "no ledger" ktour merge
+    refuses 2 "replace the ledger" ktour merge s0 s1 -o s1
+}
+
+@test "a bad --shard is refused" {
+    refuses 2 "--ledger" ktour count 5 --shard 0/2
+    for shard in 2/2 0/0 1 -1/2 1/2x 0/1000000; do
+        refuses 2 "I/N" ktour count 5 --shard "$shard" --ledger l
+    done
+    refuses 2 "--verify" ktour count 5 --shard 0/2 --ledger l --verify
+}

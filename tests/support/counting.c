@@ -1,0 +1,71 @@
+#include "counting.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "problems.h"
+#include "reference.h"
+#include "unit.h"
+
+Settings plain_settings(Engine engine, uint32_t threads)
+{
+    static Control control;
+    return (Settings){.engine = engine,
+                      .shard = WHOLE_COUNT,
+                      .means = {ktour_usable_threads(threads), 256 * MEBIBYTE, &control}};
+}
+
+void answer_or_fail(const Question *question, const Settings *settings, Answer *answer)
+{
+    ktour_error error;
+    ktour_answer_init(answer);
+    if (ktour_answer(question, settings, answer, &error) != KTOUR_OK)
+        fail_msg("%s: %s", problem_text(&question->problem).message, error.message);
+}
+
+bool suits(const Problem *problem, Convention convention)
+{
+    return ktour_convention_check(problem, convention, NULL) == KTOUR_OK;
+}
+
+typedef struct {
+    const Problem *problem;
+    Convention convention;
+    SymmetryGroup group;
+    uint64_t leaders;
+} Census;
+
+static bool has_lesser_image(const Census *census, const Square *tour, uint32_t length,
+                             Symmetry symmetry, uint32_t start, bool reversed)
+{
+    for (uint32_t i = 0; i < length; i++) {
+        const Square square = tour[(start + (reversed ? length - 1 - i : i)) % length];
+        const Square image = ktour_image(&census->problem->board, &census->group, symmetry, square);
+        if (image != tour[i])
+            return image < tour[i];
+    }
+    return false;
+}
+
+/* Of the sequences that the convention takes as one, the least is counted. */
+static void count_if_least(const Square *tour, uint32_t length, void *context)
+{
+    Census *census = context;
+    const bool is_cycle = census->problem->kind == TOUR_CLOSED;
+    for (uint32_t g = 0; g < (census->convention == CLASSES ? census->group.order : 1); g++)
+        for (uint32_t start = 0; start < (is_cycle ? length : 1); start++)
+            for (int reversed = 0; reversed <= (census->convention != DIRECTED); reversed++)
+                if (has_lesser_image(census, tour, length, census->group.members[g], start,
+                                     reversed))
+                    return;
+    census->leaders++;
+}
+
+uint64_t reference_total(const Problem *problem, Convention convention)
+{
+    if (convention == NUMBERED || has_fixed_squares(problem))
+        return reference_count(problem, NULL, NULL);
+    Census census = {problem, convention, ktour_symmetries(&problem->board), 0};
+    reference_count(problem, count_if_least, &census);
+    return census.leaders;
+}

@@ -1,0 +1,162 @@
+/* Whole counts: both engines against the reference search, and against each other. */
+#include "../support/counting.h"
+#include "../support/problems.h"
+#include "../support/reference.h"
+#include "../support/unit.h"
+
+static void expect(const Problem *problem, const char *what, mpz_srcptr count, uint64_t expected)
+{
+    assert_non_null(count);
+    if (mpz_cmp_ui(count, expected) != 0)
+        fail_msg("%s: %s gives %lu instead of %lu", problem_text(problem).message, what,
+                 mpz_get_ui(count), expected);
+}
+
+static Settings random_settings(Random *random, Engine engine)
+{
+    Settings settings = plain_settings(engine, 1 + random_below(random, 3));
+    settings.has_depth = engine == ENGINE_BACKTRACK && random_below(random, 4);
+    settings.depth = random_below(random, 9);
+    return settings;
+}
+
+static void expect_totals(const Problem *whole, const Answer *answers, uint32_t count)
+{
+    for (TourKind kind = TOUR_OPEN; kind <= TOUR_STRICTLY_OPEN; kind++) {
+        Problem problem = *whole;
+        problem.kind = kind;
+        for (Convention convention = DIRECTED; convention < CONVENTION_COUNT; convention++) {
+            if (!suits(&problem, convention) || (whole->kind == TOUR_CLOSED && kind != TOUR_CLOSED))
+                continue;
+            const uint64_t expected = reference_total(&problem, convention);
+            for (const Answer *answer = answers; answer < answers + count; answer++)
+                expect(&problem, convention_name(convention),
+                       total_of(&answer->totals, kind, convention), expected);
+        }
+    }
+}
+
+TEST(both_engines_agree_with_the_reference_in_every_convention)
+{
+    Random random = {21};
+    uint32_t with_tours = 0;
+    for (int i = 0; i < 400; i++) {
+        Question question = {.problem = random_problem(&random)};
+        question.classes = !has_fixed_squares(&question.problem);
+        Answer answers[2];
+        for (Engine engine = ENGINE_BACKTRACK; engine <= ENGINE_SWEEP; engine++) {
+            const Settings settings = random_settings(&random, engine);
+            answer_or_fail(&question, &settings, &answers[engine - ENGINE_BACKTRACK]);
+        }
+        expect_totals(&question.problem, answers, 2);
+        with_tours += mpz_sgn(total_of(&answers[0].totals, question.problem.kind, DIRECTED)) > 0;
+        ktour_answer_free(&answers[0]);
+        ktour_answer_free(&answers[1]);
+        ktour_problem_free(&question.problem);
+    }
+    assert_in_range(with_tours, 100, 400);
+}
+
+static void tally_start(const Square *tour, uint32_t length, void *context)
+{
+    (void)length;
+    ((uint64_t *)context)[tour[0]]++;
+}
+
+TEST(counts_by_start_agree_with_the_reference)
+{
+    Random random = {22};
+    for (int i = 0; i < 300; i++) {
+        Question question = {.problem = random_problem(&random), .by_start = true};
+        uint64_t expected[REFERENCE_MAX_AREA] = {0};
+        const uint64_t total = reference_count(&question.problem, tally_start, expected);
+        const Settings settings = random_settings(&random, (Engine)(i % 3));
+        Answer answer;
+        answer_or_fail(&question, &settings, &answer);
+        expect(&question.problem, "the total",
+               total_of(&answer.totals, question.problem.kind, NUMBERED), total);
+        for (Square square = 0; square < board_area(&question.problem.board); square++)
+            expect(&question.problem, "a start", answer.totals.by_start[square], expected[square]);
+        ktour_answer_free(&answer);
+        ktour_problem_free(&question.problem);
+    }
+}
+
+/* Up to 40 squares, which is past the reach of the reference search. */
+static Problem larger_problem(Random *random)
+{
+    static const char *const sizes[] = {"5x6", "6x6", "7x5", "4x9", "3x13", "8x5"};
+    Problem problem = make_problem(sizes[random_below(random, LENGTH_OF(sizes))],
+                                   (TourKind)random_below(random, 3), NULL, NULL, NULL);
+    Board *board = &problem.board;
+    for (uint32_t pairs = random_below(random, 3) + (board_area(board) > 36); pairs > 0; pairs--) {
+        const Square hole = random_below(random, board_area(board) - 1);
+        const Square other = random_below(random, 2) ? hole + 1 : board_area(board) - 1 - hole;
+        assert_int_equal(ktour_board_remove(board, hole, NULL), KTOUR_OK);
+        assert_int_equal(ktour_board_remove(board, other, NULL), KTOUR_OK);
+    }
+    const Square start = random_below(random, 2 * board_area(board));
+    const Square end = random_below(random, 3 * board_area(board));
+    if (start < board_area(board) && !is_hole(board, start))
+        assert_int_equal(ktour_problem_set_prefix(&problem, &start, 1, NULL), KTOUR_OK);
+    if (end < board_area(board) && !is_hole(board, end) && end != start)
+        problem.end = end;
+    return problem;
+}
+
+TEST(the_engines_agree_on_larger_boards)
+{
+    Random random = {23};
+    uint32_t recounted = 0;
+    for (int i = 0; i < 200; i++) {
+        Question question = {.problem = larger_problem(&random)};
+        Settings settings = random_settings(&random, ENGINE_BACKTRACK);
+        settings.depth %= 5;
+        settings.verify = true;
+        Answer answer;
+        answer_or_fail(&question, &settings, &answer);
+        if (answer.plan.part_count > 0) {
+            assert_string_equal(answer.verification.message,
+                                "recounted by the other engine, sweep");
+            recounted++;
+        }
+        ktour_answer_free(&answer);
+        ktour_problem_free(&question.problem);
+    }
+    assert_in_range(recounted, 80, 200);
+}
+
+TEST(terms_that_contradict_each_other_are_no_answer)
+{
+    ktour_error error;
+    Question question = {.problem = make_problem("6x6", TOUR_OPEN, NULL, NULL, NULL)};
+    Plan plan;
+    assert_ok(ktour_plan_init(&plan, &question, &error));
+    assert_ok(ktour_plan_terms(&plan, &error));
+    assert_int_equal(plan.part_count, 2);
+    /* An odd number of directed paths; and fewer paths than the cycles alone would give. */
+    static const uint64_t cases[][2] = {{6637921, 9862}, {70, 1}};
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        mpz_t terms[2];
+        mpz_init_set_ui(terms[0], cases[i][0]);
+        mpz_init_set_ui(terms[1], cases[i][1]);
+        Totals totals;
+        ktour_totals_init(&totals);
+        assert_int_equal(ktour_totals_compute(&totals, &plan, terms, &error), KTOUR_FAILURE);
+        ktour_totals_free(&totals);
+        mpz_clears(terms[0], terms[1], NULL);
+    }
+    ktour_plan_free(&plan);
+    ktour_problem_free(&question.problem);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(both_engines_agree_with_the_reference_in_every_convention),
+        cmocka_unit_test(counts_by_start_agree_with_the_reference),
+        cmocka_unit_test(the_engines_agree_on_larger_boards),
+        cmocka_unit_test(terms_that_contradict_each_other_are_no_answer),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,128 @@
+/* The published counts that each engine is estimated to reach in a moment. `make check-long` gives
+ * each row minutes, through KTOUR_SECONDS. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "../support/counting.h"
+#include "../support/unit.h"
+#include "base/clock.h"
+#include "cli/commands.h"
+#include "cli/count.h"
+
+typedef struct {
+    char *board, *options, *count;
+    Question question;
+    Convention convention;
+} Row;
+
+static void read_question(Row *row)
+{
+    ktour_error error;
+    char words[200], *argv[16] = {"count"}, *rest = words;
+    int argc = 1;
+    snprintf(words, sizeof words, "%s %s", row->board, row->options);
+    while (rest && *rest)
+        argv[argc++] = strsep(&rest, " ");
+    CountArguments arguments = {0};
+    Operands operands;
+    Problem *problem = &row->question.problem;
+    assert_ok(
+        parse_options(count_command.groups, argc, argv, &arguments, &operands, &(bool){0}, &error));
+    assert_ok(read_problem(&arguments.problem, operands, problem, &error));
+    assert_ok(read_convention(&arguments.convention, usual_convention(problem), &row->convention,
+                              &error));
+    row->question.classes = row->convention == CLASSES;
+    row->question.open_only = problem->kind == TOUR_OPEN;
+    free_arguments(count_command.groups, &arguments);
+}
+
+static bool is_within(const Row *row, const Settings *settings, double seconds)
+{
+    ktour_error error;
+    Strategy strategy = ktour_strategy(settings);
+    strategy.patience = seconds;
+    Plan plan;
+    assert_ok(ktour_plan_init(&plan, &row->question, &error));
+    assert_ok(ktour_plan_terms(&plan, &error));
+    const ktour_status status =
+        ktour_plan_engines(&plan, &strategy, settings->means.control, &error);
+    assert_true(status == KTOUR_OK || status == KTOUR_NO || status == KTOUR_BAD_INPUT);
+    ktour_plan_free(&plan);
+    return status == KTOUR_OK;
+}
+
+static void expect_count(const Row *row, const Settings *settings)
+{
+    Answer answer;
+    answer_or_fail(&row->question, settings, &answer);
+    char count[400];
+    gmp_snprintf(count, sizeof count, "%Zd",
+                 total_of(&answer.totals, row->question.problem.kind, row->convention));
+    if (strcmp(count, row->count) != 0)
+        fail_msg("%s %s: %s instead of %s", row->board, row->options, count, row->count);
+    ktour_answer_free(&answer);
+}
+
+/* Returns how many rows it checked. Boards above `widest` on their short side are not even planned.
+ */
+static uint32_t check_rows(const Settings *settings, double seconds, uint32_t widest, bool is_long)
+{
+    char line[1000];
+    assert_non_null(getenv("KTOUR_SOURCE"));
+    snprintf(line, sizeof line, "%s/tests/data/published-counts.tsv", getenv("KTOUR_SOURCE"));
+    FILE *file = fopen(line, "r");
+    assert_non_null(file);
+    uint32_t rows = 0, checked = 0;
+    while (fgets(line, sizeof line, file)) {
+        if (line[0] < '0' || line[0] > '9')
+            continue;
+        char *rest = line;
+        Row row = {0};
+        row.board = strsep(&rest, "\t");
+        row.options = strsep(&rest, "\t");
+        row.count = strsep(&rest, "\t");
+        read_question(&row);
+        const Board *board = &row.question.problem.board;
+        const double began = clock_seconds();
+        const bool fits = (board->rows <= widest || !is_knight(board->leaper)) &&
+                          is_within(&row, settings, seconds);
+        if (fits)
+            expect_count(&row, settings);
+        if (is_long)
+            print_message("%-9s %5s %-22s %7.2f s\n", fits ? "agrees" : "too large", row.board,
+                          row.options, clock_seconds() - began);
+        checked += fits;
+        rows++;
+        ktour_problem_free(&row.question.problem);
+    }
+    fclose(file);
+    print_message("%u of %u rows are within %g s, and agree\n", checked, rows, seconds);
+    return checked;
+}
+
+TEST(backtracking_gives_the_published_counts)
+{
+    const Settings settings = plain_settings(ENGINE_BACKTRACK, 2);
+    assert_true(check_rows(&settings, 0.3, 6, false) >= 100);
+}
+
+TEST(the_sweep_gives_the_published_counts)
+{
+    const char *seconds = getenv("KTOUR_SECONDS");
+    Settings settings = plain_settings(ENGINE_SWEEP, ktour_default_threads());
+    if (!seconds) {
+        assert_true(check_rows(&settings, 0.15, 6, false) >= 190);
+        return;
+    }
+    settings.means.memory = ktour_default_memory(1);
+    assert_true(check_rows(&settings, strtod(seconds, NULL), UINT32_MAX, true) >= 190);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(backtracking_gives_the_published_counts),
+        cmocka_unit_test(the_sweep_gives_the_published_counts),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
