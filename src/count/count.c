@@ -53,7 +53,7 @@ static ktour_status refuse_as_hopeless(const Plan *plan, ktour_error *error)
 {
     Guess tours = {0};
     ktour_error size = {""};
-    if (ktour_estimate_tours(&plan->question.problem, 0.1, &tours, NULL) == KTOUR_OK &&
+    if (ktour_estimate_tours(&plan->question.problem, 0.4, &tours, NULL) == KTOUR_OK &&
         tours.value > 0)
         ktour_explain(&size, "there are about %.0e tours, and ", tours.value);
     return FAIL(error, KTOUR_BAD_INPUT,

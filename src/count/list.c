@@ -11,7 +11,7 @@
 #include "count/expand.h"
 
 enum {
-    BRANCHES_FOR_A_TICKET = 64,
+    BRANCHES_FOR_A_TICKET = 64, /* at most; a power of two */
     BUFFER_BYTES = 4 << 20
 };
 
@@ -37,7 +37,9 @@ typedef struct {
 typedef struct {
     Listing *listing;
     uint64_t ticket;
-    uint32_t branch_count, tour_count;
+    uint32_t appetite, branch_count;
+    uint32_t tour_count; /* in the buffer */
+    uint64_t ticket_tours;
     char *buffer;
     Branch branches[BRANCHES_FOR_A_TICKET];
     uint32_t offsets[]; /* where each tour begins in the buffer, then where the last one ends */
@@ -51,7 +53,8 @@ static bool take_ticket(Lister *lister)
     pthread_mutex_lock(&listing->walk_lock);
     lister->ticket = listing->tickets++;
     lister->branch_count = 0;
-    while (step == WALK_BRANCH && lister->branch_count < BRANCHES_FOR_A_TICKET) {
+    lister->ticket_tours = 0;
+    while (step == WALK_BRANCH && lister->branch_count < lister->appetite) {
         step = ktour_walk_on(&listing->walk, &lister->branches[lister->branch_count]);
         lister->branch_count += step == WALK_BRANCH;
     }
@@ -69,7 +72,10 @@ static void deliver_in_turn(Lister *lister)
 
     const uint64_t count =
         lister->tour_count < listing->wanted ? lister->tour_count : listing->wanted;
+    lister->ticket_tours += lister->tour_count;
     lister->tour_count = 0;
+    if (should_stop(listing->control) && !listing->is_over)
+        listing->was_stopped = listing->is_over = true;
     if (count == 0 || listing->is_over)
         return;
     listing->wanted -= count;
@@ -105,19 +111,27 @@ static bool take_path(const Root *root, const uint8_t *path, void *context)
     return ktour_expand(&lister->listing->expander, root, path, take_tour, context);
 }
 
+/* A ticket whose tours overflow the buffer leaves its thread waiting, and a small one wastes time
+ * on the locks. */
+static void adjust_appetite(Lister *lister)
+{
+    const uint64_t room = lister->listing->tours_in_a_buffer;
+    if (lister->ticket_tours > room / 2)
+        lister->appetite = (lister->appetite + 1) / 2;
+    else if (lister->ticket_tours < room / 8 && lister->appetite < BRANCHES_FOR_A_TICKET)
+        lister->appetite *= 2;
+}
+
 static void list_tickets(Lister *lister)
 {
     Listing *listing = lister->listing;
     for (bool has_more = true; has_more && !listing->is_over;) {
-        if (should_stop(listing->control)) {
-            listing->was_stopped = true;
-            return;
-        }
         has_more = take_ticket(lister);
         for (uint32_t i = 0; i < lister->branch_count && !listing->is_over; i++)
             ktour_walk_branch(&listing->forest, &lister->branches[i], take_path, lister);
         deliver_in_turn(lister);
         pass_turn(listing);
+        adjust_appetite(lister);
     }
 }
 
@@ -129,6 +143,7 @@ static void run_lister(Listing *listing)
     if (lister && buffer) {
         lister->listing = listing;
         lister->buffer = buffer;
+        lister->appetite = 1;
         list_tickets(lister);
     } else {
         listing->lacks_memory = listing->is_over = true;
@@ -158,7 +173,7 @@ static ktour_status list_forest(Listing *listing, const Means *means, ktour_erro
     pthread_mutex_destroy(&listing->walk_lock);
     if (listing->lacks_memory)
         return OUT_OF_MEMORY(error);
-    if (listing->was_stopped && !listing->is_over)
+    if (listing->was_stopped)
         return FAIL(error, KTOUR_INCOMPLETE, "stopped before the end of the list");
     return KTOUR_OK;
 }

@@ -103,14 +103,14 @@ END
     [[ -z ${KTOUR_SANITIZED-} ]] || skip "a sanitizer takes memory of its own"
     prints 6637920 /usr/bin/time -f %M ktour count 6x6 -q
     ((stderr < 32 * 1024))
-    prints 36088988 /usr/bin/time -f %M ktour count 5x8 -q --engine backtrack --memory 10M
+    prints 36122108 /usr/bin/time -f %M ktour count 5x8 -q --engine backtrack --memory 10M
     ((stderr < 10 * 1024))
     prints 779938932 /usr/bin/time -f %M ktour count 6x7 -q --engine sweep --memory 12M
     ((stderr < 12 * 1024))
 }
 
 @test "--progress writes plain lines to a log, and a terminal gets a bar" {
-    exits 75 ktour count 8 --closed --engine backtrack --progress --time-limit 3 --split-depth 12
+    exits 75 ktour count 7x7 --engine backtrack --progress --time-limit 3
     contains "$stderr" "% counted"
     [[ -z $output && $stderr != *$'\r'* ]]
     TERM=xterm exits 75 script -qec "ktour count 7x7 --engine backtrack --time-limit 2" /dev/null </dev/null

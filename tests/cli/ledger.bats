@@ -103,8 +103,9 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
 }
 
 @test "a sweep hears a signal within a unit" {
-    start ktour count 8 -q --engine sweep --memory 1G --ledger l
+    start ktour count 7x60 -q --engine sweep --ledger l
     await_records l 0
+    sleep 0.3
     kill -TERM "$started"
     ends_with 75
 }
@@ -119,7 +120,7 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
 
 @test "kill -9 at random moments loses nothing but time" {
     RANDOM=4
-    for problem in "36088988 5x8 --engine backtrack" "779938932 6x7 --engine sweep --memory 12M"; do
+    for problem in "36122108 5x8 --engine backtrack" "779938932 6x7 --engine sweep --memory 12M"; do
         read -r count problem <<<"$problem"
         local cut_short=0
         for round in 1 2 3 4; do

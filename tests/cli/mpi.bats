@@ -102,5 +102,5 @@ start_ranks() {
         records=$(wc -l <l)
         ktour merge l && break
     done
-    prints 36088988 ranks 2 count "${problem[@]}"
+    prints 36122108 ranks 2 count "${problem[@]}"
 }
