@@ -32,3 +32,4 @@ include src/cli/Makefile.inc
 include src/mpi/Makefile.inc
 include jobs/Makefile.inc
 include tests/Makefile.inc
+include bench/Makefile.inc

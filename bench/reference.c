@@ -1,4 +1,5 @@
-/* reference BOARD [--closed]: the tests' plain search as a program, counting as `ktour count -q`. */
+/* reference BOARD [--closed]: the tests' plain search as a program, counting as `ktour count -q`.
+ */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

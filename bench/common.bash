@@ -1,0 +1,23 @@
+# Shared by the benchmarks. Source it from the top of the tree: it builds, and puts the programs on PATH.
+
+# shellcheck source=scripts/common.bash
+source scripts/common.bash
+need_packages "${build_packages[@]}" "${mpi_packages[@]}" hyperfine jq time
+configure_in build/bench --disable-shared
+make_in build/bench all bench/{empty,reference,replay,serve}
+PATH=$PWD/build/bench:$PWD/build/bench/bench:$PATH
+export LC_ALL=C OMP_NUM_THREADS=1
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# least A B
+least() {
+    jq -n "[$1, $2] | min"
+}
+
+describe_machine() {
+    echo "$(sed -n 's/^model name[[:space:]]*: //p' /proc/cpuinfo | head -n 1), $(env -u OMP_NUM_THREADS nproc) cores;" \
+        "$(ktour --version | paste -sd' ')"
+    echo
+}
