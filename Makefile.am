@@ -15,7 +15,6 @@ bin_PROGRAMS = ktour
 ktour_SOURCES = src/cli/main.c
 ktour_LDADD = libcli.a libcore.la
 
-include_HEADERS = include/ktour.h
 EXTRA_DIST = README.md docs scripts
 CLEANFILES =
 unit_tests =
@@ -28,8 +27,19 @@ include src/find/Makefile.inc
 include src/backtrack/Makefile.inc
 include src/sweep/Makefile.inc
 include src/count/Makefile.inc
+include src/api/Makefile.inc
 include src/cli/Makefile.inc
 include src/mpi/Makefile.inc
 include jobs/Makefile.inc
+include src/manual/Makefile.inc
 include tests/Makefile.inc
 include bench/Makefile.inc
+
+installcheck-local:
+	cd / && test "$$('$(DESTDIR)$(bindir)/ktour' count 6x6 -q)" = 6637920
+
+# Automake leaves directories, which is right only for those that other packages share.
+uninstall-hook:
+	for own in '$(DESTDIR)$(pkgdatadir)' '$(DESTDIR)$(docdir)'; do \
+		test ! -d "$$own" || find "$$own" -depth -type d -empty -exec rmdir {} \; ; \
+	done

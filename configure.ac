@@ -57,7 +57,14 @@ AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 AC_PATH_PROG([BATS], [bats])
 AM_CONDITIONAL([HAVE_BATS], [test -n "$BATS"])
 
-AC_CONFIG_FILES([Makefile])
+# Whoever links libktour statically must find the same libraries.
+for word in $LDFLAGS; do
+  AS_CASE([$word], [-L*], [LIBRARY_DIRS="$LIBRARY_DIRS $word"])
+done
+AC_SUBST([LIBRARY_DIRS])
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
+
+AC_CONFIG_FILES([Makefile ktour.pc])
 AC_OUTPUT
 
 AC_MSG_NOTICE([

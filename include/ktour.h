@@ -1,6 +1,28 @@
-/* libktour: find, count, list and check knight's tours. */
+/* libktour: find, count, list and check knight's tours.
+ *
+ * A query says which tours are wanted. Make one, narrow it with the setters, in any order, and ask
+ * it as many questions as you like. One thread at a time may use a query, except to cancel;
+ * separate queries are independent. The library never prints, and keeps no global state.
+ *
+ * Later versions may add functions, enum values, and fields at the end of ktour_progress. */
 #ifndef KTOUR_H
 #define KTOUR_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GNUC__
+#define KTOUR_API __attribute__((visibility("default")))
+#else
+#define KTOUR_API
+#endif
+
+/* Of the library that is running, such as "1.0.0". */
+KTOUR_API const char *ktour_version(void);
 
 /* The values are also the exit statuses of the programs. */
 typedef enum ktour_status {
@@ -12,9 +34,123 @@ typedef enum ktour_status {
     KTOUR_INCOMPLETE = 75 /* stopped before the end */
 } ktour_status;
 
-/* The cause of any status but KTOUR_OK, as one line of text. */
+/* The cause of any status but KTOUR_OK, as one line of text for people; the wording may change.
+ * Every `error` argument may be NULL. */
 typedef struct ktour_error {
     char message[512];
 } ktour_error;
+
+/* row * cols + col, both from 0 at the top-left. Holes keep their numbers. */
+typedef uint32_t ktour_square;
+
+#define KTOUR_ANY_SQUARE UINT32_MAX
+
+typedef enum ktour_kind {
+    KTOUR_OPEN = 0,         /* any path through all squares, wherever it ends */
+    KTOUR_CLOSED = 1,       /* at least three squares, and the last is a move from the first */
+    KTOUR_STRICTLY_OPEN = 2 /* not closed */
+} ktour_kind;
+
+/* When two tours count as one. A start, end or prefix makes tours sequences, and KTOUR_UNDIRECTED
+ * and KTOUR_CLASSES are then refused. */
+typedef enum ktour_convention {
+    KTOUR_USUAL = 0,      /* undirected for closed tours with no fixed square, else directed */
+    KTOUR_DIRECTED = 1,   /* a closed tour has no start, unless a square is fixed */
+    KTOUR_UNDIRECTED = 2, /* a tour and its reverse are one */
+    KTOUR_NUMBERED = 3,   /* every sequence of squares counts, a closed tour from each start */
+    KTOUR_CLASSES = 4     /* undirected, and images under the board's symmetries are one */
+} ktour_convention;
+
+/* ---- Stating the problem. A call that fails leaves the query as it was. ---- */
+
+typedef struct ktour_query ktour_query;
+
+/* Open knight's tours of a full board. *query is NULL after a failure. */
+KTOUR_API ktour_status ktour_query_new(uint32_t rows, uint32_t cols, ktour_query **query,
+                                       ktour_error *error);
+
+/* Also frees the query's tour and count. NULL is harmless. */
+KTOUR_API void ktour_query_free(ktour_query *query);
+
+/* A piece that leaps `a` squares along one axis and `b` along the other. */
+KTOUR_API ktour_status ktour_set_leaper(ktour_query *query, uint32_t a, uint32_t b,
+                                        ktour_error *error);
+
+/* Makes a hole. The start, the end and the squares of the prefix cannot be holes. */
+KTOUR_API ktour_status ktour_remove_square(ktour_query *query, ktour_square square,
+                                           ktour_error *error);
+
+KTOUR_API ktour_status ktour_set_kind(ktour_query *query, ktour_kind kind, ktour_error *error);
+
+/* The first and the last square, or KTOUR_ANY_SQUARE. A start is a prefix of one square, so each
+ * replaces the other. */
+KTOUR_API ktour_status ktour_set_start(ktour_query *query, ktour_square start, ktour_error *error);
+KTOUR_API ktour_status ktour_set_end(ktour_query *query, ktour_square end, ktour_error *error);
+
+/* The opening squares, which are copied and must be a path. A length of 0 fixes none. */
+KTOUR_API ktour_status ktour_set_prefix(ktour_query *query, const ktour_square *prefix,
+                                        uint32_t length, ktour_error *error);
+
+/* The threads of a count. 0, the default, is OMP_NUM_THREADS, else the cores that the process may
+ * use. A library built without OpenMP takes one. */
+KTOUR_API ktour_status ktour_set_threads(ktour_query *query, uint32_t threads, ktour_error *error);
+
+/* The most that a count may allocate: 1 MiB or more. 0, the default, is 3/4 of what is free. */
+KTOUR_API ktour_status ktour_set_memory(ktour_query *query, uint64_t bytes, ktour_error *error);
+
+/* The squares in a tour: the board without its holes. 0 for NULL. */
+KTOUR_API uint32_t ktour_tour_length(const ktour_query *query);
+
+/* ---- Questions. Callbacks run on the caller's thread, and must return: no longjmp, no exception.
+ * They may cancel their query, check tours against it and ask its length, but must not free it;
+ * its other functions refuse them. ---- */
+
+/* One tour, the same each time within a version. *tour belongs to the query, and lasts until its
+ * next ktour_find; it is NULL unless the status is KTOUR_OK.
+ * KTOUR_NO: it is proved that there is none.
+ * KTOUR_UNDECIDED: a case that needs search ran out of `seconds`, which may be INFINITY. */
+KTOUR_API ktour_status ktour_find(ktour_query *query, double seconds, const ktour_square **tour,
+                                  ktour_error *error);
+
+typedef struct ktour_progress {
+    double done;         /* an estimate, from 0 to 1 */
+    double seconds_left; /* negative while unknown */
+} ktour_progress;
+
+/* Called many times a second once a count is planned; perhaps never, if the count is brief. */
+typedef void (*ktour_progress_callback)(const ktour_progress *progress, void *context);
+
+/* The exact number of tours, in decimal; 0 is a success. *digits belongs to the query, and lasts
+ * until its next ktour_count; it is NULL unless the status is KTOUR_OK. `on_progress` may be NULL.
+ * KTOUR_BAD_INPUT: among other causes, the count is estimated at over 1,000 core-years.
+ * KTOUR_INCOMPLETE: it was cancelled. */
+KTOUR_API ktour_status ktour_count(ktour_query *query, ktour_convention convention,
+                                   ktour_progress_callback on_progress, void *context,
+                                   const char **digits, ktour_error *error);
+
+/* Returns whether to go on. The tour lasts only for the call. */
+typedef bool (*ktour_tour_callback)(const ktour_square *tour, uint32_t length, void *context);
+
+/* Shows `on_tour` as many tours as ktour_count gives, in an order that is fixed within a version.
+ * Takes one thread, and boards of up to 256 squares.
+ * KTOUR_OK: there are no more tours, if there were any, or the callback wanted no more.
+ * KTOUR_INCOMPLETE: it was cancelled. */
+KTOUR_API ktour_status ktour_list(ktour_query *query, ktour_convention convention,
+                                  ktour_tour_callback on_tour, void *context, ktour_error *error);
+
+/* Ends the query's running ktour_count or ktour_list within moments; if none runs, the next one.
+ * Work that is all but done may still succeed. May be called from any thread, a callback or a
+ * signal handler. NULL is harmless. */
+KTOUR_API void ktour_cancel(ktour_query *query);
+
+/* KTOUR_OK if `path` is one of the query's tours; a closed one does not repeat its first square.
+ * KTOUR_NO: *fault, unless `fault` is NULL, is the index of the first wrong square, or `length` if
+ * the path is legal but unfinished. */
+KTOUR_API ktour_status ktour_check(const ktour_query *query, const ktour_square *path,
+                                   uint32_t length, uint32_t *fault, ktour_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

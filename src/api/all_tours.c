@@ -1,0 +1,195 @@
+/* Counting and listing: the questions that call back, and can be cancelled. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/query.h"
+#include "base/memory.h"
+#include "count/count.h"
+#include "count/list.h"
+
+/* Small, so that the first tours come soon and stay in cache. */
+static const uint64_t LIST_MEMORY = MEBIBYTE / 8;
+
+void ktour_cancel(ktour_query *query)
+{
+    if (query)
+        atomic_store(&query->control.stop, true);
+}
+
+static ktour_status choose_convention(const Problem *problem, ktour_convention wanted,
+                                      Convention *convention, ktour_error *error)
+{
+    const Convention conventions[] = {[KTOUR_USUAL] = usual_convention(problem),
+                                      [KTOUR_DIRECTED] = DIRECTED,
+                                      [KTOUR_UNDIRECTED] = UNDIRECTED,
+                                      [KTOUR_NUMBERED] = NUMBERED,
+                                      [KTOUR_CLASSES] = CLASSES};
+    if ((size_t)wanted >= LENGTH_OF(conventions))
+        return FAIL(error, KTOUR_BAD_INPUT, "%d is not a convention", (int)wanted);
+    *convention = conventions[wanted];
+    if (ktour_convention_check(problem, *convention, NULL) != KTOUR_OK)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "the convention '%s' does not go with a start, end or prefix, which make tours "
+                    "sequences",
+                    convention_name(*convention));
+    return KTOUR_OK;
+}
+
+static ktour_status begin(ktour_query *query, ktour_convention wanted, Convention *convention,
+                          ktour_error *cause)
+{
+    query->is_busy = true;
+    TRY(choose_convention(&query->problem, wanted, convention, cause));
+    if (should_stop(&query->control))
+        return FAIL(cause, KTOUR_INCOMPLETE, "cancelled before it began");
+    return KTOUR_OK;
+}
+
+static ktour_status finish(ktour_query *query, ktour_status status, ktour_error *cause,
+                           ktour_error *error)
+{
+    query->is_busy = false;
+    atomic_store(&query->control.stop, false);
+    if (status == KTOUR_OK)
+        return status;
+    /* A refusal may go on to suggest commands, which are no help to a program. */
+    char *advice = strstr(cause->message, "; `");
+    if (advice)
+        *advice = '\0';
+    return FAIL(error, status, "%s", cause->message);
+}
+
+typedef struct {
+    ktour_progress_callback on_progress;
+    void *context;
+} Watcher;
+
+static void pass_on_progress(const Progress *progress, void *context)
+{
+    const Watcher *watcher = context;
+    if (watcher->on_progress)
+        watcher->on_progress(&(ktour_progress){progress->share, progress->seconds_left},
+                             watcher->context);
+}
+
+static uint64_t memory_for(const ktour_query *query)
+{
+    const uint64_t usual = ktour_default_memory(1);
+    if (query->memory <= usual)
+        return query->memory ? query->memory : usual;
+    /* A limit above what there is must not invite the kernel's OOM killer. */
+    const uint64_t there_is = ktour_memory_available() / 16 * 15;
+    return query->memory < there_is ? query->memory : there_is;
+}
+
+static uint32_t threads_for(const ktour_query *query)
+{
+    return query->threads ? ktour_usable_threads(query->threads) : ktour_default_threads();
+}
+
+static ktour_status keep_digits(ktour_query *query, mpz_srcptr total, ktour_error *error)
+{
+    if (!total)
+        return FAIL(error, KTOUR_FAILURE, "internal error: the answer lacks this convention");
+    query->digits = malloc(mpz_sizeinbase(total, 10) + 2);
+    if (!query->digits)
+        return OUT_OF_MEMORY(error);
+    mpz_get_str(query->digits, 10, total);
+    return KTOUR_OK;
+}
+
+static ktour_status count(ktour_query *query, Convention convention, Watcher *watcher,
+                          ktour_error *error)
+{
+    const TourKind kind = query->problem.kind;
+    const Question question = {.problem = query->problem,
+                               .classes = convention == CLASSES,
+                               .open_only = kind == TOUR_OPEN};
+    const Settings settings = {.shard = WHOLE_COUNT,
+                               .is_bounded = true, /* the caller can cancel */
+                               .means = {threads_for(query), memory_for(query), &query->control},
+                               .observer = {.progress = pass_on_progress, .context = watcher}};
+    Answer answer;
+    ktour_answer_init(&answer);
+    ktour_status status = ktour_answer(&question, &settings, &answer, error);
+    if (status == KTOUR_OK)
+        status = keep_digits(query, total_of(&answer.totals, kind, convention), error);
+    ktour_answer_free(&answer);
+    return status;
+}
+
+ktour_status ktour_count(ktour_query *query, ktour_convention convention,
+                         ktour_progress_callback on_progress, void *context, const char **digits,
+                         ktour_error *error)
+{
+    REQUIRE(digits, error);
+    *digits = NULL;
+    TRY(require_idle(query, error));
+    free(query->digits);
+    query->digits = NULL;
+    Convention chosen;
+    ktour_error cause = {""};
+    ktour_status status = begin(query, convention, &chosen, &cause);
+    if (status == KTOUR_OK)
+        status = count(query, chosen, &(Watcher){on_progress, context}, &cause);
+    *digits = query->digits;
+    return finish(query, status, &cause, error);
+}
+
+typedef struct {
+    const ktour_query *query;
+    ktour_tour_callback on_tour;
+    void *context;
+    bool was_cancelled;
+} Visitor;
+
+static size_t tour_bytes(const ktour_query *query)
+{
+    return ktour_tour_length(query) * sizeof(Square);
+}
+
+static char *copy_tour(const Square *tour, char *out, void *context)
+{
+    const Visitor *visitor = context;
+    const size_t size = tour_bytes(visitor->query);
+    memcpy(out, tour, size);
+    return out + size;
+}
+
+static bool visit_tours(const char *bytes, size_t size, void *context)
+{
+    Visitor *visitor = context;
+    const Square *tours = (const void *)bytes;
+    const uint32_t length = ktour_tour_length(visitor->query);
+    for (size_t at = 0; at < size / sizeof(Square); at += length) {
+        visitor->was_cancelled = should_stop(&visitor->query->control);
+        if (visitor->was_cancelled || !visitor->on_tour(tours + at, length, visitor->context))
+            return false;
+    }
+    return true;
+}
+
+static ktour_status list(ktour_query *query, Convention convention, Visitor *visitor,
+                         ktour_error *error)
+{
+    /* A team of one is the caller's own thread. */
+    const Means means = {1, LIST_MEMORY, &query->control};
+    const TourOutlet outlet = {tour_bytes(query), copy_tour, visit_tours, visitor};
+    TRY(ktour_list_tours(&query->problem, convention, NO_LIMIT, &means, &outlet, error));
+    if (visitor->was_cancelled)
+        return FAIL(error, KTOUR_INCOMPLETE, "cancelled before the end of the list");
+    return KTOUR_OK;
+}
+
+ktour_status ktour_list(ktour_query *query, ktour_convention convention,
+                        ktour_tour_callback on_tour, void *context, ktour_error *error)
+{
+    TRY(require_idle(query, error));
+    REQUIRE(on_tour, error);
+    Convention chosen;
+    ktour_error cause = {""};
+    ktour_status status = begin(query, convention, &chosen, &cause);
+    if (status == KTOUR_OK)
+        status = list(query, chosen, &(Visitor){query, on_tour, context, false}, &cause);
+    return finish(query, status, &cause, error);
+}
