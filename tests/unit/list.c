@@ -40,8 +40,8 @@ static Heap list(const Problem *problem, Convention convention, uint64_t limit, 
     Heap heap = {board_squares(&problem->board) * sizeof(Square), NULL, 0};
     Means means = plain_settings(ENGINE_AUTO, threads).means;
     means.memory = memory;
-    assert_ok(ktour_list(problem, convention, limit, &means,
-                         &(TourOutlet){heap.tour_bytes, encode, deliver, &heap}, &error));
+    assert_ok(ktour_list_tours(problem, convention, limit, &means,
+                               &(TourOutlet){heap.tour_bytes, encode, deliver, &heap}, &error));
     return heap;
 }
 
