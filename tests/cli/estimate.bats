@@ -9,6 +9,7 @@ load helpers
     while read -r count problem; do
         # shellcheck disable=SC2086 # several words
         ktour estimate $problem --format json --engine backtrack >out.json
+        # shellcheck disable=SC2016 # for jq
         exits 0 jq -e --argjson count "$count" '.tours |
             (.estimate - $count | fabs) <= 3 * (.high - .estimate) + $count / 100 and
             .estimate > $count / 3 and .estimate < 3 * $count' out.json

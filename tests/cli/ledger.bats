@@ -111,6 +111,7 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
 }
 
 @test "a full disk is a failure, and loses nothing that was recorded" {
+    # shellcheck disable=SC2016 # for the inner shell, whose limit must not cut off the message
     refuses 4 "cannot write the ledger" bash -c 'ulimit -f 6; "$@" 2>&1 | cat >&2; exit "${PIPESTATUS[0]}"' - "${small[@]}" --ledger l
     head -n -1 l >before
     (($(wc -l <before) > 10))
