@@ -2,6 +2,7 @@
 libcore_la_SOURCES += \
 	src/sweep/budget.c src/sweep/budget.h \
 	src/sweep/count.c \
+	src/sweep/counts.c src/sweep/counts.h \
 	src/sweep/diagram.c src/sweep/diagram.h \
 	src/sweep/filter.c src/sweep/filter.h \
 	src/sweep/gather.c src/sweep/gather.h \

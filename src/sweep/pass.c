@@ -1,5 +1,7 @@
 #include "sweep/pass.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "sweep/walk.h"
 
@@ -172,7 +174,7 @@ static bool set_out(Sweeper *sweeper)
     Run *run = block_add_run(&task_of(layer, 0)->block, &sweeper->pool, &wanted);
     if (!run)
         return false;
-    run->data[0] = 1;
+    memcpy(run->counts, &(uint16_t){1}, count_size(run->bits));
     *(const Run **)layer->lists.data = run;
     return true;
 }
@@ -196,7 +198,7 @@ static void add_bare(const Sweeper *sweeper, uint32_t layer, uint32_t terminal_d
         return;
     mpz_t count;
     mpz_init(count);
-    mpz_import(count, limbs_for(run->bits), -1, sizeof(Limb), 0, 0, run->data + keys_in(run));
+    ktour_count_export(run->counts, count_size(run->bits), count);
     mpz_addmul_ui(total, count, graph->factor);
     mpz_clear(count);
 }

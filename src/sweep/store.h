@@ -3,12 +3,10 @@
 #ifndef KTOUR_SWEEP_STORE_H
 #define KTOUR_SWEEP_STORE_H
 
+#include "sweep/counts.h"
 #include "sweep/pairing.h"
 
-typedef uint32_t Limb;
-
 enum {
-    LIMB_BITS = 32,
     KEYS_LISTED = 0
 };
 
@@ -17,17 +15,18 @@ typedef struct Run {
     uint32_t count, left; /* states in this run, and from here to the end of the list */
     Key first;            /* keys go up by one from this, unless it is KEYS_LISTED */
     uint32_t bits;        /* of the list's largest count */
-    uint32_t data[];      /* any keys, then the counts, each with its lowest limb first */
+    Word counts[];        /* of the size for `bits`, and then any keys */
 } Run;
 
-static inline uint32_t limbs_for(uint32_t bits)
+/* Where the keys begin after the counts. */
+static inline size_t keys_offset(const Run *run)
 {
-    return (bits + LIMB_BITS - 1) / LIMB_BITS;
+    return (run->count * count_size(run->bits) + sizeof(Key) - 1) & -sizeof(Key);
 }
 
-static inline uint32_t keys_in(const Run *run)
+static inline const Key *listed_keys(const Run *run)
 {
-    return run->first == KEYS_LISTED ? run->count : 0;
+    return (const Key *)(const void *)((const char *)run->counts + keys_offset(run));
 }
 
 typedef struct Page {
@@ -58,11 +57,12 @@ typedef struct {
 bool ktour_block_extend(Block *block, Pool *pool);
 void ktour_block_release(Block *block, Pool *pool);
 
-/* Room for a run like `wanted`, with fewer states if the page ends. NULL if memory runs out. */
+/* Room for a run like `wanted`, with fewer states if the page ends. NULL if memory runs out.
+ * Rounding up to the next run also covers the gap before the keys. */
 static inline Run *block_add_run(Block *block, Pool *pool, const Run *wanted)
 {
     const size_t state_bytes =
-        sizeof(Limb) * (limbs_for(wanted->bits) + (wanted->first == KEYS_LISTED));
+        count_size(wanted->bits) + (wanted->first == KEYS_LISTED ? sizeof(Key) : 0);
     if ((size_t)(block->end - block->free) < sizeof(Run) + state_bytes &&
         !ktour_block_extend(block, pool))
         return NULL;

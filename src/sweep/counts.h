@@ -1,0 +1,53 @@
+/* Arrays of counts that all have one size: 2 or 4 bytes, or any number of words, the lowest first.
+ * Most counts of a large sweep are small, and their size decides its memory and much of its time.
+ */
+#ifndef KTOUR_SWEEP_COUNTS_H
+#define KTOUR_SWEEP_COUNTS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include <gmp.h>
+
+typedef mp_limb_t Word;
+
+enum {
+    WORD_BITS = 8 * sizeof(Word)
+};
+
+static inline uint32_t bit_length(uint64_t value)
+{
+    return value ? 64 - (uint32_t)__builtin_clzll(value) : 0;
+}
+
+static inline size_t count_size(uint32_t bits)
+{
+    if (bits <= 32)
+        return bits <= 16 ? sizeof(uint16_t) : sizeof(uint32_t);
+    return (bits + WORD_BITS - 1) / WORD_BITS * sizeof(Word);
+}
+
+/* Counts to add up, of 4 bytes or more, in slots from 1 to `count`. Slot 0 may overflow, and is
+ * never read. */
+typedef struct {
+    void *slots;
+    size_t size;
+    uint32_t count;
+} Sums;
+
+/* Adds `weight` times each of some counts, which are no larger in size, to its slot. */
+void ktour_sums_add(const Sums *sums, const uint32_t *slots, const void *counts, size_t size,
+                    uint32_t count, Word weight);
+
+/* Returns how many are not zero, and sets `bits` to those of the largest. */
+uint32_t ktour_sums_measure(const Sums *sums, uint32_t *bits);
+
+/* Moves those that are not zero to the first slots, and notes for each where it was. */
+void ktour_sums_close_ranks(Sums *sums, uint32_t *old_slots);
+
+/* Copies some, from slot `first` on, into counts of a size that holds them and is no larger. */
+void ktour_sums_copy(const Sums *sums, uint32_t first, uint32_t count, void *counts, size_t size);
+
+void ktour_count_export(const void *count, size_t size, mpz_t value);
+
+#endif
