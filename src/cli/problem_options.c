@@ -148,12 +148,17 @@ ktour_status problem_on_board(const ProblemArguments *arguments, const Board *bo
     return read_fixed_squares(arguments, problem, error);
 }
 
+static ktour_status refuse_size(ktour_error *error)
+{
+    return FAIL(error, KTOUR_BAD_INPUT, "--board takes the place of a size: give only one");
+}
+
 ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, uint64_t cols,
                              Problem *problem, ktour_error *error)
 {
     *problem = (Problem){0};
     if (arguments->board.given)
-        return FAIL(error, KTOUR_BAD_INPUT, "--board takes the place of a size: give only one");
+        return refuse_size(error);
     if (arguments->holes.given)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "--holes names the signs for holes in a --board file; to make holes of "
@@ -178,8 +183,8 @@ ktour_status read_problem(const ProblemArguments *arguments, Operands operands, 
                           ktour_error *error)
 {
     *problem = (Problem){0};
-    if (operands.count == 0 && arguments->board.given)
-        return problem_of_drawing(arguments, problem, error);
+    if (arguments->board.given)
+        return operands.count ? refuse_size(error) : problem_of_drawing(arguments, problem, error);
     if (operands.count == 0)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "the board is missing: give a size such as 6x6, or --board FILE");

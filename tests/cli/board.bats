@@ -82,6 +82,20 @@ digits='0,0,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n'
         ktour find --board board.txt --remove b2 --prefix 'a3 c2' --format moves
 }
 
+@test "count and list take a drawing" {
+    # The eight squares form one cycle, which a path may enter anywhere and follow either way.
+    printf '...\n.#.\n...\n' >board.txt
+    prints 16 ktour count --board board.txt -q
+    contains "$stderr" '8 squares and 1 hole'
+    prints 1 ktour count --board - --closed -q <board.txt
+    ktour list --board board.txt >tours.txt
+    exits 0 ktour check tours.txt --board board.txt --closed
+    contains "$output" "valid: 16 closed knight's tours on 3x3 with 1 hole"
+    printf %b "$plain" >board.txt
+    prints "$(ktour count 4x5 --remove 'a4 b4' -q)" ktour count --board board.txt -q
+    refuses 2 'give only one' ktour count 3x4..6 --board board.txt
+}
+
 @test "check holds a tour to the drawing" {
     printf '...\n.#.\n...\n' >board.txt
     exits 0 ktour check - --board board.txt <<<'a3 c2 a1 b3 c1 a2 c3 b1'

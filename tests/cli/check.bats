@@ -241,6 +241,15 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
     ktour find 5 --format json | jq '.closed = true' | says 1 'written as closed'
 }
 
+@test "what list writes is valid" {
+    local format
+    for format in moves coords grid json; do
+        ktour list 5x5 --format "$format" | says 0 "valid: 1,728 open knight's tours on 5x5"
+        ktour list 5x6 --closed --format "$format" | says 0 'valid: 8 closed' --closed
+    done
+    ktour list 5x5 | sed '1000s/ [a-e][1-5]$//' | says 1 $'1 of 1,728 tours\ntour 1000, line 1000'
+}
+
 @test "a file of many tours" {
     local grid=$samples/grid.txt
     cat "$grid" "$grid" "$samples/moves.txt" | says 0 "valid: 3 open knight's tours on 4x5"
