@@ -167,6 +167,8 @@ static void write_report(FILE *out, const Report *report, uint64_t skipped)
 static ktour_status check_into(const CheckArguments *arguments, TourInput *input, Report *report,
                                ktour_error *error)
 {
+    if (is_same_file(input->path, arguments->output.text))
+        return FAIL(error, KTOUR_BAD_INPUT, "-o would replace the tour with its verdict");
     Output output;
     TRY(open_output(&output, arguments->output.text, error));
     const ktour_status status = tally_all(input, report, error);

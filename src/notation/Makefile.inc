@@ -30,6 +30,6 @@ libcli_a_SOURCES += \
 	src/cli/show.c \
 	src/cli/tour_options.c src/cli/tour_options.h
 
-unit_tests += tests/unit/read tests/unit/write
+unit_tests += tests/unit/ledger_damage tests/unit/read tests/unit/write
 cli_tests += tests/cli/board.bats tests/cli/check.bats tests/cli/show.bats
 EXTRA_DIST += tests/fuzz

@@ -54,6 +54,11 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
     [[ -z $output$stderr ]]
 }
 
+@test "the verdict never takes the place of the tour" {
+    says 2 'would replace the tour' -o ./tour.txt <<<"$tour"
+    [[ $(<tour.txt) == "$tour" ]]
+}
+
 @test "encodings and line ends" {
     local encoding
     for encoding in UTF-16 UTF-16LE UTF-16BE UTF-32 UTF-32BE WINDOWS-1252; do

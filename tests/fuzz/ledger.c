@@ -61,9 +61,8 @@ static void count_unit(const Plan *plan, uint64_t unit)
                 KTOUR_OK);
     } else {
         Searcher searcher;
-        REQUIRE(ktour_searcher_init(&searcher, part->backtrack, VARIANT_PORTABLE, 0, MEMORY,
-                                    &control, &error) == KTOUR_OK);
-        REQUIRE(ktour_search(&searcher, unit - part->first_unit, count));
+        ktour_searcher_init(&searcher, part->backtrack, VARIANT_PORTABLE, 0, MEMORY, &control);
+        REQUIRE(ktour_search(&searcher, unit - part->first_unit, count, &error) == KTOUR_OK);
         ktour_searcher_free(&searcher);
     }
     mpz_clear(count);
