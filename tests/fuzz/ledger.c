@@ -12,6 +12,7 @@
 
 enum {
     MOST_RESUMED = 20, /* squares, so that a unit takes no time */
+    MOST_OFTEN = 36,   /* squares; larger boards are only sampled */
     MEMORY = 16 << 20
 };
 
@@ -93,6 +94,15 @@ static void read_records(LedgerReader *reader, const Plan *plan, size_t size)
     ktour_tally_free(&tally);
 }
 
+/* Weighing the search of a larger board takes as long as hundreds of other trials. */
+static bool is_slow(const Header *header)
+{
+    const json_t *problem = json_object_get(header->json, "problem");
+    return json_number_value(json_object_get(problem, "rows")) *
+               json_number_value(json_object_get(problem, "cols")) >
+           MOST_OFTEN;
+}
+
 static void read_ledger(const void *bytes, size_t size)
 {
     FILE *stream = stream_of(bytes, size);
@@ -100,6 +110,7 @@ static void read_ledger(const void *bytes, size_t size)
     LedgerReader reader;
     Plan plan = {0};
     if (is_taken(ktour_ledger_reader_init(&reader, stream, "ledger", &error), &error) &&
+        (!is_slow(&reader.header) || choice_for(bytes, size) % 61 == 0) &&
         is_taken(ktour_ledger_read_plan(&reader, &plan, &error), &error)) {
         read_records(&reader, &plan, size);
         require_reload(&plan);
