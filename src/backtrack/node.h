@@ -44,7 +44,7 @@ static inline void rules_init(Rules *rules, const Graph *graph, const Opening *o
 {
     rules->ends = NARROW(opening->ends);
     rules->double_ends = NARROW(opening->double_ends);
-    for (Vertex vertex = 0; vertex < graph->size; vertex++)
+    for (Vertex vertex = 0; vertex < 64 * WORDS; vertex++)
         rules->neighbours[vertex] = NARROW(graph->neighbours[vertex]);
 }
 

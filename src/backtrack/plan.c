@@ -94,6 +94,6 @@ ktour_status ktour_backtrack_cut_into(BacktrackPlan *plan, uint64_t units, ktour
 double ktour_backtrack_share(const BacktrackPlan *plan, uint64_t unit)
 {
     const uint32_t root = ktour_root_of_prefix(&plan->prefixes, unit);
-    const uint64_t *first = &plan->prefixes.first_of_root[root];
-    return plan->root_share[root] / (double)(first[1] - first[0]);
+    const uint64_t *first = plan->prefixes.first_of_root;
+    return plan->root_share[root] / (double)(first[root + 1] - first[root]);
 }

@@ -23,8 +23,8 @@ void ktour_walk_init(Walk *walk, const Forest *forest, const Board *board)
         const uint64_t distance = squared_distance_from_centre(forest, board, vertex);
         walk->remoteness[vertex] = 0;
         for (Vertex other = 0; other < forest->graph.size; other++)
-            walk->remoteness[vertex] +=
-                squared_distance_from_centre(forest, board, other) < distance;
+            if (squared_distance_from_centre(forest, board, other) < distance)
+                walk->remoteness[vertex]++;
     }
 }
 

@@ -19,8 +19,9 @@ void clear_meter(Meter *meter)
 
 static DurationText time_left(const Progress *progress)
 {
-    return progress->seconds_left < 0 ? (DurationText){"unknown"}
-                                      : ktour_duration_text(progress->seconds_left);
+    if (progress->seconds_left < 0)
+        return (DurationText){"unknown"};
+    return ktour_duration_text(progress->seconds_left);
 }
 
 static double percent(const Progress *progress)

@@ -92,7 +92,7 @@ static bool take_image(const Taker *taker, Symmetry symmetry, const uint8_t *pat
     const Expander *expander = taker->expander;
     const uint8_t *image = expander->images[symmetry];
     const bool is_directed = expander->convention == DIRECTED || expander->convention == NUMBERED;
-    uint8_t form[MAX_VERTICES];
+    uint8_t form[MAX_VERTICES] = {0};
     if (expander->is_fixed || (is_directed && expander->kind != TOUR_CLOSED)) {
         for (uint32_t i = 0; i < taker->length; i++)
             form[i] = image[path[i]];

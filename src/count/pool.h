@@ -24,7 +24,7 @@ uint32_t ktour_usable_threads(uint32_t wanted);
 
 typedef struct Pool Pool;
 
-ktour_status ktour_pool_start(const Plan *plan, const Means *means, Pool **pool,
+ktour_status ktour_pool_start(const Plan *plan, const Means *means, Pool **started,
                               ktour_error *error);
 
 /* Waits for the threads; units still in hand are abandoned, by a stop on the control. */
