@@ -1,5 +1,4 @@
 # Shared by the job scripts: running a count until it is finished or time is up, and requeueing it.
-# shellcheck disable=SC2034 # $job is for the scripts that source this
 
 # shellcheck source=jobs/common.bash
 source "$(dirname "${BASH_SOURCE[0]}")/common.bash"
@@ -99,6 +98,6 @@ finish() {
 # complete_mpirun RANKS: adds to $launcher what it lacks. Open MPI and MPICH both take these.
 complete_mpirun() {
     # Left to itself, mpirun may bind all the threads of a rank to one core.
-    [[ ${launcher[*]} == *-bind-to* || ${launcher[*]} == *:[Pp][Ee]=* ]] || launcher+=(--bind-to none)
+    [[ ${launcher[*],,} =~ -bind-to|:pe= ]] || launcher+=(--bind-to none)
     launcher+=(-n "$1")
 }
