@@ -1,5 +1,5 @@
 #!/bin/bash
-# Adds up the shards of array.slurm, or names those that are unfinished. It takes the same arguments:
+# Adds up the shards of array.slurm, or names the unfinished ones. It takes the same arguments:
 #   sbatch --dependency=afterany:ARRAY_ID merge.slurm --shards 100 --dir 8x8 8x8 --closed
 #SBATCH --job-name=ktour-merge
 #SBATCH --nodes=1 --ntasks=1

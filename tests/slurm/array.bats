@@ -17,7 +17,7 @@ load helpers
     # The last shard, because its job id is also the array's.
     freeze ktour-run/shard-1.jsonl
     warn "$(job_id 1)_1"
-    result_is $SLOW_TOTAL
+    result_is "$SLOW_TOTAL"
     stopped_midway ktour-run/shard-1.log
     went_on ktour-run/shard-1.jsonl
     job_has "$(job_id 1)_0" JobState=COMPLETED Restarts=0
@@ -36,7 +36,7 @@ load helpers
     refuses 2 "shard 0/2, not 0/3" submit array --shards 3 -- "${SLOW[@]}"
     exits 0 submit array --shards 2 -- "${SLOW[@]}"
     contains "$stderr" "submitted shards 0 of 2"
-    result_is $SLOW_TOTAL
+    result_is "$SLOW_TOTAL"
     went_on ktour-run/shard-0.jsonl
 }
 

@@ -73,8 +73,8 @@ has_records() {
     [[ -f $1 ]] && (($(wc -l <"$1") > 10))
 }
 
-# freeze LEDGER: holds the count still once it is under way, so that it cannot finish before a signal
-# arrives, however long Slurm takes. Sets $frozen to its processes.
+# freeze LEDGER: holds the count still once it is under way, so that it cannot finish before a
+# signal arrives, however long Slurm takes. Sets $frozen to its processes.
 freeze() {
     eventually has_records "$1"
     mapfile -t frozen < <(pgrep -f "^[^ ]*/ktour(-mpi)? count .*/$1 ")
@@ -137,7 +137,7 @@ survives_warning() {
 
 # finishes_after_requeue KIND
 finishes_after_requeue() {
-    result_is $SLOW_TOTAL
+    result_is "$SLOW_TOTAL"
     stopped_midway "ktour-run/$1-$(job_id 1).log"
     went_on ktour-run/ledger.jsonl
     job_has "$(job_id 1)" JobState=COMPLETED Restarts=1

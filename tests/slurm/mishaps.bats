@@ -4,14 +4,16 @@
 load helpers
 
 @test "a cancelled job stays cancelled, and the count resumes on other ranks" {
-    submit mpi --nodes=2 -- "${SLOW[@]}"
+    # The script outlives its ranks, as it does when scancel reaches them first.
+    echo 'trap : TERM' >linger.sh
+    submit mpi --nodes=2 --setup linger.sh -- "${SLOW[@]}"
     freeze ktour-run/ledger.jsonl
     scancel "$(job_id 1)"
     eventually queue_is_empty
     job_has "$(job_id 1)" JobState=CANCELLED Restarts=0
     exits 75 ktour merge ktour-run/ledger.jsonl
 
-    prints $SLOW_TOTAL submit mpi --wait --nodes=1 --ntasks=3 -- "${SLOW[@]}"
+    prints "$SLOW_TOTAL" submit mpi --wait --nodes=1 --ntasks=3 -- "${SLOW[@]}"
     went_on ktour-run/ledger.jsonl
 }
 
@@ -20,7 +22,7 @@ load helpers
     freeze ktour-run/ledger.jsonl
     exits 75 ktour merge ktour-run/ledger.jsonl
     kill -KILL "${frozen[1]}"
-    result_is $SLOW_TOTAL
+    result_is "$SLOW_TOTAL"
     went_on ktour-run/ledger.jsonl
     job_has "$(job_id 1)" JobState=COMPLETED Restarts=1
 }

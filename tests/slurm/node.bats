@@ -6,7 +6,7 @@ load helpers
 @test "installed scripts pass on sbatch options, load the setup, and keep text as text" {
     mkdir "$AWKWARD" && cd "$AWKWARD"
     printf '%s\n' '#....' '.....' '.....' '.....' '.....' '.....' >"$AWKWARD.txt"
-    echo 'echo "set up in job ${SLURM_JOB_ID-}"; run_dir=/nowhere; cd /' >"$AWKWARD.sh"
+    echo "echo set up in job \$SLURM_JOB_ID; run_dir=/nowhere; cd /" >"$AWKWARD.sh"
     local problem=(--board "$AWKWARD.txt" --remove 'b6 0,2' --undirected -q)
     local expected
     expected=$(ktour count "${problem[@]}")

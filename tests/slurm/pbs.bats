@@ -3,7 +3,7 @@
 
 load helpers
 
-# pretend_pbs WALLTIME: a qsub that runs a copy of the script at once, away from where it was called.
+# pretend_pbs WALLTIME: a qsub that runs a copy of the script at once, in another directory.
 pretend_pbs() {
     mkdir -p pbs
     PATH=$PWD/pbs:$PATH
