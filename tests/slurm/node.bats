@@ -76,6 +76,7 @@ load helpers
     refuses 2 "z9" submit mpi -- 6x6 --start z9
     refuses 2 "missing.txt" submit array --shards 2 -- --board missing.txt
     refuses 2 "not for a range" submit node -- 5..6
+    refuses 2 "hopeless" submit node -- 12x12
     refuses 2 "no board" submit node --time=5 --
     refuses 2 "node, mpi, array or pbs" submit 6x6
     refuses 2 "needs --shards" submit array -- 6x6
