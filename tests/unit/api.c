@@ -162,6 +162,28 @@ TEST(threads_and_memory_do_not_change_a_count)
     ktour_query_free(query);
 }
 
+static void *count_apart(void *query)
+{
+    const char *digits;
+    ktour_count(query, KTOUR_USUAL, NULL, NULL, &digits, NULL);
+    return (void *)digits;
+}
+
+TEST(separate_queries_count_at_once)
+{
+    ktour_query *open = new_query(6, 6, KTOUR_OPEN), *closed = new_query(6, 7, KTOUR_CLOSED);
+    pthread_t thread;
+    void *digits;
+    assert_int_equal(pthread_create(&thread, NULL, count_apart, open), 0);
+    const char *own = count_of(closed, KTOUR_USUAL);
+    pthread_join(thread, &digits);
+    assert_string_equal(own, "1067638");
+    assert_non_null(digits);
+    assert_string_equal(digits, "6637920");
+    ktour_query_free(open);
+    ktour_query_free(closed);
+}
+
 TEST(find_says_why_it_has_no_tour)
 {
     ktour_query *query = new_query(5, 5, KTOUR_OPEN);
@@ -363,6 +385,7 @@ int main(void)
         cmocka_unit_test(counts_pass_64_bits),
         cmocka_unit_test(all_questions_agree_with_the_reference_search),
         cmocka_unit_test(threads_and_memory_do_not_change_a_count),
+        cmocka_unit_test(separate_queries_count_at_once),
         cmocka_unit_test(find_says_why_it_has_no_tour),
         cmocka_unit_test(check_points_at_the_first_fault),
         cmocka_unit_test(a_list_stops_at_the_tour_that_asks),
