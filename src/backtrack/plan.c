@@ -14,7 +14,8 @@ ktour_status ktour_backtrack_weigh(BacktrackPlan *plan, ktour_error *error)
     /* A glance is enough for a small search, which a good look would only delay. */
     Random random = {1};
     TreeSize size;
-    TRY(ktour_probe(&plan->forest, 12, &random, &size, share, error));
+    TRY(ktour_probe(&plan->forest, plan->forest.graph.size <= 25 ? 3 : 12, &random, &size, share,
+                    error));
     if (size.forks > 1e7) {
         const uint32_t width = size.forks > 1e9 && size.forks < 1e20 ? 1024 : 128;
         for (uint32_t root = 0; root < roots; root++)

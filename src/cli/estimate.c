@@ -41,16 +41,28 @@ typedef struct {
     Estimate estimate;
 } Request;
 
+static ktour_error why_no_tours(const Estimate *estimate)
+{
+    ktour_error why;
+    if (estimate->is_counted)
+        ktour_explain(&why, "over 1e308; `count` gives them at once");
+    else if (estimate->is_probed)
+        ktour_explain(&why, "unknown: no probe reached one");
+    else
+        ktour_explain(&why, "unknown: probes take up to %d squares", MAX_VERTICES);
+    return why;
+}
+
 static void write_tours(FILE *out, const Request *request)
 {
     const Estimate *estimate = &request->estimate;
     const ktour_error tours = tours_text(request->question.problem.kind, request->convention);
     if (!estimate->has_tours)
-        fprintf(out, "tours      not estimated above %d squares\n", MAX_VERTICES);
+        fprintf(out, "tours      %s\n", why_no_tours(estimate).message);
     else if (estimate->proof.message[0])
         fprintf(out, "tours      none: %s\n", estimate->proof.message);
-    else if (estimate->tours.value == 0)
-        fprintf(out, "tours      unknown: no probe reached one\n");
+    else if (estimate->is_counted)
+        fprintf(out, "tours      %.3g %s (by counting)\n", estimate->tours.value, tours.message);
     else
         fprintf(out, "tours      %.3g %s (%.3g to %.3g)\n", estimate->tours.value, tours.message,
                 estimate->tours.low, estimate->tours.high);
@@ -127,8 +139,8 @@ static ktour_status write_estimate(FILE *out, Request *request, ktour_error *err
     else if (request->estimate.has_tours)
         fprintf(out, "%.3g\n", request->estimate.tours.value);
     else
-        return FAIL(error, KTOUR_BAD_INPUT, "tours are estimated on up to %d squares",
-                    MAX_VERTICES);
+        return FAIL(error, KTOUR_BAD_INPUT, "the tours are %s",
+                    why_no_tours(&request->estimate).message);
     return KTOUR_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "count/estimate.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "backtrack/probe.h"
@@ -12,6 +13,7 @@ enum {
 
 /* Machines differ, and so does what the memo or the sweep's filter saves. */
 static const double TIME_FACTOR = 3;
+static const double PROBING_SECONDS = 0.7;
 
 typedef struct {
     double mean, variance; /* of that mean */
@@ -103,12 +105,8 @@ static ktour_status assess(Plan *plan, const Settings *settings, uint32_t worker
         estimate->bytes = fmax(estimate->bytes, fmin(bytes, (double)strategy.memory));
     }
 
-    const Problem *problem = &plan->question.problem;
     estimate->proof = plan->proof;
-    estimate->has_tours = plan->part_count == 0 || board_squares(&problem->board) <= MAX_VERTICES;
-    if (plan->part_count == 0 || !estimate->has_tours)
-        return KTOUR_OK;
-    return ktour_estimate_tours(problem, 0.7, &estimate->tours, error);
+    return KTOUR_OK;
 }
 
 /* Few tours are symmetric, so nearly every class is as large as the group. */
@@ -124,6 +122,33 @@ static double ratio_to_usual(const Problem *problem, Convention convention)
     return convention == UNDIRECTED ? undirected : 2 * undirected;
 }
 
+static ktour_status probe_tours(const Problem *problem, Convention convention, Estimate *estimate,
+                                ktour_error *error)
+{
+    estimate->is_probed = board_squares(&problem->board) <= MAX_VERTICES;
+    if (estimate->is_probed)
+        TRY(ktour_estimate_tours(problem, PROBING_SECONDS, &estimate->tours, error));
+    estimate->tours = scaled(estimate->tours, ratio_to_usual(problem, convention));
+    estimate->has_tours = estimate->tours.value > 0;
+    return KTOUR_OK;
+}
+
+/* Where counting is as quick as probing, the count is the best estimate. */
+static ktour_status count_tours(const Question *question, Convention convention,
+                                const Settings *settings, Estimate *estimate, ktour_error *error)
+{
+    Answer answer;
+    ktour_answer_init(&answer);
+    const ktour_status status = ktour_answer(question, settings, &answer, error);
+    const mpz_srcptr count = total_of(&answer.totals, question->problem.kind, convention);
+    estimate->has_tours = status == KTOUR_OK && mpz_sizeinbase(count, 2) < DBL_MAX_EXP;
+    estimate->is_counted = true;
+    if (estimate->has_tours)
+        estimate->tours = scaled((Guess){1, 1, 1}, mpz_get_d(count));
+    ktour_answer_free(&answer);
+    return status;
+}
+
 ktour_status ktour_estimate(const Question *question, Convention convention,
                             const Settings *settings, uint32_t workers, Estimate *estimate,
                             ktour_error *error)
@@ -133,8 +158,9 @@ ktour_status ktour_estimate(const Question *question, Convention convention,
     ktour_status status = ktour_plan_init(&plan, question, error);
     if (status == KTOUR_OK)
         status = assess(&plan, settings, workers, estimate, error);
-    if (status == KTOUR_OK)
-        estimate->tours = scaled(estimate->tours, ratio_to_usual(&question->problem, convention));
     ktour_plan_free(&plan);
-    return status;
+    TRY(status);
+    if (estimate->core_seconds.value < PROBING_SECONDS)
+        return count_tours(question, convention, settings, estimate, error);
+    return probe_tours(&question->problem, convention, estimate, error);
 }

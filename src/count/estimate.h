@@ -19,7 +19,8 @@ ktour_status ktour_estimate_tours(const Problem *problem, double seconds, Guess 
                                   ktour_error *error);
 
 typedef struct {
-    bool has_tours;
+    bool is_counted, is_probed; /* neither, if the board is too large for both */
+    bool has_tours;             /* false also if no probe reached one, or a double is too small */
     Guess tours;
     ktour_error proof;
     const char *engine;

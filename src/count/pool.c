@@ -19,6 +19,8 @@ enum {
 /* The work to keep queued for each thread: far longer than a round trip between ranks. */
 static const double RESERVE_SECONDS = 0.2;
 
+static const double BRIEF_SECONDS = 0.001;
+
 typedef struct Finished {
     struct Finished *next;
     UnitResult result;
@@ -27,6 +29,7 @@ typedef struct Finished {
 struct Pool {
     const Plan *plan;
     Means means;
+    bool has_foreman; /* else the caller does the work, when it would have waited */
     pthread_t foreman;
 
     pthread_mutex_t lock; /* guards all below */
@@ -85,8 +88,11 @@ static void announce(Pool *pool)
 /* With the lock held, waits for a unit to stand at the front. NULL once the pool closes. */
 static const Part *await_unit(Pool *pool)
 {
-    while (!pool->closing && (pool->queued == 0 || should_stop(pool->means.control)))
+    while (!pool->closing && (pool->queued == 0 || should_stop(pool->means.control))) {
+        if (!pool->has_foreman)
+            return NULL;
         pthread_cond_wait(&pool->fed, &pool->lock);
+    }
     return pool->closing ? NULL : part_of(pool, pool->queue[pool->front]);
 }
 
@@ -211,6 +217,15 @@ static ktour_status engine_memory(const Plan *plan, Means *means, ktour_error *e
     return KTOUR_OK;
 }
 
+/* Whether the work would be over before threads could start on it. */
+static bool is_brief(const Plan *plan)
+{
+    for (uint32_t i = 0; i < plan->part_count; i++)
+        if (plan->parts[i]->sweep)
+            return false;
+    return ktour_plan_seconds(plan) < BRIEF_SECONDS;
+}
+
 static void destroy(Pool *pool)
 {
     pthread_cond_destroy(&pool->fed);
@@ -237,7 +252,9 @@ ktour_status ktour_pool_start(const Plan *plan, const Means *means, Pool **start
     pthread_condattr_destroy(&steady);
     pthread_cond_init(&pool->fed, NULL);
     pthread_mutex_init(&pool->lock, NULL);
-    const int cause = pthread_create(&pool->foreman, NULL, run_foreman, pool);
+    pool->has_foreman = !is_brief(plan);
+    const int cause =
+        pool->has_foreman ? pthread_create(&pool->foreman, NULL, run_foreman, pool) : 0;
     if (cause != 0) {
         destroy(pool);
         return FAIL(error, KTOUR_FAILURE, "cannot start a thread: %s", strerror(cause));
@@ -254,7 +271,8 @@ void ktour_pool_end(Pool *pool)
         atomic_store(&pool->means.control->stop, true);
     pthread_cond_broadcast(&pool->fed);
     pthread_mutex_unlock(&pool->lock);
-    pthread_join(pool->foreman, NULL);
+    if (pool->has_foreman)
+        pthread_join(pool->foreman, NULL);
     ktour_pool_collect(pool, NULL, NULL, NULL);
     destroy(pool);
 }
@@ -291,6 +309,8 @@ bool ktour_pool_is_idle(Pool *pool)
 
 void ktour_pool_wait(Pool *pool, double seconds)
 {
+    if (!pool->has_foreman)
+        search_prefixes(pool);
     const double until = clock_seconds() + seconds;
     const struct timespec deadline = {(time_t)until, (long)(1e9 * (until - floor(until)))};
     pthread_mutex_lock(&pool->lock);

@@ -14,9 +14,8 @@ load helpers
             (.estimate - $count | fabs) <= 3 * (.high - .estimate) + $count / 100 and
             .estimate > $count / 3 and .estimate < 3 * $count' out.json
     done <<'END'
-5927856 6x6 --strictly-open
-710064 6x6 --closed --numbered
-524486 6x6 --start a1
+690257340 6x7 --strictly-open
+5326861632 6x8 --closed --numbered
 82787609160 7x7 --undirected
 1658420855433 8x8 --closed --classes
 END
@@ -32,9 +31,11 @@ END
         .core_hours.low < .core_hours.high and .wall_seconds.estimate > 0' out.json
 }
 
-@test "a proof makes it exact, and a long board gets its time alone" {
+@test "a proof or a quick count makes it exact, and a long board gets its time alone" {
     prints 0 ktour estimate 7 --closed -q
-    exits 0 ktour estimate 3x1000
-    contains "$output" "not estimated"
-    refuses 2 "256 squares" ktour estimate 3x1000 -q
+    prints 112 ktour estimate 5 --classes -q
+    exits 0 ktour estimate 7x40 --closed
+    contains "$output" "core-hours"
+    refuses 2 "256 squares" ktour estimate 7x40 --closed -q
+    refuses 2 "over 1e308" ktour estimate 3x2400 --leaper wazir --closed -q
 }

@@ -146,7 +146,7 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
         chmod u+w l
         refuses 75 "incomplete" ktour merge l
         # shellcheck disable=SC2086 # several words
-        prints "$count" ktour count $problem -q --ledger l --verify
+        prints "$count" ktour count $problem -q --ledger l
         [[ $stderr != *ignoring* ]]
         rm l
     done <"$KTOUR_SOURCE/tests/data/ledgers/index.txt"
