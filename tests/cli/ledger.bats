@@ -103,7 +103,7 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
 }
 
 @test "a sweep hears a signal within a unit" {
-    start ktour count 7x60 -q --engine sweep --ledger l
+    start ktour count 7x200 --closed -q --engine sweep --ledger l
     await_records l 0
     sleep 0.3
     kill -TERM "$started"
