@@ -14,7 +14,8 @@ enum {
     FIRST_KEY = 1,
     MAX_PAIRS = 10, /* the keys of 11 would not fit */
     MAX_TABLE_PAIRS = 7,
-    TABLE_PLACES = 4 * MAX_TABLE_PAIRS + 1
+    TABLE_PLACES = 4 * MAX_TABLE_PAIRS + 1,
+    TABLES_SHARE = 16 /* they may take one part in so many of the memory */
 };
 
 static inline uint32_t pairing_count(uint32_t pairs)

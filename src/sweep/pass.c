@@ -8,9 +8,11 @@
 enum {
     MOST_TASKS = 4096,
     PAGES_PER_TASK = 4,
-    TASKS_PER_THREAD = 2, /* with fewer, another thread does not pay */
     BYTES_PER_THREAD = MEBIBYTE
 };
+
+/* A shorter stage is left to one thread: on a busy machine, waiting for the others costs more. */
+static const double LEAST_SHARED_SECONDS = 0.5e-3;
 
 /* A range of patterns, whose lists are made by one thread. */
 typedef struct {
@@ -151,7 +153,8 @@ static bool advance_to(Sweeper *sweeper, uint32_t layer)
         !ktour_tails_list(&sweeper->to_tails, advance.passage.to, advance.passage.stage, false,
                           pass->budget))
         return false;
-    if (sweeper->threads > 1 && to->task_count >= 2 * TASKS_PER_THREAD) {
+    const double seconds = pass->seconds_until[layer] - pass->seconds_until[layer - 1];
+    if (sweeper->threads > 1 && to->task_count > 1 && seconds >= LEAST_SHARED_SECONDS) {
 #pragma omp parallel num_threads(sweeper->threads)
         do_tasks(&advance);
     } else {
@@ -238,7 +241,7 @@ static bool start_sweeper(Sweeper *sweeper, const Pass *pass)
     *sweeper = (Sweeper){.pass = pass,
                          .threads = threads ? (uint32_t)threads : 1,
                          .pool = ktour_page_pool_new(pass->budget, most_bits(pass->graph)),
-                         .splicer = ktour_splicer_new(pass->budget, room / 16)};
+                         .splicer = ktour_splicer_new(pass->budget, room / TABLES_SHARE)};
     sweeper->walkers = ktour_budget_take(pass->budget, sweeper->threads * sizeof(Walker));
     for (uint32_t i = 0; sweeper->walkers && i < sweeper->threads; i++)
         sweeper->walkers[i].gatherer =

@@ -5,11 +5,12 @@
 
 /* A cut for time's sake must bring the longest part down to this share. */
 static const double USEFUL_SHARE = 0.9;
-/* Past the first few units, a wish for more is met only while they stay this long. */
-static const double LEAST_UNIT_SECONDS = 5;
+/* Its parts repeat work. If there is more than a brief one, the growth of the work times the share
+ * may come to this much. */
+static const double BRIEF_SECONDS = 1, FAIR_PRICE = 1.25;
 
 enum {
-    FEW_UNITS = 64
+    FEW_UNITS = 64 /* past these, a wish for more is met only while planning takes less than one */
 };
 
 ktour_status ktour_sweep_plan_begin(const Term *term, bool other_way, SweepPlan **plan,
@@ -103,6 +104,7 @@ static ktour_status survey_branch(const Planner *planner, uint32_t branch, ktour
     ktour_survey_free(&plan->survey, &plan->budget);
     plan->surveyed = branch == 0;
     TRY(ktour_survey_piece(&plan->survey, &planner->site, &piece, error));
+    plan->planning_seconds += plan->survey.own_seconds;
     return note_survey(planner, &plan->survey, &plan->branches[branch], piece.count, error);
 }
 
@@ -134,12 +136,24 @@ static Branch *next_to_cut(const Planner *planner)
     }
     if (!longest || plan->branch_count + DEGREES > MAX_BRANCHES)
         return NULL;
-    const bool wants_more = plan->unit_count < planner->wishes->least_units &&
-                            (plan->unit_count < FEW_UNITS || longest->seconds > LEAST_UNIT_SECONDS);
+    const bool wants_more =
+        plan->unit_count < planner->wishes->least_units &&
+        (plan->unit_count < FEW_UNITS || longest->seconds > plan->planning_seconds);
     return wants_more || longest->seconds > planner->wishes->unit_seconds ? longest : NULL;
 }
 
-/* On a long board a cut triples the work and shortens nothing, and is then taken back. */
+/* On a long board a cut triples the work and shortens nothing. */
+static bool saves_time(const Branch *whole, const Branch parts[DEGREES])
+{
+    double growth = 0, share = 0;
+    for (uint32_t i = 0; i < DEGREES; i++) {
+        growth += parts[i].seconds / whole->seconds;
+        share = fmax(share, parts[i].seconds / whole->seconds);
+    }
+    return share <= USEFUL_SHARE &&
+           (whole->seconds < BRIEF_SECONDS || growth * share <= FAIR_PRICE);
+}
+
 static ktour_status cut_leaf(const Planner *planner, uint32_t leaf, ktour_error *error)
 {
     SweepPlan *plan = planner->plan;
@@ -148,12 +162,9 @@ static ktour_status cut_leaf(const Planner *planner, uint32_t leaf, ktour_error 
         return ktour_refuse_for_memory(&planner->site, plan->branches[0].bytes, error);
     TRY(ktour_sweep_plan_fork(plan, leaf, error));
     Branch *branch = &plan->branches[leaf];
-    double longest = 0;
-    for (uint32_t part = branch->parts; part < branch->parts + DEGREES; part++) {
+    for (uint32_t part = branch->parts; part < branch->parts + DEGREES; part++)
         TRY(survey_branch(planner, part, error));
-        longest = fmax(longest, plan->branches[part].seconds);
-    }
-    if (!too_large && longest > USEFUL_SHARE * branch->seconds) {
+    if (!too_large && !saves_time(branch, &plan->branches[branch->parts])) {
         plan->branch_count -= DEGREES;
         branch->parts = 0;
         branch->can_cut = false;

@@ -29,6 +29,7 @@ struct SweepPlan {
     uint32_t branch_count, branch_capacity;
     uint32_t unit_count;
     SweepCost cost;
+    double planning_seconds; /* nominal */
 
     /* A plan of one piece keeps its survey, which is much of the work on a small board. */
     bool surveyed;

@@ -7,12 +7,13 @@
 
 #include "base/memory.h"
 
-static const double SECONDS_PER_NODE = 80e-9, SECONDS_PER_PATTERN = 150e-9,
-                    SECONDS_PER_STATE = 6e-9, SECONDS_PER_LIMB = 2.5e-9, SECONDS_PER_LAYER = 2e-6;
-static const double BYTES_PER_PATTERN = 48, BYTES_PER_STATE = 2.5, BYTES_PER_PASS = 200e3,
+static const double SECONDS_PER_NODE = 80e-9, SECONDS_PER_PATTERN = 120e-9,
+                    SECONDS_PER_STATE = 3.2e-9, SECONDS_PER_LIMB = 1.1e-9, SECONDS_PER_LAYER = 2e-6;
+static const double BYTES_PER_PATTERN = 48, BYTES_PER_STATE = 2, BYTES_PER_PASS = 200e3,
                     BYTES_MARGIN = 1.3;
-/* The most that the excesses of a piece's rows over the memory may multiply to. */
-static const double MOST_EXCESS = 1e4;
+/* The most that the excesses of a piece's rows over the memory may multiply to. It then takes at
+ * least that many pieces, and the square root of that times the work. */
+static const double MOST_EXCESS = 300;
 
 enum {
     SATURATED_LAYER = 200 /* by when patterns have all the pairings that they will have */
@@ -44,7 +45,8 @@ static double possible_pairings(const Graph *graph, uint32_t pairs)
 static void expect_states(const Graph *graph, uint32_t layer, double states[MAX_PAIRS + 1])
 {
     const uint32_t width = graph->row_length < 10 ? graph->row_length : 10;
-    double ways = (graph->terminals ? 0.027 : 0.011) * power(0.845, width) * power(1.442, layer);
+    double ways = (graph->terminals && !graph->twisted ? 0.027 : 0.011) * power(0.845, width) *
+                  power(1.442, layer);
     for (uint32_t pairs = 0; pairs <= MAX_PAIRS; pairs++) {
         states[pairs] = (1 + 1 / (1 / possible_pairings(graph, pairs) + 1 / ways));
         states[pairs] *= graph->twisted ? 2 : 1;
@@ -52,35 +54,57 @@ static void expect_states(const Graph *graph, uint32_t layer, double states[MAX_
     }
 }
 
+/* The size of a count, in units of 4 bytes. */
 static double expected_limbs(const Graph *graph, uint32_t layer)
 {
     const double bits_per_square = graph->planar ? 0.55 : fmin(1.25, 0.19 * graph->row_length);
-    return fmax(1, (bits_per_square * layer - 10) / 32 + 0.2);
+    return fmax(0.55, (bits_per_square * layer - 30) / 28);
 }
 
-static void foresee(Survey *survey, const Graph *graph)
+/* The few pairings of a planar board lie far apart among the keys, and so miss the cache. */
+static double splice_effort(const Graph *graph, uint32_t pairs)
+{
+    return graph->planar && pairs > 4 ? power(3, pairs - 4) : 1;
+}
+
+/* Most splices get their table, given enough states with so many pairs to pay for them. */
+static double splice_table_bytes(const double states[MAX_PAIRS + 1], const Budget *budget)
+{
+    double keys = 0;
+    for (uint32_t pairs = 0; pairs <= MAX_TABLE_PAIRS; pairs++)
+        keys += fmin(states[pairs], 5.0 * pairs * pairs * pairing_count(pairs));
+    return fmin(keys * sizeof(Key), (double)budget->limit / TABLES_SHARE);
+}
+
+static void foresee(Survey *survey, const Graph *graph, const Budget *budget)
 {
     const Filter *filter = &survey->filter;
-    double per_pattern[MAX_PAIRS + 1], seconds = 0, peak = 0;
+    double per_pattern[MAX_PAIRS + 1], all_states[MAX_PAIRS + 1] = {0}, seconds = 0, peak = 0;
     for (uint32_t layer = 0; layer < filter->layer_count; layer++) {
         if (layer <= SATURATED_LAYER)
             expect_states(graph, layer, per_pattern);
-        double states = 0;
-        for (uint32_t pairs = 0; pairs <= MAX_PAIRS; pairs++)
-            states += per_pattern[pairs] * filter->layers[layer]->with_pairs[pairs];
+        double states = 0, splices = 0;
+        for (uint32_t pairs = 0; pairs <= MAX_PAIRS; pairs++) {
+            const double more = per_pattern[pairs] * filter->layers[layer]->with_pairs[pairs];
+            states += more;
+            all_states[pairs] += more;
+            splices += more * splice_effort(graph, pairs);
+        }
         const double patterns = pattern_count(filter->layers[layer]);
         const double limbs = expected_limbs(graph, layer);
         seconds += SECONDS_PER_LAYER + patterns * SECONDS_PER_PATTERN +
-                   states * (SECONDS_PER_STATE + limbs * SECONDS_PER_LIMB);
+                   splices * SECONDS_PER_STATE +
+                   states * fmin(limbs, 4 + limbs / 2) * SECONDS_PER_LIMB;
         survey->seconds_until[layer] = seconds;
         survey->state_bytes[layer] =
             BYTES_MARGIN * (patterns * BYTES_PER_PATTERN + states * (BYTES_PER_STATE + 4 * limbs));
         peak = fmax(peak, survey->state_bytes[layer]);
     }
-    survey->seconds = seconds + (double)filter->work * SECONDS_PER_NODE;
+    survey->own_seconds = (double)filter->work * SECONDS_PER_NODE;
+    survey->seconds = seconds + survey->own_seconds;
     survey->peak_state_bytes = peak;
-    survey->fixed_bytes =
-        (double)(graph->bytes + filter->bytes + survey->figures.bytes) + BYTES_PER_PASS;
+    survey->fixed_bytes = (double)(graph->bytes + filter->bytes + survey->figures.bytes) +
+                          BYTES_PER_PASS + splice_table_bytes(all_states, budget);
     survey->bytes = fmax(survey->fixed_bytes + peak, (double)(graph->bytes + filter->peak_bytes));
 }
 
@@ -117,7 +141,7 @@ ktour_status ktour_survey_piece(Survey *survey, const Site *site, const Piece *p
         return refuse_filter(site, NO_ROOM, error);
     survey->seconds_until = survey->figures.data;
     survey->state_bytes = survey->seconds_until + layers;
-    foresee(survey, site->graph);
+    foresee(survey, site->graph, site->budget);
     return KTOUR_OK;
 }
 
@@ -161,7 +185,10 @@ ktour_status ktour_survey_require_room(const Survey *survey, const Site *site, d
             most = fmax(most, survey->state_bytes[layer]);
         excess *= most / room;
     }
-    return excess <= MOST_EXCESS ? KTOUR_OK : ktour_refuse_for_memory(site, survey->bytes, error);
+    if (excess > MOST_EXCESS)
+        return ktour_refuse_for_memory(site, survey->bytes, error);
+    const double seconds = survey->seconds * sqrt(excess);
+    return seconds > site->patience ? ktour_refuse_for_time(site, seconds, error) : KTOUR_OK;
 }
 
 typedef struct {

@@ -4,6 +4,11 @@
 
 #include "sweep/filter.h"
 
+/* Plans must be the same on machines that can fuse a product and a sum. In C11, gcc never does. */
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#endif
+
 /* One sweep's graph and limits. */
 typedef struct {
     const Graph *graph;
@@ -16,7 +21,7 @@ typedef struct {
     Filter filter;
     Scratch figures;
     double *seconds_until, *state_bytes; /* for each layer */
-    double seconds;
+    double seconds, own_seconds;         /* in all, and of the survey itself */
     double fixed_bytes, peak_state_bytes;
     double bytes; /* their sum, unless building the filter took more */
 } Survey;
@@ -26,7 +31,8 @@ ktour_status ktour_survey_piece(Survey *survey, const Site *site, const Piece *p
                                 ktour_error *error);
 void ktour_survey_free(Survey *survey, Budget *budget);
 
-/* Refuses a piece that cuts cannot bring down to `room` bytes of states at a bearable price. */
+/* Refuses a piece that cuts cannot bring down to `room` bytes of states at a bearable price,
+ * or within the patience. */
 ktour_status ktour_survey_require_room(const Survey *survey, const Site *site, double room,
                                        ktour_error *error);
 
