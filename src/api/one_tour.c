@@ -1,22 +1,9 @@
 /* Finding a tour and checking one. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "api/query.h"
 #include "board/checker.h"
 #include "find/find.h"
-
-struct KeptTour {
-    Found found;
-};
-
-void ktour_forget_tour(ktour_query *query)
-{
-    if (query->tour)
-        ktour_found_free(&query->tour->found);
-    free(query->tour);
-    query->tour = NULL;
-}
 
 ktour_status ktour_find(ktour_query *query, double seconds, const ktour_square **tour,
                         ktour_error *error)
@@ -28,12 +15,9 @@ ktour_status ktour_find(ktour_query *query, double seconds, const ktour_square *
         return FAIL(error, KTOUR_BAD_INPUT, "the time limit must be 0 or more, not %g", seconds);
     FindOptions options = DEFAULT_FIND_OPTIONS;
     options.seconds = seconds;
-    ktour_forget_tour(query);
-    query->tour = malloc(sizeof *query->tour);
-    if (!query->tour)
-        return OUT_OF_MEMORY(error);
-    TRY(ktour_find_tour(&query->problem, &options, &query->tour->found, error));
-    *tour = query->tour->found.path;
+    ktour_found_free(&query->found);
+    TRY(ktour_find_tour(&query->problem, &options, &query->found, error));
+    *tour = query->found.path;
     return KTOUR_OK;
 }
 

@@ -35,7 +35,7 @@ void ktour_query_free(ktour_query *query)
     if (!query)
         return;
     ktour_problem_free(&query->problem);
-    ktour_forget_tour(query);
+    ktour_found_free(&query->found);
     free(query->digits);
     free(query);
 }

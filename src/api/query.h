@@ -3,21 +3,17 @@
 #define KTOUR_API_QUERY_H
 
 #include "base/control.h"
-#include "board/problem.h"
-
-typedef struct KeptTour KeptTour;
+#include "find/find.h"
 
 struct ktour_query {
     Problem problem;
     uint32_t threads; /* 0: the default */
     uint64_t memory;  /* likewise */
     Control control;
-    bool is_busy;   /* with a question, so that any call comes from a callback */
-    KeptTour *tour; /* the last answers, which the caller borrows */
+    bool is_busy; /* with a question, so that any call comes from a callback */
+    Found found;  /* the last answers, which the caller borrows */
     char *digits;
 };
-
-void ktour_forget_tour(ktour_query *query);
 
 /* Returns from the calling function if the argument is NULL. */
 #define REQUIRE(argument, error)                                                                   \

@@ -74,7 +74,7 @@ static ktour_status find_one(Request *request, ktour_error *error)
     const bool is_data =
         request->output.stream == stdout && format != FORMAT_GRID && format != FORMAT_NONE;
     Narrator narrator = {.out = is_data ? stderr : stdout, .first = request->style.first};
-    const Observer observer = narrating_observer(&narrator);
+    const StepObserver observer = narrating_observer(&narrator);
     FindOptions options = request->options;
     options.observer = request->arguments->method.explain.given ? &observer : NULL;
     options.reserve_bytes = ktour_write_tour_bytes(&request->problem.board, format);

@@ -179,8 +179,8 @@ static void retreat(void *context, const Walker *walker, const Square *path, uin
             ktour_square_name(walker->board, path[length - 2]).text);
 }
 
-Observer narrating_observer(Narrator *narrator)
+StepObserver narrating_observer(Narrator *narrator)
 {
     narrator->symmetries.order = 0;
-    return (Observer){begin, advance, retreat, narrator};
+    return (StepObserver){begin, advance, retreat, narrator};
 }

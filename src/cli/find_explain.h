@@ -14,6 +14,6 @@ typedef struct {
 } Narrator;
 
 /* Set the narrator's `out` and `first`, and keep it for as long as the observer. */
-Observer narrating_observer(Narrator *narrator);
+StepObserver narrating_observer(Narrator *narrator);
 
 #endif

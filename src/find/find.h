@@ -18,13 +18,13 @@ enum {
     MAX_LOOKAHEAD = 64
 };
 
-typedef struct Observer Observer; /* see rule.h */
+typedef struct StepObserver StepObserver; /* see rule.h */
 
 typedef struct {
     Rule rule;                     /* any but RULE_NONE: backtrack in exactly its order */
     uint32_t lookahead;            /* levels of RULE_LOOKAHEAD, up to MAX_LOOKAHEAD */
     bool greedy;                   /* with a rule: never back up */
-    const Observer *observer;      /* with a rule: is told of every step; may be NULL */
+    const StepObserver *observer;  /* with a rule: is told of every step; may be NULL */
     uint8_t move_order[MAX_MOVES]; /* the last tie-break: each index into the board's steps once */
     bool seeded;                   /* the last ties are settled by lot instead */
     uint64_t seed;

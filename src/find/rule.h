@@ -39,7 +39,7 @@ typedef struct {
 } Choice;
 
 /* Watches a walk. `length` counts the squares of `path` before the step. */
-struct Observer {
+struct StepObserver {
     void (*begin)(void *context, const Walker *walker, const Square *path, uint32_t length);
     void (*advance)(void *context, const Walker *walker, const Square *path, uint32_t length,
                     const Choice *choice);

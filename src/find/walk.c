@@ -52,7 +52,7 @@ static bool is_tour(const Walk *walk)
            ktour_ends_suit_kind(walk->problem, walk->path[0], last);
 }
 
-static inline void advance(Walk *walk, const Observer *observer)
+static inline void advance(Walk *walk, const StepObserver *observer)
 {
     const Square from = walk->path[walk->length - 1];
     MoveSet *untried = &walk->untried[walk->length - 1];
@@ -76,7 +76,7 @@ static ktour_status walk_greedily(Walk *walk)
 static ktour_status backtrack(Walk *walk)
 {
     Search *search = walk->walker.search;
-    const Observer *observer = search->options->observer;
+    const StepObserver *observer = search->options->observer;
     const uint32_t fixed = walk->length;
     while (spend(search, MAX_MOVES)) {
         if (walk->untried[walk->length - 1] && !is_cut_off_from_home(walk)) {
