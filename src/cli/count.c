@@ -113,9 +113,9 @@ static ktour_status count_one(Request *request, ktour_error *error)
     if (status == KTOUR_OK && answer.is_whole)
         status = write_report(&request->report, &answer, error);
     else if (status == KTOUR_OK)
-        say("shard %" PRIu32 "/%" PRIu32 " is finished, with %" PRIu64
-            " units; `ktour merge` adds up the ledgers of all shards",
-            settings->shard.index, settings->shard.count, answer.standing.units);
+        say("shard %" PRIu32 "/%" PRIu32
+            " is finished; `ktour merge` adds up the ledgers of all shards",
+            settings->shard.index, settings->shard.count);
     ktour_answer_free(&answer);
     if (status != KTOUR_INCOMPLETE)
         return status;

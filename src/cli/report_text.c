@@ -195,7 +195,8 @@ static void write_method(const Report *report, const Answer *answer)
         fprintf(out, "%" PRIu32 " thread%s; %s\n", report->threads, report->threads > 1 ? "s" : "",
                 ktour_duration_text(clock_seconds() - report->began).text);
     else
-        fprintf(out, "%" PRIu64 " units; %s of core time\n", answer->standing.units,
+        fprintf(out, "%" PRIu64 " unit%s; %s in all threads\n", answer->standing.units,
+                answer->standing.units > 1 ? "s" : "",
                 ktour_duration_text(answer->core_seconds).text);
     if (answer->verification.message[0])
         fprintf(out, "Verified: %s\n", answer->verification.message);
