@@ -18,5 +18,6 @@ libcore_la_SOURCES += \
 	src/sweep/sweep.h \
 	src/sweep/tails.c src/sweep/tails.h \
 	src/sweep/walk.c src/sweep/walk.h
-unit_tests += tests/unit/sweep tests/unit/sweep_pairing tests/unit/sweep_plan tests/unit/sweep_units
+unit_tests += tests/unit/sweep tests/unit/sweep_counts tests/unit/sweep_pairing \
+	tests/unit/sweep_plan tests/unit/sweep_units
 EXTRA_DIST += tests/unit/sweep_helpers.h

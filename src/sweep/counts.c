@@ -153,29 +153,29 @@ uint32_t ktour_sums_measure(const Sums *sums, uint32_t *bits)
 }
 
 FOR_EACH_SIZE uint32_t close_ranks(void *restrict sums, size_t size, uint32_t count,
-                                   uint32_t *restrict old_slots)
+                                   uint32_t *restrict labels)
 {
     uint32_t next = 1;
     for (uint32_t slot = 1; slot <= count; slot++) {
         const Word any = fold(sums, size, slot);
         if (size <= TWO_WORDS || any) /* moving a short zero is cheaper than a branch */
             memmove((char *)sums + next * size, (char *)sums + slot * size, size);
-        old_slots[next] = slot;
+        labels[next] = labels[slot];
         next += any != 0;
     }
     return next - 1;
 }
 
-void ktour_sums_close_ranks(Sums *sums, uint32_t *old_slots)
+void ktour_sums_close_ranks(Sums *sums, uint32_t *labels)
 {
     if (sums->size == MEDIUM)
-        sums->count = close_ranks(sums->slots, MEDIUM, sums->count, old_slots);
+        sums->count = close_ranks(sums->slots, MEDIUM, sums->count, labels);
     else if (sums->size == WORD)
-        sums->count = close_ranks(sums->slots, WORD, sums->count, old_slots);
+        sums->count = close_ranks(sums->slots, WORD, sums->count, labels);
     else if (sums->size == TWO_WORDS)
-        sums->count = close_ranks(sums->slots, TWO_WORDS, sums->count, old_slots);
+        sums->count = close_ranks(sums->slots, TWO_WORDS, sums->count, labels);
     else
-        sums->count = close_ranks(sums->slots, sums->size, sums->count, old_slots);
+        sums->count = close_ranks(sums->slots, sums->size, sums->count, labels);
 }
 
 void ktour_sums_copy(const Sums *sums, uint32_t first, uint32_t count, void *restrict counts,

@@ -42,8 +42,8 @@ void ktour_sums_add(const Sums *sums, const uint32_t *slots, const void *counts,
 /* Returns how many are not zero, and sets `bits` to those of the largest. */
 uint32_t ktour_sums_measure(const Sums *sums, uint32_t *bits);
 
-/* Moves those that are not zero to the first slots, and notes for each where it was. */
-void ktour_sums_close_ranks(Sums *sums, uint32_t *old_slots);
+/* Moves those that are not zero to the first slots, and their labels with them. */
+void ktour_sums_close_ranks(Sums *sums, uint32_t *labels);
 
 /* Copies some, from slot `first` on, into counts of a size that holds them and is no larger. */
 void ktour_sums_copy(const Sums *sums, uint32_t first, uint32_t count, void *counts, size_t size);

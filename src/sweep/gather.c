@@ -175,8 +175,11 @@ static bool finish_sums(Gatherer *gatherer, Table *table, const Run **list)
     const size_t used = ktour_sums_measure(&table->sums, &bits);
     if (!table->keys && used * (count_size(bits) + sizeof(Key)) < count * count_size(bits)) {
         table->keys = gatherer->keys.data; /* listing them takes less room */
-        ktour_sums_close_ranks(&table->sums, table->keys);
+        for (size_t slot = 1; slot <= count; slot++)
+            table->keys[slot] = (Key)slot;
     }
+    if (table->keys && used < count)
+        ktour_sums_close_ranks(&table->sums, table->keys);
     const bool written = used == 0 || write_list(gatherer, table, bits, list);
     memset(table->sums.slots, 0, (count + 1) * table->sums.size);
     return written;

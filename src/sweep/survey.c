@@ -9,8 +9,7 @@
 
 static const double SECONDS_PER_NODE = 80e-9, SECONDS_PER_PATTERN = 120e-9,
                     SECONDS_PER_STATE = 3.2e-9, SECONDS_PER_LIMB = 1.1e-9, SECONDS_PER_LAYER = 2e-6;
-static const double BYTES_PER_PATTERN = 48, BYTES_PER_STATE = 2, BYTES_PER_PASS = 200e3,
-                    BYTES_MARGIN = 1.3;
+static const double BYTES_PER_PATTERN = 48, BYTES_PER_STATE = 2, BYTES_PER_PASS = 500e3;
 /* The most that the excesses of a piece's rows over the memory may multiply to. It then takes at
  * least that many pieces, and the square root of that times the work. */
 static const double MOST_EXCESS = 300;
@@ -58,13 +57,21 @@ static void expect_states(const Graph *graph, uint32_t layer, double states[MAX_
 static double expected_limbs(const Graph *graph, uint32_t layer)
 {
     const double bits_per_square = graph->planar ? 0.55 : fmin(1.25, 0.19 * graph->row_length);
-    return fmax(0.55, (bits_per_square * layer - 30) / 28);
+    const double bits = bits_per_square * layer - 25;
+    return bits > 64 ? 2 * ceil(bits / 64) : fmax(0.55, bits / 32);
 }
 
 /* The few pairings of a planar board lie far apart among the keys, and so miss the cache. */
 static double splice_effort(const Graph *graph, uint32_t pairs)
 {
-    return graph->planar && pairs > 4 ? power(3, pairs - 4) : 1;
+    return graph->planar && pairs > 4 ? power(2.2, pairs - 4) : 1;
+}
+
+/* A long board cannot be cut when it turns out not to fit, so its estimate errs on the safe side.
+ */
+static double bytes_margin(uint32_t layer)
+{
+    return fmin(1.65, 1.2 + 0.004 * layer);
 }
 
 /* Most splices get their table, given enough states with so many pairs to pay for them. */
@@ -96,8 +103,8 @@ static void foresee(Survey *survey, const Graph *graph, const Budget *budget)
                    splices * SECONDS_PER_STATE +
                    states * fmin(limbs, 4 + limbs / 2) * SECONDS_PER_LIMB;
         survey->seconds_until[layer] = seconds;
-        survey->state_bytes[layer] =
-            BYTES_MARGIN * (patterns * BYTES_PER_PATTERN + states * (BYTES_PER_STATE + 4 * limbs));
+        survey->state_bytes[layer] = bytes_margin(layer) * (patterns * BYTES_PER_PATTERN +
+                                                            states * (BYTES_PER_STATE + 4 * limbs));
         peak = fmax(peak, survey->state_bytes[layer]);
     }
     survey->own_seconds = (double)filter->work * SECONDS_PER_NODE;
@@ -180,7 +187,7 @@ ktour_status ktour_survey_require_room(const Survey *survey, const Site *site, d
     for (uint32_t layer = 0; layer < layers && excess <= MOST_EXCESS; layer++) {
         if (survey->state_bytes[layer] <= room)
             continue;
-        double most = 2 * room;
+        double most = DEGREES * room;
         for (const uint32_t last = layer + reach - 1; layer < last && layer < layers; layer++)
             most = fmax(most, survey->state_bytes[layer]);
         excess *= most / room;

@@ -42,6 +42,28 @@ TEST(units_are_as_many_and_as_short_as_wished)
     ktour_problem_free(&term.problem);
 }
 
+TEST(a_long_board_is_not_cut_at_a_loss)
+{
+    Term term = term_of("7x18", TOUR_CLOSED);
+    SweepWishes wishes = AMPLE;
+    wishes.least_units = 8;
+    SweepPlan *plan = plan_of(&term, wishes);
+    assert_int_equal(ktour_sweep_units(plan), 1);
+    ktour_sweep_plan_free(plan);
+    ktour_problem_free(&term.problem);
+}
+
+/* It could not be cut on finding out, near its end, that it does not fit. */
+TEST(a_long_board_fits_in_its_estimate)
+{
+    Term term = term_of("5x120", TOUR_CLOSED);
+    SweepPlan *plan = plan_of(&term, AMPLE);
+    const uint64_t memory = (uint64_t)ktour_sweep_cost(plan).unit_bytes;
+    assert_true(memory < 8 * MEBIBYTE);
+    assert_string_equal(total_of(plan, 2, memory).digits, count_of(&term, true, 1).digits);
+    ktour_problem_free(&term.problem);
+}
+
 static void assert_refused(const char *size, TourKind kind, SweepWishes wishes, const char *cause)
 {
     ktour_error error;
@@ -60,6 +82,7 @@ TEST(what_cannot_be_done_is_refused_with_its_cause)
     assert_refused("3x400000", TOUR_CLOSED, AMPLE, "at most 1000000 squares");
     assert_refused("1000x1000", TOUR_CLOSED, AMPLE, "too wide");
     assert_refused("14x14", TOUR_CLOSED, AMPLE, "too wide");
+    assert_refused("8x10", TOUR_OPEN, AMPLE, "cannot be split to fit in 1 GB");
     assert_refused("5x5", TOUR_STRICTLY_OPEN, AMPLE, "such a term");
     SweepWishes wishes = AMPLE;
     wishes.patience = 0.01;
@@ -115,6 +138,8 @@ int main(void)
         cmocka_unit_test(a_plan_for_little_memory_has_units_that_fit),
         cmocka_unit_test(a_unit_that_is_too_large_is_done_in_pieces),
         cmocka_unit_test(units_are_as_many_and_as_short_as_wished),
+        cmocka_unit_test(a_long_board_is_not_cut_at_a_loss),
+        cmocka_unit_test(a_long_board_fits_in_its_estimate),
         cmocka_unit_test(what_cannot_be_done_is_refused_with_its_cause),
         cmocka_unit_test(a_damaged_plan_is_refused),
     };
