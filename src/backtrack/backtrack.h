@@ -25,10 +25,12 @@ ktour_status ktour_backtrack_plan(const Problem *problem, bool other_way, Backtr
                                   ktour_error *error);
 void ktour_backtrack_plan_free(BacktrackPlan *plan);
 
-ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, uint32_t depth, ktour_error *error);
+ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, uint32_t depth, const Control *control,
+                                    ktour_error *error);
 
 /* Cuts at the least depth that gives so many units, or as near as the limits allow. */
-ktour_status ktour_backtrack_cut_into(BacktrackPlan *plan, uint64_t units, ktour_error *error);
+ktour_status ktour_backtrack_cut_into(BacktrackPlan *plan, uint64_t units, const Control *control,
+                                      ktour_error *error);
 
 /* Fills in the estimates of a plan that has its roots. */
 ktour_status ktour_backtrack_weigh(BacktrackPlan *plan, ktour_error *error);

@@ -57,21 +57,24 @@ void ktour_backtrack_plan_free(BacktrackPlan *plan)
 }
 
 /* Keeps the old cut unless the new one succeeds. */
-static ktour_status try_cut(BacktrackPlan *plan, uint32_t depth, uint64_t most, ktour_error *error)
+static ktour_status try_cut(BacktrackPlan *plan, uint32_t depth, uint64_t most,
+                            const Control *control, ktour_error *error)
 {
     Prefixes prefixes;
-    const ktour_status status = ktour_prefixes_init(&prefixes, &plan->forest, depth, most, error);
+    const ktour_status status =
+        ktour_prefixes_init(&prefixes, &plan->forest, depth, most, control, error);
     ktour_prefixes_free(status == KTOUR_OK ? &plan->prefixes : &prefixes);
     if (status == KTOUR_OK)
         plan->prefixes = prefixes;
     return status;
 }
 
-ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, uint32_t depth, ktour_error *error)
+ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, uint32_t depth, const Control *control,
+                                    ktour_error *error)
 {
     const ktour_status status = ktour_prefixes_are_countless(&plan->forest, depth, MAX_PREFIXES)
                                     ? KTOUR_NO
-                                    : try_cut(plan, depth, MAX_PREFIXES, error);
+                                    : try_cut(plan, depth, MAX_PREFIXES, control, error);
     if (status == KTOUR_NO)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "a split depth of %u is too deep: a count has at most %llu prefixes", depth,
@@ -79,13 +82,14 @@ ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, uint32_t depth, ktour_e
     return status;
 }
 
-ktour_status ktour_backtrack_cut_into(BacktrackPlan *plan, uint64_t units, ktour_error *error)
+ktour_status ktour_backtrack_cut_into(BacktrackPlan *plan, uint64_t units, const Control *control,
+                                      ktour_error *error)
 {
-    TRY(try_cut(plan, 0, MAX_PREFIXES, error));
+    TRY(try_cut(plan, 0, MAX_PREFIXES, control, error));
     const Prefixes *cut = &plan->prefixes;
     const uint64_t most = units < MAX_PREFIXES / MAX_MOVES ? units * MAX_MOVES : MAX_PREFIXES;
     while (cut->count > 0 && cut->count < units && cut->depth < plan->forest.graph.size) {
-        const ktour_status status = try_cut(plan, cut->depth + 1, most, error);
+        const ktour_status status = try_cut(plan, cut->depth + 1, most, control, error);
         if (status != KTOUR_OK)
             return status == KTOUR_NO ? KTOUR_OK : status;
     }

@@ -101,7 +101,7 @@ static ktour_status mark(Prefixes *prefixes, const Cursor *cursor, ktour_error *
 }
 
 ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, uint32_t depth,
-                                 uint64_t most, ktour_error *error)
+                                 uint64_t most, const Control *control, ktour_error *error)
 {
     *prefixes = (Prefixes){.forest = forest, .depth = depth};
     prefixes->first_of_root = calloc(forest->count + 1, sizeof *prefixes->first_of_root);
@@ -114,6 +114,8 @@ ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, uint3
              found = step_on(&cursor)) {
             if (prefixes->count % MARK_SPACING == 0)
                 TRY(mark(prefixes, &cursor, error));
+            if (control && should_stop(control))
+                return FAIL(error, KTOUR_INCOMPLETE, "stopped while planning");
             if (++prefixes->count > most)
                 return KTOUR_NO;
         }

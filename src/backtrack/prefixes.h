@@ -9,6 +9,7 @@
 #define KTOUR_BACKTRACK_PREFIXES_H
 
 #include "backtrack/roots.h"
+#include "base/control.h"
 
 #define PREFIX_GENERATOR "prefixes-1"
 
@@ -20,9 +21,10 @@ typedef struct {
     uint8_t *marks;          /* the added moves of every so many prefixes */
 } Prefixes;
 
-/* KTOUR_NO, with no message, if there are more than `most`. May be freed whatever this returns. */
+/* KTOUR_NO, with no message, if there are more than `most`. `control` may be NULL. The prefixes may
+ * be freed whatever this returns. */
 ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, uint32_t depth,
-                                 uint64_t most, ktour_error *error);
+                                 uint64_t most, const Control *control, ktour_error *error);
 void ktour_prefixes_free(Prefixes *prefixes);
 
 /* A quick guess that there are far more than `most`, to spare the wait for a refusal. */

@@ -89,7 +89,7 @@ static ktour_status load(const Problem *problem, const json_t *saved, BacktrackP
         TRY(ktour_forest_add(&plan->forest, &root, error));
     }
     TRY(ktour_backtrack_weigh(plan, error));
-    return ktour_backtrack_cut_at(plan, (uint32_t)json_integer_value(depth), error);
+    return ktour_backtrack_cut_at(plan, (uint32_t)json_integer_value(depth), NULL, error);
 }
 
 ktour_status ktour_backtrack_plan_load(const Problem *problem, const json_t *saved,

@@ -15,9 +15,24 @@ static uint64_t squared_distance_from_centre(const Forest *forest, const Board *
     return (uint64_t)(down * down) + (uint64_t)(right * right);
 }
 
+/* The outer lines of a knight's board that has four: half its squares, with no move among them. */
+static Bits rim_of(const Forest *forest, const Board *board)
+{
+    const SymmetryGroup *box = &forest->group;
+    Bits rim = NO_BITS;
+    for (Vertex vertex = 0; is_knight(board->leaper) && vertex < forest->graph.size; vertex++) {
+        const Square square = forest->graph.squares[vertex];
+        if (box->rows == 4 ? (row_of(board, square) - box->top) % 3 == 0
+                           : box->cols == 4 && (col_of(board, square) - box->left) % 3 == 0)
+            rim |= bit(vertex);
+    }
+    return rim;
+}
+
 void ktour_walk_init(Walk *walk, const Forest *forest, const Board *board)
 {
     walk->forest = forest;
+    walk->rim = rim_of(forest, board);
     walk->roots_begun = walk->depth = 0;
     for (Vertex vertex = 0; vertex < forest->graph.size; vertex++) {
         const uint64_t distance = squared_distance_from_centre(forest, board, vertex);
@@ -47,12 +62,22 @@ static Vertex most_urgent(const Walk *walk, const Node *fork)
     return best;
 }
 
-/* The rest of a tour is one path through all free squares, so they must hang together. */
-static bool hangs_together(const Rules *rules, const Node *node)
+/* The rest of a tour is one path through all free squares, so they must hang together. And it needs
+ * an inner square between any two of the rim: if it has none to spare, it never moves from one
+ * inner square to another, so the free squares must hang together without such moves. */
+static bool hangs_together(const Walk *walk, const Node *node)
 {
+    const uint32_t on_rim = size_of(node->free & walk->rim) + has(walk->rim, node->head) +
+                            (node->tail != NO_VERTEX && has(walk->rim, node->tail));
+    const uint32_t inner = size_of(node->free & ~walk->rim);
+    if (inner + 1 < on_rim)
+        return false;
+    const Bits from_inner = inner + 1 == on_rim ? walk->rim : node->free;
     Bits reached = bit(lowest(node->free));
     for (Bits fringe = reached; any(fringe);) {
-        const Bits more = rules->neighbours[pop_lowest(&fringe)] & node->free & ~reached;
+        const Vertex vertex = pop_lowest(&fringe);
+        const Bits more = walk->rules.neighbours[vertex] & node->free & ~reached &
+                          (has(walk->rim, vertex) ? node->free : from_inner);
         reached |= more;
         fringe |= more;
     }
@@ -95,7 +120,7 @@ WalkStep ktour_walk_on(Walk *walk, Branch *branch)
             branch->trail = walk->trail;
             return WALK_BRANCH;
         }
-        if (hangs_together(&walk->rules, &branch->node))
+        if (hangs_together(walk, &branch->node))
             walk->forks[walk->depth++] = branch->node;
     }
     return WALK_PAUSE;

@@ -18,6 +18,7 @@ typedef struct {
     const Forest *forest;
     Rules rules;
     uint8_t remoteness[MAX_VERTICES]; /* from the centre of the board, as a rank */
+    Bits rim;                         /* squares of which no two are a move apart */
     uint32_t roots_begun, depth;
     Node forks[MAX_VERTICES];
     Trail trail;

@@ -41,11 +41,12 @@ static bool keeps_shape(const Board *board, const SymmetryGroup *group, Symmetry
     return true;
 }
 
-static bool act_alike(const Board *board, const SymmetryGroup *group, Symmetry a, Symmetry b)
+static bool act_alike(const Board *board, const SymmetryGroup *box_a, Symmetry a,
+                      const SymmetryGroup *box_b, Symmetry b)
 {
     for (Square square = 0; square < board_area(board); square++)
         if (!is_hole(board, square) &&
-            ktour_image(board, group, a, square) != ktour_image(board, group, b, square))
+            ktour_image(board, box_a, a, square) != ktour_image(board, box_b, b, square))
             return false;
     return true;
 }
@@ -57,9 +58,26 @@ SymmetryGroup ktour_symmetries(const Board *board)
         const Symmetry symmetry = (Symmetry)parts;
         bool is_new = keeps_shape(board, &group, symmetry);
         for (uint32_t i = 0; is_new && i < group.order; i++)
-            is_new = !act_alike(board, &group, group.members[i], symmetry);
+            is_new = !act_alike(board, &group, group.members[i], &group, symmetry);
         if (is_new)
             group.members[group.order++] = symmetry;
+    }
+    return group;
+}
+
+SymmetryGroup ktour_class_symmetries(const Board *board)
+{
+    const SymmetryGroup shape = ktour_symmetries(board),
+                        whole = {.rows = board->rows, .cols = board->cols};
+    SymmetryGroup group = shape;
+    group.order = 0;
+    for (uint32_t i = 0; i < shape.order; i++) {
+        bool is_of_whole = false;
+        for (uint32_t parts = IDENTITY; parts < MAX_SYMMETRIES && !is_of_whole; parts++)
+            is_of_whole = keeps_shape(board, &whole, (Symmetry)parts) &&
+                          act_alike(board, &shape, shape.members[i], &whole, (Symmetry)parts);
+        if (is_of_whole)
+            group.members[group.order++] = shape.members[i];
     }
     return group;
 }

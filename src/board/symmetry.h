@@ -26,7 +26,11 @@ typedef struct {
     Symmetry members[MAX_SYMMETRIES]; /* the identity first; no two move the squares alike */
 } SymmetryGroup;
 
+/* Those of the squares' shape: all that a search can put to use. */
 SymmetryGroup ktour_symmetries(const Board *board);
+
+/* Those of them that also map the whole rectangle onto itself, by which tours fall into classes. */
+SymmetryGroup ktour_class_symmetries(const Board *board);
 
 /* Where a square that is no hole goes. */
 Square ktour_image(const Board *board, const SymmetryGroup *group, Symmetry symmetry,

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/count_range.h"
@@ -68,6 +70,8 @@ static ktour_status read_settings(Request *request, uint32_t processes, ktour_er
     TRY(refuse_both(&run->progress, &run->no_progress, error));
     if (request->sizes.is_range && run->ledger.given)
         return FAIL(error, KTOUR_BAD_INPUT, "a ledger is for one board, not for a range");
+    if (run->ledger.given && strcmp(run->ledger.text, "-") == 0)
+        return FAIL(error, KTOUR_BAD_INPUT, "--ledger takes a file, not standard input or output");
     if (run->ledger.given && is_same_file(run->ledger.text, request->arguments->output.text))
         return FAIL(error, KTOUR_BAD_INPUT, "--output would replace the ledger");
     settings->ledger = run->ledger.text;
@@ -119,6 +123,8 @@ static ktour_status count_one(Request *request, ktour_error *error)
     ktour_answer_free(&answer);
     if (status != KTOUR_INCOMPLETE)
         return status;
+    if (settings->ledger && access(settings->ledger, F_OK) != 0)
+        return FAIL(error, status, "%s, before the ledger was begun", error->message);
     if (settings->ledger)
         return FAIL(error, status, "%s; run the same command to resume from %s", error->message,
                     settings->ledger);
@@ -139,11 +145,12 @@ static ktour_status count_all(Request *request, ktour_error *error)
     const ktour_status status =
         request->sizes.is_range ? count_range(&range, error) : count_one(request, error);
     clear_meter(&request->meter);
-    /* The finished rows of a range are results, even if the rest is lacking. */
-    if (request->report.boards_written > 0)
-        TRY(close_output(&request->output, error));
-    discard_output(&request->output);
-    return status;
+    if (request->report.boards_written == 0) {
+        discard_output(&request->output);
+        return status;
+    }
+    return status == KTOUR_OK ? close_output(&request->output, error)
+                              : close_partial_output(&request->output, status, error);
 }
 
 ktour_status run_count_with(const CountArguments *arguments, Operands operands, const Crew *crew,

@@ -5,14 +5,15 @@
 #include "base/clock.h"
 #include "count/lengths.h"
 
-/* KTOUR_NO once nothing more can be written. */
+/* KTOUR_UNDECIDED, with no message, once nothing more can be written. */
 static ktour_status write_board(const Answer *answer, void *context, ktour_error *error)
 {
     const Range *range = context;
     clear_meter(range->meter);
     TRY(write_report(range->report, answer, error));
     range->report->began = clock_seconds();
-    return fflush(range->report->out) == 0 && !ferror(range->report->out) ? KTOUR_OK : KTOUR_NO;
+    return fflush(range->report->out) == 0 && !ferror(range->report->out) ? KTOUR_OK
+                                                                          : KTOUR_UNDECIDED;
 }
 
 static ktour_status count_alone(Range *range, const Question *question, ktour_error *error)
@@ -42,7 +43,7 @@ static ktour_status count_from(Range *range, const Question *question, bool *may
     *may_share = false;
     const ktour_status status =
         ktour_answer_lengths(question, &lengths, range->settings, write_board, range, error);
-    return status == KTOUR_BAD_INPUT ? KTOUR_OK : status;
+    return status == KTOUR_NO ? KTOUR_OK : status;
 }
 
 /* So that a range that is too long is refused before its first row. */
@@ -75,7 +76,7 @@ ktour_status count_range(Range *range, ktour_error *error)
                          : count_from(range, &question, &may_share, error);
         ktour_problem_free(&question.problem);
     }
-    if (status == KTOUR_OK || status == KTOUR_NO)
+    if (status == KTOUR_OK || status == KTOUR_UNDECIDED)
         return KTOUR_OK;
     ktour_size_at(&range->sizes, range->report->boards_written, &rows, &cols);
     return FAIL(error, status, "%" PRIu64 "x%" PRIu64 ": %s", rows, cols, error->message);

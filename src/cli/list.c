@@ -82,14 +82,15 @@ static ktour_status list(const ListArguments *arguments, const Problem *problem,
     TRY(read_convention(&arguments->convention, usual_convention(problem), &convention, error));
     Output output;
     TRY(open_output(&output, arguments->output.text, error));
+    /* Into a pipe, a signal must stay able to end a write that waits. */
+    if (output.draft)
+        stop_on_signals();
     Printer printer = {.out = output.stream};
     const ktour_status status = print_tours(arguments, problem, convention, &printer, error);
     ktour_batch_free(printer.batch);
     errno = printer.cause;
-    if (status == KTOUR_OK || status == KTOUR_INCOMPLETE)
-        TRY(close_output(&output, error));
-    discard_output(&output);
-    return status;
+    return status == KTOUR_INCOMPLETE ? close_partial_output(&output, status, error)
+                                      : finish_output(&output, status, error);
 }
 
 static ktour_status run_list(const void *untyped, Operands operands, ktour_error *error)

@@ -138,6 +138,20 @@ ktour_status close_output(Output *output, ktour_error *error)
     return written || cause == EPIPE ? KTOUR_OK : cannot_write(output, cause, error);
 }
 
+ktour_status close_partial_output(Output *output, ktour_status status, ktour_error *error)
+{
+    if (output->draft && access(output->target, F_OK) == 0) {
+        char *beside;
+        if (asprintf(&beside, "%s.partial", output->target) < 0)
+            return finish_output(output, OUT_OF_MEMORY(error), error);
+        free(output->target);
+        output->target = beside;
+        ktour_explain(error, "%s; what was finished is in %s", error->message, beside);
+    }
+    TRY(close_output(output, error));
+    return status;
+}
+
 void discard_output(Output *output)
 {
     if (output->stream && output->stream != stdout)

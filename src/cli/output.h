@@ -25,6 +25,10 @@ bool is_same_file(const char *other, const char *path);
 /* Reports any write that failed, except to a pipe that its reader closed. */
 ktour_status close_output(Output *output, ktour_error *error);
 
+/* Closes after a run that ended early with `status`. What is written so far is kept, but must not
+ * replace a file that may hold more: it then goes to FILE.partial, as the message will say. */
+ktour_status close_partial_output(Output *output, ktour_status status, ktour_error *error);
+
 /* Leaves the file as it was. */
 void discard_output(Output *output);
 

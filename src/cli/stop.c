@@ -35,6 +35,9 @@ void stop_on_signals(void)
     stop_on(SIGTERM);
     stop_on(SIGINT);
     stop_on(SIGUSR1);
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) /* as by nohup */
+        stop_on(SIGHUP);
 }
 
 void start_stop_clock(void)

@@ -8,7 +8,7 @@
 /* The one control of this process. */
 Control *process_control(void);
 
-/* TERM, INT and USR1 then stop the control, however often they come. */
+/* TERM, INT, USR1 and HUP then stop the control, however often they come. */
 void stop_on_signals(void);
 
 /* For a program that is slow to start: the time limit then runs from now. */

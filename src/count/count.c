@@ -63,6 +63,18 @@ static ktour_status refuse_as_hopeless(const Plan *plan, ktour_error *error)
                 size.message, ktour_duration_text(ktour_plan_seconds(plan)).text);
 }
 
+ktour_status ktour_check_wall_time(double seconds, const Settings *settings, ktour_error *error)
+{
+    const uint32_t threads = ktour_strategy(settings).threads;
+    if (seconds / threads <= DAY || settings->ledger || settings->is_bounded || settings->force)
+        return KTOUR_OK;
+    return FAIL(
+        error, KTOUR_BAD_INPUT,
+        "this count is estimated at %s on %u thread%s; give --ledger FILE so that it can be "
+        "stopped and resumed, or --time-limit, or --force",
+        ktour_duration_text(seconds / threads).text, threads, threads > 1 ? "s" : "");
+}
+
 static ktour_status make_plan(const Question *question, const Settings *settings, Plan *plan,
                               ktour_error *error)
 {
@@ -73,13 +85,7 @@ static ktour_status make_plan(const Question *question, const Settings *settings
     if (status == KTOUR_NO)
         return refuse_as_hopeless(plan, error);
     TRY(status);
-    const double wall = ktour_plan_seconds(plan) / strategy.threads;
-    if (wall > DAY && !settings->ledger && !settings->is_bounded && !settings->force)
-        return FAIL(error, KTOUR_BAD_INPUT,
-                    "this count is estimated at %s on %u thread%s; give --ledger FILE so that it "
-                    "can be stopped and resumed, or --time-limit, or --force",
-                    ktour_duration_text(wall).text, strategy.threads,
-                    strategy.threads > 1 ? "s" : "");
+    TRY(ktour_check_wall_time(ktour_plan_seconds(plan), settings, error));
     return ktour_plan_cut(plan, &strategy, settings->means.control, error);
 }
 
@@ -149,8 +155,12 @@ static ktour_status prepare(const Question *question, const Settings *settings, 
 {
     if (ledger)
         TRY(ktour_ledger_open(ledger, settings->ledger, &settings->observer, error));
-    if (ledger && !ledger->is_blank)
-        return ktour_ledger_resume(ledger, question, settings->shard, plan, tally, error);
+    if (ledger && !ledger->is_blank) {
+        TRY(ktour_ledger_resume(ledger, question, settings->shard, plan, tally, error));
+        return ktour_plan_seconds(plan) > ktour_strategy(settings).patience
+                   ? refuse_as_hopeless(plan, error)
+                   : KTOUR_OK;
+    }
     TRY(make_plan(question, settings, plan, error));
     TRY(ktour_tally_init(tally, plan, error));
     return ledger ? ktour_ledger_begin(ledger, plan, settings->shard, error) : KTOUR_OK;

@@ -35,6 +35,9 @@ uint64_t ktour_default_memory(uint32_t processes);
 
 Strategy ktour_strategy(const Settings *settings);
 
+/* Refuses so many core-seconds if they come to over a day, and nothing would end or save them. */
+ktour_status ktour_check_wall_time(double seconds, const Settings *settings, ktour_error *error);
+
 void ktour_answer_init(Answer *answer);
 void ktour_answer_free(Answer *answer);
 

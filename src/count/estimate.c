@@ -8,7 +8,8 @@
 
 enum {
     LEAST_ROUNDS = 4,
-    MOST_ROUNDS = 2000
+    MOST_ROUNDS = 2000,
+    PROGRAM_BYTES = 8 << 20
 };
 
 /* Machines differ, and so does what the memo or the sweep's filter saves. */
@@ -105,6 +106,7 @@ static ktour_status assess(Plan *plan, const Settings *settings, uint32_t worker
         estimate->bytes = fmax(estimate->bytes, fmin(bytes, (double)strategy.memory));
     }
 
+    estimate->bytes += PROGRAM_BYTES;
     estimate->proof = plan->proof;
     return KTOUR_OK;
 }
@@ -116,7 +118,7 @@ static double ratio_to_usual(const Problem *problem, Convention convention)
         return 1;
     const double undirected = problem->kind == TOUR_CLOSED ? 1 : 0.5;
     if (convention == CLASSES)
-        return undirected / ktour_symmetries(&problem->board).order;
+        return undirected / ktour_class_symmetries(&problem->board).order;
     if (convention == NUMBERED && problem->kind == TOUR_CLOSED)
         return 2.0 * board_squares(&problem->board);
     return convention == UNDIRECTED ? undirected : 2 * undirected;

@@ -1,6 +1,7 @@
 #include "count/expand.h"
 
 #include <string.h>
+#include <zlib.h>
 
 typedef struct {
     const Expander *expander;
@@ -12,7 +13,12 @@ typedef struct {
 void ktour_expander_init(Expander *expander, const Forest *forest, const Problem *problem,
                          Convention convention)
 {
-    *expander = (Expander){forest, problem->kind, convention, has_fixed_squares(problem), {{0}}};
+    *expander = (Expander){forest,
+                           problem->kind,
+                           convention,
+                           has_fixed_squares(problem),
+                           ktour_class_symmetries(&problem->board),
+                           {{0}}};
     const Graph *graph = &forest->graph;
     for (uint32_t g = 0; g < forest->group.order; g++) {
         const Symmetry symmetry = forest->group.members[g];
@@ -61,14 +67,17 @@ static void least_form(const Taker *taker, Symmetry symmetry, const uint8_t *pat
     }
 }
 
-/* Of the undirected tours in a class, exactly one has the least form. */
+/* Of the undirected tours in a class, exactly one comes first in any order. Dictionary order would
+ * put off most leaders until late in the search; that of a checksum spreads them evenly. */
 static bool leads_its_class(const Taker *taker, const uint8_t *form)
 {
-    const SymmetryGroup *group = &taker->expander->forest->group;
+    const SymmetryGroup *group = &taker->expander->classes;
+    const uLong rank = crc32(0, form, taker->length);
     for (uint32_t g = 1; g < group->order; g++) {
         uint8_t rival[MAX_VERTICES];
         least_form(taker, group->members[g], form, rival);
-        if (memcmp(rival, form, taker->length) < 0)
+        const uLong its_rank = crc32(0, rival, taker->length);
+        if (its_rank < rank || (its_rank == rank && memcmp(rival, form, taker->length) < 0))
             return false;
     }
     return true;

@@ -10,6 +10,7 @@ typedef struct {
     TourKind kind;
     Convention convention;
     bool is_fixed;
+    SymmetryGroup classes;
     uint8_t images[MAX_SYMMETRIES][MAX_VERTICES];
 } Expander;
 

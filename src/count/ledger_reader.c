@@ -81,14 +81,21 @@ ktour_status ktour_ledger_read_plan(const LedgerReader *reader, Plan *plan, ktou
     return about(reader, ktour_plan_load(plan, reader->header.json, error), error);
 }
 
-/* Shards joined with `cat` have further headers, which must be of the same count. */
-static bool is_header_again(const LedgerReader *reader)
+/* Shards joined with `cat` have further headers, which must be of the same count. KTOUR_NO for a
+ * line that is no header. */
+static ktour_status check_further_header(const LedgerReader *reader, uint64_t number,
+                                         ktour_error *error)
 {
     Header header;
     if (ktour_header_parse(reader->line, reader->length, &header, NULL) != KTOUR_OK)
-        return false;
+        return KTOUR_NO;
     json_decref(header.json);
-    return header.id == reader->header.id;
+    if (header.id != reader->header.id)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "cannot use %s: on line %" PRIu64
+                    " begins the ledger of another problem or plan",
+                    reader->name, number);
+    return KTOUR_OK;
 }
 
 typedef struct {
@@ -128,8 +135,12 @@ ktour_status ktour_ledger_read_records(LedgerReader *reader, Tally *tally, const
             status = about(reader, ktour_tally_add(tally, &result, error), error);
         else if (!reader->line_is_whole)
             damage.is_torn = true;
-        else if (reader->length > 0 && !is_header_again(reader) && damage.lines++ == 0)
-            damage.first_line = number;
+        else if (reader->length > 0)
+            status = check_further_header(reader, number, error);
+        if (status == KTOUR_NO) {
+            damage.first_line = damage.lines++ ? damage.first_line : number;
+            status = KTOUR_OK;
+        }
         if (status != KTOUR_OK)
             break;
         if (!damage.is_torn) {

@@ -1,6 +1,15 @@
 #include "count/lengths.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+#include "board/proof.h"
+
+enum {
+    /* No sweep of a smaller board that fits in memory takes a day. */
+    LEAST_AREA_TO_WEIGH = 1000,
+    FIRST_BATCH = 16
+};
 
 typedef struct {
     const Question *question;
@@ -18,7 +27,8 @@ bool ktour_lengths_share_a_sweep(const Question *question, const Lengths *length
     return lengths->count > 1 && settings->engine != ENGINE_BACKTRACK && !settings->has_depth &&
            !settings->verify && !question->by_start && !question->classes &&
            !has_fixed_squares(&question->problem) && board->hole_count == 0 &&
-           (lengths->rows_vary ? board->rows >= board->cols : board->cols >= board->rows);
+           (lengths->rows_vary ? board->rows >= board->cols : board->cols >= board->rows) &&
+           ktour_rule_out(&question->problem, &(ktour_error){""}) == KTOUR_OK;
 }
 
 static uint32_t index_of(const Series *series, uint32_t length)
@@ -75,14 +85,61 @@ static ktour_status pass_on(uint32_t length, const mpz_t count, void *context, k
     return status;
 }
 
-static ktour_status sweep(Series *series, TourKind kind, const Means *means, SweepReceiver receive,
-                          ktour_error *error)
+static ktour_status sweep(Series *series, TourKind kind, uint32_t count, const Means *means,
+                          SweepReceiver receive, ktour_error *error)
 {
-    const Lengths *lengths = series->lengths;
-    return ktour_sweep_lengths(
+    const uint32_t stride = series->lengths->stride;
+    const ktour_status status = ktour_sweep_lengths(
         series->question->problem.board.leaper, kind, series->width, series->first,
-        series->first + (lengths->count - 1) * lengths->stride, lengths->stride,
+        series->first + (count - 1) * stride, stride,
         &(SweepMeans){means->threads, means->memory, means->control}, receive, series, error);
+    return status == KTOUR_BAD_INPUT ? KTOUR_NO : status;
+}
+
+static ktour_status sweep_both_kinds(Series *series, uint32_t count, const Means *means,
+                                     ktour_error *error)
+{
+    series->cycles = malloc(count * sizeof(mpz_t));
+    if (!series->cycles)
+        return OUT_OF_MEMORY(error);
+    for (uint32_t i = 0; i < count; i++)
+        mpz_init(series->cycles[i]);
+    ktour_status status = sweep(series, TOUR_CLOSED, count, means, keep_cycles, error);
+    if (status == KTOUR_OK)
+        status = sweep(series, TOUR_OPEN, count, means, pass_on, error);
+    for (uint32_t i = 0; i < count; i++)
+        mpz_clear(series->cycles[i]);
+    free(series->cycles);
+    return status;
+}
+
+/* The sweep of all lengths costs about what that of the last does. */
+static ktour_status check_wall_time(const Series *series, const Settings *settings,
+                                    ktour_error *error)
+{
+    const uint64_t last =
+        series->first + (uint64_t)(series->lengths->count - 1) * series->lengths->stride;
+    if (last * series->width < LEAST_AREA_TO_WEIGH || settings->is_bounded || settings->force)
+        return KTOUR_OK;
+    Term term = {.symmetry = IDENTITY};
+    SweepPlan *plan = NULL;
+    ktour_status status = ktour_problem_init(&term.problem, last, series->width,
+                                             series->question->problem.board.leaper, error);
+    term.problem.kind = swept_kind(series);
+    const SweepWishes wishes = {UINT64_MAX / 2, INFINITY, 1, INFINITY, false};
+    if (status == KTOUR_OK)
+        status = ktour_sweep_plan(&term, &wishes, settings->means.control, &plan, error);
+    if (status == KTOUR_OK) {
+        status = ktour_check_wall_time(ktour_sweep_cost(plan).seconds, settings, error);
+        ktour_sweep_plan_free(plan);
+        if (status != KTOUR_OK)
+            ktour_explain(error,
+                          "this range is estimated at over a day; give --time-limit or --force");
+    } else if (status == KTOUR_BAD_INPUT) {
+        status = KTOUR_NO;
+    }
+    ktour_problem_free(&term.problem);
+    return status;
 }
 
 ktour_status ktour_answer_lengths(const Question *question, const Lengths *lengths,
@@ -96,19 +153,17 @@ ktour_status ktour_answer_lengths(const Question *question, const Lengths *lengt
                      .first = lengths->rows_vary ? board->rows : board->cols,
                      .receive = receive,
                      .context = context};
+    TRY(check_wall_time(&series, settings, error));
     if (question->open_only || question->problem.kind == TOUR_CLOSED)
-        return sweep(&series, swept_kind(&series), &settings->means, pass_on, error);
-
-    series.cycles = malloc(lengths->count * sizeof(mpz_t));
-    if (!series.cycles)
-        return OUT_OF_MEMORY(error);
-    for (uint32_t i = 0; i < lengths->count; i++)
-        mpz_init(series.cycles[i]);
-    ktour_status status = sweep(&series, TOUR_CLOSED, &settings->means, keep_cycles, error);
-    if (status == KTOUR_OK)
-        status = sweep(&series, TOUR_OPEN, &settings->means, pass_on, error);
-    for (uint32_t i = 0; i < lengths->count; i++)
-        mpz_clear(series.cycles[i]);
-    free(series.cycles);
-    return status;
+        return sweep(&series, swept_kind(&series), lengths->count, &settings->means, pass_on,
+                     error);
+    /* A row waits for the closed tours of its whole batch. Batches that grow fourfold keep that
+     * wait short, and add about a third to the work. */
+    for (uint32_t left = lengths->count, most = FIRST_BATCH; left > 0; most *= 4) {
+        const uint32_t count = left < 2 * most ? left : most;
+        TRY(sweep_both_kinds(&series, count, &settings->means, error));
+        series.first += count * lengths->stride;
+        left -= count;
+    }
+    return KTOUR_OK;
 }

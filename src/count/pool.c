@@ -210,7 +210,7 @@ static ktour_status engine_memory(const Plan *plan, Means *means, ktour_error *e
                               plan->part_count * sizeof(BacktrackPlan);
     if (means->memory < overhead + MEBIBYTE / 2)
         return FAIL(error, KTOUR_BAD_INPUT,
-                    "too little memory: %u threads and %llu units need at least %s more",
+                    "too little memory: the threads (%u) and the plan (%llu units) need %s more",
                     means->threads, (unsigned long long)plan->unit_count,
                     ktour_bytes_text((double)(overhead + MEBIBYTE - means->memory)).text);
     means->memory -= overhead;

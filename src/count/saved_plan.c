@@ -143,7 +143,7 @@ static bool belongs(const Question *question, TourKind kind, Square start, int s
     if (symmetry == IDENTITY)
         return kind != TOUR_STRICTLY_OPEN &&
                (start != NO_SQUARE) == ktour_is_by_start(question, kind);
-    const SymmetryGroup group = ktour_symmetries(&problem->board);
+    const SymmetryGroup group = ktour_class_symmetries(&problem->board);
     for (uint32_t i = 0; question->classes && start == NO_SQUARE && i < group.order; i++)
         if (group.members[i] == symmetry)
             return true;

@@ -6,6 +6,8 @@
 
 /* A search this short is over before a sweep is planned. */
 static const double BRIEF_SEARCH = 0.002;
+/* And a sweep this short, before the search of a board of several words is weighed. */
+static const double BRIEF_SWEEP = 0.05;
 /* What a kill may cost. */
 static const double LONGEST_SWEEP_UNIT = 240;
 
@@ -43,11 +45,22 @@ static ktour_status choose_engine(Part *part, const Strategy *strategy, Control 
 {
     const bool must_backtrack = strategy->engine == ENGINE_BACKTRACK ||
                                 (strategy->engine == ENGINE_AUTO && strategy->has_depth);
-    if (part->term.symmetry != IDENTITY || strategy->engine == ENGINE_SWEEP ||
-        (!must_backtrack && !can_backtrack(part))) {
-        const SweepWishes wishes = uncut(strategy, INFINITY);
+    const SweepWishes wishes = uncut(strategy, INFINITY);
+    if (part->term.symmetry != IDENTITY || strategy->engine == ENGINE_SWEEP)
         return ktour_sweep_plan(&part->term, &wishes, control, &part->sweep, error);
+    if (!must_backtrack && !can_backtrack(part)) {
+        const ktour_status status =
+            ktour_sweep_plan(&part->term, &wishes, control, &part->sweep, error);
+        if (status == KTOUR_BAD_INPUT)
+            ktour_explain(error,
+                          "%s, and backtracking takes up to %d squares; `find` gives one tour",
+                          error->message, MAX_VERTICES);
+        return status;
     }
+    if (!must_backtrack && board_squares(&part->term.problem.board) > 64)
+        TRY(prefer_sweep(part, uncut(strategy, BRIEF_SWEEP), control, error));
+    if (part->sweep)
+        return KTOUR_OK;
     TRY(ktour_backtrack_plan(&part->term.problem, false, &part->backtrack, error));
     if (must_backtrack || part->backtrack->seconds < BRIEF_SEARCH)
         return KTOUR_OK;
@@ -154,10 +167,11 @@ ktour_status ktour_plan_cut(Plan *plan, const Strategy *strategy, Control *contr
         if (part->sweep)
             TRY(cut_sweep(part, share, strategy, control, error));
         else if (strategy->has_depth)
-            TRY(ktour_backtrack_cut_at(part->backtrack, strategy->depth, error));
+            TRY(ktour_backtrack_cut_at(part->backtrack, strategy->depth, control, error));
         else
-            TRY(ktour_backtrack_cut_into(
-                part->backtrack, (uint64_t)(share * wanted_prefixes(seconds, strategy)), error));
+            TRY(ktour_backtrack_cut_into(part->backtrack,
+                                         (uint64_t)(share * wanted_prefixes(seconds, strategy)),
+                                         control, error));
     }
     return ktour_plan_number_units(plan, error);
 }

@@ -121,7 +121,7 @@ static ktour_status add_each_start(Plan *plan, TourKind kind, ktour_error *error
 
 static ktour_status add_symmetric(Plan *plan, TourKind kind, ktour_error *error)
 {
-    const SymmetryGroup group = ktour_symmetries(&plan->question.problem.board);
+    const SymmetryGroup group = ktour_class_symmetries(&plan->question.problem.board);
     for (uint32_t i = 1; i < group.order; i++)
         TRY(add_unless_zero(plan, kind, NO_SQUARE, group.members[i], error));
     return KTOUR_OK;

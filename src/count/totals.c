@@ -112,7 +112,7 @@ static bool derive(Totals *totals, const Plan *plan, TourKind kind)
         return true;
     /* Burnside's lemma: the classes are the mean number of tours that a symmetry keeps. */
     mpz_add(counts[CLASSES], counts[CLASSES], counts[UNDIRECTED]);
-    return divide(counts[CLASSES], counts[CLASSES], ktour_symmetries(&problem->board).order);
+    return divide(counts[CLASSES], counts[CLASSES], ktour_class_symmetries(&problem->board).order);
 }
 
 ktour_status ktour_totals_compute(Totals *totals, const Plan *plan, mpz_t *terms,

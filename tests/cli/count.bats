@@ -38,6 +38,11 @@ load helpers
 END
 }
 
+@test "a row of holes is part of the board that classes go by" {
+    prints 4696 ktour count 5x6 --classes -q
+    prints 9392 ktour count 6x6 --remove 'a6 b6 c6 d6 e6 f6' --classes -q
+}
+
 @test "1x1 has one tour under every convention, and no closed one" {
     for option in --open --strictly-open --undirected --classes --numbered --by-start; do
         prints 1 ktour count 1 -q "$option"

@@ -14,6 +14,11 @@ load helpers
         [[ -z $(sort tours | uniq -d) ]]
     done
     [[ $(ktour list 6x6 --closed --classes | wc -l) == 1245 ]]
+    # Past 22 squares the walk has rules of its own.
+    for problem in 4x8 "9x4 --start a1 --end a4" "4x8 --remove b2" "4x8 --remove a1 --remove b2" "3x12 --closed"; do
+        read -ra words <<<"$problem"
+        prints "$(ktour list "${words[@]}" | wc -l)" ktour count "${words[@]}" -q --engine sweep
+    done
 }
 
 @test "the order does not depend on threads or split depth" {
@@ -27,8 +32,9 @@ load helpers
         exits 0 ktour check tours --closed
         contains "$output" "5"
     done
-    for size in 8 12 16 7x9 3x30; do
-        [[ $(timeout 20 ktour list "$size" --limit 5 | wc -l) == 5 ]]
+    for problem in 8 12 16 7x9 3x30 4x20 40x4 "8 --closed --classes" "10 --classes"; do
+        # shellcheck disable=SC2086 # several words
+        [[ $(timeout 20 ktour list $problem --limit 5 | wc -l) == 5 ]]
     done
     prints "" ktour list 8 --limit 0
 }
@@ -46,6 +52,13 @@ load helpers
 
 @test "a time limit ends it with status 75" {
     refuses 75 "stopped" ktour list 8 --time-limit 0.2 -o /dev/null
+}
+
+@test "a signal leaves whole tours, and an older file as it was" {
+    echo older >out
+    refuses 75 "out.partial" timeout --preserve-status 1 ktour list 16 --classes -o out
+    prints older cat out
+    exits 0 ktour check - < <(tail -n 1 out.partial)
 }
 
 @test "what cannot be listed is refused" {

@@ -27,8 +27,16 @@ load helpers
     exits 2 ktour count 5..14:9 -q -o out
     contains "$stderr" "14x14: "
     prints 1728 cat out
+    exits 2 ktour count 4..14:10 -q -o out
+    contains "$stderr" "out.partial"
+    prints $'1728\n0' cat out out.partial
     exits 75 ktour count 5..7:2 -q --engine backtrack --time-limit 2
     [[ $output == 1728 ]]
+}
+
+@test "rows of JSON, which take two sweeps, come long before the last board" {
+    prints 1728 jq -r .count <(ktour count 5x5..3000 --format json --time-limit 60 | head -n 1)
+    prints "$(ktour count 3x4..200 -q)" jq -r .count <(ktour count 3x4..200 --format json)
 }
 
 @test "a range ends quietly when its reader does" {
@@ -40,6 +48,7 @@ load helpers
     refuses 2 "range" ktour count 3x4..9 --ledger l
     refuses 2 "--by-start" ktour count 3x4..9 --by-start
     refuses 2 "squares" ktour count 3x4..100000000
+    refuses 2 "--time-limit" ktour count 5x5..190000 -q --threads 1
     refuses 2 "range" ktour list 3x4..9
     refuses 4 "No space" ktour count 3x4..9 -o /dev/full
 }

@@ -57,6 +57,7 @@ shards() {
     ktour count 6x5 --shard 1/2 --ledger turned --split-depth 2
     refuses 2 "another plan" ktour merge s0 deeper
     refuses 2 "another problem" ktour merge s0 turned
+    refuses 2 "another problem or plan" ktour merge - < <(cat s0 s1 turned)
     refuses 2 "No such file" ktour merge s0 s7
     refuses 2 "not a ktour ledger" ktour merge s0 /bin/sh
     refuses 2 "no ledger" ktour merge

@@ -28,6 +28,19 @@ bool suits(const Problem *problem, Convention convention)
     return ktour_convention_check(problem, convention, NULL) == KTOUR_OK;
 }
 
+SymmetryGroup reference_symmetries(const Board *board)
+{
+    SymmetryGroup group = {.rows = board->rows, .cols = board->cols};
+    for (uint32_t parts = 0; parts < MAX_SYMMETRIES; parts++) {
+        bool fits = board->rows == board->cols || !(parts & TRANSPOSE);
+        for (uint32_t i = 0; fits && i < board->hole_count; i++)
+            fits = is_hole(board, ktour_image(board, &group, (Symmetry)parts, board->holes[i]));
+        if (fits)
+            group.members[group.order++] = (Symmetry)parts;
+    }
+    return group;
+}
+
 typedef struct {
     const Problem *problem;
     Convention convention;
@@ -65,7 +78,7 @@ uint64_t reference_total(const Problem *problem, Convention convention)
 {
     if (convention == NUMBERED || has_fixed_squares(problem))
         return reference_count(problem, NULL, NULL);
-    Census census = {problem, convention, ktour_symmetries(&problem->board), 0};
+    Census census = {problem, convention, reference_symmetries(&problem->board), 0};
     reference_count(problem, count_if_least, &census);
     return census.leaders;
 }

@@ -13,6 +13,9 @@ void answer_or_fail(const Question *question, const Settings *settings, Answer *
 /* What the reference search finds, with classes told apart by brute force. */
 uint64_t reference_total(const Problem *problem, Convention convention);
 
+/* The rotations and reflections of the rectangle that take holes to holes; some may act alike. */
+SymmetryGroup reference_symmetries(const Board *board);
+
 /* Whether the convention can be asked of the problem. */
 bool suits(const Problem *problem, Convention convention);
 

@@ -19,7 +19,7 @@ static uint64_t search(const Problem *problem, Way way)
     BacktrackPlan *plan;
     Searcher searcher;
     assert_ok(ktour_backtrack_plan(problem, way.other_way, &plan, &error));
-    assert_ok(ktour_backtrack_cut_at(plan, way.depth, &error));
+    assert_ok(ktour_backtrack_cut_at(plan, way.depth, NULL, &error));
     ktour_searcher_init(&searcher, plan, way.variant, way.words, way.memory, &control);
     mpz_t count;
     mpz_init(count);
@@ -143,7 +143,7 @@ TEST(prefixes_are_those_that_the_ledger_format_defines)
         const uint32_t depth = i ? random_below(&random, 24) : 3;
         BacktrackPlan *plan;
         assert_ok(ktour_backtrack_plan(&problem, false, &plan, &error));
-        assert_ok(ktour_backtrack_cut_at(plan, depth, &error));
+        assert_ok(ktour_backtrack_cut_at(plan, depth, NULL, &error));
         uint64_t next = 0;
         for (uint32_t root = 0; root < plan->forest.count; root++)
             expect_prefixes(plan, plan->forest.roots[root].opening, depth, &next);

@@ -54,7 +54,7 @@ static int by_bytes(const void *a, const void *b, void *size)
 static void normalise(const Problem *problem, Convention convention, Square *tour)
 {
     const uint32_t length = board_squares(&problem->board);
-    const SymmetryGroup group = ktour_symmetries(&problem->board);
+    const SymmetryGroup group = reference_symmetries(&problem->board);
     Square given[MAX_VERTICES], rival[MAX_VERTICES];
     memcpy(given, tour, length * sizeof *tour);
     for (uint32_t g = 0; g < (convention == CLASSES ? group.order : 1); g++) {
