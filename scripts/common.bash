@@ -50,19 +50,33 @@ quietly() {
     fi
 }
 
+# Autoconf builds nowhere else from a tree that was configured in place, so take a copy of the
+# sources, without what was built among them.
+copy_sources() {
+    mkdir -p build/source
+    quietly build/source.log make distdir distdir=build/source.new || return
+    cp -a build/source.new/. build/source
+    rm -rf build/source.new
+}
+
 # configure_in DIRECTORY [OPTION...]: configures a build there, unless it is configured already.
 configure_in() {
-    local directory=$1 top=$PWD
+    local directory=$1 source=.
     shift
     mkdir -p "$directory"
     if [[ ! -x configure || ! -f Makefile.in ]]; then
         quietly "$directory/autoreconf.log" autoreconf -fi || return
     fi
-    if [[ ! -f $directory/Makefile ]]; then
+    if [[ -f config.status ]]; then
+        copy_sources || return
+        source=build/source
+    fi
+    # Relative, because Autoconf refuses a source path with a blank in it.
+    source=$(realpath --relative-to="$directory" "$source")
+    if ! grep -qsxF "srcdir = $source" "$directory/Makefile"; then
         echo "Building in $directory ..." >&2
-        # Relative, because Autoconf refuses a source path with a blank in it.
-        quietly "$directory/configure.log" env -C "$directory" \
-            "$(realpath --relative-to="$directory" "$top")/configure" "$@"
+        find "$directory" -mindepth 1 ! -name lock -delete
+        quietly "$directory/configure.log" env -C "$directory" "$source/configure" "$@"
     fi
 }
 

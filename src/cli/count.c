@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/duration.h"
 #include "cli/commands.h"
 #include "cli/count_range.h"
 #include "cli/message.h"
@@ -69,13 +70,16 @@ static ktour_status read_settings(Request *request, uint32_t processes, ktour_er
     TRY(read_shard(run, &settings->shard, error));
     TRY(refuse_both(&run->progress, &run->no_progress, error));
     if (request->sizes.is_range && run->ledger.given)
-        return FAIL(error, KTOUR_BAD_INPUT, "a ledger is for one board, not for a range");
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "a ledger is for one board; a range goes on if you start it at the first board "
+                    "that is lacking");
     if (run->ledger.given && strcmp(run->ledger.text, "-") == 0)
         return FAIL(error, KTOUR_BAD_INPUT, "--ledger takes a file, not standard input or output");
-    if (run->ledger.given && is_same_file(run->ledger.text, request->arguments->output.text))
+    if (run->ledger.given && is_same_file(run->ledger.text, request->arguments->report.output.text))
         return FAIL(error, KTOUR_BAD_INPUT, "--output would replace the ledger");
     settings->ledger = run->ledger.text;
     settings->verify = run->verify.given;
+    settings->recount_seconds = request->sizes.is_range ? 1 : MINUTE;
     settings->is_bounded = run->time_limit.given && isfinite(run->time_limit.seconds);
     settings->force = run->force.given;
     request->meter.style = run->no_progress.given ? METER_OFF
@@ -100,7 +104,7 @@ static ktour_status read_question(Request *request, Operands operands, ktour_err
     else
         TRY(read_problem(&arguments->problem, operands, &question->problem, error));
     TRY(prepare_report(&request->report, &arguments->report, &arguments->convention, question,
-                       request->sizes.is_range, error));
+                       request->sizes.is_range ? &request->sizes : NULL, error));
     /* A ledger holds all that any form of the report could show. */
     question->open_only = question->problem.kind == TOUR_OPEN && is_one_number(&request->report) &&
                           !arguments->run.ledger.given;
@@ -136,7 +140,7 @@ static ktour_status count_all(Request *request, ktour_error *error)
     const Crew *crew = request->settings.crew;
     stop_on_signals();
     TRY(stop_at_limit(&request->arguments->run.time_limit, error));
-    TRY(open_output(&request->output, request->arguments->output.text, error));
+    TRY(open_output(&request->output, request->arguments->report.output.text, error));
     request->report.out = request->output.stream;
     request->report.ranks = crew ? crew->ranks : 1;
     request->report.threads = request->settings.means.threads;
@@ -176,7 +180,7 @@ static const OptionGroup groups[] = {
     {"The problem", problem_options, offsetof(CountArguments, problem)},
     {"What counts as one tour", convention_options, offsetof(CountArguments, convention)},
     {"Output", report_options, offsetof(CountArguments, report)},
-    {NULL, output_options, offsetof(CountArguments, output)},
+    {NULL, output_options, offsetof(CountArguments, report.output)},
     {NULL, question_options, offsetof(CountArguments, run)},
     {"The engine", engine_options, offsetof(CountArguments, engine)},
     {"Long counts", long_run_options, offsetof(CountArguments, run)},
@@ -186,7 +190,7 @@ static const OptionGroup groups[] = {
 static const Example examples[] = {
     {"count 6x6", "open and closed tours, under each convention"},
     {"count 5x5 --by-start", "how many tours start on each square"},
-    {"count 3x10..40:2 --closed --format bfile --offset 5", "a range of boards, for the OEIS"},
+    {"count 3x10..40:2 --closed --format bfile", "a range of boards, for the OEIS"},
     {"count 8x8 --closed --ledger 8x8.jsonl", "a count that can be stopped and resumed"},
     {0},
 };

@@ -14,7 +14,6 @@ typedef struct {
     ProblemArguments problem;
     ConventionArguments convention;
     ReportArguments report;
-    Argument output;
     EngineArguments engine;
     RunArguments run;
 } CountArguments;

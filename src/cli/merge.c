@@ -6,7 +6,6 @@
 typedef struct {
     ConventionArguments convention;
     ReportArguments report;
-    Argument output;
 } MergeArguments;
 
 static ktour_status merge_into(FILE *out, const MergeArguments *arguments, Operands operands,
@@ -17,7 +16,7 @@ static ktour_status merge_into(FILE *out, const MergeArguments *arguments, Opera
     TRY(ktour_merge((const char *const *)operands.words, operands.count, &observer, answer, error));
     Report report;
     TRY(prepare_report(&report, &arguments->report, &arguments->convention, &answer->plan.question,
-                       false, error));
+                       NULL, error));
     report.out = out;
     return write_report(&report, answer, error);
 }
@@ -26,11 +25,11 @@ static ktour_status run_merge(const void *untyped, Operands operands, ktour_erro
 {
     const MergeArguments *arguments = untyped;
     for (uint32_t i = 0; i < operands.count; i++)
-        if (is_same_file(operands.words[i], arguments->output.text))
+        if (is_same_file(operands.words[i], arguments->report.output.text))
             return FAIL(error, KTOUR_BAD_INPUT, "--output would replace the ledger %s",
                         operands.words[i]);
     Output output;
-    TRY(open_output(&output, arguments->output.text, error));
+    TRY(open_output(&output, arguments->report.output.text, error));
     Answer answer;
     ktour_answer_init(&answer);
     const ktour_status status = merge_into(output.stream, arguments, operands, &answer, error);
@@ -41,7 +40,7 @@ static ktour_status run_merge(const void *untyped, Operands operands, ktour_erro
 static const OptionGroup groups[] = {
     {"What counts as one tour", convention_options, offsetof(MergeArguments, convention)},
     {"Output", report_options, offsetof(MergeArguments, report)},
-    {NULL, output_options, offsetof(MergeArguments, output)},
+    {NULL, output_options, offsetof(MergeArguments, report.output)},
     {0},
 };
 

@@ -1,6 +1,8 @@
 #include "cli/report.h"
 
 #include <inttypes.h>
+#include <string.h>
+#include <strings.h>
 
 #include "base/clock.h"
 #include "cli/message.h"
@@ -13,10 +15,13 @@ static const char *const format_names[] = {"text", "json", "csv", "bfile", NULL}
 
 const Option report_options[] = {
     {"quiet", OPTION_FLAG, AT(quiet), .help = "print one bare number", .letter = 'q'},
-    {"format", OPTION_CHOICE, AT(format), "F", "text (default), json, csv, or bfile (for the OEIS)",
+    {"format", OPTION_CHOICE, AT(format), "F",
+     "text (default), json, csv, or bfile (for the OEIS); -o FILE.json and -o FILE.csv imply "
+     "theirs",
      .choices = format_names},
-    {"offset", OPTION_NUMBER, AT(offset), "N", "the first index in a b-file (default 1)",
-     .least = 0, .most = UINT32_MAX},
+    {"offset", OPTION_NUMBER, AT(offset), "N",
+     "the first index in a b-file; default: the side that varies, divided by its step", .least = 0,
+     .most = UINT32_MAX},
     {0},
 };
 
@@ -29,14 +34,33 @@ static ktour_status check_grid(const Report *report, ktour_error *error)
     return KTOUR_OK;
 }
 
+static ReportFormat implied_format(const ReportArguments *arguments)
+{
+    const char *extension = arguments->output.given ? strrchr(arguments->output.text, '.') : NULL;
+    for (ReportFormat format = REPORT_JSON; extension && format <= REPORT_CSV; format++)
+        if (!arguments->quiet.given && strcasecmp(extension + 1, format_names[format]) == 0)
+            return format;
+    return REPORT_TEXT;
+}
+
+/* The n of 3 x n, or of 3 x 2n. */
+static uint64_t natural_index(const Question *question, const Sizes *range)
+{
+    if (!range)
+        return question->problem.board.cols;
+    const Span *side = range->rows.first != range->rows.last ? &range->rows : &range->cols;
+    return side->first / side->stride;
+}
+
 ktour_status prepare_report(Report *report, const ReportArguments *arguments,
                             const ConventionArguments *conventions, const Question *question,
-                            bool is_range, ktour_error *error)
+                            const Sizes *range, ktour_error *error)
 {
-    *report = (Report){.format = (ReportFormat)number_or(&arguments->format, REPORT_TEXT),
-                       .is_range = is_range,
-                       .offset = number_or(&arguments->offset, 1),
-                       .began = clock_seconds()};
+    *report =
+        (Report){.format = (ReportFormat)number_or(&arguments->format, implied_format(arguments)),
+                 .is_range = range != NULL,
+                 .offset = number_or(&arguments->offset, natural_index(question, range)),
+                 .began = clock_seconds()};
     if (arguments->quiet.given && report->format == REPORT_TEXT)
         report->format = REPORT_QUIET;
     if (arguments->offset.given && report->format != REPORT_BFILE)
@@ -78,6 +102,7 @@ static ktour_status write_row(const Report *report, const Answer *answer, ktour_
 
 ktour_status write_report(Report *report, const Answer *answer, ktour_error *error)
 {
+    const Board *board = &answer->plan.question.problem.board;
     if (report->format == REPORT_JSON)
         TRY(write_json_report(report, answer, error));
     else if (!is_one_number(report))
@@ -87,7 +112,8 @@ ktour_status write_report(Report *report, const Answer *answer, ktour_error *err
     else
         TRY(write_row(report, answer, error));
     if (is_one_number(report) && answer->verification.message[0])
-        say("verified: %s", answer->verification.message);
+        say("%" PRIu32 "x%" PRIu32 " is verified: %s", board->rows, board->cols,
+            answer->verification.message);
     report->boards_written++;
     return KTOUR_OK;
 }

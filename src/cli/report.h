@@ -3,9 +3,11 @@
 #define KTOUR_CLI_REPORT_H
 
 #include "cli/count_options.h"
+#include "notation/words.h"
 
 typedef struct {
     Argument quiet, format, offset;
+    Argument output;
 } ReportArguments;
 
 extern const Option report_options[];
@@ -28,10 +30,11 @@ typedef struct {
     double began;
 } Report;
 
-/* Sets all but `out`, `threads` and `ranks`, and refuses a form that the question cannot take. */
+/* Sets all but `out`, `threads` and `ranks`, and refuses a form that the question cannot take.
+ * `range` is NULL for one board. */
 ktour_status prepare_report(Report *report, const ReportArguments *arguments,
                             const ConventionArguments *conventions, const Question *question,
-                            bool is_range, ktour_error *error);
+                            const Sizes *range, ktour_error *error);
 
 /* Whether it shows the problem's own kind of tour alone. */
 bool is_one_number(const Report *report);

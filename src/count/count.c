@@ -30,6 +30,7 @@ Strategy ktour_strategy(const Settings *settings)
                       .depth = settings->depth,
                       .memory = memory_to_plan_for(settings),
                       .patience = settings->force ? (double)INFINITY : THOUSAND_YEARS,
+                      .recount_seconds = settings->recount_seconds,
                       .for_ledger = settings->ledger != NULL,
                       .shards = settings->shard.count,
                       .ranks = settings->crew ? settings->crew->ranks : 1,

@@ -13,7 +13,8 @@ typedef struct {
     const char *ledger;     /* may be NULL */
     Shard shard;
     bool verify;
-    bool is_bounded; /* by a time limit, so that a long count is no trap */
+    double recount_seconds; /* what the other engine may take in any case */
+    bool is_bounded;        /* by a time limit, so that a long count is no trap */
     bool force;
     Means means;
     const Crew *crew; /* may be NULL */

@@ -60,6 +60,7 @@ typedef struct {
     uint32_t depth;
     uint64_t memory; /* for a unit of a sweep */
     double patience; /* core-seconds */
+    double recount_seconds;
     bool for_ledger;
     uint32_t shards;
     uint32_t ranks, threads; /* in all; ignored for a ledger */

@@ -87,12 +87,12 @@ ktour_status ktour_plan_engines(Plan *plan, const Strategy *strategy, Control *c
     return KTOUR_OK;
 }
 
-/* The other engine if it takes at most ten times as long, or a minute; else the same one, going
- * another way. */
+/* The other engine if it takes at most ten times as long, or the time allowed; else the same one,
+ * going another way. */
 static ktour_status choose_other_engine(Part *part, const Part *first, const Strategy *strategy,
                                         Control *control, ktour_error *error)
 {
-    const double affordable = fmax(10 * ktour_part_seconds(first), 60);
+    const double affordable = fmax(10 * ktour_part_seconds(first), strategy->recount_seconds);
     if (first->backtrack) {
         TRY(prefer_sweep(part, uncut(strategy, affordable), control, error));
         return part->sweep

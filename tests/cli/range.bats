@@ -8,7 +8,17 @@ load helpers
     prints $'board    directed open tours\n4x4      0\n5x5      1,728' ktour count 4..5
     prints $'rows,cols,count\n10,3,16\n12,3,176' ktour count 10..13:2x3 --closed --format csv
     prints $'5 16\n6 176\n7 1536' ktour count 3x10..14:2 --closed --format bfile --offset 5
-    prints '1 1728' ktour count 5 --format bfile
+    prints $'5 16\n6 176' ktour count 3x10..12:2 --closed --format bfile
+    prints $'1 0\n2 1728' ktour count 4..5 --format bfile --offset 1
+    prints '5 1728' ktour count 5 --format bfile
+    ktour count 5 -o out.csv
+    prints $'rows,cols,count\n5,5,1728' cat out.csv
+}
+
+@test "--verify says how it recounted each board" {
+    exits 0 ktour count 3x10..40:30 --closed -q --verify
+    contains "$stderr" "3x10 is verified: recounted by the other engine"
+    contains "$stderr" "3x40 is verified: recounted by a different sweep"
 }
 
 @test "one sweep for all lengths gives what each board gives alone" {

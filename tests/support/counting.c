@@ -12,6 +12,7 @@ Settings plain_settings(Engine engine, uint32_t threads)
     static Control control;
     return (Settings){.engine = engine,
                       .shard = WHOLE_COUNT,
+                      .recount_seconds = 60,
                       .means = {ktour_usable_threads(threads), 256 * MEBIBYTE, &control}};
 }
 
