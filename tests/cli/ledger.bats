@@ -119,25 +119,27 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
     cmp -n "$(wc -c <before)" before l
 }
 
+# survives_kills COUNT ARGUMENT...
+survives_kills() {
+    local round lines=1
+    for round in 1 2 3 4; do
+        start ktour count "${@:2}" --ledger l --threads "$round"
+        await_records l "$lines"
+        sleep "0.0$((RANDOM % 3))"
+        kill -KILL "$started" || true
+        wait "$started" || true
+        lines=$(wc -l <l)
+        ! ktour merge l || break
+    done
+    ((round > 1)) # or no kill came before the end
+    prints "$1" ktour count "${@:2}" --ledger l -q
+}
+
 @test "kill -9 at random moments loses nothing but time" {
     RANDOM=4
-    for problem in "36122108 5x8 --engine backtrack" "779938932 6x7 --engine sweep --memory 12M"; do
-        read -r count problem <<<"$problem"
-        local cut_short=0
-        for round in 1 2 3 4; do
-            # shellcheck disable=SC2086 # several words
-            start ktour count $problem --ledger l --threads "$round"
-            await_records l "$round"
-            sleep "0.0$((RANDOM % 5))"
-            kill -KILL "$started" || true
-            wait "$started" || true
-            ktour merge l || cut_short=1
-        done
-        # shellcheck disable=SC2086
-        prints "$count" ktour count $problem --ledger l -q
-        ((cut_short))
-        rm l
-    done
+    survives_kills 36122108 5x8 --engine backtrack
+    rm l
+    survives_kills 165575218320 7x7 --engine sweep --memory 64M
 }
 
 @test "half-finished ledgers of each format can be finished" {
