@@ -99,11 +99,11 @@ static Verdict judge_conditions(const Problem *problem, const Square *tour, bool
     return (Verdict){FAULT_NONE, 0, closed};
 }
 
-static ktour_status describe(const Problem *problem, const Square *path, Verdict verdict,
-                             ktour_error *error)
+ktour_status ktour_describe_verdict(const Problem *problem, const Square *path, Verdict verdict,
+                                    uint32_t first_step, ktour_error *error)
 {
     const Board *board = &problem->board;
-    const uint32_t at = verdict.at, step = at + 1;
+    const uint32_t at = verdict.at, step = at + first_step;
     const char *piece = ktour_leaper_name(board->leaper);
     uint32_t earlier = 0;
     switch (verdict.fault) {
@@ -115,14 +115,14 @@ static ktour_status describe(const Problem *problem, const Square *path, Verdict
         return FAIL(error, KTOUR_NO, "step %" PRIu32 " (%s) is on a hole", step,
                     ktour_square_name(board, path[at]).text);
     case FAULT_NOT_A_MOVE:
-        return FAIL(error, KTOUR_NO, "step %" PRIu32 " to %" PRIu32 " (%s to %s) is no %s move", at,
-                    step, ktour_square_name(board, path[at - 1]).text,
+        return FAIL(error, KTOUR_NO, "step %" PRIu32 " to %" PRIu32 " (%s to %s) is no %s move",
+                    step - 1, step, ktour_square_name(board, path[at - 1]).text,
                     ktour_square_name(board, path[at]).text, piece ? piece : "legal");
     case FAULT_REPEAT:
         while (path[earlier] != path[at])
             earlier++;
         return FAIL(error, KTOUR_NO, "step %" PRIu32 " repeats %s, the square of step %" PRIu32,
-                    step, ktour_square_name(board, path[at]).text, earlier + 1);
+                    step, ktour_square_name(board, path[at]).text, earlier + first_step);
     case FAULT_UNFINISHED:
         return FAIL(error, KTOUR_NO, "legal so far, %" PRIu32 " of %" PRIu32 " squares", at,
                     board_squares(board));
@@ -152,5 +152,5 @@ ktour_status ktour_check_path(const Problem *problem, const Square *path, uint32
     free(seen);
     if (verdict->fault == FAULT_NONE)
         *verdict = judge_conditions(problem, path, verdict->closed);
-    return describe(problem, path, *verdict, error);
+    return ktour_describe_verdict(problem, path, *verdict, 1, error);
 }

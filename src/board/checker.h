@@ -27,4 +27,8 @@ typedef struct {
 ktour_status ktour_check_path(const Problem *problem, const Square *path, uint32_t length,
                               Verdict *verdict, ktour_error *error);
 
+/* The same status and words, with the steps counted from `first_step`. */
+ktour_status ktour_describe_verdict(const Problem *problem, const Square *path, Verdict verdict,
+                                    uint32_t first_step, ktour_error *error);
+
 #endif

@@ -20,7 +20,7 @@ typedef struct {
 
 /* Everything is kept until the file has been read, so that a refusal comes without a verdict. */
 typedef struct {
-    uint64_t valid, closed, invalid;
+    uint64_t valid, closed, invalid, unfinished;
     JudgedTour first;
     bool boards_differ, notations_differ;
     uint64_t last_line;
@@ -52,6 +52,7 @@ static void tally(Report *report, const JudgedTour *tour)
         report->listed[report->invalid - 1].line = reading->first_line;
         report->listed[report->invalid - 1].reason = reading->flaw.reason;
     }
+    report->unfinished += reading->unfinished;
     report->boards_differ |= !are_alike(&tour->problem.board, &report->first.problem.board);
     report->notations_differ |=
         reading->notation != first->notation || reading->first != first->first;
@@ -162,6 +163,10 @@ static void write_report(FILE *out, const Report *report, uint64_t skipped)
     if (is_one && report->invalid &&
         ktour_hint(&report->first.reading, &report->first.problem.board, &hint))
         fprintf(out, "note: %s\n", hint.message);
+    if (report->invalid > 1 && report->unfinished == report->invalid && report->valid <= 1)
+        fprintf(out,
+                "note: if these are the stages of one tour, --tour %" PRIu64 " checks the last\n",
+                report->valid + report->invalid);
 }
 
 static ktour_status check_into(const CheckArguments *arguments, TourInput *input, Report *report,
@@ -217,10 +222,11 @@ const Command check_command = {
     .name = "check",
     .operands = "FILE",
     .summary = "is this a tour? If not, where does it go wrong?",
-    .description = "Checks every tour in FILE, or in standard input for -. It reads grids of step "
-                   "numbers, moves such as a1 b3 c5, ROW,COL pairs and JSON, with any titles, "
-                   "borders and labels, and says how it read them. The exit status is 0 if all are "
-                   "valid, 1 if one is not, and 2 if the file cannot be understood.",
+    .description =
+        "Checks every tour in FILE, or in standard input for - or a pipe. It reads grids of step "
+        "numbers, moves such as a1 b3 c5, ROW,COL pairs and JSON, with any titles, "
+        "borders and labels, and says how it read them. The exit status is 0 if all are "
+        "valid, 1 if one is not, and 2 if the file cannot be understood.",
     .groups = groups,
     .examples = examples,
     .arguments_size = sizeof(CheckArguments),

@@ -27,15 +27,30 @@ static ktour_status show_version(const Program *program, ktour_error *error)
     return close_output(&output, error);
 }
 
+/* The command that a word of the same meaning stands for; else the word itself. */
+static const char *usual_name(const char *word)
+{
+    static const char *const synonyms[][2] = {
+        {"verify", "check"},   {"validate", "check"}, {"test", "check"},   {"draw", "show"},
+        {"plot", "show"},      {"render", "show"},    {"print", "show"},   {"convert", "show"},
+        {"solve", "find"},     {"search", "find"},    {"tour", "find"},    {"generate", "find"},
+        {"enumerate", "list"}, {"all", "list"},       {"resume", "count"}, {"combine", "merge"},
+    };
+    for (size_t i = 0; i < sizeof synonyms / sizeof *synonyms; i++)
+        if (strcmp(word, synonyms[i][0]) == 0)
+            return synonyms[i][1];
+    return word;
+}
+
 static ktour_status look_up_command(const Program *program, const char *name, const Command **found,
                                     ktour_error *error)
 {
-    const char *nearest = NULL;
+    const char *const meant = usual_name(name), *nearest = NULL;
     for (const Command *const *command = program->commands; *command; command++) {
         *found = *command;
         if (strcmp(name, (*command)->name) == 0)
             return KTOUR_OK;
-        if (!nearest && edit_distance(name, strlen(name), (*command)->name) <= 2)
+        if (!nearest && edit_distance(meant, strlen(meant), (*command)->name) <= 2)
             nearest = (*command)->name;
     }
     if (nearest)

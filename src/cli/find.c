@@ -111,6 +111,7 @@ static ktour_status answer(Request *request, ktour_error *error)
 {
     const FindArguments *arguments = request->arguments;
     TRY(read_find_options(&arguments->method, &request->problem.board, &request->options, error));
+    TRY(refuse_foreign_format(&arguments->tour, &arguments->output, error));
     TRY(open_output(&request->output, arguments->output.text, error));
     request->style = tour_style(&arguments->tour, &arguments->output, request->output.stream);
     const ktour_status status = arguments->method.all_starts.given ? find_from_all(request, error)

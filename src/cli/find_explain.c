@@ -24,6 +24,24 @@ static void write_accessibility(FILE *out, const Board *board)
     fputc('\n', out);
 }
 
+static void write_rule(FILE *out, Rule rule)
+{
+    static const char *const tie_breaks[] = {
+        [RULE_WARNSDORFF] = "",
+        [RULE_LOOKAHEAD] = "Lookahead breaks a tie by the same test, further on.\n",
+        [RULE_POHL] =
+            "Pohl's rule breaks a tie by the least sum of the neighbours' accessibilities.\n",
+        [RULE_ROTH] = "Roth's rule breaks a tie by the greatest distance from the centre.\n",
+    };
+    if (rule == RULE_ORDER || rule == RULE_RANDOM)
+        fputs("Plain backtracking: move to any unvisited square, whatever its accessibility.\n",
+              out);
+    else
+        fprintf(out,
+                "Warnsdorff's rule: move to the square with the fewest unvisited neighbours.\n%s",
+                tie_breaks[rule]);
+}
+
 static void write_step(const Narrator *narrator, const Board *board, uint32_t index, Square square)
 {
     fprintf(narrator->out, "step %" PRIu32 ": %s", index + narrator->first,
@@ -35,6 +53,7 @@ static void begin(void *context, const Walker *walker, const Square *path, uint3
     Narrator *narrator = context;
     if (narrator->symmetries.order == 0) {
         narrator->symmetries = ktour_symmetries(walker->board);
+        write_rule(narrator->out, walker->rule);
         write_accessibility(narrator->out, walker->board);
     }
     for (uint32_t i = 0; i < length; i++) {

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/input.h"
 #include "notation/judge.h"
@@ -43,14 +44,14 @@ ktour_status open_tours(TourInput *input, const InputArguments *arguments, Opera
                         ktour_error *error)
 {
     *input = (TourInput){.arguments = arguments};
-    if (operands.count == 0)
+    if (operands.count == 0 && isatty(STDIN_FILENO))
         return FAIL(error, KTOUR_BAD_INPUT,
                     "the file is missing: name one, or - for standard input");
     if (operands.count > 1)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "one file is expected, but '%.40s' follows '%.40s'; a board goes after --size",
                     operands.words[1], operands.words[0]);
-    input->path = operands.words[0];
+    input->path = operands.count ? operands.words[0] : "-";
     ReadOptions options = {.from = (Notation)number_or(&arguments->from, NOTATION_ANY)};
     TRY(read_hole_signs(&arguments->conditions, &options.holes, error));
     TRY(read_leaper(&arguments->conditions, &options.leaper, error));

@@ -28,7 +28,8 @@ typedef struct {
     uint64_t number; /* in the file, from 1; 0 if there was no further tour */
 } JudgedTour;
 
-/* Opens the one operand, FILE. Close it whatever this returns. */
+/* Opens the one operand, FILE, or else standard input unless that is a terminal. Close it whatever
+ * this returns. */
 ktour_status open_tours(TourInput *input, const InputArguments *arguments, Operands operands,
                         ktour_error *error);
 void close_tours(TourInput *input);

@@ -74,6 +74,25 @@ size_t edit_distance(const char *typed, size_t typed_length, const char *name)
     return cost[typed_length][name_length];
 }
 
+/* The option with a choice that is fewer than `least` edits from the word, as --rule has for
+ * --warnsdorff; or NULL. */
+static const char *option_with_choice(const Table *table, const char *typed, size_t length,
+                                      size_t least, const char **choice)
+{
+    const char *name = NULL;
+    for (size_t i = 0; i < table->count; i++) {
+        for (const char *const *known = table->options[i]->choices; known && *known; known++) {
+            const size_t distance = edit_distance(typed, length, *known);
+            if (distance < least) {
+                least = distance;
+                name = table->options[i]->name;
+                *choice = *known;
+            }
+        }
+    }
+    return name;
+}
+
 static ktour_status unknown_option(const Table *table, const char *word, ktour_error *error)
 {
     const char *typed = word + strspn(word, "-");
@@ -90,6 +109,11 @@ static ktour_status unknown_option(const Table *table, const char *word, ktour_e
             nearest = known->name;
         }
     }
+    const char *choice = NULL, *const chooser =
+                                   option_with_choice(table, typed, length, least, &choice);
+    if (chooser)
+        return FAIL(error, KTOUR_BAD_INPUT, "unknown option '%.40s'; did you mean --%s %s?", word,
+                    chooser, choice);
     if (nearest)
         return FAIL(error, KTOUR_BAD_INPUT, "unknown option '%.40s'; did you mean --%s?", word,
                     nearest);

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     TourInput input;
     JudgedTour tour, next;
+    bool may_renumber;
     uint64_t invalid;
     ktour_error first_fault;
 } Showing;
@@ -47,6 +48,8 @@ static ktour_status show_all(Showing *showing, FILE *out, TourStyle style, ktour
                 input_name(showing->input.path));
         note_fault(showing, is_alone);
         style.flaw = tour->reading.flawed ? &tour->reading.flaw : NULL;
+        if (style.flaw && style.format == FORMAT_SVG && showing->may_renumber)
+            style.first = first_step(&tour->reading); /* as in the caption */
         TRY(ktour_write_tour(out, &tour->problem.board, tour->reading.path, tour->reading.length,
                              &style, error));
         if (!is_alone && (style.format == FORMAT_GRID || style.format == FORMAT_COORDS))
@@ -73,7 +76,8 @@ static ktour_status show_into(const ShowArguments *arguments, Showing *showing, 
 static ktour_status run_show(const void *untyped, Operands operands, ktour_error *error)
 {
     const ShowArguments *arguments = untyped;
-    Showing showing = {0};
+    TRY(refuse_foreign_format(&arguments->style, &arguments->output, error));
+    Showing showing = {.may_renumber = !arguments->style.first.given};
     ktour_status status = open_tours(&showing.input, &arguments->input, operands, error);
     if (status == KTOUR_OK)
         status = show_into(arguments, &showing, error);

@@ -16,12 +16,32 @@ const Option tour_options[] = {
     {0},
 };
 
+static bool has_extension(const Argument *output, const char *extension)
+{
+    const char *dot = output->given ? strrchr(output->text, '.') : NULL;
+    return dot && strcasecmp(dot + 1, extension) == 0;
+}
+
 static TourFormat implied_format(const Argument *output)
 {
-    const char *extension = output->given ? strrchr(output->text, '.') : NULL;
-    if (extension && strcasecmp(extension, ".svg") == 0)
+    if (has_extension(output, "svg"))
         return FORMAT_SVG;
-    return extension && strcasecmp(extension, ".json") == 0 ? FORMAT_JSON : FORMAT_GRID;
+    return has_extension(output, "json") ? FORMAT_JSON : FORMAT_GRID;
+}
+
+ktour_status refuse_foreign_format(const TourArguments *arguments, const Argument *output,
+                                   ktour_error *error)
+{
+    static const char *const foreign[] = {"png", "jpg",  "jpeg", "gif",  "bmp", "webp",
+                                          "tif", "tiff", "svgz", "pdf",  "ps",  "eps",
+                                          "htm", "html", "docx", "xlsx", NULL};
+    for (const char *const *type = foreign; *type && !arguments->format.given; type++)
+        if (has_extension(output, *type))
+            return FAIL(error, KTOUR_BAD_INPUT,
+                        "cannot write a .%s file: for a picture, end the name in .svg, which "
+                        "browsers open; or choose what goes into it with --format",
+                        *type);
+    return KTOUR_OK;
 }
 
 TourStyle tour_style(const TourArguments *arguments, const Argument *output, FILE *stream)

@@ -30,15 +30,15 @@ static bool is_another_piece(const Reading *reading, const Board *board, Leaper 
 /* A list of square numbers, wrapped to the board's width, looks just like a grid. */
 static bool lists_squares(const Reading *reading, const Board *board)
 {
-    const uint32_t area = board_area(board);
-    if (reading->notation != NOTATION_GRID || reading->length != area ||
+    const uint32_t area = board_area(board), zeros = reading->zero_is_unvisited;
+    if (reading->notation != NOTATION_GRID || reading->length + zeros != area ||
         reading->flaw.sound == area)
         return false;
     Square *listed = calloc(area, sizeof *listed);
     if (!listed)
         return false; /* the verdict stands without its hint */
-    for (uint32_t step = 0; step < area; step++)
-        listed[reading->path[step]] = step;
+    for (uint32_t step = 0; step < reading->length; step++)
+        listed[reading->path[step]] = step + zeros;
     uint32_t sound = 1;
     while (sound < area && ktour_is_move(board, listed[sound - 1], listed[sound]))
         sound++;
@@ -48,16 +48,13 @@ static bool lists_squares(const Reading *reading, const Board *board)
 
 static const char *usual_doubt(const Reading *reading, const Board *board)
 {
-    const bool from_zero = reading->notation == NOTATION_GRID && reading->first == 0;
     const bool stops_short =
         reading->flaw.sound == reading->length && reading->length < board_squares(board);
     if (stops_short && reading->has_unvisited)
         return "if the cells without a step are holes, name their sign with --holes";
-    if (from_zero && reading->flaw.sound == 1)
-        return "if 0 is a hole and not the first step, add --holes 0";
-    if (from_zero && reading->flaw.sound < reading->length)
-        return "steps are counted from 1, so step 1 is the grid's 0";
-    if (stops_short && reading->size_is_inferred && strstr(reading->flaw.reason.message, "so far"))
+    if (reading->zero_is_unvisited)
+        return "0 is no move from 1, so it was not taken for the first step";
+    if (reading->unfinished && reading->size_is_inferred)
         return "if the board has holes, give them with --remove or --board";
     if (reading->notation == NOTATION_COORDS && board->rows != board->cols &&
         strstr(reading->flaw.reason.message, " is off the "))

@@ -12,20 +12,45 @@ enum {
     MOST_NAMED = 6
 };
 
-/* What only the problem's holes can settle. */
-static void settle_ends(Reading *reading, const Board *board)
+/* A grid's only 0 is not its first step if it is on a hole, or if the moves begin at 1. */
+static void settle_zero(Reading *reading, const Board *board)
 {
     Square *path = reading->path;
-    if (reading->flawed || reading->length < 2)
+    if (first_step(reading) != 0 || reading->length < 2)
         return;
-    if (reading->notation == NOTATION_GRID && reading->first == 0 && is_hole(board, path[0])) {
-        memmove(path, path + 1, --reading->length * sizeof *path);
-        reading->first = 1;
-    } else if (reading->length == board_squares(board) + 1 && reading->length > 3 &&
-               path[0] == path[reading->length - 1]) {
+    if (!is_hole(board, path[0])) {
+        if (reading->length < 3 || ktour_is_move(board, path[0], path[1]) ||
+            !ktour_is_move(board, path[1], path[2]))
+            return;
+        reading->zero_is_unvisited = true;
+    }
+    memmove(path, path + 1, --reading->length * sizeof *path);
+    reading->flaw.sound -= reading->flawed;
+    reading->first = 1;
+}
+
+static void settle_return(Reading *reading, const Board *board)
+{
+    if (!reading->flawed && reading->length == board_squares(board) + 1 && reading->length > 3 &&
+        reading->path[0] == reading->path[reading->length - 1]) {
         reading->length--;
         reading->says_closed = true;
     }
+}
+
+/* Adds "; b6 is 2,1 and d8 is 0,3" to the reason, for a file that gives its squares in numbers. */
+static void translate(Reading *reading, Square one, Square other)
+{
+    ktour_error *reason = &reading->flaw.reason;
+    if (!ktour_own_name(reading, one).message[0])
+        return;
+    ktour_explain(reason, "%s; %s is %s", reason->message,
+                  ktour_square_name(&reading->board, one).text,
+                  ktour_own_name(reading, one).message);
+    if (other != NO_SQUARE && other != one)
+        ktour_explain(reason, "%s and %s is %s", reason->message,
+                      ktour_square_name(&reading->board, other).text,
+                      ktour_own_name(reading, other).message);
 }
 
 static ktour_status name_missing(const Reading *reading, const Board *board, ktour_error *reason,
@@ -45,6 +70,9 @@ static ktour_status name_missing(const Reading *reading, const Board *board, kto
                       : count == missing ? " and "
                                          : ", ",
                       ktour_square_name(board, square).text);
+        const ktour_error own = ktour_own_name(reading, square);
+        if (own.message[0])
+            ktour_explain(reason, "%s (%s)", reason->message, own.message);
     }
     free(seen);
     if (named < missing)
@@ -73,11 +101,10 @@ static Flaw flaw_of(const Reading *reading, Verdict verdict)
 
 ktour_status ktour_judge(Reading *reading, const Problem *problem, ktour_error *error)
 {
-    settle_ends(reading, &problem->board);
+    settle_zero(reading, &problem->board);
+    settle_return(reading, &problem->board);
     Verdict verdict;
-    ktour_error reason;
-    if (ktour_check_path(problem, reading->path, reading->length, &verdict, &reason) ==
-        KTOUR_FAILURE)
+    if (ktour_check_path(problem, reading->path, reading->length, &verdict, NULL) == KTOUR_FAILURE)
         return OUT_OF_MEMORY(error);
     /* A flaw in the writing cut the path short, so only a bad step can come before it. */
     if (reading->flawed && (verdict.fault == FAULT_NONE || verdict.fault == FAULT_UNFINISHED))
@@ -90,12 +117,19 @@ ktour_status ktour_judge(Reading *reading, const Problem *problem, ktour_error *
                       "the tour is written as closed, but %s is not a move from %s",
                       ktour_square_name(&problem->board, first).text,
                       ktour_square_name(&problem->board, last).text);
+        translate(reading, first, last);
         return KTOUR_NO;
     }
-    if (verdict.fault == FAULT_UNFINISHED)
-        TRY(name_missing(reading, &problem->board, &reason, error));
     reading->flawed = true;
-    reading->flaw = flaw_of(reading, verdict);
-    reading->flaw.reason = reason;
+    reading->unfinished = verdict.fault == FAULT_UNFINISHED;
+    Flaw *flaw = &reading->flaw;
+    *flaw = flaw_of(reading, verdict);
+    ktour_describe_verdict(problem, reading->path, verdict, first_step(reading), &flaw->reason);
+    if (reading->unfinished)
+        TRY(name_missing(reading, &problem->board, &flaw->reason, error));
+    else if (verdict.fault == FAULT_REPEAT)
+        translate(reading, flaw->squares[1], NO_SQUARE);
+    else
+        translate(reading, flaw->squares[0], flaw->squares[1]);
     return KTOUR_NO;
 }

@@ -50,10 +50,12 @@ static ktour_status refuse_ragged(const Table *table, ktour_error *error)
     size_t start = table->width;
     for (; row < table->rows && row_end(table, start) - start == table->width; row++)
         start += table->width;
+    ktour_error rows = {"the rows or brackets on this line"};
+    if (table->last_line > table->first_line)
+        ktour_explain(&rows, "the rows from here to line %" PRIu64, table->last_line);
     return BAD_LINE(error, table->first_line,
-                    "the rows from here to line %" PRIu64 " differ in length: row %" PRIu32
-                    " has %zu, and row 1 has %" PRIu32 " cells",
-                    table->last_line, row, row_end(table, start) - start, table->width);
+                    "%s differ in length: row %" PRIu32 " has %zu, and row 1 has %" PRIu32 " cells",
+                    rows.message, row, row_end(table, start) - start, table->width);
 }
 
 /* Numbers each run of text columns in which some cell stands, from 1. Returns how many; 0 if the
@@ -95,7 +97,8 @@ static bool place_cells(const Table *table, const uint16_t *columns, size_t widt
  * single blank is more likely a number left out, unless the user says that blanks are holes. */
 static ktour_status align(Table *table, const char *holes, size_t *width, ktour_error *error)
 {
-    if (table->count > MAX_ALIGNED_CELLS || table->highest < table->positives / 2)
+    const bool share_lines = table->rows > table->last_line - table->first_line + 1;
+    if (share_lines || table->count > MAX_ALIGNED_CELLS || table->highest < table->positives / 2)
         return refuse_ragged(table, error);
     size_t end = 0;
     for (size_t i = 0; i < table->count; i++)
@@ -224,6 +227,7 @@ Survey ktour_survey_cells(const Layout *layout)
         for (uint32_t col = 0; col < layout->cols; col++) {
             const uint32_t value = value_at(layout, row, col);
             survey.numbers += is_number(value);
+            survey.negatives += is_negative(value);
             survey.zeros += value == 0;
             if (is_number(value) && value > survey.highest)
                 survey.highest = value;

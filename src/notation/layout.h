@@ -18,6 +18,7 @@ ktour_status ktour_lay_out(Table *table, const ReadOptions *options, Layout *lay
 
 typedef struct {
     uint32_t numbers, zeros, highest;
+    uint32_t negatives; /* not among the numbers */
 } Survey;
 
 Survey ktour_survey_cells(const Layout *layout);

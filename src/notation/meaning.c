@@ -36,9 +36,9 @@ static ktour_status read_as_list(const Layout *layout, Notation notation,
     const uint32_t cols = notation == NOTATION_NUMBERS ? 1 : 2;
     const bool is_line = layout->rows == 1 || layout->cols == 1;
     const char *name = ktour_notation_names[notation];
-    if (ktour_survey_cells(layout).numbers < layout->rows * layout->cols)
-        return BAD_LINE(error, reading->first_line, "%s need a number of 0 or more in every place",
-                        name);
+    const Survey survey = ktour_survey_cells(layout);
+    if (survey.numbers + survey.negatives < layout->rows * layout->cols)
+        return BAD_LINE(error, reading->first_line, "%s need a number in every place", name);
     if (is_line ? layout->rows * layout->cols % cols != 0 : layout->cols != cols)
         return BAD_LINE(error, reading->first_line, "%s need their numbers in pairs", name);
     if (notation == NOTATION_NUMBERS && !options->rows)
@@ -84,7 +84,9 @@ static bool are_pairs(const Layout *layout, const ReadOptions *options)
         return false;
     const Survey survey = ktour_survey_cells(layout);
     if (survey.numbers < 2 * layout->rows)
-        return survey.numbers > survey.highest + 1;
+        return survey.numbers > survey.highest + 1 ||
+               (options->leaper.shorter > 0 &&
+                survey.numbers + survey.negatives == 2 * layout->rows);
     return options->leaper.shorter > 0 || options->cols > 2 || survey.zeros > 1 ||
            survey.numbers != survey.highest + survey.zeros;
 }

@@ -25,6 +25,10 @@ ktour_status ktour_read_grid(const Layout *layout, const ReadOptions *options, F
 ktour_status ktour_read_list(const Layout *layout, const ReadOptions *options, Reading *reading,
                              ktour_error *error);
 
+/* A square of the reading's board as a list in numbers gives it, such as "2,1". Empty for a grid or
+ * moves. */
+ktour_error ktour_own_name(const Reading *reading, Square square);
+
 /* Ends the path before step `sound`. The caller gives the reason. */
 static inline ktour_error *flaw_at(Reading *reading, uint32_t sound, Square one, Square other)
 {

@@ -166,9 +166,11 @@ static ktour_status begins_grid(Reader *reader, bool parted, bool *begins, ktour
     const ReadOptions *options = &reader->options;
     const bool same_width = line->width == tour->width;
     const bool may_be_whole = tour->highest == tour->positives;
+    /* However few its steps: a program may print its board after each. */
+    const bool stands_alone = parted && may_be_whole && tour->rows > 1;
     if (numbers_in(tour) == 0)
-        *begins = !same_width;
-    else if (gives_size(tour, line) ||
+        *begins = !same_width || stands_alone;
+    else if (stands_alone || gives_size(tour, line) ||
              (tour->rows == 1 && options->rows && tour->count >= options->rows * options->cols))
         *begins = true;
     else if (!same_width)
@@ -384,6 +386,8 @@ ktour_error ktour_reading_text(const Reading *reading)
     if (notation != NOTATION_MOVES && (notation != NOTATION_JSON || reading->first))
         ktour_explain(&text, "%s from %" PRIu32 "%s", text.message, reading->first,
                       notation == NOTATION_GRID ? "" : " at the top-left");
+    if (reading->zero_is_unvisited)
+        ktour_explain(&text, "%s, with 0 for a square not visited", text.message);
     if (reading->flipped)
         ktour_explain(&text, "%s, with a1 where its labels put it", text.message);
     if (reading->size_is_inferred)

@@ -30,18 +30,26 @@ typedef struct {
     Square *path; /* on the rectangle; it stops short of a flaw */
     uint32_t length;
     bool says_closed;
-    bool flawed; /* the writing itself is wrong, as when a grid lacks a number */
+    bool flawed;     /* the writing itself is wrong, as when a grid lacks a number */
+    bool unfinished; /* judged to be legal as far as it goes */
     Flaw flaw;
 
     /* How it was read. */
     Notation notation;
-    uint32_t first;        /* what its numbers count from */
-    bool flipped;          /* a grid whose labels put a1 in another corner */
-    bool size_is_inferred; /* from the furthest squares */
-    bool has_unvisited;    /* a grid with signs that were not taken for holes */
+    uint32_t first;         /* what its numbers count from */
+    bool flipped;           /* a grid whose labels put a1 in another corner */
+    bool size_is_inferred;  /* from the furthest squares */
+    bool has_unvisited;     /* a grid with signs that were not taken for holes */
+    bool zero_is_unvisited; /* a grid's only 0, which could have been its first step */
     uint64_t first_line, last_line;
     uint64_t doubtful_line; /* in or beside those, passed over though it holds numbers; or 0 */
 } Reading;
+
+/* The number that the file gives to the first step. */
+static inline uint32_t first_step(const Reading *reading)
+{
+    return reading->notation == NOTATION_GRID ? reading->first : 1;
+}
 
 typedef struct Reader Reader;
 

@@ -16,7 +16,8 @@ typedef struct {
     Square second;   /* where it stands again */
 } Grid;
 
-/* One 0 is the first step. Several are squares that a program had yet to fill. */
+/* One 0 is the first step, until the judge finds otherwise. Several are squares that a program had
+ * yet to fill. */
 static void count_steps(Grid *grid, const char *holes)
 {
     const Survey survey = ktour_survey_cells(grid->layout);
@@ -34,7 +35,7 @@ static ktour_status place(Grid *grid, uint32_t value, Square square, ktour_error
     if (value == CELL_HOLE || value == CELL_EMPTY)
         return ktour_board_remove(&reading->board, square, error);
     const uint32_t step = value - reading->first;
-    if (value == CELL_UNVISITED) {
+    if (value == CELL_UNVISITED || is_negative(value)) {
         reading->has_unvisited = true;
     } else if (step < grid->steps && reading->path[step] == NO_SQUARE) {
         reading->path[step] = square;

@@ -53,18 +53,21 @@ static bool gives_both_ends(const List *list)
     return count >= 4 && count % 2 == 0 && 2 * doubled > count / 2 - 1;
 }
 
-/* Numbers count from 0 if there is a 0. Otherwise they count from 1, unless a stated board has room
- * for them either way. */
+/* Numbers count from 0 if there is a 0 or less. Otherwise they count from 1, unless a stated board
+ * has room for them either way. */
 static uint32_t first_number(const List *list, const ReadOptions *options, Point *furthest)
 {
     const Notation notation = list->reading->notation;
     bool has_zero = false;
-    *furthest = (Point){1, 1};
+    *furthest = (Point){0, 0};
     for (uint32_t i = 0; i < list->layout->rows; i++) {
         const Point point = point_at(list, i);
-        has_zero = has_zero || point.row == 0 || point.col == 0;
-        furthest->row = i == 0 || point.row > furthest->row ? point.row : furthest->row;
-        furthest->col = i == 0 || point.col > furthest->col ? point.col : furthest->col;
+        const bool is_outside = is_negative(point.row) || is_negative(point.col);
+        has_zero = has_zero || is_outside || point.row == 0 || point.col == 0;
+        if (is_outside)
+            continue;
+        furthest->row = point.row > furthest->row ? point.row : furthest->row;
+        furthest->col = point.col > furthest->col ? point.col : furthest->col;
     }
     if (notation == NOTATION_MOVES || notation == NOTATION_NUMBERS)
         return notation == NOTATION_MOVES || !has_zero;
@@ -82,18 +85,32 @@ static Square square_of(const Reading *reading, Point point)
     return square_at(board, reading->notation == NOTATION_MOVES ? board->rows - 1 - row : row, col);
 }
 
+static int64_t signed_value(uint32_t cell)
+{
+    return is_negative(cell) ? (int64_t)CELL_NEGATIVE - cell : cell;
+}
+
 static ktour_error text_of(const Reading *reading, Point point)
 {
-    const bool by_rows = reading->notation == NOTATION_COORDS;
+    const bool by_rows = reading->notation != NOTATION_XY;
+    const int64_t row = signed_value(point.row), col = signed_value(point.col);
     ktour_error text;
     if (reading->notation == NOTATION_MOVES)
         ktour_explain(&text, "%s%" PRIu32, ktour_file_name(point.col - 1).text, point.row);
     else if (reading->notation == NOTATION_NUMBERS)
-        ktour_explain(&text, "%" PRIu32, point.row);
+        ktour_explain(&text, "%" PRId64, row);
     else
-        ktour_explain(&text, "%" PRIu32 ",%" PRIu32, by_rows ? point.row : point.col,
-                      by_rows ? point.col : point.row);
+        ktour_explain(&text, "%" PRId64 ",%" PRId64, by_rows ? row : col, by_rows ? col : row);
     return text;
+}
+
+ktour_error ktour_own_name(const Reading *reading, Square square)
+{
+    if (reading->notation == NOTATION_GRID || reading->notation == NOTATION_MOVES)
+        return (ktour_error){""};
+    const Board *board = &reading->board;
+    const uint32_t row = reading->notation == NOTATION_NUMBERS ? square : row_of(board, square);
+    return text_of(reading, (Point){row + reading->first, col_of(board, square) + reading->first});
 }
 
 /* Adds a square to the path, or checks that a move starts where the last one ended. */
@@ -102,11 +119,17 @@ static void follow(Reading *reading, Point point, bool is_departure)
     const uint32_t length = reading->length;
     const Square square = square_of(reading, point);
     const Square last = length ? reading->path[length - 1] : NO_SQUARE;
-    if (is_departure && square != last)
+    if (is_negative(point.row) || is_negative(point.col))
+        ktour_explain(flaw_at(reading, length, last, NO_SQUARE),
+                      "step %" PRIu32 " leaves the board: %s has a negative number", length + 1,
+                      text_of(reading, point).message);
+    else if (is_departure && square != last)
         ktour_explain(flaw_at(reading, length, last, square),
                       "move %" PRIu32 " starts on %s, but move %" PRIu32 " ended on %s", length,
                       text_of(reading, point).message, length - 1,
-                      ktour_square_name(&reading->board, last).text);
+                      reading->notation == NOTATION_MOVES
+                          ? ktour_square_name(&reading->board, last).text
+                          : ktour_own_name(reading, last).message);
     else if (square == NO_SQUARE)
         ktour_explain(flaw_at(reading, length, last, NO_SQUARE),
                       "step %" PRIu32 " (%s) is off the %" PRIu32 "x%" PRIu32 " board", length + 1,

@@ -111,6 +111,8 @@ static ktour_status take_mark(Scan *scan, const Token *token, ktour_error *error
                                                  !is_digit(token->text[1]));
     if (is_line && scan->gap == GAP_BRACKET && scan->scanner->depth == 0)
         return KTOUR_OK; /* as in (0,0) - (1,2) */
+    if (scan->is_step && scan->scanner->depth > 0 && is_negative(token->value))
+        return take_number(scan, token, error);
     if (scan->tally.squares || scan->tally.late_words || scan->is_step)
         return KTOUR_OK;
     if (scan->table->count == 0 && scan->scanner->depth == 0)
@@ -175,7 +177,10 @@ static void take_word(Scan *scan, const Token *token)
 static void take_colon(Scan *scan)
 {
     const Tally *tally = &scan->tally;
-    if (scan->is_step || has_many(tally) || !(scan->words || tally->squares == 1))
+    if (scan->scanner->depth > 0 && scan->gap == GAP_BRACKET && tally->numbers >= 2)
+        scan->gap = GAP_KEY;
+    if (scan->gap == GAP_KEY || scan->is_step || has_many(tally) ||
+        !(scan->words || tally->squares == 1))
         return;
     scan->tally = (Tally){.labelled = true};
     scan->table->count = 0;

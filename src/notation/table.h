@@ -17,7 +17,8 @@ typedef enum {
     GAP_SEMICOLON,
     GAP_LINE,
     GAP_BRACKET,
-    GAP_ROW /* the cell is known to start a row */
+    GAP_KEY, /* the colon in {(0, 0): 1} */
+    GAP_ROW  /* the cell is known to start a row */
 } Gap;
 
 typedef struct {
@@ -65,6 +66,11 @@ static inline ktour_status table_push(Table *table, uint32_t value, Gap gap, siz
 static inline bool is_number(uint32_t value)
 {
     return value <= MAX_READ_AREA;
+}
+
+static inline bool is_negative(uint32_t value)
+{
+    return value >= CELL_NEGATIVE;
 }
 
 /* Whether the numbers could be all the steps of a grid. */

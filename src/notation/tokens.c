@@ -217,8 +217,9 @@ static TokenKind scan_dash(Scanner *scanner, Token *token)
         return TOKEN_LINK;
     if (!is_digit(*scanner->at))
         return mark(scanner, token, "-", CELL_HOLE);
+    const uint32_t cell = CELL_NEGATIVE + scan_digits(&scanner->at);
     scanner->at += strspn(scanner->at, "0123456789.e+");
-    return mark(scanner, token, "-1", CELL_UNVISITED);
+    return mark(scanner, token, "-1", cell <= CELL_MOST_NEGATIVE ? cell : CELL_UNVISITED);
 }
 
 /* After a #. Not another hole, nor a spreadsheet's #REF!. */

@@ -9,7 +9,9 @@ enum {
     CELL_TOO_LARGE = MAX_READ_AREA + 1,
     CELL_EMPTY, /* nothing between two delimiters */
     CELL_HOLE,
-    CELL_UNVISITED
+    CELL_UNVISITED,
+    CELL_NEGATIVE, /* plus its size. Not visited, in a grid; off the board, in a list */
+    CELL_MOST_NEGATIVE = CELL_NEGATIVE + 1000000
 };
 
 typedef enum {

@@ -193,7 +193,8 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
     printf '1,4,7\n6,,2\n3,8,5\n' | reads "$ring"
     for sign in . -1 0 null; do
         printf '1 4 7\n6 %s 2\n3 8 5\n' "$sign" >ring.txt
-        says 1 'add --holes 0' <ring.txt || says 1 'name their sign with --holes' <ring.txt
+        says 1 'legal so far, 8 of 9 squares; b2 is missing' <ring.txt
+        [[ $sign == 0 ]] || contains "$output" 'name their sign with --holes'
         reads "$ring" --holes="$sign" <ring.txt
         reads "$ring" --remove b2 <ring.txt
     done
@@ -202,6 +203,66 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
     says 2 'row 2 has 2' <ring.txt
     reads "$ring" --holes ' ' <ring.txt
     printf '1 4 7\n6 # 2\n3 8 5\n' | says 1 'b2 is missing' --remove ''
+}
+
+@test "a lone 0 that is no move from 1 is a square not visited" {
+    ktour find 5 --start a1 --end c3 | sed 's/25/ 0/' >short.txt
+    says 1 'legal so far, 24 of 25 squares; c3 is missing' <short.txt
+    contains "$output" 'numbered from 1, with 0 for a square not visited'
+    [[ $output != *--holes* ]]
+    sed 's/24/23/' short.txt | says 1 '23 stands twice and 24 is missing'
+}
+
+@test "a fault is told in the file's own numbers" {
+    says 1 'step 2 to 3 (c2 to c1) is no knight move; c2 is 1,2 and c1 is 2,2' <<<'0,0 1,2 2,2'
+    says 1 'c2 is 3,2 and c1 is 3,3' --from xy <<<'1,1 3,2 3,3'
+    says 1 'c2 is 5 and c1 is 8' --from numbers --size 3 <<<'0 5 8'
+    says 1 'c2 is 1,2 and c1 is 2,2' <<<'{"path": [[0,0], [1,2], [2,2]]}'
+    says 1 'of step 2; c2 is 1,2' <<<'0,0 1,2 2,0 1,2'
+    says 1 'b2 (0,1), c2 (0,2), a1 (1,0) and b1 (1,1) are missing' <<<'0,0 1,2'
+    printf '0 3 6\n5 # 1\n2 4 7\n' | says 1 'step 3 to 4 (b3 to b1) is no'
+    refuses 1 'step 3 to 4' ktour show tour.txt -o picture.svg
+    contains "$(<picture.svg)" '>0<'
+}
+
+@test "a negative coordinate leaves the board" {
+    local format
+    for format in '(%s, %s), ' '%s,%s\n' '[%s, %s]\n' 'Step 1: (%s, %s)\n'; do
+        # shellcheck disable=SC2059
+        printf "$format" 0 0 1 2 0 4 -2 5 0 6 | says 1 'step 4 leaves the board: -2,5 has'
+    done
+    says 1 'step 2 leaves the board: -1,-2 has' <<<'[(0, 0), (-1, -2), (1, -1)]'
+    says 1 'step 1 to 2' <<<'[(0, 0), (1, 1), (-1, 2)]'
+}
+
+@test "a dictionary from squares to steps, in any order" {
+    awk '{print "(" $1 ", " $2 "): " NR - 1 ","}' "$samples/pairs-from-1-lines.txt" >entries.txt
+    echo "{$(xargs <entries.txt)}" | reads "$tour"
+    echo "visited = {$(sort entries.txt)}" | reads "$tour"
+    says 2 'the rows or brackets on this line differ' <<<'[(0, 0), (1, 2, 7), (2, 0)]'
+}
+
+@test "a board printed after each step is as many tours" {
+    local first blank
+    while read -r first blank; do
+        ktour find 5 --first "$first" >whole.txt
+        awk -v first="$first" -v blank="$blank" '{ rows[NR] = $0 } END {
+            for (last = first; last < first + 25; last++) {
+                for (row = 1; row <= 5; row++) {
+                    $0 = rows[row]
+                    for (i = 1; i <= 5; i++) if ($i > last) $i = blank
+                    print
+                }
+                print ""
+            } }' whole.txt >stages.txt
+        says 1 '--tour 25 checks the last' <stages.txt
+        reads "$(ktour find 5 --format moves)" --tour 25 <stages.txt
+    done <<<$'0 -1\n1 0\n1 .'
+}
+
+@test "a pipe needs no dash" {
+    exits 0 ktour check <<<"$tour"
+    prints "$tour" ktour show --format moves <"$samples/grid.txt"
 }
 
 @test "numbers in one line need to be explained" {
@@ -296,5 +357,5 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
     refuses 2 'cannot read none.txt: No such file' ktour check none.txt
     refuses 2 'Is a directory' ktour check .
     refuses 2 'cannot read a\x1b[2J' ktour check $'a\e[2J'
-    refuses 2 'the file is missing' ktour check
+    refuses 2 'the file is missing' ktour check </dev/ptmx # a terminal
 }

@@ -110,3 +110,17 @@ load helpers
     refuses 2 --start ktour find 8 --all-starts --start a1
     refuses 2 'not svg' ktour find 8 --all-starts --format svg
 }
+
+@test "another word for a command, or a choice given as an option, gets a suggestion" {
+    refuses 2 'did you mean check?' ktour verify tour.txt
+    refuses 2 'did you mean show?' ktour draw tour.txt
+    refuses 2 'did you mean find?' ktour solve 8
+    refuses 2 'did you mean --rule warnsdorff?' ktour find 8 --warnsdorff
+    refuses 2 'did you mean --rule warnsdorff?' ktour find 8 --warnsdorf
+    refuses 2 'did you mean --format json?' ktour count 5 --json
+}
+
+@test "the tour in docs/find.md is the one that find prints" {
+    prints "$(grep -A5 -x '    . ktour find 5x5' "$KTOUR_SOURCE/docs/find.md" | tail -n 5 | cut -c5-)" \
+        ktour find 5x5
+}

@@ -92,3 +92,10 @@ step 2: f1, by lookahead'
     refuses 2 '--lookahead' ktour find 8 --lookahead 65
     refuses 2 '--rule' ktour find 8 --rule best
 }
+
+@test "--explain begins with the rule" {
+    exits 0 ktour find 5 --explain
+    [[ ${lines[0]} == "Warnsdorff's rule: move to"* && ${lines[1]} == Lookahead* ]]
+    exits 0 ktour find 3x4 --explain --rule order
+    [[ $output == 'Plain backtracking'* ]]
+}

@@ -61,3 +61,14 @@ marks() {
     prints '' ktour show three.txt --tour 2 -o picture.svg
     [[ $(marks start) == 1 ]]
 }
+
+@test "a name that promises another kind of picture is refused, unless the format is given" {
+    local name
+    for name in tour.png tour.PDF tour.jpg; do
+        refuses 2 'end the name in .svg' ktour show "$samples/grid.txt" -o "$name"
+        refuses 2 'end the name in .svg' ktour find 5 -o "$name"
+        [[ ! -e $name ]]
+    done
+    prints '' ktour show "$samples/grid.txt" -o tour.png --format moves
+    cmp tour.png "$samples/moves.txt"
+}
