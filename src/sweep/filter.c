@@ -153,10 +153,10 @@ static bool go_forward(Builder *builder, const Diagram **ahead, Filter *live)
 static bool take_census(Builder *builder, Diagram *diagram)
 {
     typedef uint32_t ByEnds[2 * MAX_PAIRS + 1];
-    Scratch *scratch = &builder->shop.recent;
-    if (!scratch_reserve(scratch, diagram->node_count * sizeof(ByEnds), builder->shop.budget))
+    Budget *budget = builder->shop.budget;
+    ByEnds *counts = ktour_budget_take(budget, diagram->node_count * sizeof(ByEnds));
+    if (!counts)
         return false;
-    ByEnds *counts = memset(scratch->data, 0, 2 * sizeof(ByEnds));
     counts[PAST_LEVELS][0] = 1;
     for (NodeId node = PAST_LEVELS + 1; node < diagram->node_count; node++) {
         const NodeId *child = diagram->nodes[node].child;
@@ -169,6 +169,7 @@ static bool take_census(Builder *builder, Diagram *diagram)
     uint64_t total = 0;
     for (uint32_t pairs = 0; pairs <= MAX_PAIRS; pairs++)
         total += diagram->with_pairs[pairs] = counts[diagram->root][2 * pairs];
+    ktour_budget_give(budget, counts, diagram->node_count * sizeof(ByEnds));
     builder->too_wide = total != pattern_count(diagram) || pattern_count(diagram) == MAX_PATTERNS;
     return !builder->too_wide;
 }
@@ -187,9 +188,9 @@ Outcome ktour_filter_build(Filter *filter, const Graph *graph, const Piece *piec
                  start_layers(&ahead, graph->size + 1, budget) && go_backward(&builder, &ahead) &&
                  go_forward(&builder, ahead.layers, filter);
     ktour_filter_free(&ahead, budget);
+    ktour_workshop_free(&builder.shop);
     for (Diagram *diagram = filter->newest; built && diagram; diagram = diagram->older)
         built = take_census(&builder, diagram);
-    ktour_workshop_free(&builder.shop);
     filter->work = builder.shop.work;
     filter->peak_bytes = builder.peak_used - used_before;
     if (built)

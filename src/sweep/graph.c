@@ -55,7 +55,7 @@ ktour_status ktour_sweep_graph_lay_out(Graph *graph, const Term *term, const Sym
     graph->odd = calloc(area, sizeof(bool));
     if (!graph->vertices || !graph->stages || !graph->vertex_of || !graph->odd)
         return OUT_OF_MEMORY(error);
-    graph->bytes = squares * (sizeof(Vertex) + sizeof(Stage)) + area * (sizeof(uint32_t) + 1);
+    graph->bytes = graph_bytes(board);
     graph->factor = 1;
     graph->planar = board->step_count == 4;
     graph->row_length = group->rows < group->cols ? group->rows : group->cols;

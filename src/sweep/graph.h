@@ -64,10 +64,10 @@ typedef struct {
 
 /* Each refuses what is past the limits. A graph may be freed whatever they return. */
 ktour_status ktour_sweep_graph_of_term(Graph *graph, const Term *term, bool other_way,
-                                       ktour_error *error);
+                                       uint64_t memory, ktour_error *error);
 /* For a full rectangle, with a finish after row `first` and every `stride` rows from there. */
 ktour_status ktour_sweep_graph_of_lengths(Graph *graph, const Problem *longest, uint32_t first,
-                                          uint32_t stride, ktour_error *error);
+                                          uint32_t stride, uint64_t memory, ktour_error *error);
 void ktour_sweep_graph_free(Graph *graph);
 
 /* The halves of building one: vertices in order, and stages once the weights are set. */
@@ -77,6 +77,12 @@ ktour_status ktour_sweep_graph_link(Graph *graph, const Board *board, ktour_erro
 
 /* Where a vertex is in the frontier of a layer that has it. */
 uint32_t ktour_sweep_graph_level(const Graph *graph, uint32_t vertex, uint32_t layer);
+
+static inline uint64_t graph_bytes(const Board *board)
+{
+    return board_squares(board) * (sizeof(Vertex) + sizeof(Stage)) +
+           board_area(board) * (sizeof(uint32_t) + sizeof(bool));
+}
 
 static inline uint32_t layer_width(const Graph *graph, uint32_t layer)
 {

@@ -73,7 +73,8 @@ ktour_status ktour_sweep_lengths(Leaper leaper, TourKind kind, uint32_t width, u
         ktour_problem_init(&longest, last - (last - first) % stride, width, leaper, error);
     longest.kind = kind;
     if (status == KTOUR_OK)
-        status = ktour_sweep_graph_of_lengths(&graph, &longest, first, stride, error);
+        status =
+            ktour_sweep_graph_of_lengths(&graph, &longest, first, stride, means->memory, error);
     if (status == KTOUR_OK)
         status = sweep_graph(&graph, means, &(Relay){&longest, receive, context, KTOUR_OK, error});
     ktour_sweep_graph_free(&graph);

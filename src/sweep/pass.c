@@ -8,7 +8,8 @@
 enum {
     MOST_TASKS = 4096,
     PAGES_PER_TASK = 4,
-    BYTES_PER_THREAD = MEBIBYTE
+    BYTES_PER_THREAD = MEBIBYTE,
+    MOST_RESERVE = 4 * MEBIBYTE
 };
 
 /* A shorter stage is left to one thread: on a busy machine, waiting for the others costs more. */
@@ -103,12 +104,12 @@ static void release_spent(Advance *advance)
     }
 }
 
-static void settle(Advance *advance, uint32_t index, Block block)
+static void settle(Advance *advance, uint32_t index, Task task)
 {
     Layer *to = advance->to;
-    *task_of(to, index) = (Task){block, true};
-    to->page_count += block.page_count;
-    if (index != advance->settled)
+    *task_of(to, index) = task;
+    to->page_count += task.block.page_count;
+    if (index != advance->settled || !task.finished)
         return;
     while (advance->settled < to->task_count && task_of(to, advance->settled)->finished)
         advance->settled++;
@@ -123,10 +124,52 @@ static void do_tasks(Advance *advance)
     const uint32_t span = advance->to->span;
     for (uint32_t i; !advance->failed && (i = advance->next_task++) < advance->to->task_count;) {
         walker->gatherer.block = (Block){0};
-        if (!ktour_walk_patterns(&advance->passage, i * span, (i + 1) * span, walker))
+        const bool finished =
+            ktour_walk_patterns(&advance->passage, i * span, (i + 1) * span, walker);
+        if (!finished)
             advance->failed = true;
 #pragma omp critical(ktour_settle)
-        settle(advance, i, walker->gatherer.block);
+        settle(advance, i, (Task){walker->gatherer.block, finished});
+    }
+}
+
+static void free_walker(Walker *walker, Budget *budget)
+{
+    ktour_gatherer_free(&walker->gatherer);
+    ktour_scratch_free(&walker->matches, budget);
+}
+
+/* While one thread is held up, the others fill pages and none can be given back. So that luck does
+ * not decide what fits, their work past that point is dropped, for one thread to do again. */
+static void fall_back(Advance *advance)
+{
+    Sweeper *sweeper = advance->sweeper;
+    for (uint32_t i = advance->settled; i < advance->to->task_count; i++) {
+        Task *task = task_of(advance->to, i);
+        advance->to->page_count -= task->block.page_count;
+        ktour_block_release(&task->block, &sweeper->pool);
+        task->finished = false;
+    }
+    for (uint32_t i = 1; i < sweeper->threads; i++)
+        free_walker(&sweeper->walkers[i], sweeper->pass->budget);
+    advance->next_task = advance->settled;
+    advance->next_walker = 0;
+    advance->failed = false;
+}
+
+/* The pool keeps what it takes, so threads that run ahead must not leave the tables without room.
+ */
+static void do_tasks_together(Advance *advance)
+{
+    Pool *pool = &advance->sweeper->pool;
+    const uint64_t share = pool->budget->limit / 4;
+    pool->reserve = share < MOST_RESERVE ? share : MOST_RESERVE;
+#pragma omp parallel num_threads(advance->sweeper->threads)
+    do_tasks(advance);
+    pool->reserve = 0;
+    if (advance->failed && !should_stop(advance->passage.control)) {
+        fall_back(advance);
+        do_tasks(advance);
     }
 }
 
@@ -154,12 +197,10 @@ static bool advance_to(Sweeper *sweeper, uint32_t layer)
                           pass->budget))
         return false;
     const double seconds = pass->seconds_until[layer] - pass->seconds_until[layer - 1];
-    if (sweeper->threads > 1 && to->task_count > 1 && seconds >= LEAST_SHARED_SECONDS) {
-#pragma omp parallel num_threads(sweeper->threads)
+    if (sweeper->threads > 1 && to->task_count > 1 && seconds >= LEAST_SHARED_SECONDS)
+        do_tasks_together(&advance);
+    else
         do_tasks(&advance);
-    } else {
-        do_tasks(&advance);
-    }
     for (uint32_t i = 0; i < from->task_count; i++)
         ktour_block_release(&task_of(from, i)->block, &sweeper->pool);
     return !advance.failed;
@@ -177,7 +218,8 @@ static bool set_out(Sweeper *sweeper)
     Run *run = block_add_run(&task_of(layer, 0)->block, &sweeper->pool, &wanted);
     if (!run)
         return false;
-    memcpy(run->counts, &(uint16_t){1}, count_size(run->bits));
+    const uint16_t one = 1;
+    memcpy(run->counts, &one, sizeof one);
     *(const Run **)layer->lists.data = run;
     return true;
 }
@@ -252,10 +294,8 @@ static bool start_sweeper(Sweeper *sweeper, const Pass *pass)
 static void free_sweeper(Sweeper *sweeper)
 {
     Budget *budget = sweeper->pass->budget;
-    for (uint32_t i = 0; sweeper->walkers && i < sweeper->threads; i++) {
-        ktour_gatherer_free(&sweeper->walkers[i].gatherer);
-        ktour_scratch_free(&sweeper->walkers[i].matches, budget);
-    }
+    for (uint32_t i = 0; sweeper->walkers && i < sweeper->threads; i++)
+        free_walker(&sweeper->walkers[i], budget);
     ktour_tails_free(&sweeper->from_tails, budget);
     ktour_tails_free(&sweeper->to_tails, budget);
     ktour_budget_give(budget, sweeper->walkers, sweeper->threads * sizeof(Walker));

@@ -13,14 +13,14 @@ enum {
     FEW_UNITS = 64 /* past these, a wish for more is met only while planning takes less than one */
 };
 
-ktour_status ktour_sweep_plan_begin(const Term *term, bool other_way, SweepPlan **plan,
-                                    ktour_error *error)
+ktour_status ktour_sweep_plan_begin(const Term *term, bool other_way, uint64_t memory,
+                                    SweepPlan **plan, ktour_error *error)
 {
     SweepPlan *fresh = *plan = calloc(1, sizeof *fresh);
     if (!fresh)
         return OUT_OF_MEMORY(error);
     fresh->other_way = other_way;
-    TRY(ktour_sweep_graph_of_term(&fresh->graph, term, other_way, error));
+    TRY(ktour_sweep_graph_of_term(&fresh->graph, term, other_way, memory, error));
     TRY(ktour_board_copy(&fresh->board, &term->problem.board, error));
     fresh->branches = calloc(1, sizeof(Branch));
     fresh->branch_count = fresh->branch_capacity = fresh->unit_count = 1;
@@ -212,7 +212,8 @@ static ktour_status grow_tree(SweepPlan *plan, const SweepWishes *wishes, Contro
 ktour_status ktour_sweep_plan(const Term *term, const SweepWishes *wishes, Control *control,
                               SweepPlan **plan, ktour_error *error)
 {
-    ktour_status status = ktour_sweep_plan_begin(term, wishes->other_way, plan, error);
+    ktour_status status =
+        ktour_sweep_plan_begin(term, wishes->other_way, wishes->memory, plan, error);
     if (status == KTOUR_OK)
         status = grow_tree(*plan, wishes, control, error);
     if (status != KTOUR_OK) {

@@ -38,8 +38,8 @@ struct SweepPlan {
 };
 
 /* A plan whose tree is one leaf. It must be freed whatever this returns. */
-ktour_status ktour_sweep_plan_begin(const Term *term, bool other_way, SweepPlan **plan,
-                                    ktour_error *error);
+ktour_status ktour_sweep_plan_begin(const Term *term, bool other_way, uint64_t memory,
+                                    SweepPlan **plan, ktour_error *error);
 
 /* Gives a leaf its three parts. Moves the branches. */
 ktour_status ktour_sweep_plan_fork(SweepPlan *plan, uint32_t leaf, ktour_error *error);

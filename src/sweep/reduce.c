@@ -1,6 +1,7 @@
 /* From each kind of term to the cycles of a graph. */
 #include <inttypes.h>
 
+#include "base/memory.h"
 #include "sweep/graph.h"
 
 /* One end is fixed. Read backward, tours to a fixed end are tours from it. */
@@ -151,11 +152,15 @@ static void join_symmetric(Graph *graph, const Term *term, const SymmetryGroup *
         graph->terminals = HUB; /* with no edges: a quarter turn cannot mirror anything */
 }
 
-static ktour_status require_small_area(const Board *board, ktour_error *error)
+static ktour_status require_small_area(const Board *board, uint64_t memory, ktour_error *error)
 {
     if (board_area(board) > SWEEP_MAX_AREA)
         return FAIL(error, KTOUR_BAD_INPUT, "the sweep takes at most %d squares, not %" PRIu32,
                     SWEEP_MAX_AREA, board_area(board));
+    if (graph_bytes(board) > memory)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "the sweep needs more than %s of memory for the board alone",
+                    ktour_bytes_text((double)memory).text);
     return KTOUR_OK;
 }
 
@@ -170,11 +175,11 @@ static bool is_well_formed(const Term *term, const SymmetryGroup *group)
 }
 
 ktour_status ktour_sweep_graph_of_term(Graph *graph, const Term *term, bool other_way,
-                                       ktour_error *error)
+                                       uint64_t memory, ktour_error *error)
 {
     const Problem *problem = &term->problem;
     *graph = (Graph){0};
-    TRY(require_small_area(&problem->board, error));
+    TRY(require_small_area(&problem->board, memory, error));
     const SymmetryGroup group = ktour_symmetries(&problem->board);
     if (!is_well_formed(term, &group))
         return FAIL(error, KTOUR_BAD_INPUT, "the sweep cannot count such a term");
@@ -192,11 +197,11 @@ ktour_status ktour_sweep_graph_of_term(Graph *graph, const Term *term, bool othe
 }
 
 ktour_status ktour_sweep_graph_of_lengths(Graph *graph, const Problem *longest, uint32_t first,
-                                          uint32_t stride, ktour_error *error)
+                                          uint32_t stride, uint64_t memory, ktour_error *error)
 {
     const Board *board = &longest->board;
     *graph = (Graph){0};
-    TRY(require_small_area(board, error));
+    TRY(require_small_area(board, memory, error));
     const SymmetryGroup group = ktour_symmetries(board);
     TRY(ktour_sweep_graph_lay_out(graph, &(Term){*longest, IDENTITY}, &group, false, error));
     if (longest->kind == TOUR_OPEN)

@@ -34,6 +34,8 @@ void ktour_page_pool_free(Pool *pool)
 /* Slabs double in size, but leave most of the remaining budget to others. */
 static bool add_slab(Pool *pool)
 {
+    if (budget_left(pool->budget) < pool->reserve)
+        return false;
     uint64_t bytes = pool->bytes < LEAST_SLAB ? LEAST_SLAB : 2 * pool->bytes;
     if (bytes > MOST_SLAB)
         bytes = MOST_SLAB;

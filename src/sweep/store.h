@@ -41,6 +41,7 @@ typedef struct {
     struct Slab *slabs;
     char *fresh, *fresh_end; /* the part of the newest slab that was never used */
     uint64_t bytes;
+    uint64_t reserve; /* it does not grow once the budget is down to this */
 } Pool;
 
 /* Its pages can hold counts of `most_bits`. */

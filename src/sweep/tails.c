@@ -19,10 +19,10 @@ static size_t place_lists(TailPlace *places, const Diagram *diagram, uint32_t le
 bool ktour_tails_list(Tails *tails, const Diagram *diagram, const Stage *stage, bool before,
                       Budget *budget)
 {
-    uint32_t shifts[TAIL_LEVELS], levels = 0;
+    uint32_t shifts[1 + TAIL_LEVELS] = {0}, levels = 0; /* for each height */
     for (uint32_t level = stage->width; level-- > head_levels(stage);)
         if (!(before && stage->entering >> level & 1))
-            shifts[levels++] = 2 * (stage->width - 1U - level);
+            shifts[++levels] = 2 * (stage->width - 1U - level);
     if (!scratch_reserve(&tails->places, diagram->node_count * sizeof(TailPlace), budget))
         return false;
     TailPlace *places = tails->places.data;
@@ -38,7 +38,7 @@ bool ktour_tails_list(Tails *tails, const Diagram *diagram, const Stage *stage, 
         for (uint32_t degree = 0; degree < DEGREES; degree++) {
             const NodeId child = diagram->nodes[id].child[degree];
             const Tail *rest = tails_of(tails, child);
-            const Tail top = (Tail)(degree << shifts[places[id].height - 1]);
+            const Tail top = (Tail)(degree << shifts[places[id].height]);
             for (uint32_t i = diagram->nodes[child].before[DEGREES]; i > 0; i--)
                 *next++ = top | *rest++;
         }

@@ -161,12 +161,12 @@ static bool visit_tails(const Walk *walk, Pattern head, NodeId node, uint32_t ra
     }
     for (uint32_t i = 0, free = 1 + count; i < cursor_count; i++)
         free = match_sources(walk, cursors[i], free);
+    bool going = true;
     for (uint32_t i = 0; i < count; i++) {
         walker->slot_of_tail[tails[i]] = 0;
-        if (!visit_pattern(walk, head | tails[i], begin + i, heads[i].next))
-            return false;
+        going = going && visit_pattern(walk, head | tails[i], begin + i, heads[i].next);
     }
-    return true;
+    return going;
 }
 
 /* Moves the cursors past a level that has `degree`, and returns how many are left. */

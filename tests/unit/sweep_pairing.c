@@ -87,12 +87,12 @@ TEST(every_splice_is_right_with_and_without_tables)
     for (uint64_t allowance = 0; allowance <= MEBIBYTE; allowance += MEBIBYTE) {
         Budget budget = {.limit = 2 * MEBIBYTE};
         Splicer *splicer = ktour_splicer_new(&budget, allowance);
-        for (uint8_t pairs = 0; pairs <= MAX_PAIRS; pairs++)
-            for (uint32_t high = 0; high <= 4U * pairs; high++)
+        for (uint32_t pairs = 0; pairs <= MAX_PAIRS; pairs++)
+            for (uint32_t high = 0; high <= 4 * pairs; high++)
                 for (uint32_t low = 0; low + is_end(high) <= high; low++) {
-                    const uint32_t pairs_after = pairs + 1U - is_end(low) - is_end(high);
+                    const uint32_t pairs_after = pairs + 1 - is_end(low) - is_end(high);
                     if (pairs_after > 0 && pairs_after <= MAX_PAIRS)
-                        check_splice(splicer, (Splice){pairs, (uint8_t)low, (uint8_t)high},
+                        check_splice(splicer, (Splice){(uint8_t)pairs, (uint8_t)low, (uint8_t)high},
                                      &random);
                 }
         ktour_splicer_free(splicer);

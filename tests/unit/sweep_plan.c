@@ -60,7 +60,7 @@ TEST(a_long_board_fits_in_its_estimate)
     SweepPlan *plan = plan_of(&term, AMPLE);
     const uint64_t memory = (uint64_t)ktour_sweep_cost(plan).unit_bytes;
     assert_true(memory < 8 * MEBIBYTE);
-    assert_string_equal(total_of(plan, 2, memory).digits, count_of(&term, true, 1).digits);
+    assert_string_equal(total_of(plan, 3, memory).digits, count_of(&term, true, 1).digits);
     ktour_problem_free(&term.problem);
 }
 
@@ -92,6 +92,7 @@ TEST(what_cannot_be_done_is_refused_with_its_cause)
     wishes = AMPLE;
     wishes.memory = 8 * MEBIBYTE;
     assert_refused("6x100", TOUR_CLOSED, wishes, "cannot be split to fit in 8 MB");
+    assert_refused("3x300000", TOUR_CLOSED, wishes, "8 MB of memory for the board alone");
     wishes.memory = 100000;
     assert_refused("6x6", TOUR_OPEN, wishes, "tables alone");
 }
