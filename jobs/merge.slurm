@@ -4,10 +4,12 @@
 #SBATCH --job-name=ktour-merge
 #SBATCH --nodes=1 --ntasks=1
 
-# Slurm runs a copy of this file, and knows where the original is.
+# Slurm runs a copy of this file. The rest of the job lies beside the original, or else on PATH.
 original=$(squeue --noheader --jobs="${SLURM_JOB_ID:?is not set: use submit or sbatch}" --format=%o)
+rest=$(dirname "${original%%" $*"*}")/running.bash
+[[ -f $rest ]] || rest=running.bash
 # shellcheck source=jobs/running.bash
-source "${original%%/merge.slurm*}/running.bash" || exit 4
+source "$rest" || { echo "ktour job: a copied script needs ktour's jobs/ on PATH" >&2 && exit 2; }
 
 begin '' "$@"
 [[ -n $shards ]] || fail $BAD_INPUT "this needs --shards"

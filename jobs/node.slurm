@@ -6,10 +6,12 @@
 #SBATCH --signal=B:USR1@30
 #SBATCH --requeue --open-mode=append
 
-# Slurm runs a copy of this file, and knows where the original is.
+# Slurm runs a copy of this file. The rest of the job lies beside the original, or else on PATH.
 original=$(squeue --noheader --jobs="${SLURM_JOB_ID:?is not set: use submit or sbatch}" --format=%o)
+rest=$(dirname "${original%%" $*"*}")/running.bash
+[[ -f $rest ]] || rest=running.bash
 # shellcheck source=jobs/running.bash
-source "${original%%/node.slurm*}/running.bash" || exit 4
+source "$rest" || { echo "ktour job: a copied script needs ktour's jobs/ on PATH" >&2 && exit 2; }
 
 begin '' "$@"
 check_ledgers

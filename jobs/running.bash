@@ -39,18 +39,25 @@ slurm_time_left() {
     squeue --noheader --jobs="$job" --format=%L
 }
 
-size_of() {
-    if [[ -f $1 ]]; then wc -c <"$1"; else echo 0; fi
+# records_in LEDGER: its whole lines, less the header.
+records_in() {
+    if [[ -f $1 ]]; then tail -n +2 "$1" | wc -l; else echo 0; fi
+}
+
+# warned_early LIMIT SECONDS-USED: by more than the minute that Slurm's own warning may be early.
+warned_early() {
+    $was_warned && { [[ $1 == UNLIMITED ]] || (($2 + 60 < $1)); }
 }
 
 # count LEDGER THREADS TIME-LEFT COMMAND...: COMMAND ends in `count`, or in options for it.
-# Sets $count_status, and $may_go_on if it is worth running again should it be unfinished.
+# Sets $count_status, and $outlook for an unfinished count: go-on, needs-time or failed.
 count() {
-    local ledger=$1 size_before progress=--progress
-    size_before=$(size_of "$ledger")
+    local ledger=$1 records limit began=$SECONDS progress=--progress
+    records=$(records_in "$ledger")
+    limit=$(time_limit "$3")
     [[ " ${count_options[*]} " != *' --no-progress '* ]] || progress=--no-progress
-    local command=("${@:4}" --ledger "$ledger" --threads "$2" --time-limit "$(time_limit "$3")"
-        "$progress" "${count_options[@]}")
+    local command=("${@:4}" --ledger "$ledger" --threads "$2" --time-limit "$limit" "$progress"
+        "${count_options[@]}")
     say "$(date '+%F %T') on $HOSTNAME:$(printf ' %q' "${command[@]}")"
 
     # In the background, or the trap would have to wait for its end. conclude prints the result.
@@ -63,25 +70,30 @@ count() {
     wait "$child"
     count_status=$? child=''
 
-    # A run that failed without recording anything would only fail again.
-    may_go_on=$was_warned
-    if ((count_status == INCOMPLETE || $(size_of "$ledger") > size_before)); then
-        may_go_on=true
+    # A run that had its chance and recorded nothing would only do the same again.
+    if (($(records_in "$ledger") > records)) || warned_early "$limit" $((SECONDS - began)); then
+        outlook=go-on
+    elif $was_warned || ((count_status == INCOMPLETE)); then
+        outlook=needs-time
+    else
+        outlook=failed
     fi
 }
 
 # Ends a job whose count is unfinished.
 requeue_or_give_up() {
-    if ! $may_go_on; then
+    if [[ $outlook == failed ]]; then
         fail $((count_status ? count_status : FAILURE)) \
             "the count ended with status $count_status and made no progress; not requeued"
     fi
     local restarts=${SLURM_RESTART_COUNT:-0} advice="submit the same command to resume"
-    ((restarts < requeues)) || fail $INCOMPLETE "unfinished after $restarts requeues; $advice"
     # scancel may reach the ranks before this script, and a requeue would undo it.
     case $(squeue --noheader --jobs="$job" --format=%T) in
     COMPLETING | CANCELLED) fail $INCOMPLETE "ended by Slurm; $advice" ;;
     esac
+    [[ $outlook == go-on ]] || fail $INCOMPLETE \
+        "no unit was finished in this run, so it is not requeued; submit it again with more time"
+    ((restarts < requeues)) || fail $INCOMPLETE "unfinished after $restarts requeues; $advice"
     say "requeue $((restarts + 1)) of at most $requeues"
     scontrol requeue "$job" || say "Slurm would not requeue this job; $advice"
     exit $INCOMPLETE

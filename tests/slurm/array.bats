@@ -4,7 +4,7 @@
 load helpers
 
 @test "one command submits the shards and their merge, and keeps text as text" {
-    local problem=(5x6 --remove 'a1 4,1' --undirected -q)
+    local problem=(5x6 --remove 'a1 4,1' --undirected --engine backtrack -q)
     prints "$(ktour count "${problem[@]}")" \
         submit array --wait --dir "$AWKWARD" --shards 5 --at-once 3 -c 2 -- "${problem[@]}"
     contains "$(cat "$AWKWARD"/merge-*.log)" "$output"
@@ -53,4 +53,10 @@ load helpers
     squeue --noheader --array --jobs="$(job_id 1)" --format=%K >queued
     prints 120 grep -c '[13579]$' queued
     exits 1 grep -x 0 queued
+}
+
+@test "shards that would have no unit are not submitted" {
+    prints "$(ktour count 3x30 --closed -q)" submit array --wait --shards 6 -- 3x30 --closed -q
+    contains "$stderr" "only 1 of the 6 shards would have work"
+    prints ktour-run/shard-0.log ls ktour-run/shard-*.log
 }

@@ -29,6 +29,8 @@ load helpers
 
 @test "the wrong srun plugin is caught and not requeued, and the right one works" {
     exits 75 submit mpi --wait --ktour "$KTOUR_MPICH/ktour" --nodes=2 -- 5x6 -q
+    contains "$stderr" "ktour-run/mpi-$(job_id 1).log"
+    contains "$stderr" "wrong launcher"
     job_has "$(job_id 1)" JobState=FAILED ExitCode=2:0 Restarts=0
     prints 1 grep -c 'wrong launcher: srun started 2 copies.*--mpi=pmi2' ktour-run/mpi-*.log
     [[ ! -e ktour-run/ledger.jsonl ]]

@@ -39,12 +39,35 @@ load helpers
 
 @test "a job stops by its own clock, and requeues no more often than allowed" {
     # No warning from Slurm, and a second of the minute to count in.
-    exits 75 submit node --wait --requeues 1 --time=1 --margin 59 --signal=B:CONT@1 -- \
-        7x7 --engine backtrack -q
+    exits 75 submit node --wait --requeues 1 --time=1 --margin 59 --signal=B:CONT@1 -- "${SLOW[@]}"
     [[ -z $output && ! -e ktour-run/result ]]
     job_has "$(job_id 1)" JobState=FAILED ExitCode=75:0 Restarts=1
     prints 2 grep -c -e '--time-limit 1 ' ktour-run/node-*.log
     prints 2 grep -c '^ktour: stopped' ktour-run/node-*.log
+}
+
+@test "a job whose whole time finishes no unit asks for more, and is not requeued" {
+    exits 75 submit node --wait --time=1 --margin 58 -- 7x60 --closed
+    contains "$stderr" "submit it again with more time"
+    job_has "$(job_id 1)" JobState=FAILED ExitCode=75:0 Restarts=0
+}
+
+@test "a job that is warned long before its time is requeued, though it finished no unit" {
+    submit node --time=60 -- 7x60 --closed
+    eventually test -s ktour-run/ledger.jsonl
+    scancel --batch --signal=USR1 "$(job_id 1)"
+    eventually job_has "$(job_id 1)" Restarts=1
+}
+
+@test "a copied script finds the rest of the job beside it or on PATH, or says why not" {
+    cp "$JOBS/node.slurm" mine.sh
+    sbatch --wait --output=job.log mine.sh --dir a/b 5x5 -q || true
+    contains "$(<job.log)" "needs ktour's jobs/ on PATH"
+    PATH=$JOBS:$PATH sbatch mine.sh --dir ./ktour-run 5x5 -q
+    result_is 1728
+    cp "$JOBS"/*.bash .
+    sbatch mine.sh --ktour "$KTOUR_BUILD/ktour" --dir ./ktour-run 5x5 -q --undirected
+    result_is 864
 }
 
 @test "days and hours count toward the time limit" {
@@ -75,7 +98,7 @@ load helpers
     refuses 2 "did you mean --closed?" submit node -- 6x6 --closd
     refuses 2 "z9" submit mpi -- 6x6 --start z9
     refuses 2 "missing.txt" submit array --shards 2 -- --board missing.txt
-    refuses 2 "not for a range" submit node -- 5..6
+    refuses 2 "a ledger is for one board" submit node -- 5..6
     refuses 2 "hopeless" submit node -- 12x12
     refuses 2 "no board" submit node --time=5 --
     refuses 2 "node, mpi, array or pbs" submit 6x6
