@@ -48,6 +48,41 @@ static ktour_status read_as_list(const Layout *layout, Notation notation,
     return ktour_read_list(&list, options, reading, error);
 }
 
+/* {(0, 0): 1, (1, 2): 2} */
+static bool is_dictionary(const Table *table)
+{
+    for (size_t i = 2; i < table->count; i += 3)
+        if (table->cells[i].gap != GAP_KEY)
+            return false;
+    return table->count % 3 == 0;
+}
+
+static int by_step(const void *one, const void *other)
+{
+    const Cell *a = one, *b = other;
+    return (a[2].value > b[2].value) - (a[2].value < b[2].value);
+}
+
+/* The keys in the order of their steps. Those with a mark such as -1 sort last, and are left out.
+ */
+static ktour_status order_keys(Table *table, Layout *keys, ktour_error *error)
+{
+    Cell *const cells = table->cells;
+    qsort(cells, table->count / 3, 3 * sizeof *cells, by_step);
+    *keys = (Layout){cells, 0, 2, 3, 1, false};
+    uint32_t due = cells[2].value != 0;
+    for (size_t i = 2; i < table->count; i += 3, due++, keys->rows++) {
+        const uint32_t step = cells[i].value;
+        if (!is_number(step) && keys->rows > 0)
+            break;
+        if (step != due)
+            return BAD_LINE(error, table->first_line,
+                            "a dictionary needs each step once, but %" PRIu32 " %s",
+                            step < due ? step : due, step < due ? "stands twice" : "is missing");
+    }
+    return KTOUR_OK;
+}
+
 static ktour_status refuse_line(const Layout *line, const ReadOptions *options, uint64_t at,
                                 ktour_error *error)
 {
@@ -104,7 +139,8 @@ ktour_status ktour_interpret(Table *table, const ReadOptions *options, FileLabel
         return read_as_list(&layout, table->squares ? NOTATION_MOVES : from, options, reading,
                             error);
     }
-    TRY(ktour_lay_out(table, options, &layout, error));
+    TRY(is_dictionary(table) ? order_keys(table, &layout, error)
+                             : ktour_lay_out(table, options, &layout, error));
     const Notation pairs = table->columns_first ? NOTATION_XY : NOTATION_COORDS;
     if (is_list || (from != NOTATION_GRID && are_pairs(&layout, options)))
         return read_as_list(&layout, is_list ? from : pairs, options, reading, error);

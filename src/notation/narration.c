@@ -7,7 +7,9 @@ enum {
 /* A square or a move, by name or in numbers; or a step's number and its square. */
 static bool gives_step(const Table *line)
 {
-    const uint32_t numbers = line->positives + line->zeros;
+    uint32_t numbers = line->positives + line->zeros;
+    for (size_t i = 0; i < line->count; i++)
+        numbers += is_negative(line->cells[i].value);
     return numbers >= 2 && numbers <= 4;
 }
 

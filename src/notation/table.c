@@ -57,29 +57,8 @@ static Gap row_gap(const Cell *cells, size_t count)
     return gaps_alternate(cells, count) ? (Gap)cells[2].gap : GAP_ROW;
 }
 
-static int by_step(const void *one, const void *other)
-{
-    const Cell *a = one, *b = other;
-    return (a[2].value > b[2].value) - (a[2].value < b[2].value);
-}
-
-/* A dictionary from squares to their steps becomes rows of ROW,COL,STEP in the order of the steps.
- */
-static void sort_dictionary(Table *table)
-{
-    if (table->count % 3)
-        return;
-    for (size_t i = 2; i < table->count; i += 3)
-        if (table->cells[i].gap != GAP_KEY)
-            return;
-    qsort(table->cells, table->count / 3, 3 * sizeof *table->cells, by_step);
-    for (size_t i = 0; i < table->count; i++)
-        table->cells[i].gap = i % 3 ? GAP_COMMA : GAP_BRACKET;
-}
-
 static void mark_rows(Table *table)
 {
-    sort_dictionary(table);
     size_t first = 0, end = table->count;
     while (first < end && table->cells[first].value == CELL_EMPTY)
         first++;

@@ -227,7 +227,7 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
 
 @test "a negative coordinate leaves the board" {
     local format
-    for format in '(%s, %s), ' '%s,%s\n' '[%s, %s]\n' 'Step 1: (%s, %s)\n'; do
+    for format in '(%s, %s), ' '%s,%s\n' '[%s, %s]\n' 'Step 1: (%s, %s)\n' 'Go to (%s, %s)\n'; do
         # shellcheck disable=SC2059
         printf "$format" 0 0 1 2 0 4 -2 5 0 6 | says 1 'step 4 leaves the board: -2,5 has'
     done
@@ -239,6 +239,9 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
     awk '{print "(" $1 ", " $2 "): " NR - 1 ","}' "$samples/pairs-from-1-lines.txt" >entries.txt
     echo "{$(xargs <entries.txt)}" | reads "$tour"
     echo "visited = {$(sort entries.txt)}" | reads "$tour"
+    says 1 'legal so far, 2 of 6' <<<'{(0, 0): 0, (0, 1): -1, (1, 2): 1}'
+    says 2 'each step once, but 2 is missing' <<<'{(0, 0): 0, (1, 2): 1, (2, 0): 3}'
+    says 2 'each step once, but 1 stands twice' <<<'{(0, 0): 1, (1, 2): 1}'
     says 2 'the rows or brackets on this line differ' <<<'[(0, 0), (1, 2, 7), (2, 0)]'
 }
 
