@@ -32,7 +32,8 @@ libcli_a_SOURCES += \
 	src/cli/report_text.c src/cli/report_text.h \
 	src/cli/stop.c src/cli/stop.h
 
-unit_tests += tests/unit/count tests/unit/list tests/unit/published
+unit_tests += tests/unit/count tests/unit/list tests/unit/published \
+	tests/unit/quantity tests/unit/saved_plan
 cli_tests += tests/cli/count.bats tests/cli/estimate.bats tests/cli/ledger.bats \
 	tests/cli/list.bats tests/cli/range.bats tests/cli/shards.bats
 EXTRA_DIST += tests/cli/processes.bash

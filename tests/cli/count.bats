@@ -17,6 +17,12 @@ load helpers
     contains "$output" "Engine: sweep"
 }
 
+@test "the report names the fixed squares" {
+    exits 0 ktour count 5 --prefix 'a1 b3 c5 e4' --end e5
+    contains "$output" "on 5x5 from a1 b3 c5 ... to e5"
+    [[ $output != *undirected* ]]
+}
+
 @test "-q prints the number that each convention names, by either engine" {
     while read -r count options; do
         for engine in backtrack sweep; do
@@ -85,6 +91,7 @@ END
     refuses 75 "stopped" ktour count 10 -q --force --time-limit 0.3
     refuses 2 "256 squares" ktour count 3x100 --engine backtrack
     refuses 2 "squares" ktour count 5000
+    refuses 2 "\`find\`" ktour count 100
 }
 
 @test "counts are exact beyond 128 bits" {
@@ -102,6 +109,9 @@ END
     contains "$stderr" "other engine, backtrack"
     exits 0 ktour count 3x100 --closed --verify
     contains "$output" "a different sweep"
+    # Too wide to sweep.
+    exits 0 ktour count 10 --leaper giraffe --verify --prefix "$(ktour find 10 --leaper giraffe --format moves | cut -d' ' -f1-20)"
+    contains "$output" "a different backtrack"
 }
 
 @test "--memory bounds the whole process" {
@@ -125,6 +135,12 @@ END
 @test "bad input is refused in one line that names the cause" {
     refuses 2 "6y6" ktour count 6y6
     refuses 2 "squares" ktour count 99999999999x9
+    refuses 2 "3x9..4" ktour count 3x9..4
+    refuses 2 "leaper" ktour count 5 --leaper bishop
+    refuses 2 "leaper" ktour count 5 --leaper 0,0
+    refuses 2 "--start" ktour count 5 --start 9,9
+    refuses 2 "--start" ktour count 5 --start 'a1 b3'
+    refuses 2 "--ledger" ktour count 5 --ledger -
     refuses 2 "z9" ktour count 5 --start z9
     refuses 2 "hole" ktour count 5 --remove a1 --start a1
     refuses 2 "a2" ktour count 5 --prefix 'a1 a2'

@@ -81,6 +81,11 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
     prints 0 ktour merge none -q
 }
 
+@test "a hopeless count needs --force to resume too" {
+    exits 75 ktour count 10 --ledger l --force --split-depth 1 --time-limit 3
+    refuses 2 "hopeless" ktour count 10 --ledger l
+}
+
 @test "a second writer is locked out until the first is dead" {
     start ktour count "${endless[@]}" --ledger l
     await_records l 1

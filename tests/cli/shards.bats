@@ -47,6 +47,10 @@ shards() {
     sed -i '$d' s4
     refuses 75 "resubmit shards 1-2,4 of 5" ktour merge s0 s3 s4 -q
     contains "$stderr" "% of the work"
+    ktour count 5x6 --split-depth 6 --ledger all
+    ktour count 5x6 --split-depth 6 --ledger one --shard 0/1000
+    awk -F '[:,]' 'NR == 1 || $2 % 2' all >odd
+    refuses 75 " and more of 1000" ktour merge one odd
     prints "" ktour count 5x6 --shard 4/5 --ledger s4
     prints 37568 ktour merge s? -q
 }
