@@ -89,7 +89,8 @@ static void write_text(FILE *out, const Request *request)
     const Guess *seconds = &estimate->core_seconds;
     fprintf(out, "%s, estimated\n", problem_title(&request->question.problem).message);
     write_tours(out, request);
-    fprintf(out, "engine     %s\n", estimate->engine);
+    fprintf(out, "engine     %s%s%s\n", estimate->engine,
+            estimate->why_no_sweep.message[0] ? ", as " : "", estimate->why_no_sweep.message);
     fprintf(out, "work       %.2g core-hours (%.2g to %.2g): %s on one core\n",
             seconds->value / HOUR, seconds->low / HOUR, seconds->high / HOUR,
             ktour_duration_text(seconds->value).text);

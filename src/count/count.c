@@ -1,6 +1,7 @@
 #include "count/count.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/duration.h"
 #include "base/memory.h"
@@ -29,6 +30,7 @@ Strategy ktour_strategy(const Settings *settings)
                       .has_depth = settings->has_depth,
                       .depth = settings->depth,
                       .memory = memory_to_plan_for(settings),
+                      .room = settings->means.memory,
                       .patience = settings->force ? (double)INFINITY : THOUSAND_YEARS,
                       .recount_seconds = settings->recount_seconds,
                       .for_ledger = settings->ledger != NULL,
@@ -52,16 +54,20 @@ void ktour_answer_free(Answer *answer)
 
 static ktour_status refuse_as_hopeless(const Plan *plan, ktour_error *error)
 {
+    const Problem *problem = &plan->question.problem;
+    /* Few probes reach a tour on the largest boards. */
+    const double probing = board_squares(&problem->board) > 128 ? 0.4 : 0.03;
     Guess tours = {0};
     ktour_error size = {""};
-    if (ktour_estimate_tours(&plan->question.problem, 0.4, &tours, NULL) == KTOUR_OK &&
-        tours.value > 0)
+    if (ktour_estimate_tours(problem, probing, &tours, NULL) == KTOUR_OK && tours.value > 0)
         ktour_explain(&size, "there are about %.0e tours, and ", tours.value);
-    return FAIL(error, KTOUR_BAD_INPUT,
-                "this count is hopeless: %sit is estimated at %s or more on one core; `estimate` "
-                "gives a rough number, `find` and `list --limit N` give tours, and --force starts "
-                "it anyway",
-                size.message, ktour_duration_text(ktour_plan_seconds(plan)).text);
+    return FAIL(
+        error, KTOUR_BAD_INPUT,
+        "this count is hopeless: %sit is estimated at %s or more on one core%s%s; `estimate` "
+        "gives a rough number, `find` and `list --limit N` give tours, and --force starts "
+        "it anyway",
+        size.message, ktour_duration_text(ktour_plan_seconds(plan)).text,
+        plan->why_no_sweep.message[0] ? ", as " : "", plan->why_no_sweep.message);
 }
 
 ktour_status ktour_check_wall_time(double seconds, const Settings *settings, ktour_error *error)
@@ -85,6 +91,10 @@ static ktour_status make_plan(const Question *question, const Settings *settings
     const ktour_status status = ktour_plan_engines(plan, &strategy, settings->means.control, error);
     if (status == KTOUR_NO)
         return refuse_as_hopeless(plan, error);
+    if (status == KTOUR_BAD_INPUT && settings->ledger && !settings->stated_memory &&
+        strstr(error->message, "memory"))
+        ktour_explain(error, "%s; a ledger's plan allows for more only with --memory",
+                      error->message);
     TRY(status);
     TRY(ktour_check_wall_time(ktour_plan_seconds(plan), settings, error));
     return ktour_plan_cut(plan, &strategy, settings->means.control, error);
@@ -112,6 +122,8 @@ static ktour_status compare(const Tally *first, const Tally *second, ktour_error
                                "the same engine going a different way");
     else if (by_same_engine)
         ktour_explain(verdict, "recounted by a different %s", engine);
+    else if (by_other_engine && strchr(engine, '+'))
+        ktour_explain(verdict, "each part recounted by the other engine");
     else if (by_other_engine)
         ktour_explain(verdict, "recounted by the other engine, %s", engine);
     else
@@ -167,10 +179,28 @@ static ktour_status prepare(const Question *question, const Settings *settings, 
     return ledger ? ktour_ledger_begin(ledger, plan, settings->shard, error) : KTOUR_OK;
 }
 
+/* Cuts do not shorten the sweep of a long board. */
+static void warn_of_long_units(const Plan *plan, const Settings *settings)
+{
+    double longest = 0;
+    for (uint32_t i = 0; i < plan->part_count; i++)
+        if (plan->parts[i]->sweep)
+            longest = fmax(longest, ktour_sweep_cost(plan->parts[i]->sweep).unit_seconds);
+    ktour_error note;
+    ktour_explain(&note,
+                  "warning: a unit of this sweep takes about %s and cannot be cut, so a stop may "
+                  "lose that much",
+                  ktour_duration_text(longest / settings->means.threads).text);
+    if (longest / settings->means.threads > 5 * MINUTE)
+        notify(&settings->observer, &note);
+}
+
 static ktour_status work_out(const Question *question, const Settings *settings, Ledger *ledger,
                              Tally *tally, Answer *answer, ktour_error *error)
 {
     TRY(prepare(question, settings, ledger, &answer->plan, tally, error));
+    if (ledger && tally->finished < answer->plan.unit_count)
+        warn_of_long_units(&answer->plan, settings);
     Run run = {tally,          settings->shard, ledger,
                settings->crew, settings->means, .observer = &settings->observer};
     TRY(ktour_run(&run, error));

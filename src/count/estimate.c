@@ -108,6 +108,7 @@ static ktour_status assess(Plan *plan, const Settings *settings, uint32_t worker
 
     estimate->bytes += PROGRAM_BYTES;
     estimate->proof = plan->proof;
+    estimate->why_no_sweep = plan->why_no_sweep;
     return KTOUR_OK;
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     bool is_counted, is_probed; /* neither, if the board is too large for both */
     bool has_tours;             /* false also if no probe reached one, or a double is too small */
     Guess tours;
-    ktour_error proof;
+    ktour_error proof, why_no_sweep;
     const char *engine;
     Guess core_seconds;
     double bytes; /* that a process can put to use */

@@ -60,6 +60,13 @@ uint32_t ktour_part_of_unit(const Plan *plan, uint64_t unit)
     return low;
 }
 
+uint64_t ktour_part_bytes(const Part *part)
+{
+    return sizeof *part +
+           (part->sweep ? ktour_sweep_plan_bytes(part->sweep)
+                        : sizeof *part->backtrack + part->backtrack->forest.count * sizeof(Root));
+}
+
 double ktour_part_seconds(const Part *part)
 {
     if (part->sweep)

@@ -47,7 +47,8 @@ typedef struct {
 
 typedef struct {
     Question question;
-    ktour_error proof; /* why there is no tour at all, if a proof says so */
+    ktour_error proof;        /* why there is no tour at all, if a proof says so */
+    ktour_error why_no_sweep; /* of a long search that `auto` would rather have swept */
     uint32_t part_count;
     Part **parts; /* terms that a proof shows to be 0 are left out */
     uint64_t unit_count;
@@ -59,6 +60,7 @@ typedef struct {
     bool has_depth;
     uint32_t depth;
     uint64_t memory; /* for a unit of a sweep */
+    uint64_t room;   /* for the plan itself; may refuse a plan, but never shapes one */
     double patience; /* core-seconds */
     double recount_seconds;
     bool for_ledger;
@@ -97,6 +99,9 @@ ktour_status ktour_plan_cut(Plan *plan, const Strategy *strategy, Control *contr
 ktour_status ktour_plan_number_units(Plan *plan, ktour_error *error);
 
 uint32_t ktour_part_of_unit(const Plan *plan, uint64_t unit);
+
+/* The memory that a part holds while it waits to be counted. */
+uint64_t ktour_part_bytes(const Part *part);
 
 /* Times are estimates for a nominal core. */
 double ktour_part_seconds(const Part *part);

@@ -205,9 +205,17 @@ static void *run_foreman(void *argument)
 /* What is left for the engines beside the plan, the tally and the threads' stacks. */
 static ktour_status engine_memory(const Plan *plan, Means *means, ktour_error *error)
 {
-    const uint64_t overhead = plan->unit_count * (sizeof(uint64_t) + 1) +
-                              (uint64_t)means->threads * STACK_USED +
-                              plan->part_count * sizeof(BacktrackPlan);
+    uint64_t overhead =
+        plan->unit_count * (sizeof(uint64_t) + 1) + (uint64_t)means->threads * STACK_USED;
+    /* A sweep charges its own plan to its memory. */
+    uint64_t least_sweep = UINT64_MAX;
+    for (uint32_t i = 0; i < plan->part_count; i++) {
+        const uint64_t bytes = ktour_part_bytes(plan->parts[i]);
+        overhead += bytes;
+        if (plan->parts[i]->sweep && bytes < least_sweep)
+            least_sweep = bytes;
+    }
+    overhead -= least_sweep == UINT64_MAX ? 0 : least_sweep;
     if (means->memory < overhead + MEBIBYTE / 2)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "too little memory: the threads (%u) and the plan (%llu units) need %s more",

@@ -3,6 +3,10 @@
 #include "count/plan.h"
 
 #include <math.h>
+#include <string.h>
+
+#include "base/duration.h"
+#include "base/memory.h"
 
 /* A search this short is over before a sweep is planned. */
 static const double BRIEF_SEARCH = 0.002;
@@ -72,14 +76,33 @@ static ktour_status stopped(ktour_error *error)
     return FAIL(error, KTOUR_INCOMPLETE, "stopped while planning");
 }
 
+/* A count by start has a plan for each start, and those add up. */
+static ktour_status make_room(const Part *part, const Strategy *strategy, uint64_t *held,
+                              ktour_error *error)
+{
+    if (part->sweep && *held + ktour_part_bytes(part) > strategy->room / 8)
+        ktour_sweep_plan_shed(part->sweep);
+    *held += ktour_part_bytes(part);
+    if (*held > strategy->room)
+        return FAIL(error, KTOUR_BAD_INPUT, "too little memory: the plan alone needs more than %s",
+                    ktour_bytes_text((double)strategy->room).text);
+    return KTOUR_OK;
+}
+
 ktour_status ktour_plan_engines(Plan *plan, const Strategy *strategy, Control *control,
                                 ktour_error *error)
 {
     double seconds = 0;
+    uint64_t held = 0;
     for (uint32_t i = 0; i < plan->part_count; i++) {
         if (should_stop(control))
             return stopped(error);
+        error->message[0] = '\0';
         TRY(choose_engine(plan->parts[i], strategy, control, error));
+        if (plan->parts[i]->backtrack && ktour_part_seconds(plan->parts[i]) > HOUR &&
+            strstr(error->message, "memory"))
+            plan->why_no_sweep = *error;
+        TRY(make_room(plan->parts[i], strategy, &held, error));
         seconds += ktour_part_seconds(plan->parts[i]);
         if (seconds > strategy->patience)
             return KTOUR_NO;
@@ -114,10 +137,13 @@ static ktour_status choose_other_engine(Part *part, const Part *first, const Str
 ktour_status ktour_plan_other_engines(Plan *plan, const Plan *first, const Strategy *strategy,
                                       Control *control, ktour_error *error)
 {
+    uint64_t held = 0;
     for (uint32_t i = 0; i < first->part_count; i++) {
+        held += ktour_part_bytes(first->parts[i]);
         const Part *part = first->parts[i];
         TRY(ktour_plan_add(plan, part->term.problem.kind, part->start, part->term.symmetry, error));
         TRY(choose_other_engine(plan->parts[i], part, strategy, control, error));
+        TRY(make_room(plan->parts[i], strategy, &held, error));
     }
     return KTOUR_OK;
 }
@@ -139,10 +165,10 @@ static ktour_status cut_sweep(Part *part, double share, const Strategy *strategy
     if (!strategy->for_ledger && strategy->ranks == 1)
         return KTOUR_OK;
     const SweepCost cost = ktour_sweep_cost(part->sweep);
-    /* A ledger may be finished on any number of ranks, so a long sweep has work for a few. */
-    const double least = !strategy->for_ledger  ? 2.0 * strategy->ranks
-                         : strategy->shards > 1 ? 2.0 * strategy->shards
-                                                : fmin(cost.seconds / 2, 8);
+    /* Cuts repeat work, so ask for few. A ledger may be finished on any number of ranks. */
+    const double least = !strategy->for_ledger  ? strategy->ranks
+                         : strategy->shards > 1 ? strategy->shards
+                                                : fmin(cost.seconds / 10, 8);
     const SweepWishes wishes = {strategy->memory, LONGEST_SWEEP_UNIT,
                                 (uint64_t)fmax(ceil(least * share), 1), INFINITY, part->other_way};
     if (cost.unit_seconds <= wishes.unit_seconds &&

@@ -223,6 +223,18 @@ ktour_status ktour_sweep_plan(const Term *term, const SweepWishes *wishes, Contr
     return status;
 }
 
+uint64_t ktour_sweep_plan_bytes(const SweepPlan *plan)
+{
+    return sizeof *plan + plan->branch_capacity * sizeof(Branch) +
+           (plan->surveyed ? plan->budget.used : plan->graph.bytes);
+}
+
+void ktour_sweep_plan_shed(SweepPlan *plan)
+{
+    ktour_survey_free(&plan->survey, &plan->budget);
+    plan->surveyed = false;
+}
+
 uint64_t ktour_sweep_units(const SweepPlan *plan)
 {
     return plan->unit_count;

@@ -35,6 +35,10 @@ ktour_status ktour_sweep_plan(const Term *term, const SweepWishes *wishes, Contr
                               SweepPlan **plan, ktour_error *error);
 void ktour_sweep_plan_free(SweepPlan *plan);
 
+/* The memory that a plan holds. Shedding frees all that counting can work out again. */
+uint64_t ktour_sweep_plan_bytes(const SweepPlan *plan);
+void ktour_sweep_plan_shed(SweepPlan *plan);
+
 uint64_t ktour_sweep_units(const SweepPlan *plan);
 SweepCost ktour_sweep_cost(const SweepPlan *plan);
 

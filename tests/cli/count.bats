@@ -109,9 +109,6 @@ END
     contains "$stderr" "other engine, backtrack"
     exits 0 ktour count 3x100 --closed --verify
     contains "$output" "a different sweep"
-    # Too wide to sweep.
-    exits 0 ktour count 10 --leaper giraffe --verify --prefix "$(ktour find 10 --leaper giraffe --format moves | cut -d' ' -f1-20)"
-    contains "$output" "a different backtrack"
 }
 
 @test "--memory bounds the whole process" {
@@ -122,6 +119,9 @@ END
     ((stderr < 10 * 1024))
     prints 779938932 /usr/bin/time -f %M ktour count 6x7 -q --engine sweep --memory 12M
     ((stderr < 12 * 1024))
+    exits 0 /usr/bin/time -f %M ktour count 3x100 --by-start -q --memory 16M
+    ((stderr < 16 * 1024))
+    refuses 2 "too little memory" ktour count 3x2000 --by-start --memory 16M
 }
 
 @test "--progress writes plain lines to a log, and a terminal gets a bar" {

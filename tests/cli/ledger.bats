@@ -115,6 +115,11 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
     ends_with 75
 }
 
+@test "a sweep that cannot be cut says what a stop may lose" {
+    exits 75 ktour count 5x12000 -q --threads 1 --ledger l --time-limit 3
+    contains "$stderr" "cannot be cut"
+}
+
 @test "a full disk is a failure, and loses nothing that was recorded" {
     # shellcheck disable=SC2016 # for the inner shell, whose limit must not cut off the message
     refuses 4 "cannot write the ledger" bash -c 'ulimit -f 6; "$@" 2>&1 | cat >&2; exit "${PIPESTATUS[0]}"' - "${small[@]}" --ledger l

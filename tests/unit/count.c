@@ -126,6 +126,19 @@ TEST(the_engines_agree_on_larger_boards)
     assert_in_range(recounted, 80, 200);
 }
 
+TEST(backtracking_checks_itself_where_a_sweep_would_take_too_long)
+{
+    Question question = {.problem = make_problem("5x5", TOUR_OPEN, NULL, "c3", NULL)};
+    Settings settings = plain_settings(ENGINE_BACKTRACK, 1);
+    settings.verify = true;
+    settings.recount_seconds = 0;
+    Answer answer;
+    answer_or_fail(&question, &settings, &answer);
+    assert_string_equal(answer.verification.message, "recounted by a different backtrack");
+    ktour_answer_free(&answer);
+    ktour_problem_free(&question.problem);
+}
+
 TEST(terms_that_contradict_each_other_are_no_answer)
 {
     ktour_error error;
@@ -156,6 +169,7 @@ int main(void)
         cmocka_unit_test(both_engines_agree_with_the_reference_in_every_convention),
         cmocka_unit_test(counts_by_start_agree_with_the_reference),
         cmocka_unit_test(the_engines_agree_on_larger_boards),
+        cmocka_unit_test(backtracking_checks_itself_where_a_sweep_would_take_too_long),
         cmocka_unit_test(terms_that_contradict_each_other_are_no_answer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
