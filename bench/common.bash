@@ -4,7 +4,8 @@
 source scripts/common.bash
 need_packages "${build_packages[@]}" "${mpi_packages[@]}" hyperfine jq time
 configure_in build/bench --disable-shared
-make_in build/bench all bench/{empty,reference,replay,serve}
+make_in build/bench
+make_in build/bench bench/{empty,reference,replay,serve}
 PATH=$PWD/build/bench:$PWD/build/bench/bench:$PATH
 export LC_ALL=C OMP_NUM_THREADS=1
 
