@@ -44,13 +44,14 @@ json_t *ktour_backtrack_plan_save(const BacktrackPlan *plan);
 ktour_status ktour_backtrack_plan_load(const Problem *problem, const json_t *saved,
                                        BacktrackPlan **plan, ktour_error *error);
 
-/* One thread's means of counting the units of one plan. Its memo lasts from unit to unit. */
+/* The means of counting the units of one plan. Its memo lasts from unit to unit. */
 typedef struct {
     const BacktrackPlan *plan;
     Kernel *kernel;
     Memo memo;
     uint32_t words, most_log_size;
     double forks_taken;
+    bool is_shared;
     const Control *control;
 } Searcher;
 
@@ -61,6 +62,13 @@ uint64_t ktour_useful_memo_bytes(const BacktrackPlan *plan);
 void ktour_searcher_init(Searcher *searcher, const BacktrackPlan *plan, Variant variant,
                          uint32_t words, uint64_t memory, const Control *control);
 void ktour_searcher_free(Searcher *searcher);
+
+/* Whether threads can search the plan with one memo, and gain by it. */
+bool ktour_is_worth_sharing(const BacktrackPlan *plan);
+
+/* Makes a searcher of such a plan, with the best variant, fit for any number of threads at once.
+ * False if memory runs out. */
+bool ktour_searcher_share(Searcher *searcher);
 
 /* The unit's part of the term, weights applied. After a stop, the searcher is spent. */
 ktour_status ktour_search(Searcher *searcher, uint64_t unit, mpz_t count, ktour_error *error);

@@ -9,9 +9,9 @@ enum {
     MAX_END_CLASSES = 4096
 };
 
-/* Counts of subtrees that one thread has seen on one graph. An entry is a bitboard and a word. */
+/* Counts of subtrees seen on one graph. An entry is a bitboard and a word. */
 typedef struct {
-    void *entries; /* zeroed at first */
+    void *entries; /* zeroed at first, and aligned to a page */
     uint32_t log_size;
 } Memo;
 
@@ -25,7 +25,8 @@ typedef struct {
 } KernelTask;
 
 /* The tours that continue the opening. If the control says stop, the result is void and so is the
- * memo. It cannot wrap: a step adds under 2^44, and nobody takes 2^84 steps. */
+ * memo; whoever has read a void entry sees the stop too. It cannot wrap: a step adds under 2^44,
+ * and nobody takes 2^84 steps. */
 typedef Uint128 Kernel(const KernelTask *task);
 
 Kernel ktour_portable_kernel_1, ktour_portable_kernel_2, ktour_portable_kernel_4;

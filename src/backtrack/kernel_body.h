@@ -48,6 +48,35 @@ INLINE Entry *entry_for(const Search *search, Bits free, uint32_t tag)
     return &search->entries[hash >> search->hash_shift];
 }
 
+/* Intel and AMD guarantee that an aligned 16-byte move is atomic on every CPU with AVX. Then no
+ * entry is ever seen torn, and threads may share a memo without locks. */
+#if defined AVX2_VARIANT && WORDS == 1
+typedef uint64_t WholeEntry __attribute__((vector_size(16), may_alias));
+
+INLINE Entry read_entry(const void *place)
+{
+    WholeEntry whole;
+    __asm__ volatile("vmovdqa %1, %0" : "=x"(whole) : "m"(*(const WholeEntry *)place));
+    return (Entry){whole[0], whole[1]};
+}
+
+INLINE void write_entry(void *place, Entry entry)
+{
+    const WholeEntry whole = {entry.free, entry.count_and_tag};
+    __asm__ volatile("vmovdqa %1, %0" : "=m"(*(WholeEntry *)place) : "x"(whole));
+}
+#else
+INLINE Entry read_entry(const Entry *place)
+{
+    return *place;
+}
+
+INLINE void write_entry(void *place, Entry entry)
+{
+    *(Entry *)place = entry;
+}
+#endif
+
 static Uint128 count_open_end(const Search *search, const Node *node);
 static Uint128 count_both_ends(const Search *search, const Node *node);
 
@@ -72,15 +101,16 @@ typedef struct {
 
 INLINE Uint128 count_remembering(const Search *search, const Child *child, bool end_is_open)
 {
-    Entry *entry = child->entry;
-    if (!any(entry->free ^ child->node.free) &&
-        (entry->count_and_tag & ((1u << TAG_BITS) - 1)) == child->tag)
-        return entry->count_and_tag >> TAG_BITS;
+    const Entry entry = read_entry(child->entry);
+    if (!any(entry.free ^ child->node.free) &&
+        (entry.count_and_tag & ((1u << TAG_BITS) - 1)) == child->tag)
+        return entry.count_and_tag >> TAG_BITS;
     const Uint128 tours = end_is_open && child->node.tail == NO_VERTEX
                               ? count_open_end(search, &child->node)
                               : count_both_ends(search, &child->node);
     if (tours >> (64 - TAG_BITS) == 0)
-        *entry = (Entry){child->node.free, (uint64_t)tours << TAG_BITS | child->tag};
+        write_entry(child->entry,
+                    (Entry){child->node.free, (uint64_t)tours << TAG_BITS | child->tag});
     return tours;
 }
 

@@ -9,14 +9,20 @@ enum {
     MOST_LOG_SIZE = 24,
     /* Up to this, a memo costs next to nothing. */
     FREE_LOG_SIZE = 18,
+    /* From this on, a memo outgrows a core's own cache: entries are dearer, and sharing is free. */
+    LARGE_LOG_SIZE = 19,
     FORKS_FOR_AN_ENTRY = 32,
+    FORKS_FOR_A_DEAR_ENTRY = 128,
     MEMO_FORESIGHT = 8
 };
 
 static uint32_t log_size_for(double forks)
 {
     uint32_t log_size = LEAST_LOG_SIZE;
-    while (log_size < MOST_LOG_SIZE && (double)(2u << log_size) * FORKS_FOR_AN_ENTRY <= forks)
+    while (log_size < MOST_LOG_SIZE &&
+           (double)(2u << log_size) *
+                   (log_size > LARGE_LOG_SIZE ? FORKS_FOR_A_DEAR_ENTRY : FORKS_FOR_AN_ENTRY) <=
+               forks)
         log_size++;
     return log_size;
 }
@@ -51,6 +57,20 @@ void ktour_searcher_free(Searcher *searcher)
     searcher->memo.entries = NULL;
 }
 
+bool ktour_is_worth_sharing(const BacktrackPlan *plan)
+{
+    return log_size_for(plan->forks) >= LARGE_LOG_SIZE &&
+           ktour_kernel_shares_memo(ktour_best_variant(), ktour_words_for(&plan->forest.graph));
+}
+
+bool ktour_searcher_share(Searcher *searcher)
+{
+    const uint32_t log_size = searcher->most_log_size;
+    searcher->memo = (Memo){ktour_map(memo_bytes(searcher->words, log_size)), log_size};
+    searcher->is_shared = searcher->memo.entries != NULL;
+    return searcher->is_shared;
+}
+
 /* Fresh memory is slow to come by, so the memo grows with the work that this thread has taken on:
  * one of many workers, or a job that is soon stopped, never pays for the full size. */
 static ktour_status fit_memo(Searcher *searcher, uint64_t unit, ktour_error *error)
@@ -79,7 +99,8 @@ static uint32_t end_class_of(const Forest *forest, const Opening *opening)
 
 ktour_status ktour_search(Searcher *searcher, uint64_t unit, mpz_t count, ktour_error *error)
 {
-    TRY(fit_memo(searcher, unit, error));
+    if (!searcher->is_shared)
+        TRY(fit_memo(searcher, unit, error));
     const Forest *forest = &searcher->plan->forest;
     const Prefixes *prefixes = &searcher->plan->prefixes;
     const Opening opening = ktour_prefix(prefixes, unit);

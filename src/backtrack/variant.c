@@ -20,6 +20,15 @@ uint32_t ktour_words_for(const Graph *graph)
     return graph->size <= 64 ? 1 : graph->size <= 128 ? 2 : 4;
 }
 
+bool ktour_kernel_shares_memo(Variant variant, uint32_t words)
+{
+#ifdef HAVE_AVX2_VARIANT
+    if (!__builtin_cpu_is("intel") && !__builtin_cpu_is("amd"))
+        return false;
+#endif
+    return variant == VARIANT_AVX2 && words == 1;
+}
+
 Kernel *ktour_kernel(Variant variant, uint32_t words)
 {
     static Kernel *const kernels[][3] = {

@@ -17,6 +17,9 @@ const char *ktour_variant_name(Variant variant);
 /* 1, 2 or 4. */
 uint32_t ktour_words_for(const Graph *graph);
 
+/* Whether threads that run this kernel may use one memo. */
+bool ktour_kernel_shares_memo(Variant variant, uint32_t words);
+
 Kernel *ktour_kernel(Variant variant, uint32_t words);
 
 #endif

@@ -102,7 +102,8 @@ static ktour_status assess(Plan *plan, const Settings *settings, uint32_t worker
         const Part *part = plan->parts[i];
         const double bytes =
             part->sweep ? ktour_sweep_cost(part->sweep).unit_bytes
-                        : (double)ktour_useful_memo_bytes(part->backtrack) * estimate->threads;
+                        : (double)ktour_useful_memo_bytes(part->backtrack) *
+                              (ktour_is_worth_sharing(part->backtrack) ? 1 : estimate->threads);
         estimate->bytes = fmax(estimate->bytes, fmin(bytes, (double)strategy.memory));
     }
 

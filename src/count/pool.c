@@ -96,12 +96,18 @@ static const Part *await_unit(Pool *pool)
     return pool->closing ? NULL : part_of(pool, pool->queue[pool->front]);
 }
 
-/* Takes the next unit, and returns its part, if it is for this engine. */
-static const Part *take(Pool *pool, Engine engine, uint64_t *unit)
+/* Whether all threads work on the part together: on one unit of a sweep, or with one memo. */
+static bool is_joint(const Pool *pool, const Part *part)
+{
+    return part->sweep || (pool->means.threads > 1 && ktour_is_worth_sharing(part->backtrack));
+}
+
+/* Takes the next unit, and returns its part, if that is `joint`; or, for NULL, is no joint one. */
+static const Part *take(Pool *pool, const Part *joint, uint64_t *unit)
 {
     pthread_mutex_lock(&pool->lock);
     const Part *part = await_unit(pool);
-    if (part && (engine == ENGINE_SWEEP) == (part->sweep != NULL)) {
+    if (part && (joint ? part == joint : !is_joint(pool, part))) {
         const bool was_hungry = appetite(pool) > 0;
         *unit = pool->queue[pool->front];
         pool->front = (pool->front + 1) % QUEUE_SIZE;
@@ -146,33 +152,54 @@ static void hand_in(Pool *pool, const Part *part, UnitResult *result, ktour_stat
     pthread_mutex_unlock(&pool->lock);
 }
 
-/* One thread's work, for as long as the units are prefixes. */
-static void search_prefixes(Pool *pool)
+static void search_unit(Pool *pool, const Part *part, Searcher *searcher, uint64_t unit)
+{
+    const double began = clock_seconds();
+    UnitResult result = {.unit = unit};
+    ktour_error error;
+    mpz_init(result.count);
+    const ktour_status status =
+        ktour_search(searcher, unit - part->first_unit, result.count, &error);
+    result.seconds = clock_seconds() - began;
+    hand_in(pool, part, &result, status, &error);
+}
+
+/* One thread's work, for as long as `take` has prefixes for it. */
+static void search_alone(Pool *pool, const Part *joint)
 {
     Searcher searcher = {0};
-    UnitResult result;
-    for (const Part *part; (part = take(pool, ENGINE_BACKTRACK, &result.unit));) {
-        const double began = clock_seconds();
-        ktour_error error;
+    uint64_t unit;
+    for (const Part *part; (part = take(pool, joint, &unit));) {
         if (searcher.plan != part->backtrack) {
             ktour_searcher_free(&searcher);
             ktour_searcher_init(&searcher, part->backtrack, ktour_best_variant(), 0,
                                 pool->means.memory / pool->means.threads, pool->means.control);
         }
-        mpz_init(result.count);
-        const ktour_status status =
-            ktour_search(&searcher, result.unit - part->first_unit, result.count, &error);
-        result.seconds = clock_seconds() - began;
-        hand_in(pool, part, &result, status, &error);
+        search_unit(pool, part, &searcher, unit);
     }
     ktour_searcher_free(&searcher);
 }
 
-static void sweep_units(Pool *pool)
+static void search_together(Pool *pool, const Part *part)
+{
+    Searcher searcher;
+    ktour_searcher_init(&searcher, part->backtrack, ktour_best_variant(), 0, pool->means.memory,
+                        pool->means.control);
+    if (!ktour_searcher_share(&searcher)) {
+        search_alone(pool, part);
+        return;
+    }
+#pragma omp parallel num_threads(pool->means.threads)
+    for (uint64_t unit; take(pool, part, &unit);)
+        search_unit(pool, part, &searcher, unit);
+    ktour_searcher_free(&searcher);
+}
+
+static void sweep_units(Pool *pool, const Part *part)
 {
     const SweepMeans means = {pool->means.threads, pool->means.memory, pool->means.control};
     UnitResult result;
-    for (const Part *part; (part = take(pool, ENGINE_SWEEP, &result.unit));) {
+    while (take(pool, part, &result.unit)) {
         const double began = clock_seconds();
         ktour_error error;
         mpz_init(result.count);
@@ -194,11 +221,13 @@ static void *run_foreman(void *argument)
         if (!part)
             return NULL;
         if (part->sweep) {
-            sweep_units(pool);
-            continue;
-        }
+            sweep_units(pool, part);
+        } else if (is_joint(pool, part)) {
+            search_together(pool, part);
+        } else {
 #pragma omp parallel num_threads(pool->means.threads) if (pool->plan->unit_count > 1)
-        search_prefixes(pool);
+            search_alone(pool, NULL);
+        }
     }
 }
 
@@ -318,7 +347,7 @@ bool ktour_pool_is_idle(Pool *pool)
 void ktour_pool_wait(Pool *pool, double seconds)
 {
     if (!pool->has_foreman)
-        search_prefixes(pool);
+        search_alone(pool, NULL);
     const double until = clock_seconds() + seconds;
     const struct timespec deadline = {(time_t)until, (long)(1e9 * (until - floor(until)))};
     pthread_mutex_lock(&pool->lock);

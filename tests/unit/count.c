@@ -126,6 +126,20 @@ TEST(the_engines_agree_on_larger_boards)
     assert_in_range(recounted, 80, 200);
 }
 
+/* So small a memo that the threads keep overwriting each other's entries. */
+TEST(threads_that_share_a_memo_count_exactly)
+{
+    Question question = {.problem = make_problem("5x8", TOUR_OPEN, NULL, NULL, NULL)};
+    Settings settings = plain_settings(ENGINE_BACKTRACK, 3);
+    settings.means.memory = 1 << 20;
+    Answer answer;
+    answer_or_fail(&question, &settings, &answer);
+    expect(&question.problem, "a shared memo", total_of(&answer.totals, TOUR_OPEN, DIRECTED),
+           36122108);
+    ktour_answer_free(&answer);
+    ktour_problem_free(&question.problem);
+}
+
 TEST(backtracking_checks_itself_where_a_sweep_would_take_too_long)
 {
     Question question = {.problem = make_problem("5x5", TOUR_OPEN, NULL, "c3", NULL)};
@@ -169,6 +183,7 @@ int main(void)
         cmocka_unit_test(both_engines_agree_with_the_reference_in_every_convention),
         cmocka_unit_test(counts_by_start_agree_with_the_reference),
         cmocka_unit_test(the_engines_agree_on_larger_boards),
+        cmocka_unit_test(threads_that_share_a_memo_count_exactly),
         cmocka_unit_test(backtracking_checks_itself_where_a_sweep_would_take_too_long),
         cmocka_unit_test(terms_that_contradict_each_other_are_no_answer),
     };
