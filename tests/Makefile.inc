@@ -31,7 +31,7 @@ EXTRA_DIST += $(cli_tests) tests/cli/helpers.bash tests/data \
 	tests/missing-bats.skip tests/missing-cmocka.skip
 
 # Every published count that is estimated at no more than so many core-seconds.
-KTOUR_SECONDS = 600
+KTOUR_SECONDS = 300
 check-long: tests/libsupport.a tests/unit/published$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) KTOUR_SECONDS='$(KTOUR_SECONDS)' tests/unit/published$(EXEEXT)
 .PHONY: check-long

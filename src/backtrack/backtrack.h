@@ -25,10 +25,10 @@ ktour_status ktour_backtrack_plan(const Problem *problem, bool other_way, Backtr
                                   ktour_error *error);
 void ktour_backtrack_plan_free(BacktrackPlan *plan);
 
-ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, uint32_t depth, const Control *control,
+ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, Reach reach, const Control *control,
                                     ktour_error *error);
 
-/* Cuts at the least depth that gives so many units, or as near as the limits allow. */
+/* Cuts into at least so many units of like size, or as near as the limits allow. */
 ktour_status ktour_backtrack_cut_into(BacktrackPlan *plan, uint64_t units, const Control *control,
                                       ktour_error *error);
 

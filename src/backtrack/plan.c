@@ -5,6 +5,11 @@
 
 #include "backtrack/probe.h"
 
+enum {
+    DEEPEST_CUT = 40,
+    FREEDOM_STEP = 24 /* about doubles the prefixes */
+};
+
 ktour_status ktour_backtrack_weigh(BacktrackPlan *plan, ktour_error *error)
 {
     const uint32_t roots = plan->forest.count;
@@ -57,39 +62,42 @@ void ktour_backtrack_plan_free(BacktrackPlan *plan)
 }
 
 /* Keeps the old cut unless the new one succeeds. */
-static ktour_status try_cut(BacktrackPlan *plan, uint32_t depth, uint64_t most,
-                            const Control *control, ktour_error *error)
+static ktour_status try_cut(BacktrackPlan *plan, Reach reach, uint64_t most, const Control *control,
+                            ktour_error *error)
 {
     Prefixes prefixes;
     const ktour_status status =
-        ktour_prefixes_init(&prefixes, &plan->forest, depth, most, control, error);
+        ktour_prefixes_init(&prefixes, &plan->forest, reach, most, control, error);
     ktour_prefixes_free(status == KTOUR_OK ? &plan->prefixes : &prefixes);
     if (status == KTOUR_OK)
         plan->prefixes = prefixes;
     return status;
 }
 
-ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, uint32_t depth, const Control *control,
+ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, Reach reach, const Control *control,
                                     ktour_error *error)
 {
-    const ktour_status status = ktour_prefixes_are_countless(&plan->forest, depth, MAX_PREFIXES)
-                                    ? KTOUR_NO
-                                    : try_cut(plan, depth, MAX_PREFIXES, control, error);
+    const ktour_status status =
+        reach.floor == 0 && ktour_prefixes_are_countless(&plan->forest, reach.depth, MAX_PREFIXES)
+            ? KTOUR_NO
+            : try_cut(plan, reach, MAX_PREFIXES, control, error);
     if (status == KTOUR_NO)
         return FAIL(error, KTOUR_BAD_INPUT,
-                    "a split depth of %u is too deep: a count has at most %llu prefixes", depth,
-                    (unsigned long long)MAX_PREFIXES);
+                    "a split depth of %u is too deep: a count has at most %llu prefixes",
+                    reach.depth, (unsigned long long)MAX_PREFIXES);
     return status;
 }
 
 ktour_status ktour_backtrack_cut_into(BacktrackPlan *plan, uint64_t units, const Control *control,
                                       ktour_error *error)
 {
-    TRY(try_cut(plan, 0, MAX_PREFIXES, control, error));
+    TRY(try_cut(plan, (Reach){0, 0}, MAX_PREFIXES, control, error));
     const Prefixes *cut = &plan->prefixes;
     const uint64_t most = units < MAX_PREFIXES / MAX_MOVES ? units * MAX_MOVES : MAX_PREFIXES;
-    while (cut->count > 0 && cut->count < units && cut->depth < plan->forest.graph.size) {
-        const ktour_status status = try_cut(plan, cut->depth + 1, most, control, error);
+    uint32_t floor = cut->count < units ? ktour_freedom_of(&plan->forest) : 0;
+    for (; cut->count > 0 && cut->count < units && floor > FREEDOM_STEP; floor -= FREEDOM_STEP) {
+        const ktour_status status =
+            try_cut(plan, (Reach){DEEPEST_CUT, floor}, most, control, error);
         if (status != KTOUR_OK)
             return status == KTOUR_NO ? KTOUR_OK : status;
     }

@@ -13,16 +13,30 @@ enum {
     SPARE_STEPS = 1 << 22
 };
 
+static const uint32_t FREEDOM_BY_WAYS[MAX_MOVES + 1] = {0, 0, 0, 3, 9, 14, 18, 22, 25};
+
 /* Stands on one prefix of a root after another. All but `opening` is indexed by path length. */
 typedef struct {
     const Graph *graph;
     Opening opening;
-    uint32_t base, goal;
+    uint32_t base, goal, floor;
+    uint32_t freedom[MAX_VERTICES + 1];
     uint64_t steps_left;
     Bits unvisited[MAX_VERTICES + 1], untried[MAX_VERTICES + 1], stranded[MAX_VERTICES + 1];
 } Cursor;
 
-/* Whether the path is viable, given that only the `suspects` can have lost ways. */
+/* Of a set with few members, on any CPU. */
+static uint32_t few_in(Bits bits)
+{
+    uint32_t size = 0;
+    for (int i = 0; i < WORDS; i++)
+        for (uint64_t word = WORD(bits, i); word; word &= word - 1)
+            size++;
+    return size;
+}
+
+/* Whether the path is viable, given that only the `suspects` have changed: each has lost a way or,
+ * at a root, is new. */
 static bool is_viable(Cursor *cursor, Bits suspects, Bits stranded)
 {
     const uint32_t length = cursor->opening.length;
@@ -30,10 +44,13 @@ static bool is_viable(Cursor *cursor, Bits suspects, Bits stranded)
     const Bits ways = unvisited | bit(cursor->opening.path[length - 1]);
     for (suspects &= unvisited; any(suspects);) {
         const Vertex vertex = pop_lowest(&suspects);
-        const Bits its_ways = cursor->graph->neighbours[vertex] & ways;
-        if (!any(its_ways))
+        const uint32_t its_ways = few_in(cursor->graph->neighbours[vertex] & ways);
+        if (its_ways == 0)
             return false;
-        stranded |= several(its_ways) ? NO_BITS : bit(vertex);
+        if (its_ways == 1)
+            stranded |= bit(vertex);
+        cursor->freedom[length] += FREEDOM_BY_WAYS[its_ways];
+        cursor->freedom[length] -= length > cursor->base ? FREEDOM_BY_WAYS[its_ways + 1] : 0;
     }
     stranded &= unvisited;
     cursor->stranded[length] = stranded;
@@ -42,12 +59,21 @@ static bool is_viable(Cursor *cursor, Bits suspects, Bits stranded)
     return !several(stranded) && !any(stranded & ~cursor->opening.ends);
 }
 
+static bool is_prefix(const Cursor *cursor)
+{
+    return cursor->opening.length == cursor->goal ||
+           cursor->freedom[cursor->opening.length] < cursor->floor;
+}
+
 static bool start_at(Cursor *cursor, const Prefixes *prefixes, uint32_t root)
 {
     const Graph *graph = cursor->graph = &prefixes->forest->graph;
     cursor->opening = prefixes->forest->roots[root].opening;
     const uint32_t base = cursor->base = cursor->opening.length;
-    cursor->goal = prefixes->depth < graph->size - base ? base + prefixes->depth : graph->size;
+    cursor->goal =
+        prefixes->reach.depth < graph->size - base ? base + prefixes->reach.depth : graph->size;
+    cursor->floor = prefixes->reach.floor;
+    cursor->freedom[base] = 0;
     cursor->unvisited[base] = graph->all;
     for (uint32_t i = 0; i < base; i++)
         cursor->unvisited[base] ^= bit(cursor->opening.path[i]);
@@ -62,6 +88,8 @@ static void try_move(Cursor *cursor)
     const Vertex to = pop_lowest(&cursor->untried[length]);
     cursor->opening.path[length] = (uint8_t)to;
     cursor->unvisited[length + 1] = cursor->unvisited[length] ^ bit(to);
+    const uint32_t had_ways = 1 + few_in(cursor->graph->neighbours[to] & cursor->unvisited[length]);
+    cursor->freedom[length + 1] = cursor->freedom[length] - FREEDOM_BY_WAYS[had_ways];
     if (!is_viable(cursor, cursor->graph->neighbours[from], cursor->stranded[length]))
         cursor->opening.length--;
 }
@@ -69,7 +97,7 @@ static void try_move(Cursor *cursor)
 /* Walks on to the first prefix from here; false if there is none, or the steps run out. */
 static bool descend(Cursor *cursor)
 {
-    while (cursor->opening.length < cursor->goal) {
+    while (!is_prefix(cursor)) {
         if (cursor->steps_left == 0)
             return false;
         cursor->steps_left--;
@@ -90,20 +118,20 @@ static ktour_status mark(Prefixes *prefixes, const Cursor *cursor, ktour_error *
 {
     const uint64_t index = prefixes->count / MARK_SPACING;
     if ((index & (index - 1)) == 0) {
-        uint8_t *larger = realloc(prefixes->marks, (2 * index + 1) * prefixes->depth + 1);
+        uint8_t *larger = realloc(prefixes->marks, (2 * index + 1) * prefixes->reach.depth + 1);
         if (!larger)
             return OUT_OF_MEMORY(error);
         prefixes->marks = larger;
     }
-    memcpy(prefixes->marks + index * prefixes->depth, cursor->opening.path + cursor->base,
-           cursor->goal - cursor->base);
+    memcpy(prefixes->marks + index * prefixes->reach.depth, cursor->opening.path + cursor->base,
+           cursor->opening.length - cursor->base);
     return KTOUR_OK;
 }
 
-ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, uint32_t depth,
+ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, Reach reach,
                                  uint64_t most, const Control *control, ktour_error *error)
 {
-    *prefixes = (Prefixes){.forest = forest, .depth = depth};
+    *prefixes = (Prefixes){.forest = forest, .reach = reach};
     prefixes->first_of_root = calloc(forest->count + 1, sizeof *prefixes->first_of_root);
     if (!prefixes->first_of_root)
         return OUT_OF_MEMORY(error);
@@ -134,7 +162,7 @@ void ktour_prefixes_free(Prefixes *prefixes)
 /* Knuth's estimate of the steps that listing them all would take. */
 bool ktour_prefixes_are_countless(const Forest *forest, uint32_t depth, uint64_t most)
 {
-    const Prefixes prefixes = {.forest = forest, .depth = depth};
+    const Prefixes prefixes = {.forest = forest, .reach = {depth, 0}};
     const uint32_t probes = forest->count && depth > 4 ? 2000 : 0;
     Random random = {1};
     Cursor cursor;
@@ -156,6 +184,17 @@ bool ktour_prefixes_are_countless(const Forest *forest, uint32_t depth, uint64_t
     return steps > (double)most * MOST_STEPS_EACH;
 }
 
+uint32_t ktour_freedom_of(const Forest *forest)
+{
+    uint32_t most = 0;
+    Cursor cursor;
+    for (uint32_t root = 0; root < forest->count; root++)
+        if (start_at(&cursor, &(Prefixes){.forest = forest}, root) &&
+            cursor.freedom[cursor.base] > most)
+            most = cursor.freedom[cursor.base];
+    return most;
+}
+
 uint32_t ktour_root_of_prefix(const Prefixes *prefixes, uint64_t number)
 {
     uint32_t root = 0;
@@ -172,8 +211,8 @@ Opening ktour_prefix(const Prefixes *prefixes, uint64_t number)
     start_at(&cursor, prefixes, root);
     uint64_t at = number - number % MARK_SPACING;
     if (at >= prefixes->first_of_root[root]) {
-        const uint8_t *moves = prefixes->marks + at / MARK_SPACING * prefixes->depth;
-        for (uint32_t length = cursor.base; length < cursor.goal; length++) {
+        const uint8_t *moves = prefixes->marks + at / MARK_SPACING * prefixes->reach.depth;
+        for (uint32_t length = cursor.base; !is_prefix(&cursor); length++) {
             while (lowest(cursor.untried[length]) != moves[length - cursor.base])
                 pop_lowest(&cursor.untried[length]);
             try_move(&cursor);

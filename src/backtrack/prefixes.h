@@ -1,10 +1,13 @@
 /* Cutting a forest into numbered prefixes.
  *
  * Ledgers name units by these numbers, so what follows is frozen, and owes nothing to the kernel's
- * pruning. The prefixes of a root are its opening continued by `depth` moves (fewer where the board
- * is full) in every way that stays *viable*, in lexicographic order of squares. A path is viable
- * unless its unvisited squares include one with no way, two with one way, or one with one way that
- * is not an allowed end; a way is a neighbour that is unvisited or last on the path. */
+ * pruning. The prefixes of a root are its opening continued, in every way that stays *viable* and
+ * in lexicographic order of squares, until it has `depth` moves more, the board is full, or its
+ * *freedom* is below `floor`. A path is viable unless its unvisited squares include one with no
+ * way, two with one way, or one with one way that is not an allowed end; a way is a neighbour that
+ * is unvisited or last on the path. Freedom is a sum over those squares, by their ways.
+ *
+ * Prefixes of one depth differ in size a millionfold. Those of one freedom are far more alike. */
 #ifndef KTOUR_BACKTRACK_PREFIXES_H
 #define KTOUR_BACKTRACK_PREFIXES_H
 
@@ -14,8 +17,12 @@
 #define PREFIX_GENERATOR "prefixes-1"
 
 typedef struct {
+    uint32_t depth, floor;
+} Reach;
+
+typedef struct {
     const Forest *forest;
-    uint32_t depth;
+    Reach reach;
     uint64_t count;
     uint64_t *first_of_root; /* one for each root, then `count` */
     uint8_t *marks;          /* the added moves of every so many prefixes */
@@ -23,12 +30,15 @@ typedef struct {
 
 /* KTOUR_NO, with no message, if there are more than `most`. `control` may be NULL. The prefixes may
  * be freed whatever this returns. */
-ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, uint32_t depth,
+ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, Reach reach,
                                  uint64_t most, const Control *control, ktour_error *error);
 void ktour_prefixes_free(Prefixes *prefixes);
 
 /* A quick guess that there are far more than `most`, to spare the wait for a refusal. */
 bool ktour_prefixes_are_countless(const Forest *forest, uint32_t depth, uint64_t most);
+
+/* The most that any root has. It rises by about 16 as the search below doubles. */
+uint32_t ktour_freedom_of(const Forest *forest);
 
 uint32_t ktour_root_of_prefix(const Prefixes *prefixes, uint64_t number);
 Opening ktour_prefix(const Prefixes *prefixes, uint64_t number);

@@ -30,8 +30,9 @@ json_t *ktour_backtrack_plan_save(const BacktrackPlan *plan)
     json_t *roots = json_array();
     for (uint32_t i = 0; i < plan->forest.count; i++)
         roots = json_append(roots, save_root(&plan->forest.graph, &plan->forest.roots[i]));
-    return json_pack("{ss si so}", "generator", PREFIX_GENERATOR, "depth",
-                     (int)plan->prefixes.depth, "roots", roots);
+    return json_pack("{ss si si so}", "generator", PREFIX_GENERATOR, "depth",
+                     (int)plan->prefixes.reach.depth, "floor", (int)plan->prefixes.reach.floor,
+                     "roots", roots);
 }
 
 /* Reads distinct squares into `set`, and into `path` unless NULL. */
@@ -70,16 +71,25 @@ static bool load_root(const Graph *graph, const json_t *saved, Root *root)
     return opening->length > 0 && !any(opening->double_ends & ~opening->ends);
 }
 
+static bool load_number(const json_t *saved, const char *key, uint32_t most, uint32_t *number)
+{
+    const json_t *value = json_object_get(saved, key);
+    *number = (uint32_t)json_integer_value(value);
+    return json_is_integer(value) && json_integer_value(value) >= 0 &&
+           json_integer_value(value) <= most;
+}
+
 static ktour_status load(const Problem *problem, const json_t *saved, BacktrackPlan *plan,
                          ktour_error *error)
 {
     const char *generator = json_string_value(json_object_get(saved, "generator"));
-    const json_t *roots = json_object_get(saved, "roots"), *depth = json_object_get(saved, "depth");
+    const json_t *roots = json_object_get(saved, "roots");
+    Reach reach;
     if (!generator || strcmp(generator, PREFIX_GENERATOR) != 0)
         return FAIL(error, KTOUR_BAD_INPUT, "its prefixes are of a kind unknown to this version");
     if (!json_is_array(roots) || json_array_size(roots) > MAX_END_CLASSES ||
-        !json_is_integer(depth) || json_integer_value(depth) < 0 ||
-        json_integer_value(depth) > MAX_VERTICES)
+        !load_number(saved, "depth", MAX_VERTICES, &reach.depth) ||
+        !load_number(saved, "floor", UINT16_MAX, &reach.floor))
         return FAIL(error, KTOUR_BAD_INPUT, "its prefixes are malformed");
     TRY(ktour_bitboards_init(&plan->forest.graph, &problem->board, error));
     for (size_t i = 0; i < json_array_size(roots); i++) {
@@ -89,7 +99,7 @@ static ktour_status load(const Problem *problem, const json_t *saved, BacktrackP
         TRY(ktour_forest_add(&plan->forest, &root, error));
     }
     TRY(ktour_backtrack_weigh(plan, error));
-    return ktour_backtrack_cut_at(plan, (uint32_t)json_integer_value(depth), NULL, error);
+    return ktour_backtrack_cut_at(plan, reach, NULL, error);
 }
 
 ktour_status ktour_backtrack_plan_load(const Problem *problem, const json_t *saved,

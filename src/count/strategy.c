@@ -155,7 +155,7 @@ static double wanted_prefixes(double seconds, const Strategy *strategy)
     const double by_time = fmax(fmin(seconds, 1 << 19), fmin(seconds / 60, 1 << 22));
     /* Enough to even out among the workers, but none so short that its bookkeeping shows. */
     const double workers = strategy->for_ledger ? 32 : strategy->threads;
-    const double by_workers = fmin(128 * workers, seconds / 0.002);
+    const double by_workers = fmin(128 * workers, seconds / (strategy->for_ledger ? 0.01 : 0.002));
     return fmax(fmax(by_time, by_workers), strategy->for_ledger ? 32.0 * strategy->shards : 1);
 }
 
@@ -193,7 +193,8 @@ ktour_status ktour_plan_cut(Plan *plan, const Strategy *strategy, Control *contr
         if (part->sweep)
             TRY(cut_sweep(part, share, strategy, control, error));
         else if (strategy->has_depth)
-            TRY(ktour_backtrack_cut_at(part->backtrack, strategy->depth, control, error));
+            TRY(ktour_backtrack_cut_at(part->backtrack, (Reach){strategy->depth, 0}, control,
+                                       error));
         else
             TRY(ktour_backtrack_cut_into(part->backtrack,
                                          (uint64_t)(share * wanted_prefixes(seconds, strategy)),

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t words, depth;
     uint64_t memory;
     bool other_way;
+    uint32_t floor;
 } Way;
 
 static uint64_t search(const Problem *problem, Way way)
@@ -19,7 +20,7 @@ static uint64_t search(const Problem *problem, Way way)
     BacktrackPlan *plan;
     Searcher searcher;
     assert_ok(ktour_backtrack_plan(problem, way.other_way, &plan, &error));
-    assert_ok(ktour_backtrack_cut_at(plan, way.depth, NULL, &error));
+    assert_ok(ktour_backtrack_cut_at(plan, (Reach){way.depth, way.floor}, NULL, &error));
     ktour_searcher_init(&searcher, plan, way.variant, way.words, way.memory, &control);
     mpz_t count;
     mpz_init(count);
@@ -45,9 +46,12 @@ TEST(every_kernel_agrees_with_the_reference)
         with_tours += expected > 0;
         for (Variant variant = VARIANT_PORTABLE; variant <= ktour_best_variant(); variant++) {
             for (uint32_t words = 1; words <= 4; words *= 2) {
-                const Way way = {variant, words, random_below(&random, 7),
+                const Way way = {variant,
+                                 words,
+                                 random_below(&random, 7),
                                  UINT64_C(1) << random_below(&random, 20),
-                                 random_below(&random, 4) == 0};
+                                 random_below(&random, 4) == 0,
+                                 random_below(&random, 2) * random_below(&random, 60)};
                 if (search(&problem, way) != expected)
                     fail_msg("%s: %s kernel, %u words, depth %u", problem_text(&problem).message,
                              ktour_variant_name(variant), words, way.depth);
@@ -63,9 +67,10 @@ TEST(a_memo_of_any_size_changes_nothing)
 {
     Problem problem = make_problem("5x7", TOUR_OPEN, NULL, NULL, NULL);
     for (Variant variant = VARIANT_PORTABLE; variant <= ktour_best_variant(); variant++) {
-        assert_int_equal(search(&problem, (Way){variant, 1, 0, 64, false}), 1245736);
+        assert_int_equal(search(&problem, (Way){variant, 1, 0, 64, false, 0}), 1245736);
         for (uint32_t words = 1; words <= 4; words *= 2)
-            assert_int_equal(search(&problem, (Way){variant, words, 3, MEBIBYTE, false}), 1245736);
+            assert_int_equal(search(&problem, (Way){variant, words, 3, MEBIBYTE, false, 0}),
+                             1245736);
     }
     ktour_problem_free(&problem);
 }
@@ -89,15 +94,16 @@ TEST(squares_in_every_word_take_part)
             ktour_problem_init(&problem, cases[i].rows, cases[i].cols, (Leaper){0, 1}, &error));
         problem.kind = cases[i].kind;
         for (Variant variant = VARIANT_PORTABLE; variant <= ktour_best_variant(); variant++)
-            assert_int_equal(search(&problem, (Way){variant, 0, 2, 16 * MEBIBYTE, false}),
+            assert_int_equal(search(&problem, (Way){variant, 0, 2, 16 * MEBIBYTE, false, 0}),
                              cases[i].count);
         ktour_problem_free(&problem);
     }
 }
 
 /* The definition in docs/ledger.md, word for word. */
-static bool is_viable(const Graph *graph, const Opening *path)
+static bool is_viable(const Graph *graph, const Opening *path, uint32_t *freedom)
 {
+    static const uint32_t by_ways[] = {0, 0, 0, 3, 9, 14, 18, 22, 25};
     Bits unvisited = graph->all;
     for (uint32_t i = 0; i < path->length; i++)
         unvisited ^= bit(path->path[i]);
@@ -105,6 +111,7 @@ static bool is_viable(const Graph *graph, const Opening *path)
     for (Vertex vertex = 0; vertex < graph->size; vertex++) {
         const uint32_t ways =
             size_of(graph->neighbours[vertex] & (unvisited | bit(path->path[path->length - 1])));
+        *freedom += has(unvisited, vertex) ? by_ways[ways] : 0;
         if (has(unvisited, vertex) &&
             (ways == 0 || (ways == 1 && (!has(path->ends, vertex) || stranded++))))
             return false;
@@ -115,9 +122,10 @@ static bool is_viable(const Graph *graph, const Opening *path)
 static void expect_prefixes(const BacktrackPlan *plan, Opening path, uint32_t moves, uint64_t *next)
 {
     const Graph *graph = &plan->forest.graph;
-    if (!is_viable(graph, &path))
+    uint32_t freedom = 0;
+    if (!is_viable(graph, &path, &freedom))
         return;
-    if (moves == 0 || path.length == graph->size) {
+    if (moves == 0 || path.length == graph->size || freedom < plan->prefixes.reach.floor) {
         assert_true(*next < plan->prefixes.count);
         const Opening prefix = ktour_prefix(&plan->prefixes, (*next)++);
         assert_int_equal(prefix.length, path.length);
@@ -140,10 +148,12 @@ TEST(prefixes_are_those_that_the_ledger_format_defines)
     uint64_t in_all = 0;
     for (int i = 0; i < 200; i++) {
         Problem problem = i ? random_problem(&random) : make_problem("8", TOUR_OPEN, 0, 0, 0);
-        const uint32_t depth = i ? random_below(&random, 24) : 3;
+        const uint32_t depth = i ? random_below(&random, 24) : 5;
         BacktrackPlan *plan;
         assert_ok(ktour_backtrack_plan(&problem, false, &plan, &error));
-        assert_ok(ktour_backtrack_cut_at(plan, depth, NULL, &error));
+        const uint32_t most = ktour_freedom_of(&plan->forest);
+        const uint32_t floor = i == 0 ? most - 100 : i % 2 * random_below(&random, most + 2);
+        assert_ok(ktour_backtrack_cut_at(plan, (Reach){depth, floor}, NULL, &error));
         uint64_t next = 0;
         for (uint32_t root = 0; root < plan->forest.count; root++)
             expect_prefixes(plan, plan->forest.roots[root].opening, depth, &next);
