@@ -66,9 +66,9 @@ static ktour_status choose_engine(Part *part, const Strategy *strategy, Control 
     if (part->sweep)
         return KTOUR_OK;
     TRY(ktour_backtrack_plan(&part->term.problem, false, &part->backtrack, error));
-    if (must_backtrack || part->backtrack->seconds < BRIEF_SEARCH)
+    if (must_backtrack || ktour_part_seconds(part) < BRIEF_SEARCH)
         return KTOUR_OK;
-    return prefer_sweep(part, uncut(strategy, part->backtrack->seconds), control, error);
+    return prefer_sweep(part, uncut(strategy, ktour_part_seconds(part)), control, error);
 }
 
 static ktour_status stopped(ktour_error *error)

@@ -131,14 +131,14 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
 
 # survives_kills COUNT ARGUMENT...
 survives_kills() {
-    local round lines=1
+    local round recorded=1
     for round in 1 2 3 4; do
         start ktour count "${@:2}" --ledger l --threads "$round"
-        await_records l "$lines"
+        await_records l "$recorded"
         sleep "0.0$((RANDOM % 3))"
         kill -KILL "$started" || true
         wait "$started" || true
-        lines=$(wc -l <l)
+        recorded=$(wc -l <l)
         ! ktour merge l || break
     done
     ((round > 1)) # or no kill came before the end
