@@ -36,7 +36,7 @@ static size_t grouped_width(mpz_srcptr count)
     return digits_of(count) + (digits_of(count) - 1) / 3;
 }
 
-/* 6,637,920, at the right of a field. */
+/* 1,234,567, at the right of a field. */
 static ktour_status write_grouped(FILE *out, mpz_srcptr count, int width, ktour_error *error)
 {
     char *digits = malloc(mpz_sizeinbase(count, 10) + 2);

@@ -8,7 +8,7 @@
 #include "count/convention.h"
 
 enum {
-    MAX_COUNTED_AREA = 10000000,
+    MAX_COUNTED_AREA = 1000000,
     MAX_AREA_BY_START = 100000
 };
 
