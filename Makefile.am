@@ -22,10 +22,12 @@ cli_tests =
 
 include src/base/Makefile.inc
 include src/board/Makefile.inc
+include src/graph/Makefile.inc
 include src/notation/Makefile.inc
 include src/find/Makefile.inc
 include src/backtrack/Makefile.inc
 include src/sweep/Makefile.inc
+include src/halves/Makefile.inc
 include src/count/Makefile.inc
 include src/api/Makefile.inc
 include src/cli/Makefile.inc

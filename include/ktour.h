@@ -21,7 +21,7 @@ extern "C" {
 #define KTOUR_API
 #endif
 
-/* Of the library that is running, such as "1.0.0". */
+/* Of the library that is running, such as "1.1.0". */
 KTOUR_API const char *ktour_version(void);
 
 /* The values are also the exit statuses of the programs. */

@@ -52,10 +52,6 @@ static ktour_status finish(ktour_query *query, ktour_status status, ktour_error 
     atomic_store(&query->control.stop, false);
     if (status == KTOUR_OK)
         return status;
-    /* A refusal may go on to suggest commands, which are no help to a program. */
-    char *advice = strstr(cause->message, "; `");
-    if (advice)
-        *advice = '\0';
     return FAIL(error, status, "%s", cause->message);
 }
 

@@ -3,7 +3,8 @@ kernel_sources = src/backtrack/kernel_1.c src/backtrack/kernel_2.c src/backtrack
 libcore_la_SOURCES += $(kernel_sources) \
 	src/backtrack/backtrack.h \
 	src/backtrack/bits.h \
-	src/backtrack/graph.c src/backtrack/graph.h \
+	src/backtrack/bitboards.c src/backtrack/bitboards.h \
+	src/backtrack/engine.c \
 	src/backtrack/kernel.h src/backtrack/kernel_body.h \
 	src/backtrack/node.h \
 	src/backtrack/plan.c \

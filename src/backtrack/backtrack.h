@@ -21,7 +21,7 @@ typedef struct {
 } BacktrackPlan;
 
 /* Finds the roots and the cost. `other_way` is as for a Forest. */
-ktour_status ktour_backtrack_plan(const Problem *problem, bool other_way, BacktrackPlan **plan,
+ktour_status ktour_backtrack_plan(const Term *term, bool other_way, BacktrackPlan **plan,
                                   ktour_error *error);
 void ktour_backtrack_plan_free(BacktrackPlan *plan);
 
@@ -41,7 +41,7 @@ double ktour_backtrack_share(const BacktrackPlan *plan, uint64_t unit);
 /* What the units are, as a ledger states it; NULL if memory runs out. Loading distrusts its input.
  */
 json_t *ktour_backtrack_plan_save(const BacktrackPlan *plan);
-ktour_status ktour_backtrack_plan_load(const Problem *problem, const json_t *saved,
+ktour_status ktour_backtrack_plan_load(const Term *term, const json_t *saved,
                                        BacktrackPlan **plan, ktour_error *error);
 
 /* The means of counting the units of one plan. Its memo lasts from unit to unit. */

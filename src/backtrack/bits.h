@@ -6,15 +6,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "graph/graph.h"
+
 #define INLINE static inline __attribute__((always_inline))
 
 enum {
     MAX_VERTICES = 256
 };
-
-/* A square's place among the squares that are not holes. */
-typedef uint32_t Vertex;
-#define NO_VERTEX UINT32_MAX
 
 __extension__ typedef unsigned __int128 Uint128;
 

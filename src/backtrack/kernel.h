@@ -2,7 +2,7 @@
 #ifndef KTOUR_BACKTRACK_KERNEL_H
 #define KTOUR_BACKTRACK_KERNEL_H
 
-#include "backtrack/graph.h"
+#include "backtrack/bitboards.h"
 #include "base/control.h"
 
 enum {
@@ -16,7 +16,7 @@ typedef struct {
 } Memo;
 
 typedef struct {
-    const Graph *graph;
+    const Bitboards *graph;
     const Opening *opening;
     /* Openings that share a memo and this number must have the same ends and double ends. */
     uint32_t end_class;

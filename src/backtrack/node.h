@@ -11,7 +11,7 @@
 #ifndef KTOUR_BACKTRACK_NODE_H
 #define KTOUR_BACKTRACK_NODE_H
 
-#include "backtrack/graph.h"
+#include "backtrack/bitboards.h"
 
 typedef struct {
     Bits free;
@@ -40,7 +40,7 @@ typedef struct {
     uint8_t before[MAX_VERTICES];
 } Trail;
 
-static inline void rules_init(Rules *rules, const Graph *graph, const Opening *opening)
+static inline void rules_init(Rules *rules, const Bitboards *graph, const Opening *opening)
 {
     rules->ends = NARROW(opening->ends);
     rules->double_ends = NARROW(opening->double_ends);
@@ -143,7 +143,7 @@ INLINE Outcome play(const Rules *rules, Node *node, Vertex choice, Trail *trail)
 }
 
 /* The node after an opening. Here the invariant is established, by looking at every square. */
-static inline Outcome open_with(const Rules *rules, const Graph *graph, const Opening *opening,
+static inline Outcome open_with(const Rules *rules, const Bitboards *graph, const Opening *opening,
                                 Node *node, Trail *trail)
 {
     *node = (Node){.free = NARROW(graph->all), .tail = NO_VERTEX, .worth = 1};

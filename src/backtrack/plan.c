@@ -35,13 +35,13 @@ ktour_status ktour_backtrack_weigh(BacktrackPlan *plan, ktour_error *error)
     return KTOUR_OK;
 }
 
-ktour_status ktour_backtrack_plan(const Problem *problem, bool other_way, BacktrackPlan **plan,
+ktour_status ktour_backtrack_plan(const Term *term, bool other_way, BacktrackPlan **plan,
                                   ktour_error *error)
 {
     *plan = calloc(1, sizeof **plan);
     if (!*plan)
         return OUT_OF_MEMORY(error);
-    ktour_status status = ktour_forest_init(&(*plan)->forest, problem, other_way, error);
+    ktour_status status = ktour_forest_init(&(*plan)->forest, term, other_way, error);
     if (status == KTOUR_OK)
         status = ktour_backtrack_weigh(*plan, error);
     if (status != KTOUR_OK) {
@@ -77,15 +77,9 @@ static ktour_status try_cut(BacktrackPlan *plan, Reach reach, uint64_t most, con
 ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, Reach reach, const Control *control,
                                     ktour_error *error)
 {
-    const ktour_status status =
-        reach.floor == 0 && ktour_prefixes_are_countless(&plan->forest, reach.depth, MAX_PREFIXES)
-            ? KTOUR_NO
-            : try_cut(plan, reach, MAX_PREFIXES, control, error);
-    if (status == KTOUR_NO)
-        return FAIL(error, KTOUR_BAD_INPUT,
-                    "a split depth of %u is too deep: a count has at most %llu prefixes",
-                    reach.depth, (unsigned long long)MAX_PREFIXES);
-    return status;
+    if (reach.floor == 0 && ktour_prefixes_are_countless(&plan->forest, reach.depth, MAX_PREFIXES))
+        return ktour_refuse_prefixes(reach, MAX_PREFIXES, error);
+    return try_cut(plan, reach, MAX_PREFIXES, control, error);
 }
 
 ktour_status ktour_backtrack_cut_into(BacktrackPlan *plan, uint64_t units, const Control *control,
@@ -99,7 +93,7 @@ ktour_status ktour_backtrack_cut_into(BacktrackPlan *plan, uint64_t units, const
         const ktour_status status =
             try_cut(plan, (Reach){DEEPEST_CUT, floor}, most, control, error);
         if (status != KTOUR_OK)
-            return status == KTOUR_NO ? KTOUR_OK : status;
+            return status == KTOUR_BAD_INPUT ? KTOUR_OK : status;
     }
     return KTOUR_OK;
 }

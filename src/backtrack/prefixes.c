@@ -17,7 +17,7 @@ static const uint32_t FREEDOM_BY_WAYS[MAX_MOVES + 1] = {0, 0, 0, 3, 9, 14, 18, 2
 
 /* Stands on one prefix of a root after another. All but `opening` is indexed by path length. */
 typedef struct {
-    const Graph *graph;
+    const Bitboards *graph;
     Opening opening;
     uint32_t base, goal, floor;
     uint32_t freedom[MAX_VERTICES + 1];
@@ -67,7 +67,7 @@ static bool is_prefix(const Cursor *cursor)
 
 static bool start_at(Cursor *cursor, const Prefixes *prefixes, uint32_t root)
 {
-    const Graph *graph = cursor->graph = &prefixes->forest->graph;
+    const Bitboards *graph = cursor->graph = &prefixes->forest->graph;
     cursor->opening = prefixes->forest->roots[root].opening;
     const uint32_t base = cursor->base = cursor->opening.length;
     cursor->goal =
@@ -128,6 +128,13 @@ static ktour_status mark(Prefixes *prefixes, const Cursor *cursor, ktour_error *
     return KTOUR_OK;
 }
 
+ktour_status ktour_refuse_prefixes(Reach reach, uint64_t most, ktour_error *error)
+{
+    return REFUSE(error, CAUSE_TOO_MANY_PREFIXES,
+                  "a split depth of %u is too deep: a count has at most %llu prefixes", reach.depth,
+                  (unsigned long long)most);
+}
+
 ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, Reach reach,
                                  uint64_t most, const Control *control, ktour_error *error)
 {
@@ -145,11 +152,11 @@ ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, Reach
             if (control && should_stop(control))
                 return FAIL(error, KTOUR_INCOMPLETE, "stopped while planning");
             if (++prefixes->count > most)
-                return KTOUR_NO;
+                return ktour_refuse_prefixes(reach, most, error);
         }
         prefixes->first_of_root[root + 1] = prefixes->count;
     }
-    return cursor.steps_left ? KTOUR_OK : KTOUR_NO;
+    return cursor.steps_left ? KTOUR_OK : ktour_refuse_prefixes(reach, most, error);
 }
 
 void ktour_prefixes_free(Prefixes *prefixes)

@@ -28,10 +28,11 @@ typedef struct {
     uint8_t *marks;          /* the added moves of every so many prefixes */
 } Prefixes;
 
-/* KTOUR_NO, with no message, if there are more than `most`. `control` may be NULL. The prefixes may
+/* Refuses more than `most`, as CAUSE_TOO_MANY_PREFIXES. `control` may be NULL. The prefixes may
  * be freed whatever this returns. */
 ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, Reach reach,
                                  uint64_t most, const Control *control, ktour_error *error);
+ktour_status ktour_refuse_prefixes(Reach reach, uint64_t most, ktour_error *error);
 void ktour_prefixes_free(Prefixes *prefixes);
 
 /* A quick guess that there are far more than `most`, to spare the wait for a refusal. */

@@ -5,8 +5,9 @@
 
 typedef struct {
     Forest *forest;
-    const Graph *graph;
-    const Board *board;
+    const Bitboards *graph;
+    const Graph *plain;
+    SymmetrySet group;
     bool other_way;
     ktour_error *error;
 } Planter;
@@ -30,24 +31,12 @@ ktour_status ktour_forest_add(Forest *forest, const Root *root, ktour_error *err
     return KTOUR_OK;
 }
 
-static Vertex image_of(const Planter *planter, Symmetry symmetry, Vertex vertex)
-{
-    const Square square = planter->graph->squares[vertex];
-    return ktour_vertex_of(planter->graph,
-                           ktour_image(planter->board, &planter->forest->group, symmetry, square));
-}
-
-static SymmetryGroup fixing(const Planter *planter, const SymmetryGroup *group, Vertex vertex)
-{
-    return ktour_stabiliser(planter->board, group, planter->graph->squares[vertex]);
-}
-
 /* The free square with the fewest moves. A search that starts there branches least, and is rid of
  * the square that most often ends a tour. */
 static Vertex tightest(const Planter *planter, Bits among)
 {
     Vertex best = NO_VERTEX;
-    uint32_t fewest = MAX_MOVES + 1;
+    uint32_t fewest = MAX_DEGREE + 1;
     while (any(among)) {
         const Vertex vertex = pop_lowest(&among);
         const uint32_t degree = size_of(planter->graph->neighbours[vertex]);
@@ -61,8 +50,10 @@ static Vertex tightest(const Planter *planter, Bits among)
 
 /* Colours alternate along a tour. So the start's colour must have the larger half of the squares,
  * and the number of squares tells the colour of the end. */
-static Bits possible_ends(const Graph *graph, Vertex start)
+static Bits possible_ends(const Bitboards *graph, Vertex start)
 {
+    if (!any(graph->colours[0] | graph->colours[1]))
+        return graph->all;
     const uint32_t colour = has(graph->colours[1], start);
     if (size_of(graph->colours[colour]) != (graph->size + 1) / 2)
         return NO_BITS;
@@ -72,18 +63,20 @@ static Bits possible_ends(const Graph *graph, Vertex start)
 /* Finds the distinct images of a path under `group`, and makes them the root's. A symmetry maps the
  * tours that contain a path one to one onto those that contain its image, so one path can stand for
  * all: false unless this one is the least. An `undirected` path is the same as its reverse. */
-static bool stands_for_images(const Planter *planter, const SymmetryGroup *group,
+static bool stands_for_images(const Planter *planter, SymmetrySet group,
                               const uint8_t *path, uint32_t length, bool undirected, Root *root)
 {
     uint8_t seen[MAX_SYMMETRIES][MAX_VERTICES];
     root->weight = 0;
-    for (uint32_t g = 0; g < group->order; g++) {
-        const Symmetry symmetry = group->members[g];
-        const bool turn = undirected && image_of(planter, symmetry, path[length - 1]) <
-                                            image_of(planter, symmetry, path[0]);
+    for (uint32_t g = 0; g < MAX_SYMMETRIES; g++) {
+        if (!has_symmetry(group, g))
+            continue;
+        const Symmetry symmetry = (Symmetry)g;
+        const bool turn = undirected && image_of(planter->plain, symmetry, path[length - 1]) <
+                                            image_of(planter->plain, symmetry, path[0]);
         uint8_t *image = seen[root->weight];
         for (uint32_t i = 0; i < length; i++)
-            image[i] = (uint8_t)image_of(planter, symmetry, path[turn ? length - 1 - i : i]);
+            image[i] = (uint8_t)image_of(planter->plain, symmetry, path[turn ? length - 1 - i : i]);
         if (memcmp(image, path, length) < 0)
             return false;
         bool is_new = true;
@@ -97,7 +90,7 @@ static bool stands_for_images(const Planter *planter, const SymmetryGroup *group
 
 /* Adds the opening for all its images under `group`, which must map its ends onto themselves. If
  * the start alone is fixed by a symmetry, the first move is chosen here too, to use that. */
-static ktour_status plant(const Planter *planter, const SymmetryGroup *group,
+static ktour_status plant(const Planter *planter, SymmetrySet group,
                           const Opening *opening)
 {
     Root root = {.opening = *opening};
@@ -105,7 +98,7 @@ static ktour_status plant(const Planter *planter, const SymmetryGroup *group,
     if (!any(opening->ends))
         return KTOUR_OK;
     Bits moves = planter->graph->neighbours[start];
-    if (opening->length > 1 || !any(moves) || fixing(planter, group, start).order == 1) {
+    if (opening->length > 1 || !any(moves) || ktour_fixing(planter->plain, group, start) == ONLY_IDENTITY) {
         if (!stands_for_images(planter, group, opening->path, opening->length, false, &root))
             return KTOUR_OK;
         return ktour_forest_add(planter->forest, &root, planter->error);
@@ -124,12 +117,13 @@ static ktour_status plant(const Planter *planter, const SymmetryGroup *group,
  * never search the second. A tour with both ends in one orbit is found in both directions. */
 static ktour_status plant_open(const Planter *planter)
 {
-    const SymmetryGroup *group = &planter->forest->group;
+    const SymmetrySet group = planter->group;
     for (Bits rest = planter->graph->all; any(rest);) {
         const Vertex member = tightest(planter, rest);
         Bits orbit = NO_BITS;
-        for (uint32_t g = 0; g < group->order; g++)
-            orbit |= bit(image_of(planter, group->members[g], member));
+        for (uint32_t g = 0; g < MAX_SYMMETRIES; g++)
+            if (has_symmetry(group, g))
+                orbit |= bit(image_of(planter->plain, (Symmetry)g, member));
         const Vertex start = lowest(orbit);
         const Bits ends = rest & possible_ends(planter->graph, start);
         rest &= ~orbit;
@@ -140,7 +134,7 @@ static ktour_status plant_open(const Planter *planter)
 
 /* Grows a stretch of a cycle outward from its middle, a square at each side in turn. A whole one
  * becomes a root by cutting the cycle after the stretch's first square. */
-static ktour_status plant_stretches(const Planter *planter, const SymmetryGroup *group,
+static ktour_status plant_stretches(const Planter *planter, SymmetrySet group,
                                     uint8_t *stretch, uint32_t length, uint32_t placed, Bits used)
 {
     if (placed == length) {
@@ -165,50 +159,39 @@ static ktour_status plant_stretches(const Planter *planter, const SymmetryGroup 
  * symmetries that fix the pivot permute the stretches, and have more to permute in longer ones. */
 static ktour_status plant_closed(const Planter *planter)
 {
-    const Graph *graph = planter->graph;
+    const Bitboards *graph = planter->graph;
     const Vertex pivot = tightest(planter, graph->all);
-    const SymmetryGroup group = fixing(planter, &planter->forest->group, pivot);
-    const uint32_t length = group.order > 1 && graph->size >= 5 ? 5 : 3;
+    const SymmetrySet group = ktour_fixing(planter->plain, planter->group, pivot);
+    const uint32_t length = group != ONLY_IDENTITY && graph->size >= 5 ? 5 : 3;
     uint8_t stretch[5];
     stretch[length / 2] = (uint8_t)pivot;
-    if (size_of(graph->colours[0]) != size_of(graph->colours[1]))
+    if (graph->size < 3 || size_of(graph->colours[0]) != size_of(graph->colours[1]))
         return KTOUR_OK;
-    return plant_stretches(planter, &group, stretch, length, 1, bit(pivot));
+    return plant_stretches(planter, group, stretch, length, 1, bit(pivot));
 }
 
-/* The symmetries that fix every given square still map the wanted tours onto each other. */
-static ktour_status plant_fixed(const Planter *planter, const Problem *problem)
+static ktour_status plant_fixed(const Planter *planter, const Term *term)
 {
-    const Graph *graph = planter->graph;
-    const bool backward = planter->forest->backward = problem->prefix_length == 0;
-    const Square *given = backward ? &problem->end : problem->prefix;
-    SymmetryGroup group = planter->forest->group;
-    Opening opening = {.length = backward ? 1 : problem->prefix_length};
-    for (uint32_t i = 0; i < opening.length; i++) {
-        opening.path[i] = (uint8_t)ktour_vertex_of(graph, given[i]);
-        group = fixing(planter, &group, opening.path[i]);
-    }
+    const Bitboards *graph = planter->graph;
+    const bool backward = planter->forest->backward = term->prefix_length == 0;
+    Opening opening = {.length = backward ? 1 : term->prefix_length};
+    for (uint32_t i = 0; i < opening.length; i++)
+        opening.path[i] = (uint8_t)(backward ? end_vertex(term) : prefix_vertex(term, i));
     opening.ends = possible_ends(graph, opening.path[0]);
-    if (problem->kind == TOUR_CLOSED)
+    if (term->kind == TOUR_CLOSED)
         opening.ends &= graph->size >= 3 ? graph->neighbours[opening.path[0]] : NO_BITS;
-    if (!backward && problem->end != NO_SQUARE) {
-        const Vertex end = ktour_vertex_of(graph, problem->end);
-        opening.ends &= bit(end);
-        group = fixing(planter, &group, end);
-    }
-    return plant(planter, &group, &opening);
+    if (!backward && term->end != NO_SQUARE)
+        opening.ends &= bit(end_vertex(term));
+    return plant(planter, planter->group, &opening);
 }
 
-ktour_status ktour_forest_init(Forest *forest, const Problem *problem, bool other_way,
-                               ktour_error *error)
+ktour_status ktour_forest_init(Forest *forest, const Term *term, bool other_way, ktour_error *error)
 {
     *forest = (Forest){0};
-    TRY(ktour_bitboards_init(&forest->graph, &problem->board, error));
-    forest->group = ktour_symmetries(&problem->board);
-    if (other_way)
-        forest->group.order = 1;
-    const Planter planter = {forest, &forest->graph, &problem->board, other_way, error};
-    if (has_fixed_squares(problem))
-        return plant_fixed(&planter, problem);
-    return problem->kind == TOUR_CLOSED ? plant_closed(&planter) : plant_open(&planter);
+    TRY(ktour_bitboards_init(&forest->graph, term->graph, error));
+    const SymmetrySet group = other_way ? ONLY_IDENTITY : symmetries_of_term(term);
+    const Planter planter = {forest, &forest->graph, term->graph, group, other_way, error};
+    if (has_fixed_vertices(term))
+        return plant_fixed(&planter, term);
+    return term->kind == TOUR_CLOSED ? plant_closed(&planter) : plant_open(&planter);
 }

@@ -2,8 +2,8 @@
 #ifndef KTOUR_BACKTRACK_ROOTS_H
 #define KTOUR_BACKTRACK_ROOTS_H
 
-#include "backtrack/graph.h"
-#include "board/term.h"
+#include "backtrack/bitboards.h"
+#include "graph/term.h"
 
 /* Each tour of the opening stands for `weight` tours of the problem, which are its `images`; and,
  * if its end is a double one, for their reverses too. Every tour is stood for exactly once. */
@@ -14,17 +14,16 @@ typedef struct {
 } Root;
 
 typedef struct {
-    Graph graph;
-    SymmetryGroup group;
+    Bitboards graph;
     bool backward; /* only the end is fixed, so the openings start there */
     uint32_t count;
     Root *roots;
 } Forest;
 
-/* Roots for the problem's tours, counted as a Term counts them; strictly open is taken as open.
+/* Roots for the tours of a term without a symmetry; strictly open is taken as open.
  * `other_way` uses no symmetry and takes the squares in the opposite order, as a check. The forest
  * may be freed whatever this returns. */
-ktour_status ktour_forest_init(Forest *forest, const Problem *problem, bool other_way,
+ktour_status ktour_forest_init(Forest *forest, const Term *term, bool other_way,
                                ktour_error *error);
 void ktour_forest_free(Forest *forest);
 

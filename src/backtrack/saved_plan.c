@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 
-static json_t *save_set(const Graph *graph, Bits set)
+static json_t *save_set(const Bitboards *graph, Bits set)
 {
     json_t *squares = json_array();
     while (any(set))
@@ -14,7 +14,7 @@ static json_t *save_set(const Graph *graph, Bits set)
     return squares;
 }
 
-static json_t *save_root(const Graph *graph, const Root *root)
+static json_t *save_root(const Bitboards *graph, const Root *root)
 {
     const Opening *opening = &root->opening;
     json_t *path = json_array();
@@ -43,7 +43,7 @@ static bool load_squares(const Graph *graph, const json_t *squares, VertexSet *s
         const json_t *item = json_array_get(squares, i);
         const json_int_t square = json_is_integer(item) ? json_integer_value(item) : -1;
         const Vertex vertex =
-            square >= 0 && square < MAX_AREA ? ktour_vertex_of(graph, (Square)square) : NO_VERTEX;
+            square >= 0 && square < MAX_AREA ? ktour_vertex_named(graph, (Square)square) : NO_VERTEX;
         if (vertex == NO_VERTEX || has(*set, vertex))
             return false;
         *set |= bit(vertex);
@@ -66,7 +66,7 @@ static bool load_root(const Graph *graph, const json_t *saved, Root *root)
     root->weight = (uint32_t)weight;
     opening->length = size_of(visited);
     for (uint32_t i = 1; i < opening->length; i++)
-        if (!has(graph->neighbours[opening->path[i - 1]], opening->path[i]))
+        if (!ktour_is_edge(graph, opening->path[i - 1], opening->path[i]))
             return false;
     return opening->length > 0 && !any(opening->double_ends & ~opening->ends);
 }
@@ -79,7 +79,7 @@ static bool load_number(const json_t *saved, const char *key, uint32_t most, uin
            json_integer_value(value) <= most;
 }
 
-static ktour_status load(const Problem *problem, const json_t *saved, BacktrackPlan *plan,
+static ktour_status load(const Term *term, const json_t *saved, BacktrackPlan *plan,
                          ktour_error *error)
 {
     const char *generator = json_string_value(json_object_get(saved, "generator"));
@@ -91,10 +91,10 @@ static ktour_status load(const Problem *problem, const json_t *saved, BacktrackP
         !load_number(saved, "depth", MAX_VERTICES, &reach.depth) ||
         !load_number(saved, "floor", UINT16_MAX, &reach.floor))
         return FAIL(error, KTOUR_BAD_INPUT, "its prefixes are malformed");
-    TRY(ktour_bitboards_init(&plan->forest.graph, &problem->board, error));
+    TRY(ktour_bitboards_init(&plan->forest.graph, term->graph, error));
     for (size_t i = 0; i < json_array_size(roots); i++) {
         Root root = {0};
-        if (!load_root(&plan->forest.graph, json_array_get(roots, i), &root))
+        if (!load_root(term->graph, json_array_get(roots, i), &root))
             return FAIL(error, KTOUR_BAD_INPUT, "root %zu of its prefixes is malformed", i);
         TRY(ktour_forest_add(&plan->forest, &root, error));
     }
@@ -102,13 +102,13 @@ static ktour_status load(const Problem *problem, const json_t *saved, BacktrackP
     return ktour_backtrack_cut_at(plan, reach, NULL, error);
 }
 
-ktour_status ktour_backtrack_plan_load(const Problem *problem, const json_t *saved,
+ktour_status ktour_backtrack_plan_load(const Term *term, const json_t *saved,
                                        BacktrackPlan **plan, ktour_error *error)
 {
     *plan = calloc(1, sizeof **plan);
     if (!*plan)
         return OUT_OF_MEMORY(error);
-    const ktour_status status = load(problem, saved, *plan, error);
+    const ktour_status status = load(term, saved, *plan, error);
     if (status != KTOUR_OK) {
         ktour_backtrack_plan_free(*plan);
         *plan = NULL;

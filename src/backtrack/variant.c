@@ -1,21 +1,11 @@
 #include "backtrack/variant.h"
 
-Variant ktour_best_variant(void)
-{
-#ifdef HAVE_AVX2_VARIANT
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt") &&
-        __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2"))
-        return VARIANT_AVX2;
-#endif
-    return VARIANT_PORTABLE;
-}
-
 const char *ktour_variant_name(Variant variant)
 {
     return variant == VARIANT_AVX2 ? "avx2" : "portable";
 }
 
-uint32_t ktour_words_for(const Graph *graph)
+uint32_t ktour_words_for(const Bitboards *graph)
 {
     return graph->size <= 64 ? 1 : graph->size <= 128 ? 2 : 4;
 }

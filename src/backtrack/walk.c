@@ -5,9 +5,8 @@ enum {
     STEPS_BEFORE_A_PAUSE = 4096
 };
 
-static uint64_t squared_distance_from_centre(const Forest *forest, const Board *board, Vertex v)
+static uint64_t squared_distance_from_centre(const Forest *forest, const Board *board, const SymmetryGroup *box, Vertex v)
 {
-    const SymmetryGroup *box = &forest->group;
     const int64_t down =
         2 * (int64_t)(row_of(board, forest->graph.squares[v]) - box->top) + 1 - box->rows;
     const int64_t right =
@@ -16,9 +15,8 @@ static uint64_t squared_distance_from_centre(const Forest *forest, const Board *
 }
 
 /* The outer lines of a knight's board that has four: half its squares, with no move among them. */
-static Bits rim_of(const Forest *forest, const Board *board)
+static Bits rim_of(const Forest *forest, const Board *board, const SymmetryGroup *box)
 {
-    const SymmetryGroup *box = &forest->group;
     Bits rim = NO_BITS;
     for (Vertex vertex = 0; is_knight(board->leaper) && vertex < forest->graph.size; vertex++) {
         const Square square = forest->graph.squares[vertex];
@@ -31,14 +29,15 @@ static Bits rim_of(const Forest *forest, const Board *board)
 
 void ktour_walk_init(Walk *walk, const Forest *forest, const Board *board)
 {
+    const SymmetryGroup box = ktour_symmetries(board);
     walk->forest = forest;
-    walk->rim = rim_of(forest, board);
+    walk->rim = rim_of(forest, board, &box);
     walk->roots_begun = walk->depth = 0;
     for (Vertex vertex = 0; vertex < forest->graph.size; vertex++) {
-        const uint64_t distance = squared_distance_from_centre(forest, board, vertex);
+        const uint64_t distance = squared_distance_from_centre(forest, board, &box, vertex);
         walk->remoteness[vertex] = 0;
         for (Vertex other = 0; other < forest->graph.size; other++)
-            if (squared_distance_from_centre(forest, board, other) < distance)
+            if (squared_distance_from_centre(forest, board, &box, other) < distance)
                 walk->remoteness[vertex]++;
     }
 }

@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
 	src/base/clock.h \
 	src/base/control.h \
+	src/base/cpu.h \
 	src/base/duration.c src/base/duration.h \
 	src/base/error.c src/base/error.h \
 	src/base/json.h \

@@ -37,7 +37,7 @@ void ktour_explain(ktour_error *error, const char *format, ...)
     va_end(values);
 
     char *out = error->message;
-    const char *const last = out + sizeof error->message - sizeof "\\x00";
+    const char *const last = out + sizeof error->message - 1 - sizeof "\\x00";
     for (const char *in = raw; *in && out <= last;) {
         const size_t length = ktour_printable_length(in);
         if (length == 0) {

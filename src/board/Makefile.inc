@@ -5,7 +5,6 @@ libcore_la_SOURCES += \
 	src/board/problem.c src/board/problem.h \
 	src/board/proof.c src/board/proof.h \
 	src/board/square_name.c src/board/square_name.h \
-	src/board/symmetry.c src/board/symmetry.h \
-	src/board/term.h
+	src/board/symmetry.c src/board/symmetry.h
 
 unit_tests += tests/unit/board

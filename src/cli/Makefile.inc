@@ -1,4 +1,5 @@
 libcli_a_SOURCES += \
+	src/cli/advice.c src/cli/advice.h \
 	src/cli/command.c src/cli/command.h \
 	src/cli/commands.h \
 	src/cli/find.c \

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/advice.h"
 #include "cli/help.h"
 #include "cli/message.h"
 #include "cli/output.h"
@@ -105,6 +106,8 @@ ktour_status run_program(const Program *program, int argc, char **argv)
 
     ktour_error error = {""};
     const ktour_status status = dispatch(program, argc, argv, &error);
+    if (status == KTOUR_BAD_INPUT)
+        add_advice(&error);
     if (status != KTOUR_OK && error.message[0])
         say("%s", error.message);
     return status;

@@ -105,9 +105,7 @@ static ktour_status read_question(Request *request, Operands operands, ktour_err
         TRY(read_problem(&arguments->problem, operands, &question->problem, error));
     TRY(prepare_report(&request->report, &arguments->report, &arguments->convention, question,
                        request->sizes.is_range ? &request->sizes : NULL, error));
-    /* A ledger holds all that any form of the report could show. */
-    question->open_only = question->problem.kind == TOUR_OPEN && is_one_number(&request->report) &&
-                          !arguments->run.ledger.given;
+    question->open_only = question->problem.kind == TOUR_OPEN && is_one_number(&request->report);
     return KTOUR_OK;
 }
 
@@ -125,6 +123,10 @@ static ktour_status count_one(Request *request, ktour_error *error)
             " is finished; `ktour merge` adds up the ledgers of all shards",
             settings->shard.index, settings->shard.count);
     ktour_answer_free(&answer);
+    if (status == KTOUR_BAD_INPUT && cause_of(error) == CAUSE_MEMORY && settings->ledger &&
+        !settings->stated_memory)
+        ktour_explain(error, "%s; a count with a ledger is planned for 8 GB unless you give --memory",
+                      error->message);
     if (status != KTOUR_INCOMPLETE)
         return status;
     if (settings->ledger && access(settings->ledger, F_OK) != 0)

@@ -1,5 +1,6 @@
 #include "cli/count_options.h"
 
+#include "backtrack/bits.h"
 #include "base/memory.h"
 #include "cli/stop.h"
 
@@ -74,7 +75,7 @@ ktour_status share_of_machine(uint64_t threads, uint64_t memory, uint32_t proces
 ktour_status read_engine_settings(const EngineArguments *arguments, uint32_t processes,
                                   Settings *settings, ktour_error *error)
 {
-    *settings = (Settings){.engine = (Engine)number_or(&arguments->engine, ENGINE_AUTO),
+    *settings = (Settings){.engine = (EngineChoice)number_or(&arguments->engine, ENGINE_AUTO),
                            .has_depth = arguments->split_depth.given,
                            .depth = (uint32_t)arguments->split_depth.number,
                            .stated_memory = arguments->memory.number,

@@ -43,7 +43,9 @@ static ktour_status count_from(Range *range, const Question *question, bool *may
     *may_share = false;
     const ktour_status status =
         ktour_answer_lengths(question, &lengths, range->settings, write_board, range, error);
-    return status == KTOUR_NO ? KTOUR_OK : status;
+    const bool may_go_alone = status == KTOUR_BAD_INPUT &&
+                              (cause_of(error) == CAUSE_MEMORY || cause_of(error) == CAUSE_TOO_WIDE);
+    return may_go_alone ? KTOUR_OK : status;
 }
 
 /* So that a range that is too long is refused before its first row. */
@@ -79,5 +81,6 @@ ktour_status count_range(Range *range, ktour_error *error)
     if (status == KTOUR_OK || status == KTOUR_UNDECIDED)
         return KTOUR_OK;
     ktour_size_at(&range->sizes, range->report->boards_written, &rows, &cols);
-    return FAIL(error, status, "%" PRIu64 "x%" PRIu64 ": %s", rows, cols, error->message);
+    ktour_explain(error, "%" PRIu64 "x%" PRIu64 ": %s", rows, cols, error->message);
+    return status;
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "backtrack/bits.h"
 #include "base/duration.h"
 #include "base/json.h"
 #include "base/memory.h"

@@ -96,7 +96,7 @@ static ktour_status judge(const TourInput *input, JudgedTour *tour, ktour_error 
         board.hole_count = 0;
     ktour_status status = problem_on_board(conditions, &board, &tour->problem, error);
     if (status == KTOUR_BAD_INPUT && tour->reading.size_is_inferred &&
-        strstr(error->message, " is off the "))
+        cause_of(error) == CAUSE_OFF_BOARD)
         ktour_explain(error, "%s; --size gives a larger one", error->message);
     if (status == KTOUR_OK)
         status = ktour_judge(&tour->reading, &tour->problem, error);

@@ -14,10 +14,12 @@ libcore_la_SOURCES += \
 	src/count/record.c src/count/record.h \
 	src/count/run.c src/count/run.h \
 	src/count/saved_plan.c src/count/saved_plan.h \
+	src/count/sibling.c src/count/sibling.h \
 	src/count/strategy.c \
 	src/count/tally.c src/count/tally.h \
 	src/count/terms.c \
-	src/count/totals.c src/count/totals.h
+	src/count/totals.c src/count/totals.h \
+	src/count/verify.c src/count/verify.h
 
 libcli_a_SOURCES += \
 	src/cli/count.c src/cli/count.h \

@@ -1,11 +1,12 @@
 #include "count/count.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/duration.h"
 #include "base/memory.h"
 #include "count/estimate.h"
+#include "count/sibling.h"
+#include "count/verify.h"
 
 static const double THOUSAND_YEARS = 1000.0 * YEAR;
 
@@ -26,18 +27,18 @@ static uint64_t memory_to_plan_for(const Settings *settings)
 
 Strategy ktour_strategy(const Settings *settings)
 {
+    const Crew *crew = settings->crew;
     return (Strategy){.engine = settings->engine,
-                      .has_depth = settings->has_depth,
-                      .depth = settings->depth,
                       .memory = memory_to_plan_for(settings),
                       .room = settings->means.memory,
                       .patience = settings->force ? (double)INFINITY : THOUSAND_YEARS,
                       .recount_seconds = settings->recount_seconds,
-                      .for_ledger = settings->ledger != NULL,
-                      .shards = settings->shard.count,
-                      .ranks = settings->crew ? settings->crew->ranks : 1,
-                      .threads =
-                          settings->crew ? settings->crew->threads : settings->means.threads};
+                      .sharing = {.for_ledger = settings->ledger != NULL,
+                                  .shards = settings->shard.count,
+                                  .ranks = crew ? crew->ranks : 1,
+                                  .threads = crew ? crew->threads : settings->means.threads,
+                                  .has_depth = settings->has_depth,
+                                  .depth = settings->depth}};
 }
 
 void ktour_answer_init(Answer *answer)
@@ -61,24 +62,18 @@ static ktour_status refuse_as_hopeless(const Plan *plan, ktour_error *error)
     ktour_error size = {""};
     if (ktour_estimate_tours(problem, probing, &tours, NULL) == KTOUR_OK && tours.value > 0)
         ktour_explain(&size, "there are about %.0e tours, and ", tours.value);
-    return FAIL(
-        error, KTOUR_BAD_INPUT,
-        "this count is hopeless: %sit is estimated at %s or more on one core%s%s; `estimate` "
-        "gives a rough number, `find` and `list --limit N` give tours, and --force starts "
-        "it anyway",
-        size.message, ktour_duration_text(ktour_plan_seconds(plan)).text,
-        plan->why_no_sweep.message[0] ? ", as " : "", plan->why_no_sweep.message);
+    return REFUSE(error, CAUSE_HOPELESS,
+                  "this count is hopeless: %sit is estimated at %s or more on one core%s%s",
+                  size.message, ktour_duration_text(ktour_plan_seconds(plan)).text,
+                  plan->why_no_sweep.message[0] ? ", as " : "", plan->why_no_sweep.message);
 }
 
 ktour_status ktour_check_wall_time(double seconds, const Settings *settings, ktour_error *error)
 {
-    const uint32_t threads = ktour_strategy(settings).threads;
+    const uint32_t threads = ktour_strategy(settings).sharing.threads;
     if (seconds / threads <= DAY || settings->ledger || settings->is_bounded || settings->force)
         return KTOUR_OK;
-    return FAIL(
-        error, KTOUR_BAD_INPUT,
-        "this count is estimated at %s on %u thread%s; give --ledger FILE so that it can be "
-        "stopped and resumed, or --time-limit, or --force",
+    return REFUSE(error, CAUSE_UNBOUNDED, "this count is estimated at %s on %u thread%s",
         ktour_duration_text(seconds / threads).text, threads, threads > 1 ? "s" : "");
 }
 
@@ -89,78 +84,11 @@ static ktour_status make_plan(const Question *question, const Settings *settings
     TRY(ktour_plan_init(plan, question, error));
     TRY(ktour_plan_terms(plan, error));
     const ktour_status status = ktour_plan_engines(plan, &strategy, settings->means.control, error);
-    if (status == KTOUR_NO)
+    if (status == KTOUR_BAD_INPUT && cause_of(error) == CAUSE_HOPELESS)
         return refuse_as_hopeless(plan, error);
-    if (status == KTOUR_BAD_INPUT && settings->ledger && !settings->stated_memory &&
-        strstr(error->message, "memory"))
-        ktour_explain(error, "%s; a ledger's plan allows for more only with --memory",
-                      error->message);
     TRY(status);
     TRY(ktour_check_wall_time(ktour_plan_seconds(plan), settings, error));
     return ktour_plan_cut(plan, &strategy, settings->means.control, error);
-}
-
-static ktour_status compare(const Tally *first, const Tally *second, ktour_error *verdict,
-                            ktour_error *error)
-{
-    bool by_other_engine = false, by_same_engine = false;
-    for (uint32_t i = 0; i < first->plan->part_count; i++) {
-        const Part *part = first->plan->parts[i];
-        if (mpz_cmp(first->sums[i], second->sums[i]) != 0) {
-            char counts[256];
-            gmp_snprintf(counts, sizeof counts, "%Zd, then %Zd", first->sums[i], second->sums[i]);
-            return FAIL(error, KTOUR_FAILURE, "the two counts of \"%s\" disagree: %s", part->name,
-                        counts);
-        }
-        const bool is_same = !part->sweep == !second->plan->parts[i]->sweep;
-        by_same_engine |= is_same;
-        by_other_engine |= !is_same;
-    }
-    const char *engine = ktour_plan_engine_name(second->plan);
-    if (by_same_engine && by_other_engine)
-        ktour_explain(verdict, "recounted by the other engine where affordable, and otherwise by "
-                               "the same engine going a different way");
-    else if (by_same_engine)
-        ktour_explain(verdict, "recounted by a different %s", engine);
-    else if (by_other_engine && strchr(engine, '+'))
-        ktour_explain(verdict, "each part recounted by the other engine");
-    else if (by_other_engine)
-        ktour_explain(verdict, "recounted by the other engine, %s", engine);
-    else
-        ktour_explain(verdict, "nothing to recount: the answer rests on a proof");
-    return KTOUR_OK;
-}
-
-static ktour_status recount(const Tally *first, const Settings *settings, Plan *plan, Tally *tally,
-                            ktour_error *error)
-{
-    Settings unrecorded = *settings;
-    unrecorded.ledger = NULL;
-    unrecorded.has_depth = false;
-    const Strategy strategy = ktour_strategy(&unrecorded);
-    Control *control = settings->means.control;
-    TRY(ktour_plan_init(plan, &first->plan->question, error));
-    TRY(ktour_plan_other_engines(plan, first->plan, &strategy, control, error));
-    TRY(ktour_plan_cut(plan, &strategy, control, error));
-    TRY(ktour_tally_init(tally, plan, error));
-    return ktour_run(&(Run){tally, WHOLE_COUNT, NULL, settings->crew, settings->means,
-                            &settings->observer, .is_recount = true},
-                     error);
-}
-
-static ktour_status verify(const Tally *first, const Settings *settings, Answer *answer,
-                           ktour_error *error)
-{
-    Plan plan = {0};
-    Tally tally = {0};
-    ktour_status status = recount(first, settings, &plan, &tally, error);
-    if (status == KTOUR_OK)
-        status = compare(first, &tally, &answer->verification, error);
-    else
-        ktour_explain(error, "in the recount: %s", error->message);
-    ktour_tally_free(&tally);
-    ktour_plan_free(&plan);
-    return status;
 }
 
 static ktour_status prepare(const Question *question, const Settings *settings, Ledger *ledger,
@@ -174,7 +102,11 @@ static ktour_status prepare(const Question *question, const Settings *settings, 
                    ? refuse_as_hopeless(plan, error)
                    : KTOUR_OK;
     }
-    TRY(make_plan(question, settings, plan, error));
+    bool has_plan = false;
+    if (ledger && settings->shard.count > 1)
+        TRY(ktour_take_siblings_plan(ledger->path, question, settings->shard, plan, &has_plan, error));
+    if (!has_plan)
+        TRY(make_plan(question, settings, plan, error));
     TRY(ktour_tally_init(tally, plan, error));
     return ledger ? ktour_ledger_begin(ledger, plan, settings->shard, error) : KTOUR_OK;
 }
@@ -184,8 +116,7 @@ static void warn_of_long_units(const Plan *plan, const Settings *settings)
 {
     double longest = 0;
     for (uint32_t i = 0; i < plan->part_count; i++)
-        if (plan->parts[i]->sweep)
-            longest = fmax(longest, ktour_sweep_cost(plan->parts[i]->sweep).unit_seconds);
+        longest = fmax(longest, plan->parts[i]->engine->cost(plan->parts[i]->plan).longest_seconds);
     ktour_error note;
     ktour_explain(&note,
                   "warning: a unit of this sweep takes about %s and cannot be cut, so a stop may "
@@ -211,7 +142,7 @@ static ktour_status work_out(const Question *question, const Settings *settings,
     if (!answer->is_whole)
         return KTOUR_OK;
     TRY(ktour_totals_compute(&answer->totals, &answer->plan, tally->sums, error));
-    return settings->verify ? verify(tally, settings, answer, error) : KTOUR_OK;
+    return settings->verify ? ktour_verify(tally, settings, &answer->verification, error) : KTOUR_OK;
 }
 
 ktour_status ktour_answer(const Question *question, const Settings *settings, Answer *answer,
@@ -219,8 +150,11 @@ ktour_status ktour_answer(const Question *question, const Settings *settings, An
 {
     Ledger ledger = {0};
     Tally tally = {0};
+    /* A ledger holds all that any form of the report could show, and says nothing of sparing. */
+    Question asked = *question;
+    asked.open_only = asked.open_only && !settings->ledger;
     const ktour_status status =
-        work_out(question, settings, settings->ledger ? &ledger : NULL, &tally, answer, error);
+        work_out(&asked, settings, settings->ledger ? &ledger : NULL, &tally, answer, error);
     ktour_tally_free(&tally);
     ktour_ledger_close(&ledger);
     return status;

@@ -6,7 +6,7 @@
 #include "count/totals.h"
 
 typedef struct {
-    Engine engine;
+    EngineChoice engine;
     bool has_depth;
     uint32_t depth;
     uint64_t stated_memory; /* the user's limit, if any: the only one that may shape a ledger */

@@ -5,6 +5,7 @@
 
 #include "backtrack/probe.h"
 #include "base/clock.h"
+#include "graph/of_board.h"
 
 enum {
     LEAST_ROUNDS = 4,
@@ -41,33 +42,45 @@ static ktour_status sample_forest(const Forest *forest, double seconds, Sample *
     return KTOUR_OK;
 }
 
-static ktour_status sample_kind(const Problem *whole, TourKind kind, double seconds, Sample *sample,
+static ktour_status sample_kind(const Term *whole, TourKind kind, double seconds, Sample *sample,
                                 ktour_error *error)
 {
-    Problem problem = *whole;
-    problem.kind = kind;
+    Term term = *whole;
+    term.kind = kind;
     Forest forest;
-    ktour_status status = ktour_forest_init(&forest, &problem, false, error);
+    ktour_status status = ktour_forest_init(&forest, &term, false, error);
     if (status == KTOUR_OK)
         status = sample_forest(&forest, seconds, sample, error);
     ktour_forest_free(&forest);
     return status;
 }
 
-ktour_status ktour_estimate_tours(const Problem *problem, double seconds, Guess *tours,
-                                  ktour_error *error)
+static ktour_status sample_term(const Term *term, double seconds, Guess *tours, ktour_error *error)
 {
-    const bool is_strict = problem->kind == TOUR_STRICTLY_OPEN;
+    const bool is_strict = term->kind == TOUR_STRICTLY_OPEN;
     Sample sample, closed = {0};
-    TRY(sample_kind(problem, is_strict ? TOUR_OPEN : problem->kind, seconds / (1 + is_strict),
+    TRY(sample_kind(term, is_strict ? TOUR_OPEN : term->kind, seconds / (1 + is_strict),
                     &sample, error));
     if (is_strict)
-        TRY(sample_kind(problem, TOUR_CLOSED, seconds / 2, &closed, error));
-    const double sequences = has_fixed_squares(problem) ? 1 : 2.0 * board_squares(&problem->board);
+        TRY(sample_kind(term, TOUR_CLOSED, seconds / 2, &closed, error));
+    const double sequences = has_fixed_vertices(term) ? 1 : 2.0 * term->graph->size;
     const double mean = fmax(sample.mean - sequences * closed.mean, 0);
     const double margin = 2 * sqrt(sample.variance + sequences * sequences * closed.variance);
     *tours = (Guess){mean, fmax(mean - margin, 0), mean + margin};
     return KTOUR_OK;
+}
+
+ktour_status ktour_estimate_tours(const Problem *problem, double seconds, Guess *tours,
+                                  ktour_error *error)
+{
+    TRY(ktour_check_bitboard_size(board_squares(&problem->board), error));
+    Graph graph;
+    ktour_status status = ktour_graph_of_board(&graph, &problem->board, error);
+    const Term term = term_of_problem(&graph, problem, IDENTITY);
+    if (status == KTOUR_OK)
+        status = sample_term(&term, seconds, tours, error);
+    ktour_plain_graph_free(&graph);
+    return status;
 }
 
 /* Prefixes spread over any number of cores. A sweep's unit needs one node, so a sweep goes in
@@ -76,7 +89,7 @@ static void share_out(const Plan *plan, uint32_t workers, Estimate *estimate)
 {
     double sweep_seconds = 0;
     for (uint32_t i = 0; i < plan->part_count; i++)
-        sweep_seconds += plan->parts[i]->sweep ? ktour_part_seconds(plan->parts[i]) : 0;
+        sweep_seconds += takes_all_threads(plan->parts[i]) ? ktour_part_seconds(plan->parts[i]) : 0;
     const double seconds = estimate->core_seconds.value;
     const uint32_t most_threads = sweep_seconds > seconds / 2 ? 32 : 16;
     /* Starting a job takes seconds: one with less to do than that is not worth having. */
@@ -100,10 +113,9 @@ static ktour_status assess(Plan *plan, const Settings *settings, uint32_t worker
     share_out(plan, workers, estimate);
     for (uint32_t i = 0; i < plan->part_count; i++) {
         const Part *part = plan->parts[i];
+        const bool is_own = part->engine->teamwork(part->plan) == COUNTER_FOR_EACH_THREAD;
         const double bytes =
-            part->sweep ? ktour_sweep_cost(part->sweep).unit_bytes
-                        : (double)ktour_useful_memo_bytes(part->backtrack) *
-                              (ktour_is_worth_sharing(part->backtrack) ? 1 : estimate->threads);
+            part->engine->cost(part->plan).counter_bytes * (is_own ? estimate->threads : 1);
         estimate->bytes = fmax(estimate->bytes, fmin(bytes, (double)strategy.memory));
     }
 

@@ -10,7 +10,7 @@ typedef struct {
     void *context;
 } Taker;
 
-void ktour_expander_init(Expander *expander, const Forest *forest, const Problem *problem,
+void ktour_expander_init(Expander *expander, const Forest *forest, const Graph *graph, const Problem *problem,
                          Convention convention)
 {
     *expander = (Expander){forest,
@@ -19,14 +19,9 @@ void ktour_expander_init(Expander *expander, const Forest *forest, const Problem
                            has_fixed_squares(problem),
                            ktour_class_symmetries(&problem->board),
                            {{0}}};
-    const Graph *graph = &forest->graph;
-    for (uint32_t g = 0; g < forest->group.order; g++) {
-        const Symmetry symmetry = forest->group.members[g];
-        for (Vertex vertex = 0; vertex < graph->size; vertex++)
-            expander->images[symmetry][vertex] =
-                (uint8_t)ktour_vertex_of(graph, ktour_image(&problem->board, &forest->group,
-                                                            symmetry, graph->squares[vertex]));
-    }
+    for (uint32_t g = 0; g < MAX_SYMMETRIES; g++)
+        for (Vertex vertex = 0; has_symmetry(graph->symmetries, g) && vertex < graph->size; vertex++)
+            expander->images[g][vertex] = (uint8_t)image_of(graph, (Symmetry)g, vertex);
 }
 
 static bool take_forward(const Taker *taker, const uint8_t *path)
@@ -123,7 +118,7 @@ static bool take_image(const Taker *taker, Symmetry symmetry, const uint8_t *pat
 bool ktour_expand(const Expander *expander, const Root *root, const uint8_t *path, TourTaker take,
                   void *context)
 {
-    const Graph *graph = &expander->forest->graph;
+    const Bitboards *graph = &expander->forest->graph;
     const Taker taker = {expander, graph->size, take, context};
     const Vertex end = path[graph->size - 1];
     if (expander->kind == TOUR_STRICTLY_OPEN && graph->size >= 3 &&

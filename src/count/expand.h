@@ -14,7 +14,7 @@ typedef struct {
     uint8_t images[MAX_SYMMETRIES][MAX_VERTICES];
 } Expander;
 
-void ktour_expander_init(Expander *expander, const Forest *forest, const Problem *problem,
+void ktour_expander_init(Expander *expander, const Forest *forest, const Graph *graph, const Problem *problem,
                          Convention convention);
 
 /* False ends the listing. */

@@ -25,7 +25,7 @@ static ktour_status make_room(LedgerReader *reader, ktour_error *error)
     return KTOUR_OK;
 }
 
-/* KTOUR_NO at the end of the file. Gives up on a line as soon as it strays from `beginning`. */
+/* Gives up on a line as soon as it strays from `beginning`. */
 static ktour_status read_line(LedgerReader *reader, const char *beginning, ktour_error *error)
 {
     size_t length = 0;
@@ -46,7 +46,8 @@ static ktour_status read_line(LedgerReader *reader, const char *beginning, ktour
     /* A ledger that went through another system's mail or editor is still whole. */
     reader->length = length - (length > 0 && reader->line[length - 1] == '\r');
     reader->line[reader->length] = '\0';
-    return byte == EOF && length == 0 ? KTOUR_NO : KTOUR_OK;
+    reader->is_at_end = byte == EOF && length == 0;
+    return KTOUR_OK;
 }
 
 static ktour_status about(const LedgerReader *reader, ktour_status status, ktour_error *error)
@@ -60,10 +61,9 @@ ktour_status ktour_ledger_reader_init(LedgerReader *reader, FILE *file, const ch
                                       ktour_error *error)
 {
     *reader = (LedgerReader){.file = file, .name = name};
-    const ktour_status status = read_line(reader, LEDGER_MAGIC, error);
-    if (status == KTOUR_NO)
+    TRY(read_line(reader, LEDGER_MAGIC, error));
+    if (reader->is_at_end)
         return FAIL(error, KTOUR_BAD_INPUT, "cannot use %s: it is empty", name);
-    TRY(status);
     reader->sound_bytes = reader->offset;
     reader->ends_in_newline = reader->line_is_whole;
     return about(reader, ktour_header_parse(reader->line, reader->length, &reader->header, error),
@@ -78,17 +78,29 @@ void ktour_ledger_reader_free(LedgerReader *reader)
 
 ktour_status ktour_ledger_read_plan(const LedgerReader *reader, Plan *plan, ktour_error *error)
 {
-    return about(reader, ktour_plan_load(plan, reader->header.json, error), error);
+    TRY(about(reader, ktour_plan_load(plan, reader->header.json, error), error));
+    /* It may go into another header as it stands, so it must need no escapes. */
+    const char *version = reader->header.version;
+    snprintf(plan->version, sizeof plan->version, "%.*s", (int)strspn(version, "0123456789."),
+             version);
+    return KTOUR_OK;
 }
 
-/* Shards joined with `cat` have further headers, which must be of the same count. KTOUR_NO for a
- * line that is no header. */
-static ktour_status check_further_header(const LedgerReader *reader, uint64_t number,
-                                         ktour_error *error)
+typedef struct {
+    uint64_t lines, first_line;
+    bool is_torn;
+} Damage;
+
+/* Shards joined with `cat` have further headers, which must be of the same count. Any other line
+ * that is no record is damage. */
+static ktour_status check_other_line(const LedgerReader *reader, uint64_t number, Damage *damage,
+                                     ktour_error *error)
 {
     Header header;
-    if (ktour_header_parse(reader->line, reader->length, &header, NULL) != KTOUR_OK)
-        return KTOUR_NO;
+    if (ktour_header_parse(reader->line, reader->length, &header, NULL) != KTOUR_OK) {
+        damage->first_line = damage->lines++ ? damage->first_line : number;
+        return KTOUR_OK;
+    }
     json_decref(header.json);
     if (header.id != reader->header.id)
         return FAIL(error, KTOUR_BAD_INPUT,
@@ -97,11 +109,6 @@ static ktour_status check_further_header(const LedgerReader *reader, uint64_t nu
                     reader->name, number);
     return KTOUR_OK;
 }
-
-typedef struct {
-    uint64_t lines, first_line;
-    bool is_torn;
-} Damage;
 
 static void report_damage(const LedgerReader *reader, const Damage *damage,
                           const Observer *observer)
@@ -129,18 +136,14 @@ ktour_status ktour_ledger_read_records(LedgerReader *reader, Tally *tally, const
     UnitResult result;
     mpz_init(result.count);
     ktour_status status;
-    for (uint64_t number = 2; (status = read_line(reader, "", error)) == KTOUR_OK; number++) {
+    for (uint64_t number = 2; (status = read_line(reader, "", error)) == KTOUR_OK && !reader->is_at_end; number++) {
         if (ktour_record_parse(reader->line, reader->length, tally->plan, reader->header.id,
                                &result))
             status = about(reader, ktour_tally_add(tally, &result, error), error);
         else if (!reader->line_is_whole)
             damage.is_torn = true;
         else if (reader->length > 0)
-            status = check_further_header(reader, number, error);
-        if (status == KTOUR_NO) {
-            damage.first_line = damage.lines++ ? damage.first_line : number;
-            status = KTOUR_OK;
-        }
+            status = check_other_line(reader, number, &damage, error);
         if (status != KTOUR_OK)
             break;
         if (!damage.is_torn) {
@@ -149,8 +152,7 @@ ktour_status ktour_ledger_read_records(LedgerReader *reader, Tally *tally, const
         }
     }
     mpz_clear(result.count);
-    if (status != KTOUR_NO)
-        return status;
+    TRY(status);
     report_damage(reader, &damage, observer);
     return KTOUR_OK;
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "board/proof.h"
+#include "graph/of_board.h"
+#include "sweep/lengths.h"
 
 enum {
     /* No sweep of a smaller board that fits in memory takes a day. */
@@ -36,12 +38,12 @@ static uint32_t index_of(const Series *series, uint32_t length)
     return (length - series->first) / series->lengths->stride;
 }
 
-static ktour_status keep_cycles(uint32_t length, const mpz_t count, void *context,
+static ktour_status keep_cycles(uint32_t size, const mpz_t count, void *context,
                                 ktour_error *error)
 {
     (void)error;
     const Series *series = context;
-    mpz_set(series->cycles[index_of(series, length)], count);
+    mpz_set(series->cycles[index_of(series, size / series->width)], count);
     return KTOUR_OK;
 }
 
@@ -69,7 +71,7 @@ static ktour_status fill_answer(const Series *series, uint32_t length, mpz_t ter
     return ktour_totals_compute(&answer->totals, plan, terms, error);
 }
 
-static ktour_status pass_on(uint32_t length, const mpz_t count, void *context, ktour_error *error)
+static ktour_status pass_on(uint32_t size, const mpz_t count, void *context, ktour_error *error)
 {
     const Series *series = context;
     Answer answer;
@@ -77,7 +79,7 @@ static ktour_status pass_on(uint32_t length, const mpz_t count, void *context, k
     ktour_answer_init(&answer);
     mpz_init_set(terms[0], count);
     mpz_init(terms[1]);
-    ktour_status status = fill_answer(series, length, terms, &answer, error);
+    ktour_status status = fill_answer(series, size / series->width, terms, &answer, error);
     if (status == KTOUR_OK)
         status = series->receive(&answer, series->context, error);
     mpz_clears(terms[0], terms[1], NULL);
@@ -85,15 +87,28 @@ static ktour_status pass_on(uint32_t length, const mpz_t count, void *context, k
     return status;
 }
 
+/* Of the longest of so many boards, standing upright. It may be freed whatever this returns. */
+static ktour_status make_graph(const Series *series, uint32_t count, Graph *graph,
+                               ktour_error *error)
+{
+    Board board;
+    *graph = (Graph){0};
+    TRY(ktour_board_init(&board, series->first + (uint64_t)(count - 1) * series->lengths->stride,
+                         series->width, series->question->problem.board.leaper, error));
+    return ktour_graph_of_board(graph, &board, error);
+}
+
 static ktour_status sweep(Series *series, TourKind kind, uint32_t count, const Means *means,
                           SweepReceiver receive, ktour_error *error)
 {
-    const uint32_t stride = series->lengths->stride;
-    const ktour_status status = ktour_sweep_lengths(
-        series->question->problem.board.leaper, kind, series->width, series->first,
-        series->first + (count - 1) * stride, stride,
-        &(SweepMeans){means->threads, means->memory, means->control}, receive, series, error);
-    return status == KTOUR_BAD_INPUT ? KTOUR_NO : status;
+    Graph graph;
+    ktour_status status = make_graph(series, count, &graph, error);
+    if (status == KTOUR_OK)
+        status = ktour_sweep_lengths(&graph, kind, series->first * series->width,
+                                     series->lengths->stride * series->width, means, receive,
+                                     series, error);
+    ktour_plain_graph_free(&graph);
+    return status;
 }
 
 static ktour_status sweep_both_kinds(Series *series, uint32_t count, const Means *means,
@@ -121,24 +136,18 @@ static ktour_status check_wall_time(const Series *series, const Settings *settin
         series->first + (uint64_t)(series->lengths->count - 1) * series->lengths->stride;
     if (last * series->width < LEAST_AREA_TO_WEIGH || settings->is_bounded || settings->force)
         return KTOUR_OK;
-    Term term = {.symmetry = IDENTITY};
-    SweepPlan *plan = NULL;
-    ktour_status status = ktour_problem_init(&term.problem, last, series->width,
-                                             series->question->problem.board.leaper, error);
-    term.problem.kind = swept_kind(series);
-    const SweepWishes wishes = {UINT64_MAX / 2, INFINITY, 1, INFINITY, false};
+    Graph graph;
+    const Term term = {&graph, swept_kind(series), .end = NO_SQUARE};
+    const PlanLimits limits = {UINT64_MAX / 2, INFINITY, INFINITY, NULL, 1};
+    void *plan = NULL;
+    ktour_status status = make_graph(series, series->lengths->count, &graph, error);
     if (status == KTOUR_OK)
-        status = ktour_sweep_plan(&term, &wishes, settings->means.control, &plan, error);
-    if (status == KTOUR_OK) {
-        status = ktour_check_wall_time(ktour_sweep_cost(plan).seconds, settings, error);
-        ktour_sweep_plan_free(plan);
-        if (status != KTOUR_OK)
-            ktour_explain(error,
-                          "this range is estimated at over a day; give --time-limit or --force");
-    } else if (status == KTOUR_BAD_INPUT) {
-        status = KTOUR_NO;
-    }
-    ktour_problem_free(&term.problem);
+        status = ktour_plain_sweep.plan(&term, &limits, settings->means.control, &plan, error);
+    if (status == KTOUR_OK &&
+        ktour_check_wall_time(ktour_plain_sweep.cost(plan).seconds, settings, error) != KTOUR_OK)
+        status = REFUSE(error, CAUSE_UNBOUNDED_RANGE, "this range is estimated at over a day");
+    ktour_plain_sweep.free(plan);
+    ktour_plain_graph_free(&graph);
     return status;
 }
 

@@ -17,8 +17,8 @@ bool ktour_lengths_share_a_sweep(const Question *question, const Lengths *length
 /* Any other status than KTOUR_OK ends the run. */
 typedef ktour_status (*AnswerReceiver)(const Answer *answer, void *context, ktour_error *error);
 
-/* KTOUR_NO, with no message, if one sweep cannot serve the remaining boards; each alone may yet be
- * counted. */
+/* If one sweep cannot serve the remaining boards, as CAUSE_MEMORY or CAUSE_TOO_WIDE, each alone may
+ * yet be counted. */
 ktour_status ktour_answer_lengths(const Question *question, const Lengths *lengths,
                                   const Settings *settings, AnswerReceiver receive, void *context,
                                   ktour_error *error);

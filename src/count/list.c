@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "board/proof.h"
 #include "count/expand.h"
+#include "graph/of_board.h"
 
 enum {
     BRANCHES_FOR_A_TICKET = 64, /* at most; a power of two */
@@ -183,10 +184,8 @@ ktour_status ktour_list_check(const Problem *problem, Convention convention, kto
     TRY(ktour_convention_check(problem, convention, error));
     TRY(ktour_rule_out(problem, error));
     if (board_squares(&problem->board) > MAX_VERTICES)
-        return FAIL(error, KTOUR_BAD_INPUT,
-                    "listing takes up to %d squares, not %u; `find --seed N` gives tours of such a "
-                    "board",
-                    MAX_VERTICES, board_squares(&problem->board));
+        return REFUSE(error, CAUSE_TOO_MANY_TO_LIST, "listing takes up to %d squares, not %u",
+                      MAX_VERTICES, board_squares(&problem->board));
     return KTOUR_OK;
 }
 
@@ -203,13 +202,18 @@ ktour_status ktour_list_tours(const Problem *problem, Convention convention, uin
     listing->control = means->control;
     listing->wanted = limit;
     listing->tours_in_a_buffer = tours_in_a_buffer(means, outlet->tour_bytes, limit);
-    status = ktour_forest_init(&listing->forest, problem, false, error);
+    Graph graph;
+    status = ktour_graph_of_board(&graph, &problem->board, error);
+    const Term term = term_of_problem(&graph, problem, IDENTITY);
+    if (status == KTOUR_OK)
+        status = ktour_forest_init(&listing->forest, &term, false, error);
     if (status == KTOUR_OK) {
-        ktour_expander_init(&listing->expander, &listing->forest, problem, convention);
+        ktour_expander_init(&listing->expander, &listing->forest, &graph, problem, convention);
         ktour_walk_init(&listing->walk, &listing->forest, &problem->board);
         status = list_forest(listing, means, error);
     }
     ktour_forest_free(&listing->forest);
+    ktour_plain_graph_free(&graph);
     free(listing);
     return status;
 }

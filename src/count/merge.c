@@ -36,8 +36,8 @@ static ktour_status add_records(Merger *merger, LedgerReader *reader, ktour_erro
                     reader->name, merger->first_path);
     if (!agree_on("plan", merger, reader))
         return FAIL(error, KTOUR_BAD_INPUT,
-                    "%s has another plan than %s: they were begun with different options or "
-                    "versions",
+                    "%s has another plan than %s: they were begun with different options, or by "
+                    "different versions in different directories",
                     reader->name, merger->first_path);
     if (reader->header.shard.count > merger->shards)
         merger->shards = reader->header.shard.count;

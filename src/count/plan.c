@@ -2,6 +2,9 @@
 #include "count/plan.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#include "graph/of_board.h"
 
 const char *const ktour_engine_names[] = {"auto", "backtrack", "sweep", NULL};
 
@@ -12,26 +15,32 @@ const char *ktour_kind_name(TourKind kind)
 
 ktour_status ktour_plan_init(Plan *plan, const Question *question, ktour_error *error)
 {
-    *plan = (Plan){.question = *question};
+    *plan = (Plan){.question = *question, .version = PACKAGE_VERSION};
     return ktour_problem_copy(&plan->question.problem, &question->problem, error);
+}
+
+ktour_status ktour_plan_graph(Plan *plan, ktour_error *error)
+{
+    TRY(ktour_check_counted_area(&plan->question.problem.board, error));
+    return ktour_graph_of_board(&plan->graph, &plan->question.problem.board, error);
 }
 
 void ktour_plan_free(Plan *plan)
 {
     for (uint32_t i = 0; i < plan->part_count; i++) {
-        ktour_backtrack_plan_free(plan->parts[i]->backtrack);
-        if (plan->parts[i]->sweep)
-            ktour_sweep_plan_free(plan->parts[i]->sweep);
+        if (plan->parts[i]->engine)
+            plan->parts[i]->engine->free(plan->parts[i]->plan);
         free(plan->parts[i]);
     }
     free(plan->parts);
+    ktour_plain_graph_free(&plan->graph);
     ktour_problem_free(&plan->question.problem);
     *plan = (Plan){0};
 }
 
 static uint64_t units_of(const Part *part)
 {
-    return part->sweep ? ktour_sweep_units(part->sweep) : part->backtrack->prefixes.count;
+    return part->engine->cost(part->plan).units;
 }
 
 ktour_status ktour_plan_number_units(Plan *plan, ktour_error *error)
@@ -62,16 +71,12 @@ uint32_t ktour_part_of_unit(const Plan *plan, uint64_t unit)
 
 uint64_t ktour_part_bytes(const Part *part)
 {
-    return sizeof *part +
-           (part->sweep ? ktour_sweep_plan_bytes(part->sweep)
-                        : sizeof *part->backtrack + part->backtrack->forest.count * sizeof(Root));
+    return sizeof *part + part->engine->cost(part->plan).plan_bytes;
 }
 
 double ktour_part_seconds(const Part *part)
 {
-    if (part->sweep)
-        return ktour_sweep_cost(part->sweep).seconds;
-    return part->backtrack ? part->backtrack->seconds : 0;
+    return part->engine ? part->engine->cost(part->plan).seconds : 0;
 }
 
 double ktour_plan_seconds(const Plan *plan)
@@ -85,18 +90,13 @@ double ktour_plan_seconds(const Plan *plan)
 double ktour_unit_seconds(const Plan *plan, uint64_t unit)
 {
     const Part *part = plan->parts[ktour_part_of_unit(plan, unit)];
-    const double share = part->sweep
-                             ? 1 / (double)units_of(part)
-                             : ktour_backtrack_share(part->backtrack, unit - part->first_unit);
-    return 1e-6 + share * ktour_part_seconds(part);
+    return 1e-6 + part->engine->unit_seconds(part->plan, unit - part->first_unit);
 }
 
 const char *ktour_plan_engine_name(const Plan *plan)
 {
-    uint32_t sweeps = 0;
-    for (uint32_t i = 0; i < plan->part_count; i++)
-        sweeps += plan->parts[i]->sweep != NULL;
-    if (plan->part_count == 0)
-        return "proof";
-    return sweeps == 0 ? "backtrack" : sweeps == plan->part_count ? "sweep" : "backtrack+sweep";
+    for (uint32_t i = 1; i < plan->part_count; i++)
+        if (strcmp(plan->parts[i]->engine->name, plan->parts[0]->engine->name) != 0)
+            return "backtrack+sweep";
+    return plan->part_count ? plan->parts[0]->engine->name : "proof";
 }

@@ -3,14 +3,13 @@
 #ifndef KTOUR_COUNT_PLAN_H
 #define KTOUR_COUNT_PLAN_H
 
-#include "backtrack/backtrack.h"
-#include "sweep/sweep.h"
+#include "graph/engine.h"
 
 typedef struct {
     Problem problem;
     bool by_start;
     bool classes;
-    bool open_only; /* spare the closed tours, which a report on open ones also shows */
+    bool open_only; /* may spare the closed tours, which a report on open ones also shows */
 } Question;
 
 /* Refuses a question that makes no sense or is past a limit. */
@@ -29,7 +28,7 @@ typedef enum {
     ENGINE_AUTO,
     ENGINE_BACKTRACK,
     ENGINE_SWEEP
-} Engine;
+} EngineChoice;
 
 /* In that order, then NULL. */
 extern const char *const ktour_engine_names[];
@@ -38,34 +37,31 @@ extern const char *const ktour_engine_names[];
 typedef struct {
     char name[56];
     Square start; /* for --by-start, the one that this term fixes; else NO_SQUARE */
-    Term term;    /* borrows from the plan's problem */
-    BacktrackPlan *backtrack;
-    SweepPlan *sweep; /* one of the two */
-    bool other_way;   /* of a sweep that checks another */
+    Term term;    /* borrows from the plan's problem and graph */
+    const Engine *engine;
+    void *plan; /* the engine's */
     uint64_t first_unit;
 } Part;
 
 typedef struct {
     Question question;
+    Graph graph; /* of its board; empty if there is nothing to count */
     ktour_error proof;        /* why there is no tour at all, if a proof says so */
     ktour_error why_no_sweep; /* of a long search that `auto` would rather have swept */
     uint32_t part_count;
     Part **parts; /* terms that a proof shows to be 0 are left out */
     uint64_t unit_count;
+    char version[24]; /* of the ktour that made it */
 } Plan;
 
 /* All that a plan may depend on beside the question. */
 typedef struct {
-    Engine engine;
-    bool has_depth;
-    uint32_t depth;
+    EngineChoice engine;
     uint64_t memory; /* for a unit of a sweep */
     uint64_t room;   /* for the plan itself; may refuse a plan, but never shapes one */
     double patience; /* core-seconds */
     double recount_seconds;
-    bool for_ledger;
-    uint32_t shards;
-    uint32_t ranks, threads; /* in all; ignored for a ledger */
+    Sharing sharing;
 } Strategy;
 
 #define MAX_UNITS (UINT64_C(1) << 26)
@@ -75,6 +71,9 @@ typedef struct {
 ktour_status ktour_plan_init(Plan *plan, const Question *question, ktour_error *error);
 void ktour_plan_free(Plan *plan);
 
+/* Makes the graph, which the engines need. Refuses a board that is too large. */
+ktour_status ktour_plan_graph(Plan *plan, ktour_error *error);
+
 /* Appends the part for a term of the plan's problem, as yet without an engine. */
 ktour_status ktour_plan_add(Plan *plan, TourKind kind, Square start, Symmetry symmetry,
                             ktour_error *error);
@@ -82,7 +81,7 @@ ktour_status ktour_plan_add(Plan *plan, TourKind kind, Square start, Symmetry sy
 /* Adds all the terms that the question needs. */
 ktour_status ktour_plan_terms(Plan *plan, ktour_error *error);
 
-/* Gives each part an engine, after which the plan has a cost. KTOUR_NO, with no message, as soon as
+/* Gives each part an engine, after which the plan has a cost. Refuses as CAUSE_HOPELESS as soon as
  * the parts so far exceed the patience. */
 ktour_status ktour_plan_engines(Plan *plan, const Strategy *strategy, Control *control,
                                 ktour_error *error);
@@ -99,6 +98,11 @@ ktour_status ktour_plan_cut(Plan *plan, const Strategy *strategy, Control *contr
 ktour_status ktour_plan_number_units(Plan *plan, ktour_error *error);
 
 uint32_t ktour_part_of_unit(const Plan *plan, uint64_t unit);
+
+static inline bool takes_all_threads(const Part *part)
+{
+    return part->engine->teamwork(part->plan) == ONE_UNIT;
+}
 
 /* The memory that a part holds while it waits to be counted. */
 uint64_t ktour_part_bytes(const Part *part);

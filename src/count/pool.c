@@ -99,7 +99,8 @@ static const Part *await_unit(Pool *pool)
 /* Whether all threads work on the part together: on one unit of a sweep, or with one memo. */
 static bool is_joint(const Pool *pool, const Part *part)
 {
-    return part->sweep || (pool->means.threads > 1 && ktour_is_worth_sharing(part->backtrack));
+    const Teamwork teamwork = part->engine->teamwork(part->plan);
+    return teamwork == ONE_UNIT || (teamwork == ONE_COUNTER && pool->means.threads > 1);
 }
 
 /* Takes the next unit, and returns its part, if that is `joint`; or, for NULL, is no joint one. */
@@ -113,7 +114,7 @@ static const Part *take(Pool *pool, const Part *joint, uint64_t *unit)
         pool->front = (pool->front + 1) % QUEUE_SIZE;
         pool->queued--;
         pool->running++;
-        pool->sweep_work = part->sweep ? ktour_unit_seconds(pool->plan, *unit) : 0;
+        pool->sweep_work = takes_all_threads(part) ? ktour_unit_seconds(pool->plan, *unit) : 0;
         if (!was_hungry && appetite(pool) > 0)
             announce(pool);
     } else {
@@ -142,7 +143,7 @@ static void hand_in(Pool *pool, const Part *part, UnitResult *result, ktour_stat
         pool->error = *error;
         atomic_store(&pool->means.control->stop, true);
     }
-    if (part->sweep)
+    if (takes_all_threads(part))
         pool->sweeps_in_hand--;
     else
         pool->mean_seconds = fmax(0.8 * pool->mean_seconds + 0.2 * result->seconds, 1e-6);
@@ -152,63 +153,79 @@ static void hand_in(Pool *pool, const Part *part, UnitResult *result, ktour_stat
     pthread_mutex_unlock(&pool->lock);
 }
 
-static void search_unit(Pool *pool, const Part *part, Searcher *searcher, uint64_t unit)
+/* An engine's working space for a part, or why there is none. */
+typedef struct {
+    const Part *part;
+    void *counter;
+    ktour_status status;
+    ktour_error error;
+} Bench;
+
+static void close_bench(Bench *bench)
 {
+    if (bench->part)
+        bench->part->engine->close(bench->counter);
+}
+
+static void open_bench(Bench *bench, const Part *part, const Means *means)
+{
+    *bench = (Bench){.part = part};
+    bench->status = part->engine->open(part->plan, means, &bench->counter, &bench->error);
+}
+
+static void count_unit(Pool *pool, const Bench *bench, uint64_t unit)
+{
+    const Part *part = bench->part;
     const double began = clock_seconds();
     UnitResult result = {.unit = unit};
     ktour_error error;
+    ktour_status status = bench->status;
     mpz_init(result.count);
-    const ktour_status status =
-        ktour_search(searcher, unit - part->first_unit, result.count, &error);
+    if (status == KTOUR_OK)
+        status = part->engine->count(bench->counter, unit - part->first_unit, result.count, &error);
+    else
+        error = bench->error;
     result.seconds = clock_seconds() - began;
+    if (takes_all_threads(part)) {
+        result.seconds *= pool->means.threads;
+        atomic_store(&pool->means.control->done, 0);
+    }
     hand_in(pool, part, &result, status, &error);
 }
 
-/* One thread's work, for as long as `take` has prefixes for it. */
-static void search_alone(Pool *pool, const Part *joint)
+/* One thread's work, for as long as the units are of parts that are not joint. */
+static void count_alone(Pool *pool)
 {
-    Searcher searcher = {0};
+    const Means means = {1, pool->means.memory / pool->means.threads, pool->means.control};
+    Bench bench = {0};
     uint64_t unit;
-    for (const Part *part; (part = take(pool, joint, &unit));) {
-        if (searcher.plan != part->backtrack) {
-            ktour_searcher_free(&searcher);
-            ktour_searcher_init(&searcher, part->backtrack, ktour_best_variant(), 0,
-                                pool->means.memory / pool->means.threads, pool->means.control);
+    for (const Part *part; (part = take(pool, NULL, &unit));) {
+        if (bench.part != part) {
+            close_bench(&bench);
+            open_bench(&bench, part, &means);
         }
-        search_unit(pool, part, &searcher, unit);
+        count_unit(pool, &bench, unit);
     }
-    ktour_searcher_free(&searcher);
+    close_bench(&bench);
 }
 
-static void search_together(Pool *pool, const Part *part)
+static void count_with(Pool *pool, const Bench *bench)
 {
-    Searcher searcher;
-    ktour_searcher_init(&searcher, part->backtrack, ktour_best_variant(), 0, pool->means.memory,
-                        pool->means.control);
-    if (!ktour_searcher_share(&searcher)) {
-        search_alone(pool, part);
-        return;
-    }
+    for (uint64_t unit; take(pool, bench->part, &unit);)
+        count_unit(pool, bench, unit);
+}
+
+static void count_jointly(Pool *pool, const Part *part)
+{
+    Bench bench;
+    open_bench(&bench, part, &pool->means);
+    if (takes_all_threads(part)) {
+        count_with(pool, &bench);
+    } else {
 #pragma omp parallel num_threads(pool->means.threads)
-    for (uint64_t unit; take(pool, part, &unit);)
-        search_unit(pool, part, &searcher, unit);
-    ktour_searcher_free(&searcher);
-}
-
-static void sweep_units(Pool *pool, const Part *part)
-{
-    const SweepMeans means = {pool->means.threads, pool->means.memory, pool->means.control};
-    UnitResult result;
-    while (take(pool, part, &result.unit)) {
-        const double began = clock_seconds();
-        ktour_error error;
-        mpz_init(result.count);
-        const ktour_status status = ktour_sweep_count(part->sweep, result.unit - part->first_unit,
-                                                      &means, result.count, &error);
-        atomic_store(&means.control->done, 0);
-        result.seconds = (clock_seconds() - began) * means.threads;
-        hand_in(pool, part, &result, status, &error);
+        count_with(pool, &bench);
     }
+    close_bench(&bench);
 }
 
 static void *run_foreman(void *argument)
@@ -220,13 +237,11 @@ static void *run_foreman(void *argument)
         pthread_mutex_unlock(&pool->lock);
         if (!part)
             return NULL;
-        if (part->sweep) {
-            sweep_units(pool, part);
-        } else if (is_joint(pool, part)) {
-            search_together(pool, part);
+        if (is_joint(pool, part)) {
+            count_jointly(pool, part);
         } else {
 #pragma omp parallel num_threads(pool->means.threads) if (pool->plan->unit_count > 1)
-            search_alone(pool, NULL);
+            count_alone(pool);
         }
     }
 }
@@ -236,18 +251,12 @@ static ktour_status engine_memory(const Plan *plan, Means *means, ktour_error *e
 {
     uint64_t overhead =
         plan->unit_count * (sizeof(uint64_t) + 1) + (uint64_t)means->threads * STACK_USED;
-    /* A sweep charges its own plan to its memory. */
-    uint64_t least_sweep = UINT64_MAX;
-    for (uint32_t i = 0; i < plan->part_count; i++) {
-        const uint64_t bytes = ktour_part_bytes(plan->parts[i]);
-        overhead += bytes;
-        if (plan->parts[i]->sweep && bytes < least_sweep)
-            least_sweep = bytes;
-    }
-    overhead -= least_sweep == UINT64_MAX ? 0 : least_sweep;
+    overhead += plan->graph.bytes;
+    for (uint32_t i = 0; i < plan->part_count; i++)
+        overhead += ktour_part_bytes(plan->parts[i]);
     if (means->memory < overhead + MEBIBYTE / 2)
-        return FAIL(error, KTOUR_BAD_INPUT,
-                    "too little memory: the threads (%u) and the plan (%llu units) need %s more",
+        return REFUSE(error, CAUSE_MEMORY,
+"too little memory: the threads (%u) and the plan (%llu units) need %s more",
                     means->threads, (unsigned long long)plan->unit_count,
                     ktour_bytes_text((double)(overhead + MEBIBYTE - means->memory)).text);
     means->memory -= overhead;
@@ -258,7 +267,7 @@ static ktour_status engine_memory(const Plan *plan, Means *means, ktour_error *e
 static bool is_brief(const Plan *plan)
 {
     for (uint32_t i = 0; i < plan->part_count; i++)
-        if (plan->parts[i]->sweep)
+        if (takes_all_threads(plan->parts[i]))
             return false;
     return ktour_plan_seconds(plan) < BRIEF_SECONDS;
 }
@@ -329,7 +338,7 @@ void ktour_pool_feed(Pool *pool, const uint64_t *units, uint32_t count)
     pthread_mutex_lock(&pool->lock);
     for (uint32_t i = 0; i < count; i++) {
         pool->queue[(pool->front + pool->queued++) % QUEUE_SIZE] = units[i];
-        pool->sweeps_in_hand += part_of(pool, units[i])->sweep != NULL;
+        pool->sweeps_in_hand += takes_all_threads(part_of(pool, units[i]));
     }
     pthread_cond_broadcast(&pool->fed);
     pthread_mutex_unlock(&pool->lock);
@@ -347,7 +356,7 @@ bool ktour_pool_is_idle(Pool *pool)
 void ktour_pool_wait(Pool *pool, double seconds)
 {
     if (!pool->has_foreman)
-        search_alone(pool, NULL);
+        count_alone(pool);
     const double until = clock_seconds() + seconds;
     const struct timespec deadline = {(time_t)until, (long)(1e9 * (until - floor(until)))};
     pthread_mutex_lock(&pool->lock);
@@ -390,5 +399,7 @@ ktour_status ktour_pool_collect(Pool *pool, ResultSink sink, void *context, ktou
         mpz_clear(one->result.count);
         free(one);
     }
-    return failure == KTOUR_OK ? status : FAIL(error, failure, "%s", cause.message);
+    if (failure != KTOUR_OK && error)
+        *error = cause;
+    return failure == KTOUR_OK ? status : failure;
 }

@@ -10,12 +10,6 @@ enum {
     MAX_BATCH = 4096
 };
 
-typedef struct {
-    uint32_t threads;
-    uint64_t memory; /* for the plan and the engines */
-    Control *control;
-} Means;
-
 /* OMP_NUM_THREADS, else the cores that this process may use; 1 without OpenMP. */
 uint32_t ktour_default_threads(void);
 

@@ -39,6 +39,16 @@ static bool is_sealed(const char *line, size_t length, uint32_t seed)
     return memcmp(seal, line + length - SEAL_LENGTH, SEAL_LENGTH) == 0;
 }
 
+/* The oldest that will do, so that as many versions as possible can read the ledger. */
+static uint32_t format_for(const Plan *plan)
+{
+    uint32_t format = 1;
+    for (uint32_t i = 0; i < plan->part_count; i++)
+        if (plan->parts[i]->engine->ledger_format > format)
+            format = plan->parts[i]->engine->ledger_format;
+    return format;
+}
+
 char *ktour_header_line(const Plan *plan, Shard shard, uint32_t *id)
 {
     json_t *saved = ktour_plan_save(plan);
@@ -49,8 +59,8 @@ char *ktour_header_line(const Plan *plan, Shard shard, uint32_t *id)
     *id = checksum(0, text, strlen(text));
     char *body;
     const int length = asprintf(
-        &body, LEDGER_MAGIC "%d,\"version\":\"%s\",\"id\":\"%08" PRIx32 "\",\"shard\":[%u,%u],%s",
-        LEDGER_FORMAT, PACKAGE_VERSION, *id, shard.index, shard.count, text);
+        &body, LEDGER_MAGIC "%u,\"version\":\"%s\",\"id\":\"%08" PRIx32 "\",\"shard\":[%u,%u],%s",
+        format_for(plan), plan->version, *id, shard.index, shard.count, text);
     free(text);
     return length < 0 ? NULL : sealed(body, (size_t)length, 0);
 }
@@ -76,21 +86,21 @@ ktour_status ktour_header_parse(const char *line, size_t length, Header *header,
     if (length <= magic || memcmp(line, LEDGER_MAGIC, magic) != 0)
         return FAIL(error, KTOUR_BAD_INPUT, "it is not a ktour ledger");
     const unsigned long format = strtoul(line + magic, NULL, 10);
-    if (format > LEDGER_FORMAT)
+    if (format > NEWEST_FORMAT)
         return FAIL(error, KTOUR_BAD_INPUT,
-                    "it has the newer format %lu, and this ktour reads format %d", format,
-                    LEDGER_FORMAT);
-    const char *id;
+                    "it has the newer format %lu, and this ktour reads up to format %d", format,
+                    NEWEST_FORMAT);
+    const char *id, *version;
     int index, count;
-    json_t *json = format == LEDGER_FORMAT && is_sealed(line, length, 0)
+    json_t *json = format > 0 && is_sealed(line, length, 0)
                        ? json_loadb(line, length, JSON_REJECT_DUPLICATES, NULL)
                        : NULL;
-    if (!json || json_unpack(json, "{ss s[ii!]}", "id", &id, "shard", &index, &count) != 0 ||
+    if (!json || json_unpack(json, "{ss ss s[ii!]}", "version", &version, "id", &id, "shard", &index, &count) != 0 ||
         index < 0 || index >= count || count > MAX_SHARDS) {
         json_decref(json);
         return FAIL(error, KTOUR_BAD_INPUT, "its first line is damaged");
     }
-    *header = (Header){json, (uint32_t)strtoul(id, NULL, 16), {(uint32_t)index, (uint32_t)count}};
+    *header = (Header){json, (uint32_t)strtoul(id, NULL, 16), {(uint32_t)index, (uint32_t)count}, version};
     return KTOUR_OK;
 }
 

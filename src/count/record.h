@@ -5,13 +5,14 @@
 #include "count/tally.h"
 
 enum {
-    LEDGER_FORMAT = 1
+    NEWEST_FORMAT = 2
 };
 
 typedef struct {
     json_t *json; /* holds what ktour_plan_load reads */
     uint32_t id;  /* a checksum of the problem and the plan, which seeds those of the records */
     Shard shard;
+    const char *version; /* within the JSON */
 } Header;
 
 /* The line, newline included, for the caller to free; NULL if memory runs out. */

@@ -18,13 +18,13 @@ uint32_t ktour_run_give(Run *run, uint32_t wanted, uint64_t *units)
            !should_stop(run->means.control)) {
         while (is_finished(run->tally, run->next_unit))
             run->next_unit += run->shard.count;
-        const bool is_sweep = plan->parts[ktour_part_of_unit(plan, run->next_unit)]->sweep;
-        if (is_sweep && count > 0)
+        const bool goes_alone = takes_all_threads(plan->parts[ktour_part_of_unit(plan, run->next_unit)]);
+        if (goes_alone && count > 0)
             break;
         units[count++] = run->next_unit;
         run->next_unit += run->shard.count;
         run->units_to_give--;
-        if (is_sweep)
+        if (goes_alone)
             break;
     }
     return count;

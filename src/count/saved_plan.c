@@ -52,11 +52,9 @@ json_t *ktour_question_save(const Question *question)
 static json_t *save_part(const Part *part)
 {
     return json_pack("{ss ss so si ss so}", "name", part->name, "kind",
-                     ktour_kind_name(part->term.problem.kind), "start", save_square(part->start),
+                     ktour_kind_name(part->term.kind), "start", save_square(part->start),
                      "symmetry", part->term.symmetry, "engine",
-                     ktour_engine_names[part->sweep ? ENGINE_SWEEP : ENGINE_BACKTRACK], "units",
-                     part->sweep ? ktour_sweep_plan_save(part->sweep)
-                                 : ktour_backtrack_plan_save(part->backtrack));
+                     part->engine->name, "units", part->engine->save(part->plan));
 }
 
 json_t *ktour_plan_save(const Plan *plan)
@@ -167,10 +165,13 @@ static ktour_status load_part(Plan *plan, json_t *saved, ktour_error *error)
     Part *part = plan->parts[plan->part_count - 1];
     if (strcmp(name, part->name) != 0)
         return malformed("plan", error);
-    if (strcmp(engine, ktour_engine_names[ENGINE_SWEEP]) == 0)
-        return ktour_sweep_plan_load(&part->term, units, &part->sweep, error);
-    if (strcmp(engine, ktour_engine_names[ENGINE_BACKTRACK]) == 0 && symmetry == IDENTITY)
-        return ktour_backtrack_plan_load(&part->term.problem, units, &part->backtrack, error);
+    const Engine *const engines[] = {&ktour_backtracker, &ktour_halves, &ktour_plain_sweep};
+    for (size_t i = 0; i < LENGTH_OF(engines); i++)
+        if (strcmp(engine, engines[i]->name) == 0 &&
+            (!engines[i]->recognises || engines[i]->recognises(units))) {
+            part->engine = engines[i];
+            return part->engine->load(&part->term, units, &part->plan, error);
+        }
     return FAIL(error, KTOUR_BAD_INPUT, "its engine '%.20s' is unknown to this version", engine);
 }
 
@@ -185,7 +186,7 @@ ktour_status ktour_plan_load(Plan *plan, const json_t *saved, ktour_error *error
         !json_is_array(terms))
         return malformed("plan", error);
     if (json_array_size(terms) > 0)
-        TRY(ktour_check_counted_area(&plan->question.problem.board, error));
+        TRY(ktour_plan_graph(plan, error));
     for (size_t i = 0; i < json_array_size(terms); i++)
         TRY(load_part(plan, json_array_get(terms, i), error));
     TRY(ktour_plan_number_units(plan, error));

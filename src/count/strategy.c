@@ -1,74 +1,123 @@
-/* Choosing an engine for each term, and how finely to cut it. All choices rest on nominal times, so
- * that every machine makes the same ones. */
+/* Choosing an engine for each term. All choices rest on nominal times, so that every machine makes
+ * the same ones. */
 #include "count/plan.h"
 
 #include <math.h>
-#include <string.h>
 
+#include "backtrack/bits.h"
 #include "base/duration.h"
 #include "base/memory.h"
 
-/* A search this short is over before a sweep is planned. */
-static const double BRIEF_SEARCH = 0.002;
-/* And a sweep this short, before the search of a board of several words is weighed. */
-static const double BRIEF_SWEEP = 0.05;
+/* A search this short is over before a sweep is planned, and a plain sweep before halves are. */
+static const double BRIEF_SEARCH = 0.002, BRIEF_SWEEP = 0.25;
+/* What a look at the plain sweep may cost, before it is known to be needed. */
+static const double GLANCE = 0.012, SHARE_FOR_PLANNING = 0.005;
 /* What a kill may cost. */
-static const double LONGEST_SWEEP_UNIT = 240;
+static const double LONGEST_UNIT = 240;
 
-static SweepWishes uncut(const Strategy *strategy, double patience)
+/* The best engine so far for a part, which holds its plan. */
+typedef struct {
+    Part *part;
+    const Part *first; /* that this one is to check, or NULL */
+    const Strategy *strategy;
+    Control *control;
+    double patience;     /* a later engine must be faster than this */
+    ktour_error refusal; /* the most telling of the sweeps' */
+} Contest;
+
+static uint32_t processes_of(const Strategy *strategy)
 {
-    return (SweepWishes){strategy->memory, INFINITY, 1, fmin(patience, strategy->patience), false};
+    return strategy->sharing.for_ledger ? strategy->sharing.shards : strategy->sharing.ranks;
 }
 
-static bool can_backtrack(const Part *part)
+/* How long the workers would take, which a unit that is too long makes worse. */
+static double effective_seconds(const Strategy *strategy, Cost cost)
 {
-    return part->term.symmetry == IDENTITY &&
-           board_squares(&part->term.problem.board) <= MAX_VERTICES;
+    const double risk = strategy->sharing.for_ledger && cost.longest_seconds > LONGEST_UNIT ? 3 : 1;
+    return fmax(cost.seconds, risk * processes_of(strategy) * cost.longest_seconds);
 }
 
-/* Leaves the part to the sweep if one can be planned that takes no longer than `patience`. */
-static ktour_status prefer_sweep(Part *part, SweepWishes wishes, Control *control,
-                                 ktour_error *error)
+static void note_refusal(Contest *contest, const ktour_error *refusal)
 {
-    SweepPlan *sweep = NULL;
-    const ktour_status status = ktour_sweep_plan(&part->term, &wishes, control, &sweep, error);
+    if (!contest->refusal.message[0] || cause_of(&contest->refusal) != CAUSE_MEMORY)
+        if (!contest->refusal.message[0] || cause_of(refusal) != CAUSE_OTHER)
+            contest->refusal = *refusal;
+}
+
+/* Gives the part to the engine if that is the fastest so far. A refusal is no failure. */
+static ktour_status enter(Contest *contest, const Engine *engine, double effort, ktour_error *error)
+{
+    Part *part = contest->part;
+    const Part *first = contest->first;
+    const PlanLimits limits = {contest->strategy->memory, contest->patience, effort,
+                               first && first->engine == engine ? first->plan : NULL, processes_of(contest->strategy)};
+    void *plan;
+    const ktour_status status = engine->plan(&part->term, &limits, contest->control, &plan, error);
+    if (status == KTOUR_BAD_INPUT && engine != &ktour_backtracker)
+        note_refusal(contest, error);
     if (status != KTOUR_OK)
         return status == KTOUR_BAD_INPUT ? KTOUR_OK : status;
-    if (ktour_sweep_cost(sweep).seconds > wishes.patience) {
-        ktour_sweep_plan_free(sweep);
+    Cost cost = engine->cost(plan);
+    cost.longest_seconds = engine == &ktour_plain_sweep ? cost.longest_seconds : 0;
+    const double seconds = effective_seconds(contest->strategy, cost);
+    if (part->engine && seconds >= contest->patience) {
+        engine->free(plan);
         return KTOUR_OK;
     }
-    ktour_backtrack_plan_free(part->backtrack);
-    part->backtrack = NULL;
-    part->sweep = sweep;
+    if (part->engine)
+        part->engine->free(part->plan);
+    part->engine = engine;
+    part->plan = plan;
+    contest->patience = seconds;
     return KTOUR_OK;
 }
 
-static ktour_status choose_engine(Part *part, const Strategy *strategy, Control *control,
-                                  ktour_error *error)
+/* The plain sweep suits long boards and small ones, where it is also planned at a glance. */
+static ktour_status enter_sweeps(Contest *contest, ktour_error *error)
 {
-    const bool must_backtrack = strategy->engine == ENGINE_BACKTRACK ||
-                                (strategy->engine == ENGINE_AUTO && strategy->has_depth);
-    const SweepWishes wishes = uncut(strategy, INFINITY);
-    if (part->term.symmetry != IDENTITY || strategy->engine == ENGINE_SWEEP)
-        return ktour_sweep_plan(&part->term, &wishes, control, &part->sweep, error);
-    if (!must_backtrack && !can_backtrack(part)) {
-        const ktour_status status =
-            ktour_sweep_plan(&part->term, &wishes, control, &part->sweep, error);
-        if (status == KTOUR_BAD_INPUT)
-            ktour_explain(error,
-                          "%s, and backtracking takes up to %d squares; `find` gives one tour",
-                          error->message, MAX_VERTICES);
-        return status;
+    const Part *part = contest->part;
+    const Graph *graph = part->term.graph;
+    const bool is_squat = graph->breadth >= 8 && graph->size < 2 * graph->breadth * graph->breadth;
+    if (!is_squat)
+        TRY(enter(contest, &ktour_plain_sweep, GLANCE, error));
+    const bool is_seen = part->engine == &ktour_plain_sweep;
+    if (!part->engine || contest->patience > BRIEF_SWEEP || processes_of(contest->strategy) > 1)
+        TRY(enter(contest, &ktour_halves, INFINITY, error));
+    if (is_seen || (is_squat && part->engine == &ktour_halves))
+        return KTOUR_OK;
+    const double share = part->engine == &ktour_halves ? SHARE_FOR_PLANNING : 1;
+    return enter(contest, &ktour_plain_sweep, share * contest->patience, error);
+}
+
+static ktour_status choose_engine(Plan *plan, Part *part, const Strategy *strategy,
+                                  Control *control, ktour_error *error)
+{
+    Contest contest = {part, NULL, strategy, control, strategy->patience, {""}};
+    const uint32_t size = part->term.graph->size;
+    const bool may_backtrack = part->term.symmetry == IDENTITY && strategy->engine != ENGINE_SWEEP;
+    if (may_backtrack && (strategy->engine == ENGINE_BACKTRACK || strategy->sharing.has_depth)) {
+        part->engine = &ktour_backtracker;
+        return part->engine->plan(&part->term, &(PlanLimits){0}, control, &part->plan, error);
     }
-    if (!must_backtrack && board_squares(&part->term.problem.board) > 64)
-        TRY(prefer_sweep(part, uncut(strategy, BRIEF_SWEEP), control, error));
-    if (part->sweep)
+    /* Weighing a search takes longer than sweeping, except on the smallest boards. */
+    if (may_backtrack && size <= 48)
+        TRY(enter(&contest, &ktour_backtracker, INFINITY, error));
+    contest.patience = fmin(contest.patience, strategy->patience);
+    if (!part->engine || contest.patience >= BRIEF_SEARCH)
+        TRY(enter_sweeps(&contest, error));
+    if (may_backtrack && size > 48 && (!part->engine || contest.patience > BRIEF_SWEEP / 5))
+        TRY(enter(&contest, &ktour_backtracker, INFINITY, error));
+    if (part->engine == &ktour_backtracker && ktour_part_seconds(part) > HOUR &&
+        cause_of(&contest.refusal) == CAUSE_MEMORY)
+        plan->why_no_sweep = contest.refusal;
+    if (part->engine)
         return KTOUR_OK;
-    TRY(ktour_backtrack_plan(&part->term.problem, false, &part->backtrack, error));
-    if (must_backtrack || ktour_part_seconds(part) < BRIEF_SEARCH)
-        return KTOUR_OK;
-    return prefer_sweep(part, uncut(strategy, ktour_part_seconds(part)), control, error);
+    *error = contest.refusal;
+    if (!may_backtrack)
+        return KTOUR_BAD_INPUT;
+    return REFUSE(error, cause_of(&contest.refusal) == CAUSE_MEMORY ? CAUSE_MEMORY : CAUSE_NO_ENGINE,
+                  "%s, and backtracking takes up to %d squares", contest.refusal.message,
+                  MAX_VERTICES);
 }
 
 static ktour_status stopped(ktour_error *error)
@@ -80,12 +129,12 @@ static ktour_status stopped(ktour_error *error)
 static ktour_status make_room(const Part *part, const Strategy *strategy, uint64_t *held,
                               ktour_error *error)
 {
-    if (part->sweep && *held + ktour_part_bytes(part) > strategy->room / 8)
-        ktour_sweep_plan_shed(part->sweep);
+    if (part->engine->shed && *held + ktour_part_bytes(part) > strategy->room / 8)
+        part->engine->shed(part->plan);
     *held += ktour_part_bytes(part);
     if (*held > strategy->room)
-        return FAIL(error, KTOUR_BAD_INPUT, "too little memory: the plan alone needs more than %s",
-                    ktour_bytes_text((double)strategy->room).text);
+        return REFUSE(error, CAUSE_MEMORY, "too little memory: the plan alone needs more than %s",
+                      ktour_bytes_text((double)strategy->room).text);
     return KTOUR_OK;
 }
 
@@ -93,91 +142,56 @@ ktour_status ktour_plan_engines(Plan *plan, const Strategy *strategy, Control *c
                                 ktour_error *error)
 {
     double seconds = 0;
-    uint64_t held = 0;
+    uint64_t held = plan->graph.bytes;
     for (uint32_t i = 0; i < plan->part_count; i++) {
         if (should_stop(control))
             return stopped(error);
-        error->message[0] = '\0';
-        TRY(choose_engine(plan->parts[i], strategy, control, error));
-        if (plan->parts[i]->backtrack && ktour_part_seconds(plan->parts[i]) > HOUR &&
-            strstr(error->message, "memory"))
-            plan->why_no_sweep = *error;
+        TRY(choose_engine(plan, plan->parts[i], strategy, control, error));
         TRY(make_room(plan->parts[i], strategy, &held, error));
         seconds += ktour_part_seconds(plan->parts[i]);
         if (seconds > strategy->patience)
-            return KTOUR_NO;
+            return REFUSE(error, CAUSE_HOPELESS, "this count is hopeless");
     }
     return KTOUR_OK;
 }
 
-/* The other engine if it takes at most ten times as long, or the time allowed; else the same one,
- * going another way. */
-static ktour_status choose_other_engine(Part *part, const Part *first, const Strategy *strategy,
-                                        Control *control, ktour_error *error)
+/* The most independent engine that takes at most ten times as long, or the time allowed; else the
+ * same one, going another way. */
+static ktour_status choose_check(Part *part, const Part *first, const Strategy *strategy,
+                              Control *control, ktour_error *error)
 {
+    const Engine *const engines[] = {&ktour_backtracker, &ktour_plain_sweep, &ktour_halves};
     const double affordable = fmax(10 * ktour_part_seconds(first), strategy->recount_seconds);
-    if (first->backtrack) {
-        TRY(prefer_sweep(part, uncut(strategy, affordable), control, error));
-        return part->sweep
-                   ? KTOUR_OK
-                   : ktour_backtrack_plan(&part->term.problem, true, &part->backtrack, error);
+    Contest contest = {part, first, strategy, control, affordable, {""}};
+    for (size_t i = 0; i < LENGTH_OF(engines) && !part->engine; i++) {
+        contest.patience = affordable;
+        if (engines[i] != first->engine)
+            TRY(enter(&contest, engines[i], affordable / 100 + GLANCE, error));
+        if (part->engine && ktour_part_seconds(part) > affordable) {
+            part->engine->free(part->plan);
+            part->engine = NULL;
+        }
     }
-    if (can_backtrack(part)) {
-        TRY(ktour_backtrack_plan(&part->term.problem, false, &part->backtrack, error));
-        if (part->backtrack->seconds <= affordable)
-            return KTOUR_OK;
-        ktour_backtrack_plan_free(part->backtrack);
-        part->backtrack = NULL;
-    }
-    part->other_way = true;
-    const SweepWishes wishes = {strategy->memory, INFINITY, 1, INFINITY, true};
-    return ktour_sweep_plan(&part->term, &wishes, control, &part->sweep, error);
+    if (part->engine)
+        return KTOUR_OK;
+    part->engine = first->engine;
+    const PlanLimits limits = {strategy->memory, INFINITY, INFINITY, first->plan, processes_of(strategy)};
+    return part->engine->plan(&part->term, &limits, control, &part->plan, error);
 }
 
 ktour_status ktour_plan_other_engines(Plan *plan, const Plan *first, const Strategy *strategy,
                                       Control *control, ktour_error *error)
 {
-    uint64_t held = 0;
+    uint64_t held = 2 * first->graph.bytes;
+    if (first->part_count > 0)
+        TRY(ktour_plan_graph(plan, error));
     for (uint32_t i = 0; i < first->part_count; i++) {
         held += ktour_part_bytes(first->parts[i]);
         const Part *part = first->parts[i];
-        TRY(ktour_plan_add(plan, part->term.problem.kind, part->start, part->term.symmetry, error));
-        TRY(choose_other_engine(plan->parts[i], part, strategy, control, error));
+        TRY(ktour_plan_add(plan, part->term.kind, part->start, part->term.symmetry, error));
+        TRY(choose_check(plan->parts[i], part, strategy, control, error));
         TRY(make_room(plan->parts[i], strategy, &held, error));
     }
-    return KTOUR_OK;
-}
-
-/* How many prefixes the whole plan should have, if all of it were backtracking. */
-static double wanted_prefixes(double seconds, const Strategy *strategy)
-{
-    /* A second each, until the ledger has a million lines; after that, a minute each. */
-    const double by_time = fmax(fmin(seconds, 1 << 19), fmin(seconds / 60, 1 << 22));
-    /* Enough to even out among the workers, but none so short that its bookkeeping shows. */
-    const double workers = strategy->for_ledger ? 32 : strategy->threads;
-    const double by_workers = fmin(128 * workers, seconds / (strategy->for_ledger ? 0.01 : 0.002));
-    return fmax(fmax(by_time, by_workers), strategy->for_ledger ? 32.0 * strategy->shards : 1);
-}
-
-static ktour_status cut_sweep(Part *part, double share, const Strategy *strategy, Control *control,
-                              ktour_error *error)
-{
-    if (!strategy->for_ledger && strategy->ranks == 1)
-        return KTOUR_OK;
-    const SweepCost cost = ktour_sweep_cost(part->sweep);
-    /* Cuts repeat work, so ask for few. A ledger may be finished on any number of ranks. */
-    const double least = !strategy->for_ledger  ? strategy->ranks
-                         : strategy->shards > 1 ? strategy->shards
-                                                : fmin(cost.seconds / 10, 8);
-    const SweepWishes wishes = {strategy->memory, LONGEST_SWEEP_UNIT,
-                                (uint64_t)fmax(ceil(least * share), 1), INFINITY, part->other_way};
-    if (cost.unit_seconds <= wishes.unit_seconds &&
-        ktour_sweep_units(part->sweep) >= wishes.least_units)
-        return KTOUR_OK;
-    SweepPlan *finer = NULL;
-    TRY(ktour_sweep_plan(&part->term, &wishes, control, &finer, error));
-    ktour_sweep_plan_free(part->sweep);
-    part->sweep = finer;
     return KTOUR_OK;
 }
 
@@ -185,20 +199,13 @@ ktour_status ktour_plan_cut(Plan *plan, const Strategy *strategy, Control *contr
                             ktour_error *error)
 {
     const double seconds = ktour_plan_seconds(plan) + 1e-12;
+    Sharing sharing = strategy->sharing;
     for (uint32_t i = 0; i < plan->part_count; i++) {
         Part *part = plan->parts[i];
-        const double share = ktour_part_seconds(part) / seconds;
+        sharing.share = ktour_part_seconds(part) / seconds;
         if (should_stop(control))
             return stopped(error);
-        if (part->sweep)
-            TRY(cut_sweep(part, share, strategy, control, error));
-        else if (strategy->has_depth)
-            TRY(ktour_backtrack_cut_at(part->backtrack, (Reach){strategy->depth, 0}, control,
-                                       error));
-        else
-            TRY(ktour_backtrack_cut_into(part->backtrack,
-                                         (uint64_t)(share * wanted_prefixes(seconds, strategy)),
-                                         control, error));
+        TRY(part->engine->cut(part->plan, &sharing, control, error));
     }
     return ktour_plan_number_units(plan, error);
 }

@@ -25,10 +25,8 @@ ktour_status ktour_question_check(const Question *question, ktour_error *error)
 ktour_status ktour_check_counted_area(const Board *board, ktour_error *error)
 {
     if (board_area(board) > MAX_COUNTED_AREA)
-        return FAIL(
-            error, KTOUR_BAD_INPUT,
-            "counting takes up to %d squares, not %u; `find` gives one tour of such a board",
-            MAX_COUNTED_AREA, board_area(board));
+        return REFUSE(error, CAUSE_TOO_MANY_TO_COUNT, "counting takes up to %d squares, not %u",
+                      MAX_COUNTED_AREA, board_area(board));
     return KTOUR_OK;
 }
 
@@ -46,7 +44,7 @@ SymmetryGroup ktour_symmetries_of_starts(const Problem *problem)
                                      : ktour_stabiliser(&problem->board, &group, problem->end);
 }
 
-static void name_part(Part *part)
+static void name_part(Part *part, const Board *board)
 {
     static const char *const symmetries[MAX_SYMMETRIES] = {[TRANSPOSE] = "falling diagonal mirror",
                                                            [FLIP_ROWS] = "top-bottom mirror",
@@ -56,11 +54,10 @@ static void name_part(Part *part)
                                                            [TRANSPOSE | FLIP_COLS] = "right turn",
                                                            [TRANSPOSE | FLIP_ROWS | FLIP_COLS] =
                                                                "rising diagonal mirror"};
-    const Problem *problem = &part->term.problem;
-    const char *kind = ktour_kind_name(problem->kind);
+    const char *kind = ktour_kind_name(part->term.kind);
     if (part->start != NO_SQUARE)
         snprintf(part->name, sizeof part->name, "%s from %s", kind,
-                 ktour_square_name(&problem->board, part->start).text);
+                 ktour_square_name(board, part->start).text);
     else if (part->term.symmetry != IDENTITY)
         snprintf(part->name, sizeof part->name, "%s under %s", kind,
                  symmetries[part->term.symmetry]);
@@ -80,20 +77,20 @@ ktour_status ktour_plan_add(Plan *plan, TourKind kind, Square start, Symmetry sy
         return OUT_OF_MEMORY(error);
     parts[plan->part_count++] = part;
 
-    *part = (Part){.start = start, .term = {plan->question.problem, symmetry}};
-    Problem *problem = &part->term.problem;
-    problem->kind = kind;
+    *part = (Part){.start = start, .term = term_of_problem(&plan->graph, &plan->question.problem, symmetry)};
+    Term *term = &part->term;
+    term->kind = kind;
     if (start != NO_SQUARE) {
-        problem->prefix = &part->start;
-        problem->prefix_length = 1;
+        term->prefix = &part->start;
+        term->prefix_length = 1;
     }
     /* Every cycle passes through every square, so with one square fixed it is enough to count the
      * cycles: each is then a sequence in two directions. */
-    if (kind == TOUR_CLOSED && problem->prefix_length + (problem->end != NO_SQUARE) == 1) {
-        problem->prefix_length = 0;
-        problem->end = NO_SQUARE;
+    if (kind == TOUR_CLOSED && term->prefix_length + (term->end != NO_SQUARE) == 1) {
+        term->prefix_length = 0;
+        term->end = NO_SQUARE;
     }
-    name_part(part);
+    name_part(part, &plan->question.problem.board);
     return KTOUR_OK;
 }
 
@@ -101,8 +98,11 @@ static ktour_status add_unless_zero(Plan *plan, TourKind kind, Square start, Sym
                                     ktour_error *error)
 {
     TRY(ktour_plan_add(plan, kind, start, symmetry, error));
-    const ktour_status status =
-        ktour_rule_out(&plan->parts[plan->part_count - 1]->term.problem, error);
+    const Term *term = &plan->parts[plan->part_count - 1]->term;
+    const Problem *whole = &plan->question.problem;
+    const Problem problem = {whole->board, kind, term->prefix_length,
+                             start == NO_SQUARE ? whole->prefix : &start, term->end};
+    const ktour_status status = ktour_rule_out(&problem, error);
     if (status != KTOUR_NO)
         return status;
     free(plan->parts[--plan->part_count]);
@@ -149,7 +149,7 @@ ktour_status ktour_plan_terms(Plan *plan, ktour_error *error)
         plan->proof = *error;
     if (status != KTOUR_OK)
         return status == KTOUR_NO ? KTOUR_OK : status;
-    TRY(ktour_check_counted_area(&widest.board, error));
+    TRY(ktour_plan_graph(plan, error));
 
     if (widest.kind == TOUR_OPEN)
         TRY(add_kind(plan, TOUR_OPEN, error));

@@ -36,7 +36,7 @@ static void add_to_cell(Totals *totals, const Problem *problem, TourKind kind, S
 static void add_orbit(Totals *totals, const Problem *problem, const SymmetryGroup *group,
                       const Part *part, const mpz_t value)
 {
-    const TourKind kind = part->term.problem.kind;
+    const TourKind kind = part->term.kind;
     Square starts[MAX_SYMMETRIES];
     for (uint32_t i = 0; i < group->order; i++) {
         starts[i] = ktour_image(&problem->board, group, group->members[i], part->start);
@@ -52,8 +52,8 @@ static void add_orbit(Totals *totals, const Problem *problem, const SymmetryGrou
 
 static void add_whole(Totals *totals, const Problem *problem, const Part *part, const mpz_t value)
 {
-    const TourKind kind = part->term.problem.kind;
-    const bool is_cycles = kind == TOUR_CLOSED && !has_fixed_squares(&part->term.problem);
+    const TourKind kind = part->term.kind;
+    const bool is_cycles = kind == TOUR_CLOSED && !has_fixed_vertices(&part->term);
     const bool starts_anywhere = is_cycles && !has_fixed_squares(problem);
     mpz_t from_a_start;
     mpz_init(from_a_start);
@@ -74,7 +74,7 @@ static void gather(Totals *totals, const Plan *plan, mpz_t *terms)
         plan->question.by_start ? ktour_symmetries_of_starts(problem) : (SymmetryGroup){0};
     for (uint32_t i = 0; i < plan->part_count; i++) {
         const Part *part = plan->parts[i];
-        mpz_ptr symmetric = totals->counts[part->term.problem.kind][CLASSES];
+        mpz_ptr symmetric = totals->counts[part->term.kind][CLASSES];
         if (part->term.symmetry != IDENTITY)
             mpz_add(symmetric, symmetric, terms[i]);
         else if (part->start != NO_SQUARE)

@@ -57,7 +57,7 @@ static const char *usual_doubt(const Reading *reading, const Board *board)
     if (reading->unfinished && reading->size_is_inferred)
         return "if the board has holes, give them with --remove or --board";
     if (reading->notation == NOTATION_COORDS && board->rows != board->cols &&
-        strstr(reading->flaw.reason.message, " is off the "))
+        cause_of(&reading->flaw.reason) == CAUSE_OFF_BOARD)
         return "if the pairs are COL,ROW, add --from xy";
     return NULL;
 }

@@ -131,7 +131,7 @@ static void follow(Reading *reading, Point point, bool is_departure)
                           ? ktour_square_name(&reading->board, last).text
                           : ktour_own_name(reading, last).message);
     else if (square == NO_SQUARE)
-        ktour_explain(flaw_at(reading, length, last, NO_SQUARE),
+        ktour_explain(with_cause(flaw_at(reading, length, last, NO_SQUARE), CAUSE_OFF_BOARD),
                       "step %" PRIu32 " (%s) is off the %" PRIu32 "x%" PRIu32 " board", length + 1,
                       text_of(reading, point).message, reading->board.rows, reading->board.cols);
     else if (!is_departure)

@@ -176,7 +176,7 @@ static ktour_status scan_square(const Board *board, const char **text, Square *s
         return not_a_square(word, strcspn(word, BLANKS), error);
     }
     if (row >= board->rows || col >= board->cols)
-        return FAIL(error, KTOUR_BAD_INPUT,
+        return REFUSE(error, CAUSE_OFF_BOARD,
                     "%.*s is off the %" PRIu32 "x%" PRIu32 " board, which runs from a1 to %s, or "
                     "from 0,0 to %" PRIu32 ",%" PRIu32,
                     (int)(*text - word < 40 ? *text - word : 40), word, board->rows, board->cols,

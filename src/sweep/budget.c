@@ -1,6 +1,7 @@
 #include "sweep/budget.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -40,6 +41,18 @@ bool ktour_scratch_replace(Scratch *scratch, size_t bytes, Budget *budget)
     scratch->data = ktour_budget_take(budget, roomy);
     scratch->bytes = scratch->data ? roomy : 0;
     return scratch->data != NULL;
+}
+
+bool ktour_scratch_enlarge(Scratch *scratch, size_t bytes, Budget *budget)
+{
+    Scratch larger = {0};
+    if (!ktour_scratch_replace(&larger, bytes + bytes / 2, budget))
+        return false;
+    if (scratch->data)
+        memcpy(larger.data, scratch->data, scratch->bytes);
+    ktour_scratch_free(scratch, budget);
+    *scratch = larger;
+    return true;
 }
 
 void ktour_scratch_free(Scratch *scratch, Budget *budget)

@@ -30,12 +30,19 @@ typedef struct {
 } Scratch;
 
 bool ktour_scratch_replace(Scratch *scratch, size_t bytes, Budget *budget);
+bool ktour_scratch_enlarge(Scratch *scratch, size_t bytes, Budget *budget);
 void ktour_scratch_free(Scratch *scratch, Budget *budget);
 
 /* Makes room for `bytes`. If it has to grow, zeros take the place of the contents. */
 static inline bool scratch_reserve(Scratch *scratch, size_t bytes, Budget *budget)
 {
     return bytes <= scratch->bytes || ktour_scratch_replace(scratch, bytes, budget);
+}
+
+/* Likewise, but the contents stay. */
+static inline bool scratch_extend(Scratch *scratch, size_t bytes, Budget *budget)
+{
+    return bytes <= scratch->bytes || ktour_scratch_enlarge(scratch, bytes, budget);
 }
 
 #endif

@@ -1,5 +1,4 @@
 /* Counting a unit, in as many pieces as the memory calls for. */
-#include <inttypes.h>
 #include <math.h>
 
 #include "sweep/pass.h"
@@ -61,7 +60,7 @@ static Outcome try_whole(Counter *counter, const Survey *survey, Stretch stretch
     return outcome;
 }
 
-/* Counts the piece, or else finds where to cut it and returns KTOUR_NO. */
+/* Counts the piece, or else finds where to cut it. */
 static ktour_status count_or_cut(Counter *counter, const Survey *survey, const Piece *piece,
                                  Stretch stretch, Cut *cut, ktour_error *error)
 {
@@ -69,12 +68,9 @@ static ktour_status count_or_cut(Counter *counter, const Survey *survey, const P
     const Outcome outcome = try_whole(counter, survey, stretch);
     if (outcome != NO_ROOM)
         return outcome == DONE ? KTOUR_OK : sweep_stopped(error);
-    TRY(ktour_survey_require_room(survey, site, room_for_states(counter, survey), error));
-    const ktour_status status =
-        piece->count < MAX_CUTS ? ktour_survey_cut(survey, site, true, cut, error) : KTOUR_NO;
-    if (status == KTOUR_NO)
-        return ktour_refuse_for_memory(site, survey->bytes, error);
-    return status == KTOUR_OK ? KTOUR_NO : status;
+    TRY(ktour_survey_in_pieces(survey, site, room_for_states(counter, survey), &(double){0}, error));
+    return piece->count < MAX_CUTS ? ktour_survey_cut(survey, site, cut, error)
+                                   : ktour_refuse_for_memory(site, survey->bytes, error);
 }
 
 /* `ready` is the piece's survey, or NULL. */
@@ -82,13 +78,13 @@ static ktour_status count_piece(Counter *counter, Piece *piece, const Survey *re
                                 Stretch stretch, ktour_error *error)
 {
     Survey survey = {0};
-    Cut cut;
+    Cut cut = {.vertex = NO_VERTEX};
     ktour_status status =
         ready ? KTOUR_OK : ktour_survey_piece(&survey, &counter->site, piece, error);
     if (status == KTOUR_OK)
         status = count_or_cut(counter, ready ? ready : &survey, piece, stretch, &cut, error);
     ktour_survey_free(&survey, counter->site.budget);
-    if (status != KTOUR_NO)
+    if (status != KTOUR_OK || cut.vertex == NO_VERTEX)
         return status;
     for (cut.degree = 0; cut.degree < DEGREES; cut.degree++) {
         piece->cuts[piece->count++] = cut;
@@ -113,13 +109,12 @@ static ktour_status count_leaves(Counter *counter, const SweepPlan *plan, uint64
     return KTOUR_OK;
 }
 
-ktour_status ktour_sweep_count(SweepPlan *plan, uint64_t unit, const SweepMeans *means, mpz_t count,
+ktour_status ktour_sweep_count(SweepPlan *plan, uint64_t unit, const Means *means, mpz_t count,
                                ktour_error *error)
 {
-    if (unit >= plan->unit_count)
-        return FAIL(error, KTOUR_BAD_INPUT, "the plan has no unit %" PRIu64, unit);
-    Budget budget = {.limit = means->memory,
-                     .used = plan->surveyed ? plan->budget.used : plan->graph.bytes};
+    /* The plan's memory is set aside already, but its survey counts it. */
+    const uint64_t held = plan->surveyed ? plan->budget.used : plan->graph.bytes;
+    Budget budget = {.limit = means->memory + held, .used = held};
     Counter counter = {.site = {&plan->graph, &budget, means->control, HUGE_VAL},
                        .threads = means->threads,
                        .proved_too_large = HUGE_VAL};

@@ -3,45 +3,23 @@
 
 #include <string.h>
 
-#define FOR_EACH_SIZE static inline __attribute__((always_inline))
-
 enum {
-    SHORT = sizeof(uint16_t),
-    MEDIUM = sizeof(uint32_t),
     WORD = sizeof(Word),
     TWO_WORDS = 2 * WORD,
     FEW_WORDS = 4 /* for which a call to GMP does not pay */
 };
 
-/* Of an array whose elements are at most a word. */
-FOR_EACH_SIZE Word get(const void *array, size_t size, size_t i)
-{
-    if (size == SHORT)
-        return ((const uint16_t *)array)[i];
-    return size == MEDIUM ? ((const uint32_t *)array)[i] : ((const Word *)array)[i];
-}
-
-FOR_EACH_SIZE void set(void *array, size_t size, size_t i, Word value)
-{
-    if (size == SHORT)
-        ((uint16_t *)array)[i] = (uint16_t)value;
-    else if (size == MEDIUM)
-        ((uint32_t *)array)[i] = (uint32_t)value;
-    else
-        ((Word *)array)[i] = value;
-}
-
-FOR_EACH_SIZE void add_narrow(void *restrict sums, size_t sum_size, const uint32_t *slots,
+FOR_EACH_VARIANT void add_narrow(void *restrict sums, size_t sum_size, const uint32_t *slots,
                               const void *counts, size_t size, size_t count, Word weight)
 {
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
-        set(sums, sum_size, slots[i],
-            get(sums, sum_size, slots[i]) + weight * get(counts, size, i));
+        array_set(sums, sum_size, slots[i],
+            array_get(sums, sum_size, slots[i]) + weight * array_get(counts, size, i));
 }
 
 /* Returns the carry. */
-FOR_EACH_SIZE Word add_words(Word *restrict sum, const Word *term, size_t words, Word weight)
+FOR_EACH_VARIANT Word add_words(Word *restrict sum, const Word *term, size_t words, Word weight)
 {
     if (weight != 1)
         return mpn_addmul_1(sum, term, (mp_size_t)words, weight);
@@ -56,13 +34,13 @@ FOR_EACH_SIZE Word add_words(Word *restrict sum, const Word *term, size_t words,
     return carry;
 }
 
-FOR_EACH_SIZE void add_wide(Word *restrict sums, size_t sum_size, const uint32_t *slots,
+FOR_EACH_VARIANT void add_wide(Word *restrict sums, size_t sum_size, const uint32_t *slots,
                             const void *counts, size_t size, size_t count, Word weight)
 {
     const size_t width = sum_size / WORD, words = size < WORD ? 1 : size / WORD;
     for (size_t i = 0; i < count; i++) {
         Word *sum = sums + slots[i] * width;
-        const Word widened = size < WORD ? get(counts, size, i) : 0;
+        const Word widened = size < WORD ? array_get(counts, size, i) : 0;
         Word carry = add_words(sum, size < WORD ? &widened : (const Word *)counts + i * words,
                                words, weight);
         for (size_t j = words; j < width; j++) {
@@ -72,13 +50,13 @@ FOR_EACH_SIZE void add_wide(Word *restrict sums, size_t sum_size, const uint32_t
     }
 }
 
-FOR_EACH_SIZE void add(const Sums *sums, const uint32_t *slots, const void *counts, size_t size,
+FOR_EACH_VARIANT void add(const Sums *sums, const uint32_t *slots, const void *counts, size_t size,
                        size_t count, Word weight)
 {
-    if (sums->size == MEDIUM && size == SHORT)
-        add_narrow(sums->slots, MEDIUM, slots, counts, SHORT, count, weight);
-    else if (sums->size == MEDIUM)
-        add_narrow(sums->slots, MEDIUM, slots, counts, MEDIUM, count, weight);
+    if (sums->size == MEDIUM_COUNT && size == SHORT_COUNT)
+        add_narrow(sums->slots, MEDIUM_COUNT, slots, counts, SHORT_COUNT, count, weight);
+    else if (sums->size == MEDIUM_COUNT)
+        add_narrow(sums->slots, MEDIUM_COUNT, slots, counts, MEDIUM_COUNT, count, weight);
     else if (sums->size == WORD)
         add_narrow(sums->slots, WORD, slots, counts, size, count, weight);
     else if (sums->size == TWO_WORDS && size == TWO_WORDS)
@@ -99,10 +77,10 @@ void ktour_sums_add(const Sums *sums, const uint32_t *slots, const void *counts,
 }
 
 /* Zero just if the sum is. */
-FOR_EACH_SIZE Word fold(const void *sums, size_t size, size_t slot)
+FOR_EACH_VARIANT Word fold(const void *sums, size_t size, size_t slot)
 {
     if (size <= WORD)
-        return get(sums, size, slot);
+        return array_get(sums, size, slot);
     const Word *sum = (const Word *)sums + slot * (size / WORD);
     if (size > FEW_WORDS * WORD)
         return !mpn_zero_p(sum, (mp_size_t)(size / WORD));
@@ -124,7 +102,7 @@ static uint32_t measure_medium(const uint32_t *sums, size_t count, uint32_t *bit
     return used;
 }
 
-FOR_EACH_SIZE uint32_t measure_words(const Word *sums, size_t size, size_t count, uint32_t *bits)
+FOR_EACH_VARIANT uint32_t measure_words(const Word *sums, size_t size, size_t count, uint32_t *bits)
 {
     const size_t width = size / WORD;
     size_t top = width;
@@ -143,7 +121,7 @@ FOR_EACH_SIZE uint32_t measure_words(const Word *sums, size_t size, size_t count
 
 uint32_t ktour_sums_measure(const Sums *sums, uint32_t *bits)
 {
-    if (sums->size == MEDIUM)
+    if (sums->size == MEDIUM_COUNT)
         return measure_medium(sums->slots, sums->count, bits);
     if (sums->size == WORD)
         return measure_words(sums->slots, WORD, sums->count, bits);
@@ -152,30 +130,60 @@ uint32_t ktour_sums_measure(const Sums *sums, uint32_t *bits)
     return measure_words(sums->slots, sums->size, sums->count, bits);
 }
 
-FOR_EACH_SIZE uint32_t close_ranks(void *restrict sums, size_t size, uint32_t count,
-                                   uint32_t *restrict labels)
+FOR_EACH_VARIANT uint32_t pack(void *restrict sums, size_t size, uint32_t count,
+                                   uint64_t *restrict labels, bool by_slot)
 {
     uint32_t next = 1;
     for (uint32_t slot = 1; slot <= count; slot++) {
         const Word any = fold(sums, size, slot);
         if (size <= TWO_WORDS || any) /* moving a short zero is cheaper than a branch */
             memmove((char *)sums + next * size, (char *)sums + slot * size, size);
-        labels[next] = labels[slot];
+        labels[next] = by_slot ? slot : labels[slot];
         next += any != 0;
     }
     return next - 1;
 }
 
-void ktour_sums_close_ranks(Sums *sums, uint32_t *labels)
+void ktour_sums_pack(Sums *sums, uint64_t *labels, bool by_slot)
 {
-    if (sums->size == MEDIUM)
-        sums->count = close_ranks(sums->slots, MEDIUM, sums->count, labels);
+    if (sums->size == MEDIUM_COUNT)
+        sums->count = pack(sums->slots, MEDIUM_COUNT, sums->count, labels, by_slot);
     else if (sums->size == WORD)
-        sums->count = close_ranks(sums->slots, WORD, sums->count, labels);
+        sums->count = pack(sums->slots, WORD, sums->count, labels, by_slot);
     else if (sums->size == TWO_WORDS)
-        sums->count = close_ranks(sums->slots, TWO_WORDS, sums->count, labels);
+        sums->count = pack(sums->slots, TWO_WORDS, sums->count, labels, by_slot);
     else
-        sums->count = close_ranks(sums->slots, sums->size, sums->count, labels);
+        sums->count = pack(sums->slots, sums->size, sums->count, labels, by_slot);
+}
+
+FOR_EACH_VARIANT void narrow(void *restrict to, size_t size, const void *from, size_t from_size,
+                             size_t count)
+{
+    if (from_size == MEDIUM_COUNT)
+        for (size_t i = 0; i < count; i++)
+            array_set(to, SHORT_COUNT, i, array_get(from, MEDIUM_COUNT, i));
+    else if (size == SHORT_COUNT)
+        for (size_t i = 0; i < count; i++)
+            array_set(to, SHORT_COUNT, i, array_get(from, WORD, i));
+    else
+        for (size_t i = 0; i < count; i++)
+            array_set(to, MEDIUM_COUNT, i, array_get(from, WORD, i));
+}
+
+AVX2_FUNCTION static void narrow_avx2(void *to, size_t size, const void *from, size_t from_size,
+                                      size_t count)
+{
+    narrow(to, size, from, from_size, count);
+}
+
+void ktour_narrow(void *to, size_t size, const void *from, size_t from_size, size_t count)
+{
+    if (size == from_size)
+        memcpy(to, from, count * size);
+    else if (count > 64 && ktour_best_variant() == VARIANT_AVX2)
+        narrow_avx2(to, size, from, from_size, count);
+    else
+        narrow(to, size, from, from_size, count);
 }
 
 void ktour_sums_copy(const Sums *sums, uint32_t first, uint32_t count, void *restrict counts,
@@ -183,17 +191,27 @@ void ktour_sums_copy(const Sums *sums, uint32_t first, uint32_t count, void *res
 {
     const void *from = (const char *)sums->slots + first * sums->size;
     const size_t width = sums->size / WORD;
-    if (size == sums->size)
-        memcpy(counts, from, count * size);
-    else if (sums->size == MEDIUM)
-        for (size_t i = 0; i < count; i++)
-            set(counts, SHORT, i, get(from, MEDIUM, i));
+    if (size == sums->size || sums->size <= WORD)
+        ktour_narrow(counts, size, from, sums->size, count);
     else if (size <= WORD)
         for (size_t i = 0; i < count; i++)
-            set(counts, size, i, get(from, WORD, i * width));
+            array_set(counts, size, i, array_get(from, WORD, i * width));
     else
         for (size_t i = 0; i < count; i++)
             memcpy((char *)counts + i * size, (const Word *)from + i * width, size);
+}
+
+void ktour_counts_piece(const void *counts, size_t size, uint32_t count, uint32_t piece,
+                        uint32_t *restrict pieces)
+{
+    if (size == SHORT_COUNT)
+        for (size_t i = 0; i < count; i++)
+            pieces[i] = (uint32_t)array_get(counts, SHORT_COUNT, i);
+    else if (size == MEDIUM_COUNT)
+        memcpy(pieces, counts, count * size);
+    else
+        for (size_t i = 0; i < count; i++)
+            pieces[i] = (uint32_t)(array_get(counts, WORD, i * (size / WORD) + piece / 2) >> piece % 2 * 32);
 }
 
 void ktour_count_export(const void *count, size_t size, mpz_t value)

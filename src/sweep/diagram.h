@@ -4,7 +4,7 @@
 #define KTOUR_SWEEP_DIAGRAM_H
 
 #include "sweep/budget.h"
-#include "sweep/graph.h"
+#include "sweep/multigraph.h"
 #include "sweep/pairing.h"
 
 typedef uint32_t NodeId;

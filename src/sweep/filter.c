@@ -8,7 +8,7 @@ enum {
 };
 
 typedef struct {
-    const Graph *graph;
+    const Multigraph *graph;
     const Piece *piece;
     const Control *control;
     Workshop shop;
@@ -86,7 +86,7 @@ static NodeId bare_patterns(Builder *builder, uint32_t layer, uint8_t terminal_d
 
 static NodeId completable(Builder *builder, const Diagram **layers, uint32_t layer)
 {
-    const Graph *graph = builder->graph;
+    const Multigraph *graph = builder->graph;
     Workshop *shop = &builder->shop;
     NodeId set = ktour_workshop_start(shop, layer < graph->size ? layers[layer + 1] : NULL);
     if (layer < graph->size)
@@ -98,7 +98,7 @@ static NodeId completable(Builder *builder, const Diagram **layers, uint32_t lay
          cut++)
         if (cut->layer == layer)
             set = ktour_set_with_degree(
-                shop, set, ktour_sweep_graph_level(graph, cut->vertex, layer), cut->degree);
+                shop, set, ktour_multigraph_level(graph, cut->vertex, layer), cut->degree);
     return set;
 }
 
@@ -127,7 +127,7 @@ static const Diagram *repeat_forward(const Stage *stages, const Diagram **ahead,
 
 static NodeId reachable(Builder *builder, const Diagram **live, uint32_t layer)
 {
-    const Graph *graph = builder->graph;
+    const Multigraph *graph = builder->graph;
     const NodeId set = ktour_workshop_start(&builder->shop, layer ? live[layer - 1] : NULL);
     if (layer == 0)
         return bare_patterns(builder, 0, graph->terminals == START_AND_END ? 1 << 1 : 1 << 0);
@@ -174,7 +174,7 @@ static bool take_census(Builder *builder, Diagram *diagram)
     return !builder->too_wide;
 }
 
-Outcome ktour_filter_build(Filter *filter, const Graph *graph, const Piece *piece,
+Outcome ktour_filter_build(Filter *filter, const Multigraph *graph, const Piece *piece,
                            uint64_t most_work, Budget *budget, const Control *control)
 {
     const uint64_t used_before = budget->used;

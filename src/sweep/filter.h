@@ -39,7 +39,7 @@ typedef struct {
 } Filter;
 
 /* Gives up after `most_work`. A filter may be freed whatever this returns. */
-Outcome ktour_filter_build(Filter *filter, const Graph *graph, const Piece *piece,
+Outcome ktour_filter_build(Filter *filter, const Multigraph *graph, const Piece *piece,
                            uint64_t most_work, Budget *budget, const Control *control);
 void ktour_filter_free(Filter *filter, Budget *budget);
 

@@ -2,54 +2,58 @@
 
 #include <string.h>
 
+#include "sweep/scatter.h"
+#include "sweep/squeeze.h"
+
 enum {
-    /* With more pairings than this many to each incoming state, sums are kept only for those met.
-     */
-    SPARSENESS = 3,
-    /* At most this many states of one source become the same state. */
-    MOST_MERGED = 2 * MAX_PAIRS
+    /* Keys with more pairs than there are tables for are spliced in stretches of like top digits. */
+    LEAST_SORTED = 8,
+    /* Squeezing so many empty slots costs about what noting one key does. */
+    SLOTS_FOR_A_KEY = 24
 };
 
-/* The sums for one pattern, and the slot that each key has among them. Slot LOOP is thrown away. */
+/* How the sum of a key is found. */
+typedef enum {
+    EVERY_KEY, /* the key is its slot, and all slots are read in the end */
+    SQUEEZED,  /* likewise, but many at a time, as most will be zero */
+    KEYS_MET,  /* or only those that were met are read */
+    LOOKED_UP, /* slots are given out as keys are met, and noted in an entry for every key */
+    HASHED     /* or in a hash table */
+} Addressing;
+
+/* The sums for one pattern. Slot LOOP is thrown away. */
 typedef struct {
+    Addressing addressing;
+    uint32_t pairs;
     Sums sums;
-    Key *keys; /* for each slot; NULL while every key is its own slot */
-    uint32_t *slots;
-    uint32_t hash_shift; /* 0 if `slots` has an entry for every key */
+    Key *keys; /* for each slot from 1, as they were met */
+    uint32_t key_count;
+    uint32_t *slots; /* entries are one more than the slot */
+    uint32_t hash_shift;
 } Table;
 
-/* The keys that the states of a run come to have. */
-static inline const Key *new_keys(Gatherer *gatherer, const Source *source, const Run *run)
+static Budget *budget_of(const Gatherer *gatherer)
 {
-    Key *restrict keys = gatherer->spliced.data;
-    const uint32_t count = run->count;
-    const Key *results = source->spliced ? splice_table(gatherer->splicer, source->splice) : NULL;
-    if (run->first != KEYS_LISTED) {
-        if (results)
-            return results + run->first;
-        for (uint32_t i = 0, first = run->first; i < count; i++)
-            keys[i] = first + i;
-    } else if (results) {
-        const Key *listed = listed_keys(run);
-        for (uint32_t i = 0; i < count; i++)
-            keys[i] = results[listed[i]];
-        return keys;
-    } else if (source->spliced) {
-        memcpy(keys, listed_keys(run), count * sizeof(Key));
-    } else {
-        return listed_keys(run);
-    }
-    if (source->spliced)
-        ktour_splice(gatherer->splicer, source->splice, keys, count);
+    return gatherer->stock.pool->budget;
+}
+
+/* The keys that the states of a run come to have. */
+static const Key *spliced_keys(Gatherer *gatherer, const Source *source, const Run *run)
+{
+    const NarrowKey *table =
+        source->spliced ? splice_table(gatherer->splicer, source->splice) : NULL;
+    Key *keys = gatherer->spliced.data;
+    ktour_run_keys(run, table, keys);
+    if (source->spliced && !table)
+        ktour_splice(gatherer->splicer, source->splice, keys, run->count);
     return keys;
 }
 
-/* Gives each key a slot when it is first met. Entries of `slots` are one more than the slot. */
 static void look_up_slots(Table *table, const Key *keys, uint32_t count, uint32_t *found)
 {
     uint32_t *restrict slots = table->slots;
     Key *restrict key_of = table->keys;
-    uint32_t next = table->sums.count + 1;
+    uint32_t next = table->key_count + 1;
     for (uint32_t i = 0; i < count; i++) {
         const Key key = keys[i];
         const uint32_t entry = slots[key], is_new = entry == 0;
@@ -58,106 +62,153 @@ static void look_up_slots(Table *table, const Key *keys, uint32_t count, uint32_
         found[i] = slots[key] - 1;
         next += is_new;
     }
-    table->sums.count = next - 1;
+    table->key_count = next - 1;
 }
 
 static void hash_to_slots(Table *table, const Key *keys, uint32_t count, uint32_t *found)
 {
-    const uint32_t mask = UINT32_MAX >> table->hash_shift;
+    uint32_t *restrict slots = table->slots;
+    Key *restrict key_of = table->keys;
+    const uint64_t shift = table->hash_shift, mask = UINT64_MAX >> shift;
+    uint32_t last = table->key_count;
     for (uint32_t i = 0; i < count; i++) {
-        const Key key = keys[i];
-        uint32_t at = key * UINT32_C(0x9e3779b1) >> table->hash_shift;
-        while (table->slots[at] && table->keys[table->slots[at] - 1] != key)
+        const Key key = key_of[last + 1] = keys[i];
+        uint64_t at = key * UINT64_C(0x9e3779b97f4a7c15) >> shift;
+        /* A free entry is looked at as if it held the key, so that the loop is seldom entered. */
+        uint32_t entry = slots[at] ? slots[at] : last + 2;
+        while (key_of[entry - 1] != key) {
             at = (at + 1) & mask;
-        if (!table->slots[at]) {
-            table->keys[++table->sums.count] = key;
-            table->slots[at] = table->sums.count + 1;
+            entry = slots[at] ? slots[at] : last + 2;
         }
-        found[i] = table->slots[at] - 1;
+        slots[at] = entry;
+        found[i] = entry - 1;
+        last += entry == last + 2;
     }
+    table->key_count = last;
 }
 
-static void add_source(Gatherer *gatherer, Table *table, const Source *source)
+static void scatter_run(Gatherer *gatherer, Table *table, const Source *source, const Run *run)
 {
-    for (const Run *run = source->list; run; run = run->next) {
-        const uint32_t *slots = new_keys(gatherer, source, run);
-        if (table->keys) {
-            if (table->hash_shift)
-                hash_to_slots(table, slots, run->count, gatherer->spliced.data);
-            else
-                look_up_slots(table, slots, run->count, gatherer->spliced.data);
-            slots = gatherer->spliced.data;
-        }
-        ktour_sums_add(&table->sums, slots, run->counts, count_size(run->bits), run->count,
-                       source->weight);
+    Scatter scatter = {run->counts,   count_size(run->bits), run->count, listed_keys(run),
+                       run->key_size, run->first,            NULL};
+    if (source->spliced && !(scatter.table = splice_table(gatherer->splicer, source->splice))) {
+        scatter.keys = spliced_keys(gatherer, source, run);
+        scatter.key_size = sizeof(Key);
     }
+    NarrowKey *met = table->addressing == KEYS_MET ? (NarrowKey *)gatherer->keys.data + 1 + table->key_count : NULL;
+    table->key_count += (uint32_t)(ktour_scatter(&table->sums, &scatter, met) - met);
 }
 
-static bool start_slots(Gatherer *gatherer, Table *table, uint32_t pairings, uint32_t most)
+static void add_run(Gatherer *gatherer, Table *table, const Source *source, const Run *run)
 {
-    Budget *budget = gatherer->pool->budget;
-    const size_t every_key = (FIRST_KEY + (size_t)pairings) * sizeof(uint32_t);
-    table->keys = gatherer->keys.data;
-    table->keys[LOOP] = LOOP;
-    table->sums.count = 0;
-    if (pairings / 16 <= most ||
-        (pairings <= pairing_count(MAX_TABLE_PAIRS) && every_key < budget->limit / 256)) {
-        if (!scratch_reserve(&gatherer->slot_of_key, every_key, budget))
+    if (table->addressing <= KEYS_MET && table->sums.size <= sizeof(Word) && source->weight == 1) {
+        scatter_run(gatherer, table, source, run);
+        return;
+    }
+    const Key *keys = spliced_keys(gatherer, source, run);
+    uint32_t *slots = gatherer->slots.data;
+    const uint32_t count = run->count;
+    if (table->addressing == HASHED)
+        hash_to_slots(table, keys, count, slots);
+    else if (table->addressing == LOOKED_UP)
+        look_up_slots(table, keys, count, slots);
+    else
+        for (uint32_t i = 0; i < count; i++)
+            slots[i] = (uint32_t)keys[i];
+    ktour_sums_add(&table->sums, slots, run->counts, count_size(run->bits), count, source->weight);
+}
+
+static Addressing choose_addressing(Key pairings, uint64_t incoming, size_t size, bool is_weighted,
+                                    uint64_t memory)
+{
+    const bool can_scatter = size <= sizeof(Word) && !is_weighted;
+    if (pairings > UINT32_MAX)
+        return HASHED;
+    const bool can_squeeze = can_scatter && size <= MEDIUM_COUNT && ktour_best_variant() == VARIANT_AVX2;
+    if (can_squeeze && 2 * pairings > incoming && pairings <= SLOTS_FOR_A_KEY * incoming)
+        return SQUEEZED;
+    if (pairings <= (can_scatter ? 1 : 3) * incoming)
+        return EVERY_KEY;
+    if (pairings <= pairing_count(MAX_TABLE_PAIRS) && pairings < memory / 1024)
+        return can_scatter ? KEYS_MET : LOOKED_UP;
+    return pairings / 16 <= incoming ? LOOKED_UP : HASHED;
+}
+
+static bool start_slots(Gatherer *gatherer, Table *table, Key pairings, uint64_t incoming)
+{
+    if (table->addressing == LOOKED_UP) {
+        if (!scratch_reserve(&gatherer->slot_of_key, (FIRST_KEY + pairings) * sizeof(uint32_t),
+                             budget_of(gatherer)))
             return false;
         table->slots = gatherer->slot_of_key.data;
     } else {
-        const uint32_t bits = bit_length(most) + 2;
-        if (!scratch_reserve(&gatherer->hashed_slots, sizeof(uint32_t) << bits, budget))
+        const uint32_t bits = bit_length(incoming) + 2;
+        if (!scratch_reserve(&gatherer->hashed_slots, sizeof(uint32_t) << bits,
+                             budget_of(gatherer)))
             return false;
         table->slots = memset(gatherer->hashed_slots.data, 0, sizeof(uint32_t) << bits);
-        table->hash_shift = 32 - bits;
+        table->hash_shift = 64 - bits;
     }
+    table->keys[LOOP] = LOOP;
     table->slots[LOOP] = LOOP + 1; /* its hash too is 0 */
     return true;
 }
 
-/* The sums are all zero between patterns, and so is `slot_of_key`. */
+/* Unless it joins two paths, a splice makes different keys of different keys. If it does, it makes
+ * a pair, which can be any of those left, either way round. */
+static uint32_t most_merged(const Source *source)
+{
+    const bool joins = source->spliced & is_end(source->splice.low) & is_end(source->splice.high);
+    return joins ? 2U * source->splice.pairs : 1;
+}
+
+/* A sum has at most `most_merged` terms from each source, each below 2^bits before its weight. Its
+ * size is set by that bound, so it cannot overflow.
+ * The sums are all zero between patterns, and so is `slot_of_key`. */
 static bool start_sums(Gatherer *gatherer, Table *table, const Source *sources,
                        uint32_t source_count, uint32_t pairs)
 {
-    uint64_t incoming = 0, weight = 0;
+    uint64_t incoming = 0, terms = 0;
+    bool is_weighted = false;
     uint32_t bits = 0;
     for (const Source *source = sources; source < sources + source_count; source++) {
         incoming += source->list->left;
-        weight += source->weight;
+        terms += source->weight * most_merged(source);
+        is_weighted |= source->weight > 1;
         bits = source->list->bits > bits ? source->list->bits : bits;
     }
-    const uint32_t pairings = pairing_count(pairs);
-    const size_t size = count_size(bits + bit_length(weight * MOST_MERGED));
-    const bool sparse = SPARSENESS * incoming < pairings;
-    const size_t most = sparse ? incoming : pairings;
-    *table = (Table){
-        .sums = {.size = size < sizeof(uint32_t) ? sizeof(uint32_t) : size, .count = pairings}};
-
-    Budget *budget = gatherer->pool->budget;
-    if (!scratch_reserve(&gatherer->sums, (most + 1) * table->sums.size, budget) ||
-        !scratch_reserve(&gatherer->keys, (most + 2) * sizeof(Key), budget))
+    Budget *budget = budget_of(gatherer);
+    const Key pairings = pairing_count(pairs);
+    const size_t size = count_size(bits + bit_length(terms - 1));
+    *table = (Table){choose_addressing(pairings, incoming, size, is_weighted, budget->limit),
+                     pairs, .sums.size = size < MEDIUM_COUNT ? MEDIUM_COUNT : size};
+    const size_t slots = table->addressing <= KEYS_MET ? pairings : incoming;
+    const size_t keys = table->addressing == EVERY_KEY ? pairings : incoming;
+    /* Slots are numbered in 32 bits; so many states of one pattern would not fit anyway. */
+    if (incoming > INT32_MAX ||
+        !scratch_reserve(&gatherer->sums, (slots + SQUEEZE_SLACK) * table->sums.size, budget) ||
+        !scratch_reserve(&gatherer->keys, (keys + SQUEEZE_SLACK) * sizeof(Key), budget) ||
+        (table->addressing != EVERY_KEY && size <= sizeof(Word) &&
+         !scratch_reserve(&gatherer->packed, (keys + SQUEEZE_SLACK) * table->sums.size, budget)))
         return false;
     table->sums.slots = gatherer->sums.data;
-    return !sparse || start_slots(gatherer, table, pairings, (uint32_t)most);
+    table->sums.count = (uint32_t)slots;
+    table->keys = gatherer->keys.data;
+    return table->addressing <= KEYS_MET || start_slots(gatherer, table, pairings, incoming);
 }
 
-static void write_keys(Run *run, const Key *keys)
+/* `keys` is NULL if each is its slot. */
+static bool write_list(Gatherer *gatherer, const Sums *sums, const void *keys, size_t key_size, uint32_t pairs, uint32_t bits, const Run **link)
 {
-    memcpy((char *)run->counts + keys_offset(run), keys, run->count * sizeof(Key));
-}
-
-static bool write_list(Gatherer *gatherer, const Table *table, uint32_t bits, const Run **link)
-{
-    for (uint32_t slot = 1; slot <= table->sums.count;) {
-        const uint32_t left = table->sums.count + 1 - slot;
-        const Run wanted = {NULL, left, left, table->keys ? KEYS_LISTED : slot, bits};
-        Run *run = block_add_run(&gatherer->block, gatherer->pool, &wanted);
+    for (uint32_t slot = 1; slot <= sums->count;) {
+        const uint32_t left = sums->count + 1 - slot;
+        const Run wanted = {NULL, left, left, slot, bits, keys ? key_size_for(pairs) : 0};
+        Run *run = block_add_run(&gatherer->block, &gatherer->stock, &wanted);
         if (!run)
             return false;
-        ktour_sums_copy(&table->sums, slot, run->count, run->counts, count_size(bits));
-        if (table->keys)
-            write_keys(run, table->keys + slot);
+        ktour_sums_copy(sums, slot, run->count, run->counts, count_size(bits));
+        if (keys)
+            ktour_run_set_keys(run, (const char *)keys + slot * key_size, key_size);
         slot += run->count;
         *link = run;
         link = &run->next;
@@ -165,47 +216,103 @@ static bool write_list(Gatherer *gatherer, const Table *table, uint32_t bits, co
     return true;
 }
 
-static bool finish_sums(Gatherer *gatherer, Table *table, const Run **list)
+/* By the digits above those of a table, if the keys are many enough for that to make stretches. */
+static bool sort_keys(Gatherer *gatherer, Table *table, uint32_t **slots)
 {
-    const size_t count = table->sums.count;
-    if (table->keys && !table->hash_shift)
-        for (uint32_t slot = 1; slot <= count; slot++)
-            table->slots[table->keys[slot]] = 0;
-    uint32_t bits;
-    const size_t used = ktour_sums_measure(&table->sums, &bits);
-    if (!table->keys && used * (count_size(bits) + sizeof(Key)) < count * count_size(bits)) {
-        table->keys = gatherer->keys.data; /* listing them takes less room */
-        for (size_t slot = 1; slot <= count; slot++)
-            table->keys[slot] = (Key)slot;
+    enum { STRETCH = 135135 };
+    const size_t count = table->key_count, groups = pairing_count(table->pairs) / STRETCH;
+    *slots = NULL;
+    if (table->pairs < LEAST_SORTED || count < groups)
+        return true;
+    if (!scratch_reserve(&gatherer->sorted,
+                         (count + 1) * (sizeof(Key) + sizeof(uint32_t)) +
+                             (groups + 1) * sizeof(uint32_t),
+                         budget_of(gatherer)))
+        return false;
+    const Key *keys = table->keys;
+    Key *restrict sorted = table->keys = gatherer->sorted.data;
+    uint32_t *restrict origins = *slots = (uint32_t *)(sorted + count + 1);
+    uint32_t *restrict next = memset(origins + count + 1, 0, (groups + 1) * sizeof(uint32_t));
+    for (size_t slot = 1; slot <= count; slot++)
+        next[(keys[slot] - FIRST_KEY) / STRETCH + 1]++;
+    for (size_t group = 1; group < groups; group++)
+        next[group] += next[group - 1];
+    for (uint32_t slot = 1; slot <= count; slot++) {
+        const uint32_t place = ++next[(keys[slot] - FIRST_KEY) / STRETCH];
+        sorted[place] = keys[slot];
+        origins[place] = slot;
     }
-    if (table->keys && used < count)
-        ktour_sums_close_ranks(&table->sums, table->keys);
-    const bool written = used == 0 || write_list(gatherer, table, bits, list);
-    memset(table->sums.slots, 0, (count + 1) * table->sums.size);
+    return true;
+}
+
+static bool finish_sparse(Gatherer *gatherer, Table *table, const Run **list)
+{
+    Sums packed = {gatherer->packed.data, table->sums.size, table->key_count};
+    NarrowKey *keys = gatherer->keys.data;
+#ifdef HAVE_AVX2_VARIANT
+    const uint32_t bits = table->addressing == SQUEEZED ? ktour_squeeze(&table->sums, keys, &packed)
+                                                        : ktour_collect(&table->sums, keys, &packed);
+#else
+    const uint32_t bits = ktour_collect(&table->sums, keys, &packed);
+#endif
+    return write_list(gatherer, &packed, keys, sizeof *keys, table->pairs, bits, list);
+}
+
+static bool finish_every_key(Gatherer *gatherer, Table *table, const Run **list)
+{
+    Sums sums = table->sums;
+    uint32_t bits;
+    const size_t used = ktour_sums_measure(&sums, &bits), size = count_size(bits);
+    const bool lists_keys = used * (size + key_size_for(table->pairs)) < sums.count * size;
+    if (lists_keys)
+        ktour_sums_pack(&sums, table->keys, true);
+    const bool written = used == 0 || write_list(gatherer, &sums, lists_keys ? table->keys : NULL, sizeof(Key),
+                                                 table->pairs, bits, list);
+    memset(sums.slots, 0, (table->sums.count + (size_t)1) * sums.size);
     return written;
 }
 
-/* Unless it joins two paths, a splice makes different keys of different keys. */
+static bool finish_given_slots(Gatherer *gatherer, Table *table, const Run **list)
+{
+    const size_t count = table->sums.count = table->key_count;
+    for (uint32_t slot = 1; table->addressing == LOOKED_UP && slot <= count; slot++)
+        table->slots[table->keys[slot]] = 0;
+    uint32_t bits, *origins = NULL;
+    if (ktour_sums_measure(&table->sums, &bits) < count)
+        ktour_sums_pack(&table->sums, table->keys, false);
+    table->key_count = table->sums.count;
+    Sums sums = table->sums;
+    bool written = sums.size > sizeof(Word) || sort_keys(gatherer, table, &origins);
+    if (origins) {
+        sums.slots = gatherer->packed.data;
+        for (uint32_t slot = 1; slot <= sums.count; slot++)
+            array_set(sums.slots, sums.size, slot,
+                      array_get(table->sums.slots, sums.size, origins[slot]));
+    }
+    written = written && write_list(gatherer, &sums, table->keys, sizeof(Key), table->pairs, bits, list);
+    memset(table->sums.slots, 0, (count + 1) * sums.size);
+    return written;
+}
+
 static bool needs_no_sums(const Source *source)
 {
     return source->weight == 1 &&
-           (!source->spliced || (source->list->first == KEYS_LISTED &&
-                                 !(is_end(source->splice.low) && is_end(source->splice.high))));
+           (!source->spliced || (source->list->key_size && most_merged(source) == 1));
 }
 
-static bool copy_list(Gatherer *gatherer, const Source *source, const Run **link)
+static bool copy_list(Gatherer *gatherer, const Source *source, uint32_t pairs, const Run **link)
 {
     const size_t size = count_size(source->list->bits);
     for (const Run *from = source->list; from; from = from->next) {
-        const Key *keys = from->first == KEYS_LISTED ? new_keys(gatherer, source, from) : NULL;
+        const Key *keys = from->key_size ? spliced_keys(gatherer, source, from) : NULL;
         for (uint32_t done = 0; done < from->count;) {
-            const Run wanted = {NULL, from->count - done, from->left - done,
-                                keys ? KEYS_LISTED : from->first + done, from->bits};
-            Run *run = block_add_run(&gatherer->block, gatherer->pool, &wanted);
+            const Run wanted = {NULL,       from->count - done, from->left - done, from->first + done,
+                                from->bits, keys ? key_size_for(pairs) : 0};
+            Run *run = block_add_run(&gatherer->block, &gatherer->stock, &wanted);
             if (!run)
                 return false;
             if (keys)
-                write_keys(run, keys + done);
+                ktour_run_set_keys(run, keys + done, sizeof(Key));
             memcpy(run->counts, (const char *)from->counts + done * size, run->count * size);
             done += run->count;
             *link = run;
@@ -221,25 +328,30 @@ bool ktour_gather(Gatherer *gatherer, const Source *sources, uint32_t source_cou
     *list = NULL;
     if (source_count == 0)
         return true;
-    const size_t longest_run = gatherer->pool->page_bytes / count_size(1);
-    if (!scratch_reserve(&gatherer->spliced, longest_run * sizeof(Key), gatherer->pool->budget))
+    const size_t longest_run = gatherer->stock.pool->page_bytes / SHORT_COUNT;
+    if (!scratch_reserve(&gatherer->spliced, longest_run * sizeof(Key), budget_of(gatherer)) ||
+        !scratch_reserve(&gatherer->slots, longest_run * sizeof(uint32_t), budget_of(gatherer)))
         return false;
     if (source_count == 1 && needs_no_sums(sources))
-        return copy_list(gatherer, sources, list);
+        return copy_list(gatherer, sources, pairs, list);
     Table table;
     if (!start_sums(gatherer, &table, sources, source_count, pairs))
         return false;
-    for (uint32_t i = 0; i < source_count; i++)
-        add_source(gatherer, &table, &sources[i]);
-    return finish_sums(gatherer, &table, list);
+    for (const Source *source = sources; source < sources + source_count; source++)
+        for (const Run *run = source->list; run; run = run->next)
+            add_run(gatherer, &table, source, run);
+    if (table.addressing == KEYS_MET || table.addressing == SQUEEZED)
+        return finish_sparse(gatherer, &table, list);
+    return table.addressing == EVERY_KEY ? finish_every_key(gatherer, &table, list)
+                                         : finish_given_slots(gatherer, &table, list);
 }
 
 void ktour_gatherer_free(Gatherer *gatherer)
 {
-    Budget *budget = gatherer->pool->budget;
-    ktour_scratch_free(&gatherer->spliced, budget);
-    ktour_scratch_free(&gatherer->sums, budget);
-    ktour_scratch_free(&gatherer->keys, budget);
-    ktour_scratch_free(&gatherer->slot_of_key, budget);
-    ktour_scratch_free(&gatherer->hashed_slots, budget);
+    Scratch *const all[] = {&gatherer->spliced, &gatherer->slots,       &gatherer->sums,
+                            &gatherer->keys,    &gatherer->packed,      &gatherer->sorted,
+                            &gatherer->slot_of_key, &gatherer->hashed_slots};
+    for (size_t i = 0; i < sizeof all / sizeof all[0]; i++)
+        ktour_scratch_free(all[i], budget_of(gatherer));
+    ktour_stock_return(&gatherer->stock);
 }

@@ -13,10 +13,10 @@ typedef struct {
 
 /* One thread's working space. */
 typedef struct {
-    Pool *pool;
+    Stock stock;
     Splicer *splicer;
     Block block; /* where the lists go */
-    Scratch spliced, sums, keys, slot_of_key, hashed_slots;
+    Scratch spliced, slots, sums, keys, packed, sorted, slot_of_key, hashed_slots;
 } Gatherer;
 
 /* Sets `list`, to NULL if the pattern has no states. False if memory runs out. */

@@ -1,13 +1,14 @@
-/* Many lengths of a board in one pass. A tour of the first so many rows is a closed cycle at the
- * moment when they are gone, with no edge to the frontier. */
+/* A tour of the first so many vertices is a closed cycle at the moment when they are gone, with no
+ * edge to the frontier. */
+#include "sweep/lengths.h"
+
 #include <math.h>
 
 #include "sweep/pass.h"
 #include "sweep/survey.h"
-#include "sweep/sweep.h"
 
 typedef struct {
-    const Problem *longest;
+    TourKind kind;
     SweepReceiver receive;
     void *context;
     ktour_status status;
@@ -18,12 +19,12 @@ static bool pass_on(uint32_t layer, const mpz_t count, void *context)
 {
     Relay *relay = context;
     /* The tour of one square has one end, and so is no cycle through the hub. */
-    const bool lone_square = layer == 1 && relay->longest->kind == TOUR_OPEN;
+    const bool lone_square = layer == 1 && relay->kind == TOUR_OPEN;
     mpz_t tours;
     mpz_init(tours);
     mpz_add_ui(tours, count, lone_square);
     relay->status =
-        relay->receive(layer / relay->longest->board.cols, tours, relay->context, relay->error);
+        relay->receive(layer, tours, relay->context, relay->error);
     mpz_clear(tours);
     return relay->status == KTOUR_OK;
 }
@@ -48,9 +49,9 @@ static ktour_status run(const Site *site, const Survey *survey, uint32_t threads
     return outcome == DONE ? KTOUR_OK : sweep_stopped(relay->error);
 }
 
-static ktour_status sweep_graph(const Graph *graph, const SweepMeans *means, Relay *relay)
+static ktour_status sweep_graph(const Multigraph *graph, const Means *means, Relay *relay)
 {
-    Budget budget = {.limit = means->memory, .used = graph->bytes};
+    Budget budget = {.limit = means->memory, .used = graph->bytes + graph->source->bytes};
     const Site site = {graph, &budget, means->control, HUGE_VAL};
     Survey survey;
     means->control->done = 0;
@@ -61,23 +62,19 @@ static ktour_status sweep_graph(const Graph *graph, const SweepMeans *means, Rel
     return status;
 }
 
-ktour_status ktour_sweep_lengths(Leaper leaper, TourKind kind, uint32_t width, uint32_t first,
-                                 uint32_t last, uint32_t stride, const SweepMeans *means,
-                                 SweepReceiver receive, void *context, ktour_error *error)
+ktour_status ktour_sweep_lengths(const Graph *graph, TourKind kind, uint32_t first, uint32_t stride,
+                                 const Means *means, SweepReceiver receive, void *context,
+                                 ktour_error *error)
 {
-    if (kind == TOUR_STRICTLY_OPEN || first < width || last < first || stride == 0)
-        return FAIL(error, KTOUR_BAD_INPUT, "one sweep cannot serve that range of boards");
-    Problem longest;
-    Graph graph = {0};
-    ktour_status status =
-        ktour_problem_init(&longest, last - (last - first) % stride, width, leaper, error);
-    longest.kind = kind;
+    Multigraph multigraph;
+    const Term term = {graph, kind, .end = NO_SQUARE};
+    ktour_status status = ktour_multigraph_init(&multigraph, &term, EVERY_LENGTH_WAY, error);
     if (status == KTOUR_OK)
-        status =
-            ktour_sweep_graph_of_lengths(&graph, &longest, first, stride, means->memory, error);
+        status = ktour_multigraph_add_stages(&multigraph, means->memory, error);
+    for (uint64_t size = first; status == KTOUR_OK && size <= graph->size; size += stride)
+        multigraph.stages[size - 1].finishes = true;
     if (status == KTOUR_OK)
-        status = sweep_graph(&graph, means, &(Relay){&longest, receive, context, KTOUR_OK, error});
-    ktour_sweep_graph_free(&graph);
-    ktour_problem_free(&longest);
+        status = sweep_graph(&multigraph, means, &(Relay){kind, receive, context, KTOUR_OK, error});
+    ktour_multigraph_free(&multigraph);
     return status;
 }

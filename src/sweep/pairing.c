@@ -1,12 +1,13 @@
 #include "sweep/pairing.h"
 
 enum {
-    FIRST_END = 1 /* its place */
+    FIRST_END = 1, /* its place */
+    BATCH = 315
 };
 
 static size_t table_bytes(uint32_t pairs)
 {
-    return (FIRST_KEY + pairing_count(pairs)) * sizeof(Key);
+    return (FIRST_KEY + pairing_count(pairs)) * sizeof(NarrowKey);
 }
 
 Splicer *ktour_splicer_new(Budget *budget, uint64_t allowance)
@@ -55,12 +56,12 @@ static uint32_t gap_after(Splice splice, uint32_t place, uint32_t mate)
 }
 
 /* For keys whose first end has the same mate, and which have lost that top digit. */
-static void splice_rest(Splicer *splicer, Splice splice, uint32_t mate, Key *keys, uint32_t count)
+static void splice_rest(Splicer *splicer, Splice splice, uint32_t mate, Key *keys, size_t count)
 {
     const uint32_t pairs = splice.pairs - 1U;
     uint32_t places[2] = {splice.low, splice.high};
     if (places[0] == FIRST_END && places[1] == mate) {
-        for (uint32_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count; i++)
             keys[i] = LOOP;
         return;
     }
@@ -85,62 +86,69 @@ static void splice_rest(Splicer *splicer, Splice splice, uint32_t mate, Key *key
 }
 
 /* Keys tend to come in order, so they are taken in stretches with the same top digit. */
-static void splice_by_digits(Splicer *splicer, Splice splice, Key *keys, uint32_t count)
+static void splice_by_digits(Splicer *splicer, Splice splice, Key *keys, size_t count)
 {
-    const uint32_t unit = pairing_count(splice.pairs - 1U);
-    for (uint32_t from = 0, to = 1; from < count; from = to++) {
+    const Key unit = pairing_count(splice.pairs - 1U);
+    for (size_t from = 0, to = 1; from < count; from = to++) {
         if (keys[from] == LOOP)
             continue;
-        const uint32_t digit = (keys[from] - FIRST_KEY) / unit, top = digit * unit;
+        const Key digit = (keys[from] - FIRST_KEY) / unit, top = digit * unit;
         for (to = from; to < count && keys[to] - FIRST_KEY - top < unit; to++)
             keys[to] -= top;
-        splice_rest(splicer, splice, FIRST_END + 2 * (digit + 1), keys + from, to - from);
+        splice_rest(splicer, splice, FIRST_END + 2 * (uint32_t)(digit + 1), keys + from, to - from);
     }
 }
 
 /* Makes the table once the splice has cost about as much without it. */
-static const Key *earn_table(Splicer *splicer, Splice splice, uint32_t uses)
+static const NarrowKey *earn_table(Splicer *splicer, Splice splice, size_t count)
 {
     if (splice.pairs > MAX_TABLE_PAIRS)
         return NULL;
     SpliceTable *table = &splicer->tables[splice.pairs][splice.low][splice.high];
-    const uint32_t size = pairing_count(splice.pairs), price = size / 16;
+    const uint32_t size = (uint32_t)pairing_count(splice.pairs), price = size / 16;
+    const uint32_t uses = count <= price ? (uint32_t)count : price + 1;
     const int64_t bytes = (int64_t)table_bytes(splice.pairs);
     if (table->uses > price)
         return NULL;
     const uint32_t earlier = atomic_fetch_add(&table->uses, uses);
     if (earlier > price || earlier + uses <= price)
         return NULL; /* just one thread passes the price */
-    Key *keys = NULL;
+    NarrowKey *keys = NULL;
     if (atomic_fetch_sub(&splicer->allowance, bytes) >= bytes)
         keys = ktour_budget_take(splicer->budget, (size_t)bytes);
     if (!keys) {
         splicer->allowance += bytes;
         return NULL;
     }
-    for (Key key = 0; key < FIRST_KEY + size; key++)
-        keys[key] = key;
-    splice_by_digits(splicer, splice, keys, FIRST_KEY + size);
+    for (uint32_t first = FIRST_KEY; first <= size; first += BATCH) {
+        Key batch[BATCH];
+        const uint32_t length = size + 1 - first < BATCH ? size + 1 - first : BATCH;
+        for (uint32_t i = 0; i < length; i++)
+            batch[i] = first + i;
+        splice_by_digits(splicer, splice, batch, length);
+        for (uint32_t i = 0; i < length; i++)
+            keys[first + i] = (NarrowKey)batch[i];
+    }
     table->keys = keys;
     return keys;
 }
 
-void ktour_splice(Splicer *splicer, Splice splice, Key *keys, uint32_t count)
+void ktour_splice(Splicer *splicer, Splice splice, Key *keys, size_t count)
 {
     if (splice.low == 0 && !is_end(splice.high)) {
         /* A new first pair is a new top digit. */
-        const uint32_t top = splice.high / 2 * pairing_count(splice.pairs);
-        for (uint32_t i = 0; i < count; i++)
+        const Key top = splice.high / 2 * pairing_count(splice.pairs);
+        for (size_t i = 0; i < count; i++)
             keys[i] += keys[i] == LOOP ? 0 : top;
         return;
     }
-    const Key *table = splice_table(splicer, splice);
+    const NarrowKey *table = splice_table(splicer, splice);
     if (!table)
         table = earn_table(splicer, splice, count);
     if (!table) {
         splice_by_digits(splicer, splice, keys, count);
         return;
     }
-    for (uint32_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++)
         keys[i] = table[keys[i]];
 }

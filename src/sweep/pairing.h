@@ -7,22 +7,31 @@
 
 #include "sweep/budget.h"
 
-typedef uint32_t Key;
+typedef uint64_t Key;
+typedef uint32_t NarrowKey; /* enough for 10 pairs */
 
 enum {
     LOOP = 0, /* no pairing: a path was joined to itself */
     FIRST_KEY = 1,
-    MAX_PAIRS = 10, /* the keys of 11 would not fit */
+    MAX_PAIRS = 11,
     MAX_TABLE_PAIRS = 7,
     TABLE_PLACES = 4 * MAX_TABLE_PAIRS + 1,
     TABLES_SHARE = 16 /* they may take one part in so many of the memory */
 };
 
-static inline uint32_t pairing_count(uint32_t pairs)
+static inline Key pairing_count(uint32_t pairs)
 {
-    static const uint32_t counts[MAX_PAIRS + 1] = {1,     1,      3,       15,       105,      945,
-                                                   10395, 135135, 2027025, 34459425, 654729075};
+    static const Key counts[MAX_PAIRS + 1] = {1,     1,      3,       15,       105,      945,
+                                                   10395, 135135, 2027025, 34459425, 654729075, 13749310575};
     return counts[pairs];
+}
+
+/* Of two-bit degrees, all masked to their lower bits. The portable build has no instruction for it. */
+static inline uint32_t count_ends(uint64_t ends)
+{
+    ends = (ends + (ends >> 2)) & UINT64_C(0x3333333333333333);
+    ends = (ends + (ends >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+    return (uint32_t)(ends * UINT64_C(0x0101010101010101) >> 56);
 }
 
 /* A new path between two places, where there were `pairs` paths. Place 2i + 1 is end i, which the
@@ -36,8 +45,14 @@ static inline bool is_end(uint32_t place)
     return place % 2 == 1;
 }
 
+/* Each place that is an end uses one up, and each other place makes one. */
+static inline uint32_t pairs_after(Splice splice)
+{
+    return splice.pairs + 1U - is_end(splice.low) - is_end(splice.high);
+}
+
 typedef struct {
-    Key *_Atomic keys; /* the result for each key */
+    NarrowKey *_Atomic keys; /* the result for each key */
     _Atomic uint32_t uses;
 } SpliceTable;
 
@@ -53,10 +68,10 @@ Splicer *ktour_splicer_new(Budget *budget, uint64_t allowance);
 void ktour_splicer_free(Splicer *splicer);
 
 /* Replaces each key by what the splice makes of it. */
-void ktour_splice(Splicer *splicer, Splice splice, Key *keys, uint32_t count);
+void ktour_splice(Splicer *splicer, Splice splice, Key *keys, size_t count);
 
 /* NULL until there is one. */
-static inline const Key *splice_table(Splicer *splicer, Splice splice)
+static inline const NarrowKey *splice_table(Splicer *splicer, Splice splice)
 {
     if (splice.pairs > MAX_TABLE_PAIRS)
         return NULL;

@@ -1,7 +1,5 @@
 #include "sweep/pass.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "sweep/walk.h"
 
@@ -30,7 +28,8 @@ typedef struct {
 typedef struct {
     const Pass *pass;
     uint32_t threads;
-    Pool pool;
+    PagePool pool;
+    pthread_mutex_t lock; /* for settling tasks */
     Splicer *splicer;
     Walker *walkers;
     Tails from_tails, to_tails;
@@ -49,7 +48,7 @@ typedef struct {
     uint32_t released[DEGREES]; /* the next source task to give back, in each range of sources */
 } Advance;
 
-static uint32_t parities_of(const Graph *graph)
+static uint32_t parities_of(const Multigraph *graph)
 {
     return graph->twisted ? 2 : 1;
 }
@@ -90,7 +89,7 @@ static void report_progress(const Advance *advance)
 
 /* Gives back the pages that the unfinished tasks cannot need, so that two layers take little more
  * room than one. */
-static void release_spent(Advance *advance)
+static void release_spent(Advance *advance, Stock *stock)
 {
     const uint32_t span = advance->from->span;
     for (uint32_t degree = 0; degree < DEGREES; degree++) {
@@ -100,11 +99,11 @@ static void release_spent(Advance *advance)
         if (*next * span < begin)
             *next = (begin + span - 1) / span;
         for (; *next < end / span; ++*next)
-            ktour_block_release(&task_of(advance->from, *next)->block, &advance->sweeper->pool);
+            ktour_block_release(&task_of(advance->from, *next)->block, stock);
     }
 }
 
-static void settle(Advance *advance, uint32_t index, Task task)
+static void settle(Advance *advance, uint32_t index, Task task, Stock *stock)
 {
     Layer *to = advance->to;
     *task_of(to, index) = task;
@@ -115,7 +114,7 @@ static void settle(Advance *advance, uint32_t index, Task task)
         advance->settled++;
     report_progress(advance);
     if (advance->settled < to->task_count)
-        release_spent(advance);
+        release_spent(advance, stock);
 }
 
 static void do_tasks(Advance *advance)
@@ -128,8 +127,9 @@ static void do_tasks(Advance *advance)
             ktour_walk_patterns(&advance->passage, i * span, (i + 1) * span, walker);
         if (!finished)
             advance->failed = true;
-#pragma omp critical(ktour_settle)
-        settle(advance, i, (Task){walker->gatherer.block, finished});
+        pthread_mutex_lock(&advance->sweeper->lock);
+        settle(advance, i, (Task){walker->gatherer.block, finished}, &walker->gatherer.stock);
+        pthread_mutex_unlock(&advance->sweeper->lock);
     }
 }
 
@@ -147,7 +147,7 @@ static void fall_back(Advance *advance)
     for (uint32_t i = advance->settled; i < advance->to->task_count; i++) {
         Task *task = task_of(advance->to, i);
         advance->to->page_count -= task->block.page_count;
-        ktour_block_release(&task->block, &sweeper->pool);
+        ktour_block_release(&task->block, &sweeper->walkers->gatherer.stock);
         task->finished = false;
     }
     for (uint32_t i = 1; i < sweeper->threads; i++)
@@ -161,7 +161,7 @@ static void fall_back(Advance *advance)
  */
 static void do_tasks_together(Advance *advance)
 {
-    Pool *pool = &advance->sweeper->pool;
+    PagePool *pool = &advance->sweeper->pool;
     const uint64_t share = pool->budget->limit / 4;
     pool->reserve = share < MOST_RESERVE ? share : MOST_RESERVE;
 #pragma omp parallel num_threads(advance->sweeper->threads)
@@ -202,7 +202,7 @@ static bool advance_to(Sweeper *sweeper, uint32_t layer)
     else
         do_tasks(&advance);
     for (uint32_t i = 0; i < from->task_count; i++)
-        ktour_block_release(&task_of(from, i)->block, &sweeper->pool);
+        ktour_block_release(&task_of(from, i)->block, &sweeper->walkers->gatherer.stock);
     return !advance.failed;
 }
 
@@ -214,21 +214,16 @@ static bool set_out(Sweeper *sweeper)
         return false;
     if (layer->task_count == 0)
         return true;
-    const Run wanted = {.count = 1, .left = 1, .first = FIRST_KEY, .bits = 1};
-    Run *run = block_add_run(&task_of(layer, 0)->block, &sweeper->pool, &wanted);
-    if (!run)
-        return false;
-    const uint16_t one = 1;
-    memcpy(run->counts, &one, sizeof one);
-    *(const Run **)layer->lists.data = run;
-    return true;
+    const Run **list = layer->lists.data;
+    *list = ktour_first_list(&task_of(layer, 0)->block, &sweeper->walkers->gatherer.stock);
+    return *list != NULL;
 }
 
 /* Adds the count of the pattern with no edge to any square of the frontier. */
 static void add_bare(const Sweeper *sweeper, uint32_t layer, uint32_t terminal_degree,
                      uint32_t parity, mpz_t total)
 {
-    const Graph *graph = sweeper->pass->graph;
+    const Multigraph *graph = sweeper->pass->graph;
     const Diagram *diagram = sweeper->pass->filter->layers[layer];
     NodeId node = diagram->root;
     size_t rank = 0;
@@ -263,7 +258,7 @@ static bool deliver(const Sweeper *sweeper, uint32_t layer)
 }
 
 /* No count passes the product of the stages' total weights. */
-static uint64_t most_bits(const Graph *graph)
+static uint64_t most_bits(const Multigraph *graph)
 {
     uint64_t bits = 1;
     for (const Stage *stage = graph->stages; stage < graph->stages + graph->size; stage++) {
@@ -282,12 +277,13 @@ static bool start_sweeper(Sweeper *sweeper, const Pass *pass)
     const uint64_t threads = pass->threads < most_threads ? pass->threads : most_threads;
     *sweeper = (Sweeper){.pass = pass,
                          .threads = threads ? (uint32_t)threads : 1,
-                         .pool = ktour_page_pool_new(pass->budget, most_bits(pass->graph)),
                          .splicer = ktour_splicer_new(pass->budget, room / TABLES_SHARE)};
+    ktour_page_pool_init(&sweeper->pool, pass->budget, most_bits(pass->graph));
+    pthread_mutex_init(&sweeper->lock, NULL);
     sweeper->walkers = ktour_budget_take(pass->budget, sweeper->threads * sizeof(Walker));
     for (uint32_t i = 0; sweeper->walkers && i < sweeper->threads; i++)
         sweeper->walkers[i].gatherer =
-            (Gatherer){.pool = &sweeper->pool, .splicer = sweeper->splicer};
+            (Gatherer){{.pool = &sweeper->pool}, .splicer = sweeper->splicer};
     return sweeper->splicer && sweeper->walkers;
 }
 
@@ -305,6 +301,7 @@ static void free_sweeper(Sweeper *sweeper)
     }
     ktour_splicer_free(sweeper->splicer);
     ktour_page_pool_free(&sweeper->pool);
+    pthread_mutex_destroy(&sweeper->lock);
 }
 
 Outcome ktour_pass_run(const Pass *pass)

@@ -7,7 +7,7 @@
 #include "sweep/filter.h"
 
 typedef struct {
-    const Graph *graph;
+    const Multigraph *graph;
     const Filter *filter;
     uint32_t threads;
     Budget *budget;

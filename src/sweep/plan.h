@@ -1,9 +1,10 @@
-/* The inside of a plan: a tree of cuts, whose leaves make up the units. */
+/* A plan of a plain sweep: one unit or, from a ledger of format 1, a tree of cuts whose leaves make
+ * up the units. */
 #ifndef KTOUR_SWEEP_PLAN_H
 #define KTOUR_SWEEP_PLAN_H
 
+#include "graph/engine.h"
 #include "sweep/survey.h"
-#include "sweep/sweep.h"
 
 enum {
     MAX_BRANCHES = 30000
@@ -14,28 +15,27 @@ typedef struct {
     uint32_t parts; /* the first of three branches, by the degree at `cut`; 0 for a leaf */
     Cut cut;
     uint32_t unit; /* of a leaf */
-
-    /* While planning: */
-    double seconds, bytes;
-    bool empty;
-    bool can_cut; /* `cut` of a leaf is a proposal */
 } Branch;
 
-struct SweepPlan {
-    Board board;
-    Graph graph;
+typedef struct {
+    double seconds;      /* of all units */
+    double unit_seconds; /* of the longest */
+    double unit_bytes;   /* of the largest */
+} SweepCost;
+
+typedef struct {
+    Multigraph graph;
     bool other_way;
     Branch *branches; /* the root first */
     uint32_t branch_count, branch_capacity;
     uint32_t unit_count;
     SweepCost cost;
-    double planning_seconds; /* nominal */
 
     /* A plan of one piece keeps its survey, which is much of the work on a small board. */
     bool surveyed;
     Survey survey;
     Budget budget;
-};
+} SweepPlan;
 
 /* A plan whose tree is one leaf. It must be freed whatever this returns. */
 ktour_status ktour_sweep_plan_begin(const Term *term, bool other_way, uint64_t memory,
@@ -45,5 +45,17 @@ ktour_status ktour_sweep_plan_begin(const Term *term, bool other_way, uint64_t m
 ktour_status ktour_sweep_plan_fork(SweepPlan *plan, uint32_t leaf, ktour_error *error);
 
 Piece ktour_sweep_plan_piece(const SweepPlan *plan, uint32_t branch);
+
+ktour_status ktour_sweep_plan(const Term *term, const PlanLimits *limits, Control *control,
+                              void **plan, ktour_error *error);
+void ktour_sweep_plan_free(void *plan);
+
+json_t *ktour_sweep_plan_save(const void *plan);
+ktour_status ktour_sweep_plan_load(const Term *term, const json_t *saved, void **plan,
+                                   ktour_error *error);
+
+/* A unit that needs more than the means' memory is done in pieces. */
+ktour_status ktour_sweep_count(SweepPlan *plan, uint64_t unit, const Means *means, mpz_t count,
+                               ktour_error *error);
 
 #endif

@@ -3,31 +3,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "sweep/plan.h"
 
 enum {
     PLAN_VERSION = 1
 };
 
-/* Takes over both references; NULL if either is, or if memory runs out. */
-static json_t *appended(json_t *array, json_t *item)
-{
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
 /* The squares whose moves to the cut's square are made before its layer. */
 static json_t *save_among(const SweepPlan *plan, Cut cut)
 {
-    Square neighbours[MAX_MOVES];
-    const uint32_t count =
-        ktour_neighbours(&plan->board, plan->graph.vertices[cut.vertex].square, neighbours);
+    const Graph *source = plan->graph.source;
+    const Vertex own = plan->graph.vertices[cut.vertex].first;
+    const Vertex *neighbours = neighbours_of(source, own);
     json_t *among = json_array();
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < degree_of(source, own); i++)
         if (plan->graph.vertex_of[neighbours[i]] < cut.layer)
-            among = appended(among, json_integer(neighbours[i]));
+            among = json_append(among, json_integer(source->names[neighbours[i]]));
     return among;
 }
 
@@ -37,21 +29,21 @@ static json_t *save_branch(const SweepPlan *plan, const Branch *branch)
         return json_integer(branch->unit);
     json_t *parts = json_array();
     for (uint32_t degree = 0; degree < DEGREES; degree++)
-        parts = appended(parts, save_branch(plan, &plan->branches[branch->parts + degree]));
+        parts = json_append(parts, save_branch(plan, &plan->branches[branch->parts + degree]));
     return json_pack("{sI so so}", "square",
-                     (json_int_t)plan->graph.vertices[branch->cut.vertex].square, "among",
+                     (json_int_t)plan->graph.source->names[plan->graph.vertices[branch->cut.vertex].first], "among",
                      save_among(plan, branch->cut), "parts", parts);
 }
 
 static json_t *save_starts(const SweepPlan *plan)
 {
-    const Graph *graph = &plan->graph;
+    const Multigraph *graph = &plan->graph;
     if (!graph->weighs_starts || plan->branch_count == 1)
         return json_null();
     json_t *starts = json_array();
-    for (const Vertex *vertex = graph->vertices; vertex < graph->vertices + graph->size; vertex++)
+    for (const Orbit *vertex = graph->vertices; vertex < graph->vertices + graph->size; vertex++)
         if (vertex->start_weight > 0)
-            starts = appended(starts, json_pack("[II]", (json_int_t)vertex->square,
+            starts = json_append(starts, json_pack("[II]", (json_int_t)graph->source->names[vertex->first],
                                                 (json_int_t)vertex->start_weight * graph->factor));
     return starts;
 }
@@ -61,8 +53,9 @@ static json_int_t whole(double value)
     return llround(fmin(value, 1e15));
 }
 
-json_t *ktour_sweep_plan_save(const SweepPlan *plan)
+json_t *ktour_sweep_plan_save(const void *untyped)
 {
+    const SweepPlan *plan = untyped;
     return json_pack("{si ss sI so so s{sI sI sI}}", "version", PLAN_VERSION, "way",
                      plan->other_way ? "other" : "usual", "units", (json_int_t)plan->unit_count,
                      "starts", save_starts(plan), "tree", save_branch(plan, plan->branches), "cost",
@@ -84,9 +77,11 @@ static bool is_below(const json_t *number, uint32_t bound)
 
 static uint32_t vertex_named(const SweepPlan *plan, const json_t *square)
 {
-    return is_below(square, board_area(&plan->board))
-               ? plan->graph.vertex_of[json_integer_value(square)]
-               : NO_VERTEX;
+    const Vertex vertex =
+        is_below(square, NO_SQUARE)
+            ? ktour_vertex_named(plan->graph.source, (Square)json_integer_value(square))
+            : NO_VERTEX;
+    return vertex == NO_VERTEX ? vertex : plan->graph.vertex_of[vertex];
 }
 
 static bool load_cut(const SweepPlan *plan, const json_t *saved, Cut *cut)
@@ -143,20 +138,19 @@ static ktour_status load(SweepPlan *plan, const json_t *saved, ktour_error *erro
     return same ? KTOUR_OK : damaged("fields that do not fit this problem", error);
 }
 
-ktour_status ktour_sweep_plan_load(const Term *term, const json_t *saved, SweepPlan **plan,
+ktour_status ktour_sweep_plan_load(const Term *term, const json_t *saved, void **untyped,
                                    ktour_error *error)
 {
-    *plan = NULL;
+    SweepPlan *plan = *untyped = NULL;
     const char *way = json_string_value(json_object_get(saved, "way"));
     if (json_integer_value(json_object_get(saved, "version")) != PLAN_VERSION || !way)
         return damaged("a form that this release does not know", error);
     ktour_status status =
-        ktour_sweep_plan_begin(term, strcmp(way, "other") == 0, UINT64_MAX, plan, error);
+        ktour_sweep_plan_begin(term, strcmp(way, "other") == 0, UINT64_MAX, &plan, error);
     if (status == KTOUR_OK)
-        status = load(*plan, saved, error);
-    if (status != KTOUR_OK) {
-        ktour_sweep_plan_free(*plan);
-        *plan = NULL;
-    }
+        status = load(plan, saved, error);
+    if (status != KTOUR_OK)
+        ktour_sweep_plan_free(plan);
+    *untyped = status == KTOUR_OK ? plan : NULL;
     return status;
 }

@@ -1,29 +1,26 @@
 /* From each kind of term to the cycles of a graph. */
-#include <inttypes.h>
-
-#include "base/memory.h"
-#include "sweep/graph.h"
+#include "sweep/multigraph.h"
 
 /* One end is fixed. Read backward, tours to a fixed end are tours from it. */
-static void join_fixed_ends(Graph *graph, const Problem *problem)
+static void join_fixed_ends(Multigraph *graph, const Term *term)
 {
-    const uint32_t length = problem->prefix_length;
-    const Square first = length ? problem->prefix[0] : problem->end;
-    const Square last = length ? problem->end : NO_SQUARE;
-    if (problem->kind == TOUR_CLOSED && length <= 1 && last == NO_SQUARE) {
-        graph->factor = 2; /* every cycle passes the square, and can be read in two directions */
+    const uint32_t length = term->prefix_length;
+    const Vertex first = length ? prefix_vertex(term, 0) : end_vertex(term);
+    const Vertex last = length ? end_vertex(term) : NO_VERTEX;
+    if (term->kind == TOUR_CLOSED && length <= 1 && last == NO_VERTEX) {
+        graph->factor = 2; /* every cycle passes the vertex, and can be read in two directions */
         return;
     }
     graph->terminals = START_AND_END;
-    graph->vertices[graph->vertex_of[length ? problem->prefix[length - 1] : first]].start_weight =
-        1;
-    for (Vertex *vertex = graph->vertices; vertex < graph->vertices + graph->size; vertex++)
-        vertex->end_weight = (last == NO_SQUARE || last == vertex->square) &&
-                             ktour_ends_suit_kind(problem, first, vertex->square);
+    const Vertex tip = length ? prefix_vertex(term, length - 1) : first;
+    graph->vertices[graph->vertex_of[tip]].start_weight = 1;
+    for (Orbit *vertex = graph->vertices; vertex < graph->vertices + graph->size; vertex++)
+        vertex->end_weight = (last == NO_VERTEX || last == vertex->first) &&
+                             ends_suit_term(term, first, vertex->first);
 }
 
 /* Every path of two or more squares is two tours. */
-static void join_all_to_hub(Graph *graph)
+static void join_all_to_hub(Multigraph *graph)
 {
     graph->terminals = HUB;
     graph->factor = 2;
@@ -31,92 +28,110 @@ static void join_all_to_hub(Graph *graph)
         graph->vertices[i].start_weight = 1;
 }
 
-/* How many squares of its colour a vertex is an image of; 0 unless it is the first of them. */
-static uint8_t orbit_weight(const Graph *graph, const Board *board, const SymmetryGroup *group,
-                            uint32_t vertex)
+/* How many vertices of its colour one is an image of; 0 unless it is the first of them. */
+static uint8_t orbit_weight(const Multigraph *graph, uint32_t vertex)
 {
-    const Square square = graph->vertices[vertex].square;
+    const Graph *source = graph->source;
+    const Vertex own = graph->vertices[vertex].first;
     uint32_t alike = 1, fixing = 1;
-    for (uint32_t i = 1; i < group->order; i++) {
-        const Square image = ktour_image(board, group, group->members[i], square);
-        if (ktour_colour(board, image) != ktour_colour(board, square))
+    for (uint32_t symmetry = IDENTITY + 1; symmetry < MAX_SYMMETRIES; symmetry++) {
+        if (!has_symmetry(source->symmetries, symmetry))
+            continue;
+        const Vertex image = image_of(source, (Symmetry)symmetry, own);
+        if (source->colours[image] != source->colours[own])
             continue;
         if (graph->vertex_of[image] < vertex)
             return 0;
         alike++;
-        fixing += image == square;
+        fixing += image == own;
     }
     return (uint8_t)(alike / fixing);
 }
 
 /* Colours alternate. So with one colour in the majority both ends have it; otherwise they differ,
  * and the tours from one colour are the reverses of those from the other. As many tours start on
- * a square as on its images, so the first of each orbit stands for all. */
-static void join_free_ends(Graph *graph, const Board *board, const SymmetryGroup *group)
+ * a vertex as on its images, so in the usual way the first of each orbit stands for all. */
+static void join_coloured_ends(Multigraph *graph, Way way)
 {
-    const uint32_t twice_corner = 2 * ktour_corner_colour_count(board);
-    const bool balanced = twice_corner == board_squares(board);
-    const uint32_t start_colour = twice_corner < board_squares(board);
-    graph->terminals = START_AND_END;
-    graph->weighs_starts = true;
-    graph->factor = balanced ? 2 : 1;
+    const uint8_t *colours = graph->source->colours;
+    uint32_t twice_first_colour = 0;
+    for (Vertex vertex = 0; vertex < graph->size; vertex++)
+        twice_first_colour += colours[vertex] ? 0 : 2;
+    const bool balanced = twice_first_colour == graph->size;
+    const uint32_t start_colour = twice_first_colour < graph->size;
+    graph->weighs_starts = way == USUAL_WAY;
+    graph->terminals = graph->weighs_starts || balanced ? START_AND_END : HUB;
+    graph->factor = balanced || graph->terminals == HUB ? 2 : 1;
     for (uint32_t i = 0; i < graph->size; i++) {
-        const bool can_start = ktour_colour(board, graph->vertices[i].square) == start_colour;
-        graph->vertices[i].start_weight = can_start ? orbit_weight(graph, board, group, i) : 0;
-        graph->vertices[i].end_weight = can_start != balanced;
+        Orbit *vertex = &graph->vertices[i];
+        const bool can_start = colours[vertex->first] == start_colour;
+        vertex->start_weight =
+            can_start && graph->weighs_starts ? orbit_weight(graph, i) : can_start;
+        vertex->end_weight = graph->terminals == START_AND_END && can_start != balanced;
+    }
+}
+
+static void join_free_ends(Multigraph *graph, Way way)
+{
+    if (graph->size == 1 && way != EVERY_LENGTH_WAY) {
+        graph->terminals = START_AND_END;
+        graph->vertices[0].start_weight = graph->vertices[0].end_weight = 1;
+    } else if (graph->source->colours && (way == USUAL_WAY || way == SYMMETRIC_WAY)) {
+        join_coloured_ends(graph, way);
+    } else {
+        join_all_to_hub(graph);
     }
 }
 
 /* A symmetry that maps a tour onto itself either mirrors it or, if it is a cycle, turns it. The
  * tour is then the lift of just one path or cycle through the orbits. */
 typedef struct {
-    const Board *board;
-    const SymmetryGroup *group;
+    const Graph *source;
     Symmetry symmetry;
     uint32_t fixed_count;
-    Square fixed[2];
+    Vertex fixed[2];
 } Quotient;
 
-static Square image_of(const Quotient *quotient, Square square)
+static Vertex twin_of(const Quotient *quotient, Vertex vertex)
 {
-    return ktour_image(quotient->board, quotient->group, quotient->symmetry, square);
+    return image_of(quotient->source, quotient->symmetry, vertex);
 }
 
 /* Whether a mirrored tour can turn back after this square: on its `which`th fixed square if there
  * is one, or else in the middle of a move to the square's own image. */
-static bool can_turn_back(const Quotient *quotient, uint32_t which, Square square)
+static bool can_turn_back(const Quotient *quotient, uint32_t which, Vertex square)
 {
-    return ktour_is_move(quotient->board, square,
+    return ktour_is_edge(quotient->source, square,
                          which < quotient->fixed_count ? quotient->fixed[which]
-                                                       : image_of(quotient, square));
+                                                       : twin_of(quotient, square));
 }
 
 /* A mirrored path has its one fixed square or move in the middle, and ends that are each other's
  * images. A mirrored cycle turns back twice. */
-static void join_mirrored(Graph *graph, const Quotient *quotient, const Problem *problem)
+static void join_mirrored(Multigraph *graph, const Quotient *quotient, const Term *term)
 {
-    const bool closed = problem->kind == TOUR_CLOSED;
+    const bool closed = term->kind == TOUR_CLOSED;
     graph->terminals = START_AND_END;
     if (quotient->fixed_count > (closed ? 2 : 1))
         return;
-    for (Vertex *vertex = graph->vertices; vertex < graph->vertices + graph->size; vertex++) {
-        const Square square = vertex->square;
+    for (Orbit *vertex = graph->vertices; vertex < graph->vertices + graph->size; vertex++) {
+        const Vertex square = vertex->first;
         vertex->start_weight = can_turn_back(quotient, 0, square);
         vertex->end_weight =
             closed ? can_turn_back(quotient, 1, square)
-                   : ktour_ends_suit_kind(problem, square, image_of(quotient, square));
+                   : ends_suit_term(term, square, twin_of(quotient, square));
     }
 }
 
 /* The cycles through one or two orbits, which use a loop or two parallel edges. */
-static uint32_t tiny_turned_cycles(const Graph *graph, const Quotient *quotient, bool quarter_turn)
+static uint32_t tiny_turned_cycles(const Multigraph *graph, const Quotient *quotient, bool quarter_turn)
 {
-    const Square square = graph->vertices[0].square;
+    const Vertex square = graph->vertices[0].first;
     if (graph->size == 1)
-        return quarter_turn && ktour_is_move(quotient->board, square, image_of(quotient, square));
-    Square neighbours[MAX_MOVES];
+        return quarter_turn && ktour_is_edge(quotient->source, square, twin_of(quotient, square));
+    const Vertex *neighbours = neighbours_of(graph->source, square);
     uint32_t edges[2] = {0, 0};
-    for (uint32_t i = ktour_neighbours(quotient->board, square, neighbours); i-- > 0;)
+    for (uint32_t i = degree_of(graph->source, square); i-- > 0;)
         edges[graph->odd[neighbours[i]]] += graph->vertex_of[neighbours[i]] == 1;
     return edges[0] * edges[1];
 }
@@ -124,89 +139,51 @@ static uint32_t tiny_turned_cycles(const Graph *graph, const Quotient *quotient,
 /* A cycle through the orbits lifts to a walk that ends on an image of its start. It goes on through
  * all squares just if that image is an odd power of the symmetry. A symmetry of order two may also
  * mirror a cycle in two of its moves, and the hub stands for those. */
-static void join_turned(Graph *graph, const Quotient *quotient, bool quarter_turn)
+static void join_turned(Multigraph *graph, const Quotient *quotient, bool quarter_turn)
 {
     graph->twisted = true;
     graph->terminals = HUB;
     for (uint32_t i = 0; i < graph->size && !quarter_turn; i++)
-        graph->vertices[i].start_weight = can_turn_back(quotient, 0, graph->vertices[i].square);
+        graph->vertices[i].start_weight = can_turn_back(quotient, 0, graph->vertices[i].first);
     if (graph->size <= 2)
         graph->extra = tiny_turned_cycles(graph, quotient, quarter_turn);
 }
 
-static void join_symmetric(Graph *graph, const Term *term, const SymmetryGroup *group)
+static void join_symmetric(Multigraph *graph, const Term *term)
 {
-    const Board *board = &term->problem.board;
-    Quotient quotient = {.board = board, .group = group, .symmetry = term->symmetry};
-    for (Square square = 0; square < board_area(board); square++)
-        if (!is_hole(board, square) && graph->vertex_of[square] == NO_VERTEX)
+    Quotient quotient = {.source = term->graph, .symmetry = term->symmetry};
+    for (Vertex square = 0; square < term->graph->size; square++)
+        if (graph->vertex_of[square] == NO_VERTEX)
             quotient.fixed[quotient.fixed_count++ % 2] = square;
-    const Square first = graph->vertices[0].square;
-    const bool quarter_turn = image_of(&quotient, image_of(&quotient, first)) != first;
+    const Vertex first = graph->vertices[0].first;
+    const bool quarter_turn = twin_of(&quotient, twin_of(&quotient, first)) != first;
 
-    if (term->problem.kind == TOUR_CLOSED && quotient.fixed_count == 0)
+    if (term->kind == TOUR_CLOSED && quotient.fixed_count == 0)
         join_turned(graph, &quotient, quarter_turn);
     else if (!quarter_turn)
-        join_mirrored(graph, &quotient, &term->problem);
+        join_mirrored(graph, &quotient, term);
     else
         graph->terminals = HUB; /* with no edges: a quarter turn cannot mirror anything */
 }
 
-static ktour_status require_small_area(const Board *board, uint64_t memory, ktour_error *error)
-{
-    if (board_area(board) > SWEEP_MAX_AREA)
-        return FAIL(error, KTOUR_BAD_INPUT, "the sweep takes at most %d squares, not %" PRIu32,
-                    SWEEP_MAX_AREA, board_area(board));
-    if (graph_bytes(board) > memory)
-        return FAIL(error, KTOUR_BAD_INPUT,
-                    "the sweep needs more than %s of memory for the board alone",
-                    ktour_bytes_text((double)memory).text);
-    return KTOUR_OK;
-}
-
-static bool is_well_formed(const Term *term, const SymmetryGroup *group)
+static bool is_well_formed(const Term *term)
 {
     if (term->symmetry == IDENTITY)
-        return term->problem.kind != TOUR_STRICTLY_OPEN || has_fixed_squares(&term->problem);
-    for (uint32_t i = 1; i < group->order; i++)
-        if (group->members[i] == term->symmetry)
-            return !has_fixed_squares(&term->problem);
-    return false;
+        return term->kind != TOUR_STRICTLY_OPEN || has_fixed_vertices(term);
+    return has_symmetry(term->graph->symmetries, term->symmetry) && !has_fixed_vertices(term);
 }
 
-ktour_status ktour_sweep_graph_of_term(Graph *graph, const Term *term, bool other_way,
-                                       uint64_t memory, ktour_error *error)
+ktour_status ktour_multigraph_init(Multigraph *graph, const Term *term, Way way, ktour_error *error)
 {
-    const Problem *problem = &term->problem;
-    *graph = (Graph){0};
-    TRY(require_small_area(&problem->board, memory, error));
-    const SymmetryGroup group = ktour_symmetries(&problem->board);
-    if (!is_well_formed(term, &group))
+    *graph = (Multigraph){0};
+    if (!is_well_formed(term))
         return FAIL(error, KTOUR_BAD_INPUT, "the sweep cannot count such a term");
-    TRY(ktour_sweep_graph_lay_out(graph, term, &group, other_way, error));
-
+    TRY(ktour_multigraph_lay_out(graph, term, way, error));
     if (term->symmetry != IDENTITY)
-        join_symmetric(graph, term, &group);
-    else if (has_fixed_squares(problem))
-        join_fixed_ends(graph, problem);
-    else if (problem->kind == TOUR_OPEN && other_way && graph->size > 1)
-        join_all_to_hub(graph);
-    else if (problem->kind == TOUR_OPEN)
-        join_free_ends(graph, &problem->board, &group);
-    return ktour_sweep_graph_link(graph, &problem->board, error);
-}
-
-ktour_status ktour_sweep_graph_of_lengths(Graph *graph, const Problem *longest, uint32_t first,
-                                          uint32_t stride, uint64_t memory, ktour_error *error)
-{
-    const Board *board = &longest->board;
-    *graph = (Graph){0};
-    TRY(require_small_area(board, memory, error));
-    const SymmetryGroup group = ktour_symmetries(board);
-    TRY(ktour_sweep_graph_lay_out(graph, &(Term){*longest, IDENTITY}, &group, false, error));
-    if (longest->kind == TOUR_OPEN)
-        join_all_to_hub(graph);
-    for (uint64_t rows = first; rows <= board->rows; rows += stride)
-        graph->stages[rows * board->cols - 1].finishes = true;
-    return ktour_sweep_graph_link(graph, board, error);
+        join_symmetric(graph, term);
+    else if (has_fixed_vertices(term))
+        join_fixed_ends(graph, term);
+    else if (term->kind == TOUR_OPEN)
+        join_free_ends(graph, way);
+    return KTOUR_OK;
 }

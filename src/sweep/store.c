@@ -1,5 +1,7 @@
 #include "sweep/store.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 
 typedef struct Slab {
@@ -11,28 +13,67 @@ enum {
     SMALL_PAGE = 4096,
     LARGE_PAGE = 16384,
     LEAST_SLAB = 96 * 1024,
-    MOST_SLAB = 64 * MEBIBYTE
+    MOST_SLAB = 64 * MEBIBYTE,
+    MOST_IN_STOCK = 32
 };
 
-Pool ktour_page_pool_new(Budget *budget, uint64_t most_bits)
+FOR_EACH_VARIANT void read_keys(const Run *run, size_t size, const NarrowKey *table,
+                                Key *restrict keys)
+{
+    const void *listed = listed_keys(run);
+    const size_t count = run->count, first = run->first;
+    for (size_t i = 0; i < count; i++) {
+        const Key key = size ? array_get(listed, size, i) : first + i;
+        keys[i] = table ? table[key] : key;
+    }
+}
+
+void ktour_run_keys(const Run *run, const NarrowKey *table, Key *keys)
+{
+    if (run->key_size == 0)
+        read_keys(run, 0, table, keys);
+    else if (run->key_size == sizeof(uint16_t))
+        read_keys(run, sizeof(uint16_t), table, keys);
+    else if (run->key_size == sizeof(NarrowKey))
+        read_keys(run, sizeof(NarrowKey), table, keys);
+    else
+        read_keys(run, sizeof(Key), NULL, keys);
+}
+
+void ktour_run_set_keys(Run *run, const void *keys, size_t size)
+{
+    ktour_narrow((char *)run->counts + keys_offset(run), run->key_size, keys, size, run->count);
+}
+
+void ktour_page_pool_init(PagePool *pool, Budget *budget, uint64_t most_bits)
 {
     size_t page_bytes = budget->limit < 64 * MEBIBYTE ? SMALL_PAGE : LARGE_PAGE;
     while (page_bytes < most_bits / 2)
         page_bytes *= 2;
-    return (Pool){.budget = budget, .page_bytes = page_bytes};
+    *pool = (PagePool){.budget = budget, .page_bytes = page_bytes};
+    pthread_mutex_init(&pool->lock, NULL);
 }
 
-void ktour_page_pool_free(Pool *pool)
+void ktour_page_pool_empty(PagePool *pool)
 {
     while (pool->slabs) {
         Slab *slab = pool->slabs;
         pool->slabs = slab->older;
         ktour_budget_give(pool->budget, slab, slab->bytes);
     }
+    pool->spare = NULL;
+    pool->fresh = pool->fresh_end = NULL;
+    pool->bytes = 0;
+}
+
+void ktour_page_pool_free(PagePool *pool)
+{
+    ktour_page_pool_empty(pool);
+    pthread_mutex_destroy(&pool->lock);
 }
 
 /* Slabs double in size, but leave most of the remaining budget to others. */
-static bool add_slab(Pool *pool)
+static bool add_slab(PagePool *pool)
 {
     if (budget_left(pool->budget) < pool->reserve)
         return false;
@@ -53,7 +94,7 @@ static bool add_slab(Pool *pool)
     return true;
 }
 
-static Page *take_page(Pool *pool)
+static Page *take_page(PagePool *pool)
 {
     Page *page = pool->spare;
     if (page) {
@@ -65,30 +106,69 @@ static Page *take_page(Pool *pool)
     return page;
 }
 
-bool ktour_block_extend(Block *block, Pool *pool)
+static void push_page(Block *block, Page *page)
 {
-    Page *page;
-#pragma omp critical(ktour_pool)
-    page = take_page(pool);
-    if (!page)
-        return false;
     page->next = block->newest;
     block->newest = page;
     if (block->page_count++ == 0)
         block->oldest = page;
+}
+
+/* A pool that is still small may be all that there is room for, and gives one page at a time. */
+static void restock(Stock *stock)
+{
+    PagePool *pool = stock->pool;
+    pthread_mutex_lock(&pool->lock);
+    const uint32_t wanted = pool->bytes < 16 * MEBIBYTE ? 1 : MOST_IN_STOCK / 2;
+    for (Page *page; stock->pages.page_count < wanted && (page = take_page(pool));)
+        push_page(&stock->pages, page);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+bool ktour_block_extend(Block *block, Stock *stock)
+{
+    if (stock->pages.page_count == 0)
+        restock(stock);
+    Page *page = stock->pages.newest;
+    if (!page)
+        return false;
+    stock->pages.newest = page->next;
+    stock->pages.page_count--;
+    push_page(block, page);
     block->free = (char *)(page + 1);
-    block->end = (char *)page + pool->page_bytes;
+    block->end = (char *)page + stock->pool->page_bytes;
     return true;
 }
 
-void ktour_block_release(Block *block, Pool *pool)
+static void return_to_pool(Block *block, PagePool *pool)
 {
     if (block->page_count == 0)
         return;
-#pragma omp critical(ktour_pool)
-    {
-        block->oldest->next = pool->spare;
-        pool->spare = block->newest;
-    }
+    pthread_mutex_lock(&pool->lock);
+    block->oldest->next = pool->spare;
+    pool->spare = block->newest;
+    pthread_mutex_unlock(&pool->lock);
     *block = (Block){0};
+}
+
+void ktour_block_release(Block *block, Stock *stock)
+{
+    if (stock->pages.page_count + block->page_count <= MOST_IN_STOCK)
+        block_take_over(&stock->pages, block);
+    else
+        return_to_pool(block, stock->pool);
+}
+
+void ktour_stock_return(Stock *stock)
+{
+    return_to_pool(&stock->pages, stock->pool);
+}
+
+const Run *ktour_first_list(Block *block, Stock *stock)
+{
+    Run *run =
+        block_add_run(block, stock, &(Run){.count = 1, .left = 1, .first = FIRST_KEY, .bits = 1});
+    if (run)
+        memcpy(run->counts, &(uint16_t){1}, sizeof(uint16_t));
+    return run;
 }

@@ -3,20 +3,24 @@
 #ifndef KTOUR_SWEEP_STORE_H
 #define KTOUR_SWEEP_STORE_H
 
+#include <pthread.h>
+
 #include "sweep/counts.h"
 #include "sweep/pairing.h"
 
-enum {
-    KEYS_LISTED = 0
-};
-
 typedef struct Run {
     const struct Run *next;
-    uint32_t count, left; /* states in this run, and from here to the end of the list */
-    Key first;            /* keys go up by one from this, unless it is KEYS_LISTED */
-    uint32_t bits;        /* of the list's largest count */
-    Word counts[];        /* of the size for `bits`, and then any keys */
+    uint32_t count, left;   /* states in this run, and from here to the end of the list */
+    NarrowKey first;        /* keys go up by one from this, unless they are listed */
+    uint32_t bits : 28;     /* of the list's largest count */
+    uint32_t key_size : 4;  /* 2, 4 or 8 if the keys are listed; else 0 */
+    Word counts[];          /* of the size for `bits`, and then any keys */
 } Run;
+
+static inline uint32_t key_size_for(uint32_t pairs)
+{
+    return pairs <= 6 ? sizeof(uint16_t) : pairs <= 10 ? sizeof(NarrowKey) : sizeof(Key);
+}
 
 /* Where the keys begin after the counts. */
 static inline size_t keys_offset(const Run *run)
@@ -24,29 +28,20 @@ static inline size_t keys_offset(const Run *run)
     return (run->count * count_size(run->bits) + sizeof(Key) - 1) & -sizeof(Key);
 }
 
-static inline const Key *listed_keys(const Run *run)
+static inline const void *listed_keys(const Run *run)
 {
-    return (const Key *)(const void *)((const char *)run->counts + keys_offset(run));
+    return (const char *)run->counts + keys_offset(run);
 }
+
+/* Writes out the run's keys, listed or not; or their entries in a table, unless that is NULL. */
+void ktour_run_keys(const Run *run, const NarrowKey *table, Key *keys);
+
+/* From keys of 4 or 8 bytes. */
+void ktour_run_set_keys(Run *run, const void *keys, size_t size);
 
 typedef struct Page {
     struct Page *next;
 } Page;
-
-/* Threads share it. It keeps what it has taken until it is freed. */
-typedef struct {
-    Budget *budget;
-    size_t page_bytes;
-    Page *spare;
-    struct Slab *slabs;
-    char *fresh, *fresh_end; /* the part of the newest slab that was never used */
-    uint64_t bytes;
-    uint64_t reserve; /* it does not grow once the budget is down to this */
-} Pool;
-
-/* Its pages can hold counts of `most_bits`. */
-Pool ktour_page_pool_new(Budget *budget, uint64_t most_bits);
-void ktour_page_pool_free(Pool *pool);
 
 /* Pages that are filled by one thread, and given back together. */
 typedef struct {
@@ -55,25 +50,65 @@ typedef struct {
     char *free, *end;
 } Block;
 
-bool ktour_block_extend(Block *block, Pool *pool);
-void ktour_block_release(Block *block, Pool *pool);
+/* Threads share it. It keeps what it has taken until it is emptied. */
+typedef struct {
+    Budget *budget;
+    size_t page_bytes;
+    uint64_t reserve;     /* it does not grow once the budget is down to this */
+    pthread_mutex_t lock; /* guards all below */
+    Page *spare;
+    struct Slab *slabs;
+    char *fresh, *fresh_end; /* the part of the newest slab that was never used */
+    uint64_t bytes;
+} PagePool;
 
-/* Room for a run like `wanted`, with fewer states if the page ends. NULL if memory runs out.
- * Rounding up to the next run also covers the gap before the keys. */
-static inline Run *block_add_run(Block *block, Pool *pool, const Run *wanted)
+/* Its pages can hold counts of `most_bits`. */
+void ktour_page_pool_init(PagePool *pool, Budget *budget, uint64_t most_bits);
+void ktour_page_pool_free(PagePool *pool);
+
+/* Gives all pages back to the budget. None may be in a block or a stock. */
+void ktour_page_pool_empty(PagePool *pool);
+
+/* A few spare pages of one thread, which spare it the pool's lock and stay in its cache. */
+typedef struct {
+    PagePool *pool;
+    Block pages;
+} Stock;
+
+bool ktour_block_extend(Block *block, Stock *stock);
+void ktour_block_release(Block *block, Stock *stock);
+void ktour_stock_return(Stock *stock);
+
+/* Leaves `other` empty. Nothing more can be added to the last page of either. */
+static inline void block_take_over(Block *block, Block *other)
 {
-    const size_t state_bytes =
-        count_size(wanted->bits) + (wanted->first == KEYS_LISTED ? sizeof(Key) : 0);
-    if ((size_t)(block->end - block->free) < sizeof(Run) + state_bytes &&
-        !ktour_block_extend(block, pool))
+    if (other->page_count == 0)
+        return;
+    other->oldest->next = block->newest;
+    *block = (Block){other->newest, block->newest ? block->oldest : other->oldest,
+                     block->page_count + other->page_count, NULL, NULL};
+    *other = (Block){0};
+}
+
+/* Room for a run like `wanted`, with fewer states if the page ends. NULL if memory runs out. */
+static inline Run *block_add_run(Block *block, Stock *stock, const Run *wanted)
+{
+    const size_t state_bytes = count_size(wanted->bits) + wanted->key_size;
+    const size_t overhead = sizeof(Run) + (wanted->key_size ? sizeof(Key) : 0);
+    if ((size_t)(block->end - block->free) < overhead + state_bytes &&
+        !ktour_block_extend(block, stock))
         return NULL;
-    const size_t room = (size_t)(block->end - block->free) - sizeof(Run);
+    const size_t room = (size_t)(block->end - block->free) - overhead;
     Run *run = (Run *)(void *)block->free;
     *run = *wanted;
     if (run->count * state_bytes > room)
         run->count = (uint32_t)(room / state_bytes);
-    block->free += (sizeof(Run) + run->count * state_bytes + _Alignof(Run) - 1) & -_Alignof(Run);
+    block->free += (sizeof(Run) + keys_offset(run) + run->count * run->key_size + sizeof(Key) - 1) &
+                   -sizeof(Key);
     return run;
 }
+
+/* The one state before any edge is chosen. NULL if memory runs out. */
+const Run *ktour_first_list(Block *block, Stock *stock);
 
 #endif

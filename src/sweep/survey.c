@@ -28,22 +28,22 @@ static double power(double base, uint32_t exponent)
 
 /* The pairings that a pattern can have: on a planar board only those that do not cross, and on a
  * narrow one a share that falls with each pair. */
-static double possible_pairings(const Graph *graph, uint32_t pairs)
+static double possible_pairings(const Multigraph *graph, uint32_t pairs)
 {
-    if (graph->planar) {
+    if (graph->source->is_planar) {
         double catalan = 1;
         for (uint32_t i = 0; i < pairs; i++)
             catalan *= (4.0 * i + 2) / (i + 2);
         return catalan;
     }
-    const uint32_t width = graph->row_length < 8 ? graph->row_length : 8;
-    return pairing_count(pairs) * fmin(1, 1.45 * power(0.358 * power(1.139, width), pairs));
+    const uint32_t width = graph->source->breadth < 8 ? graph->source->breadth : 8;
+    return (double)pairing_count(pairs) * fmin(1, 1.45 * power(0.358 * power(1.139, width), pairs));
 }
 
 /* The states of a pattern grow in number with the layers, until they near all that are possible. */
-static void expect_states(const Graph *graph, uint32_t layer, double states[MAX_PAIRS + 1])
+static void expect_states(const Multigraph *graph, uint32_t layer, double states[MAX_PAIRS + 1])
 {
-    const uint32_t width = graph->row_length < 10 ? graph->row_length : 10;
+    const uint32_t width = graph->source->breadth < 10 ? graph->source->breadth : 10;
     double ways = (graph->terminals && !graph->twisted ? 0.027 : 0.011) * power(0.845, width) *
                   power(1.442, layer);
     for (uint32_t pairs = 0; pairs <= MAX_PAIRS; pairs++) {
@@ -54,17 +54,17 @@ static void expect_states(const Graph *graph, uint32_t layer, double states[MAX_
 }
 
 /* The size of a count, in units of 4 bytes. */
-static double expected_limbs(const Graph *graph, uint32_t layer)
+static double expected_limbs(const Multigraph *graph, uint32_t layer)
 {
-    const double bits_per_square = graph->planar ? 0.55 : fmin(1.25, 0.19 * graph->row_length);
+    const double bits_per_square = graph->source->is_planar ? 0.55 : fmin(1.25, 0.19 * graph->source->breadth);
     const double bits = bits_per_square * layer - 25;
     return bits > 64 ? 2 * ceil(bits / 64) : fmax(0.55, bits / 32);
 }
 
 /* The few pairings of a planar board lie far apart among the keys, and so miss the cache. */
-static double splice_effort(const Graph *graph, uint32_t pairs)
+static double splice_effort(const Multigraph *graph, uint32_t pairs)
 {
-    return graph->planar && pairs > 4 ? power(2.2, pairs - 4) : 1;
+    return graph->source->is_planar && pairs > 4 ? power(2.2, pairs - 4) : 1;
 }
 
 /* A long board cannot be cut when it turns out not to fit, so its estimate errs on the safe side.
@@ -79,11 +79,11 @@ static double splice_table_bytes(const double states[MAX_PAIRS + 1], const Budge
 {
     double keys = 0;
     for (uint32_t pairs = 0; pairs <= MAX_TABLE_PAIRS; pairs++)
-        keys += fmin(states[pairs], 5.0 * pairs * pairs * pairing_count(pairs));
-    return fmin(keys * sizeof(Key), (double)budget->limit / TABLES_SHARE);
+        keys += fmin(states[pairs], 5.0 * pairs * pairs * (double)pairing_count(pairs));
+    return fmin(keys * sizeof(NarrowKey), (double)budget->limit / TABLES_SHARE);
 }
 
-static void foresee(Survey *survey, const Graph *graph, const Budget *budget)
+static void foresee(Survey *survey, const Multigraph *graph, const Budget *budget)
 {
     const Filter *filter = &survey->filter;
     double per_pattern[MAX_PAIRS + 1], all_states[MAX_PAIRS + 1] = {0}, seconds = 0, peak = 0;
@@ -120,16 +120,16 @@ static ktour_status refuse_filter(const Site *site, Outcome outcome, ktour_error
     if (outcome == STOPPED)
         return sweep_stopped(error);
     if (outcome == TOO_SLOW)
-        return FAIL(error, KTOUR_BAD_INPUT, "the sweep would take over %.3g core-seconds",
-                    site->patience);
+        return REFUSE(error, CAUSE_TOO_SLOW, "the sweep would take over %.3g core-seconds",
+                    site->effort);
     if (outcome == TOO_WIDE)
-        return FAIL(error, KTOUR_BAD_INPUT,
-                    "the board is too wide to sweep: a frontier may have %d path ends, and %d "
+        return REFUSE(error, CAUSE_TOO_WIDE,
+"the board is too wide to sweep: a frontier may have %d path ends, and %d "
                     "degree patterns in a diagram of %d nodes",
                     2 * MAX_PAIRS, MAX_PATTERNS, MAX_NODES);
     if (site->budget->system_refused)
         return OUT_OF_MEMORY(error);
-    return FAIL(error, KTOUR_BAD_INPUT,
+    return REFUSE(error, CAUSE_MEMORY,
                 "the sweep needs more than %s of memory for its tables alone",
                 ktour_bytes_text((double)site->budget->limit).text);
 }
@@ -138,7 +138,7 @@ ktour_status ktour_survey_piece(Survey *survey, const Site *site, const Piece *p
                                 ktour_error *error)
 {
     const size_t layers = site->graph->size + (size_t)1;
-    const double most_work = fmax(0, fmin(site->patience / SECONDS_PER_NODE, 1e18));
+    const double most_work = fmax(0, fmin(site->effort / SECONDS_PER_NODE, 1e18));
     *survey = (Survey){0};
     const Outcome outcome = ktour_filter_build(&survey->filter, site->graph, piece,
                                                (uint64_t)most_work, site->budget, site->control);
@@ -164,25 +164,19 @@ ktour_status ktour_refuse_for_memory(const Site *site, double bytes, ktour_error
         return OUT_OF_MEMORY(error);
     const double limit = (double)site->budget->limit;
     if (bytes <= limit)
-        return FAIL(error, KTOUR_BAD_INPUT, "the sweep needs more than %s of memory",
+        return REFUSE(error, CAUSE_MEMORY, "the sweep needs more than %s of memory",
                     ktour_bytes_text(limit).text);
-    return FAIL(error, KTOUR_BAD_INPUT,
+    return REFUSE(error, CAUSE_MEMORY,
                 "the sweep needs about %s of memory, and cannot be split to fit in %s",
                 ktour_bytes_text(bytes).text, ktour_bytes_text(limit).text);
 }
 
-ktour_status ktour_refuse_for_time(const Site *site, double seconds, ktour_error *error)
-{
-    return FAIL(error, KTOUR_BAD_INPUT, "the sweep would take about %.3g core-seconds, over %.3g",
-                seconds, site->patience);
-}
-
 /* A cut is felt for about two rows. Each such stretch that is too large needs cuts of its own, and
  * their pieces multiply. */
-ktour_status ktour_survey_require_room(const Survey *survey, const Site *site, double room,
+ktour_status ktour_survey_in_pieces(const Survey *survey, const Site *site, double room, double *seconds,
                                        ktour_error *error)
 {
-    const uint32_t layers = survey->filter.layer_count, reach = 2 * site->graph->row_length;
+    const uint32_t layers = survey->filter.layer_count, reach = 2 * site->graph->source->breadth;
     double excess = room > 0 ? 1 : HUGE_VAL;
     for (uint32_t layer = 0; layer < layers && excess <= MOST_EXCESS; layer++) {
         if (survey->state_bytes[layer] <= room)
@@ -194,8 +188,8 @@ ktour_status ktour_survey_require_room(const Survey *survey, const Site *site, d
     }
     if (excess > MOST_EXCESS)
         return ktour_refuse_for_memory(site, survey->bytes, error);
-    const double seconds = survey->seconds * sqrt(excess);
-    return seconds > site->patience ? ktour_refuse_for_time(site, seconds, error) : KTOUR_OK;
+    *seconds = survey->seconds * sqrt(excess);
+    return KTOUR_OK;
 }
 
 typedef struct {
@@ -225,41 +219,35 @@ static void find_largest_shares(const Diagram *diagram, double per_end, Flow *fl
         largest[level] = fmax(shares[level][0], fmax(shares[level][1], shares[level][2]));
 }
 
-static double load_of(const Survey *survey, uint32_t layer, bool for_memory)
+static bool gains_edge(const Multigraph *graph, uint32_t vertex, uint32_t layer)
 {
-    return for_memory ? survey->state_bytes[layer]
-                      : survey->seconds_until[layer] - survey->seconds_until[layer - 1];
-}
-
-static bool gains_edge(const Graph *graph, uint32_t vertex, uint32_t layer)
-{
-    return graph->stages[layer - 1].touched >> ktour_sweep_graph_level(graph, vertex, layer) & 1;
+    return graph->stages[layer - 1].touched >> ktour_multigraph_level(graph, vertex, layer) & 1;
 }
 
 /* A cut divides the states exactly in the layers where the vertex's degree stays as it is. */
-static double load_divided(const Survey *survey, const Graph *graph, Cut cut, bool for_memory)
+static double bytes_divided(const Survey *survey, const Multigraph *graph, Cut cut)
 {
     uint32_t layer = cut.layer;
     while (!gains_edge(graph, cut.vertex, layer))
         layer--;
     double load = 0;
     do
-        load += load_of(survey, layer++, for_memory);
+        load += survey->state_bytes[layer++];
     while (layer <= cut.vertex && !gains_edge(graph, cut.vertex, layer));
     return load;
 }
 
-ktour_status ktour_survey_cut(const Survey *survey, const Site *site, bool for_memory, Cut *cut,
+ktour_status ktour_survey_cut(const Survey *survey, const Site *site, Cut *cut,
                               ktour_error *error)
 {
-    const Graph *graph = site->graph;
+    const Multigraph *graph = site->graph;
     uint32_t peak = 1;
     for (uint32_t layer = 2; layer < graph->size; layer++)
-        if (load_of(survey, layer, for_memory) > load_of(survey, peak, for_memory))
+        if (survey->state_bytes[layer] > survey->state_bytes[peak])
             peak = layer;
     const Diagram *diagram = survey->filter.layers[peak];
     if (graph->size <= 2 || pattern_count(diagram) <= 1)
-        return KTOUR_NO;
+        return ktour_refuse_for_memory(site, survey->bytes, error);
 
     Flow *flows = ktour_budget_take(site->budget, diagram->node_count * sizeof(Flow));
     if (!flows)
@@ -275,11 +263,11 @@ ktour_status ktour_survey_cut(const Survey *survey, const Site *site, bool for_m
             continue;
         const Cut candidate = {.vertex = vertex, .layer = peak};
         const double gain =
-            (0.999 - largest[level++]) * load_divided(survey, graph, candidate, for_memory);
+            (0.999 - largest[level++]) * bytes_divided(survey, graph, candidate);
         if (gain > best) {
             best = gain;
             *cut = candidate;
         }
     }
-    return best > 0 ? KTOUR_OK : KTOUR_NO;
+    return best > 0 ? KTOUR_OK : ktour_refuse_for_memory(site, survey->bytes, error);
 }

@@ -11,10 +11,10 @@
 
 /* One sweep's graph and limits. */
 typedef struct {
-    const Graph *graph;
+    const Multigraph *graph;
     Budget *budget;
     Control *control;
-    double patience;
+    double effort; /* the most seconds for a survey */
 } Site;
 
 typedef struct {
@@ -31,19 +31,18 @@ ktour_status ktour_survey_piece(Survey *survey, const Site *site, const Piece *p
                                 ktour_error *error);
 void ktour_survey_free(Survey *survey, Budget *budget);
 
-/* Refuses a piece that cuts cannot bring down to `room` bytes of states at a bearable price,
- * or within the patience. */
-ktour_status ktour_survey_require_room(const Survey *survey, const Site *site, double room,
+/* The seconds that a piece takes with `room` bytes for its states. Refuses one that cuts cannot
+ * bring down to that at a bearable price. */
+ktour_status ktour_survey_in_pieces(const Survey *survey, const Site *site, double room, double *seconds,
                                        ktour_error *error);
 
-/* Finds the cut that does most for the peak of memory, or else for the time; its degree is left
- * open. KTOUR_NO if none divides the piece. */
-ktour_status ktour_survey_cut(const Survey *survey, const Site *site, bool for_memory, Cut *cut,
+/* Finds the cut that does most for the peak of memory; its degree is left open. Refuses a piece
+ * that none divides. */
+ktour_status ktour_survey_cut(const Survey *survey, const Site *site, Cut *cut,
                               ktour_error *error);
 
 /* The refusal of work that needs about `bytes`. */
 ktour_status ktour_refuse_for_memory(const Site *site, double bytes, ktour_error *error);
-ktour_status ktour_refuse_for_time(const Site *site, double seconds, ktour_error *error);
 
 static inline ktour_status sweep_stopped(ktour_error *error)
 {

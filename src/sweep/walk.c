@@ -71,14 +71,6 @@ static Cursor first_cursor(const Passage *passage, uint32_t index)
                     index};
 }
 
-/* For a value within ALL_ENDS. The portable build has no instruction for it. */
-static inline uint32_t count_ends(Pattern ends)
-{
-    ends = (ends + (ends >> 2)) & UINT64_C(0x3333333333333333);
-    ends = (ends + (ends >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
-    return (uint32_t)(ends * UINT64_C(0x0101010101010101) >> 56);
-}
-
 /* A level that the path filled up was an end before. */
 static inline uint32_t place_of(Pattern pattern, Landing landing)
 {
@@ -151,7 +143,7 @@ static bool visit_tails(const Walk *walk, Pattern head, NodeId node, uint32_t ra
     const uint32_t count = (past < walk->end ? past : walk->end) - begin;
     const Tail *tails = tails_of(passage->to_tails, node) + (begin - rank);
     if (!scratch_reserve(&walker->matches, (2 + count * (1 + cursor_count)) * sizeof(Match),
-                         walker->gatherer.pool->budget))
+                         walker->gatherer.stock.pool->budget))
         return false;
 
     Match *heads = (Match *)walker->matches.data + 1;

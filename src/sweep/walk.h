@@ -7,10 +7,6 @@
 #include "sweep/gather.h"
 #include "sweep/tails.h"
 
-enum {
-    MAX_CHOICES = 1 + MAX_LINKS + MAX_LINKS * (MAX_LINKS - 1) / 2
-};
-
 /* Two bits for the degree at each level, the last level lowest. */
 typedef uint64_t Pattern;
 

@@ -101,7 +101,7 @@ TEST(squares_in_every_word_take_part)
 }
 
 /* The definition in docs/ledger.md, word for word. */
-static bool is_viable(const Graph *graph, const Opening *path, uint32_t *freedom)
+static bool is_viable(const Bitboards *graph, const Opening *path, uint32_t *freedom)
 {
     static const uint32_t by_ways[] = {0, 0, 0, 3, 9, 14, 18, 22, 25};
     Bits unvisited = graph->all;
@@ -121,7 +121,7 @@ static bool is_viable(const Graph *graph, const Opening *path, uint32_t *freedom
 
 static void expect_prefixes(const BacktrackPlan *plan, Opening path, uint32_t moves, uint64_t *next)
 {
-    const Graph *graph = &plan->forest.graph;
+    const Bitboards *graph = &plan->forest.graph;
     uint32_t freedom = 0;
     if (!is_viable(graph, &path, &freedom))
         return;

@@ -1,0 +1,27 @@
+/* A graph as bitboards. */
+#ifndef KTOUR_BACKTRACK_BITBOARDS_H
+#define KTOUR_BACKTRACK_BITBOARDS_H
+
+#include "backtrack/bits.h"
+
+typedef struct {
+    uint32_t size;
+    VertexSet all;
+    VertexSet colours[2]; /* empty if the graph has none */
+    Square squares[MAX_VERTICES];
+    VertexSet neighbours[MAX_VERTICES];
+} Bitboards;
+
+/* Refuses more than MAX_VERTICES. */
+ktour_status ktour_check_bitboard_size(uint32_t vertices, ktour_error *error);
+ktour_status ktour_bitboards_init(Bitboards *bitboards, const Graph *graph, ktour_error *error);
+
+/* The first squares of some tours, and where those tours may end. */
+typedef struct {
+    uint32_t length; /* at least 1 */
+    uint8_t path[MAX_VERTICES];
+    VertexSet ends;
+    VertexSet double_ends; /* among `ends`; a tour that ends on one counts twice */
+} Opening;
+
+#endif

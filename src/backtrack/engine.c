@@ -1,0 +1,124 @@
+/* The backtracker as an engine. */
+#include "graph/engine.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "backtrack/backtrack.h"
+
+static ktour_status make_plan(const Term *term, const PlanLimits *limits, Control *control,
+                              void **plan, ktour_error *error)
+{
+    (void)control;
+    BacktrackPlan *made = NULL;
+    const ktour_status status =
+        term->symmetry == IDENTITY
+            ? ktour_backtrack_plan(term, limits->check != NULL, &made, error)
+            : FAIL(error, KTOUR_BAD_INPUT, "backtracking cannot count symmetric tours");
+    *plan = made;
+    return status;
+}
+
+/* How many prefixes a count should have, if all of it were backtracking. */
+static double wanted_prefixes(double seconds, const Sharing *sharing)
+{
+    /* A second each, until the ledger has a million lines; after that, a minute each. */
+    const double by_time = fmax(fmin(seconds, 1 << 19), fmin(seconds / 60, 1 << 22));
+    /* Enough to even out among the workers, but none so short that its bookkeeping shows. */
+    const double workers = sharing->for_ledger ? 32 : sharing->threads;
+    const double by_workers = fmin(128 * workers, seconds / (sharing->for_ledger ? 0.01 : 0.002));
+    return fmax(fmax(by_time, by_workers), sharing->for_ledger ? 32.0 * sharing->shards : 1);
+}
+
+static ktour_status cut_plan(void *untyped, const Sharing *sharing, Control *control,
+                             ktour_error *error)
+{
+    BacktrackPlan *plan = untyped;
+    if (sharing->has_depth)
+        return ktour_backtrack_cut_at(plan, (Reach){sharing->depth, 0}, control, error);
+    const double in_all = sharing->share > 0 ? plan->seconds / sharing->share : 0;
+    return ktour_backtrack_cut_into(
+        plan, (uint64_t)(sharing->share * wanted_prefixes(in_all, sharing)), control, error);
+}
+
+static void free_plan(void *plan)
+{
+    ktour_backtrack_plan_free(plan);
+}
+
+static Cost cost_of(const void *untyped)
+{
+    const BacktrackPlan *plan = untyped;
+    return (Cost){.units = plan->prefixes.count,
+                  .seconds = plan->seconds,
+                  .counter_bytes = (double)ktour_useful_memo_bytes(plan),
+                  .plan_bytes = sizeof *plan + plan->forest.count * sizeof(Root)};
+}
+
+static double unit_seconds(const void *untyped, uint64_t unit)
+{
+    const BacktrackPlan *plan = untyped;
+    return plan->seconds * ktour_backtrack_share(plan, unit);
+}
+
+static const char *difference(const void *plan)
+{
+    (void)plan;
+    return "from other squares and without symmetry";
+}
+
+static json_t *save_plan(const void *plan)
+{
+    return ktour_backtrack_plan_save(plan);
+}
+
+static ktour_status load_plan(const Term *term, const json_t *saved, void **plan,
+                              ktour_error *error)
+{
+    BacktrackPlan *loaded = NULL;
+    const ktour_status status = term->symmetry == IDENTITY
+                                    ? ktour_backtrack_plan_load(term, saved, &loaded, error)
+                                    : FAIL(error, KTOUR_BAD_INPUT, "its plan is malformed");
+    *plan = loaded;
+    return status;
+}
+
+static Teamwork teamwork(const void *plan)
+{
+    return ktour_is_worth_sharing(plan) ? ONE_COUNTER : COUNTER_FOR_EACH_THREAD;
+}
+
+static ktour_status open_counter(void *plan, const Means *means, void **counter, ktour_error *error)
+{
+    Searcher *searcher = *counter = malloc(sizeof *searcher);
+    if (!searcher)
+        return OUT_OF_MEMORY(error);
+    ktour_searcher_init(searcher, plan, ktour_best_variant(), 0, means->memory, means->control);
+    return means->threads == 1 || ktour_searcher_share(searcher) ? KTOUR_OK : OUT_OF_MEMORY(error);
+}
+
+static ktour_status count_unit(void *counter, uint64_t unit, mpz_t count, ktour_error *error)
+{
+    return ktour_search(counter, unit, count, error);
+}
+
+static void close_counter(void *counter)
+{
+    if (counter)
+        ktour_searcher_free(counter);
+    free(counter);
+}
+
+const Engine ktour_backtracker = {.name = "backtrack",
+                                  .ledger_format = 1, .plan = make_plan,
+                                  .cut = cut_plan,
+                                  .free = free_plan,
+                                  .cost = cost_of,
+                                  .unit_seconds = unit_seconds,
+                                  .difference = difference,
+                                  .save = save_plan,
+                                  .load = load_plan,
+                                  .teamwork = teamwork,
+                                  .open = open_counter,
+                                  .count = count_unit,
+                                  .close = close_counter};

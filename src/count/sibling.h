@@ -1,0 +1,13 @@
+/* Shards make their plans apart, and versions plan differently. So that an array which one version
+ * began can be finished by another, a new shard takes over the plan of such a shard beside it. */
+#ifndef KTOUR_COUNT_SIBLING_H
+#define KTOUR_COUNT_SIBLING_H
+
+#include "count/tally.h"
+
+/* Looks in the directory of `path` for a ledger of the question in as many shards. Loads its plan if
+ * another version made that, and says so in `is_loaded`. */
+ktour_status ktour_take_siblings_plan(const char *path, const Question *question, Shard shard,
+                                      Plan *plan, bool *is_loaded, ktour_error *error);
+
+#endif

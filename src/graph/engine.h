@@ -1,0 +1,89 @@
+/* What every way of counting offers: to plan a term, cut it into numbered units whose counts add up
+ * to it, count those, and state them in a ledger.
+ *
+ * Times are those of one nominal core, worked out from sizes and never measured, so that the same
+ * term and options give the same units on every machine. */
+#ifndef KTOUR_GRAPH_ENGINE_H
+#define KTOUR_GRAPH_ENGINE_H
+
+#include <stdio.h>
+
+#include <gmp.h>
+#include <jansson.h>
+
+#include "base/control.h"
+#include "graph/term.h"
+
+typedef struct {
+    uint64_t memory;   /* that counting may take */
+    double patience;   /* a plan that would take longer may be refused; may be INFINITY */
+    double effort;     /* likewise one that takes longer than this to make */
+    const void *check; /* a plan of the same engine and term, which this one must differ from */
+    uint32_t processes; /* that will each make the plan and its tables; 0 means 1 */
+} PlanLimits;
+
+/* Who will share the units. */
+typedef struct {
+    double share; /* this term's, of the time of the whole count */
+    bool for_ledger;
+    uint32_t shards;
+    uint32_t ranks, threads; /* in all; a ledger's units do not depend on them */
+    bool has_depth;
+    uint32_t depth;
+} Sharing;
+
+typedef struct {
+    uint64_t units;
+    double seconds;
+    double longest_seconds; /* of a unit, if all threads work on each; else 0 */
+    double counter_bytes;   /* that a counter can put to use */
+    uint64_t plan_bytes;    /* that the plan holds */
+} Cost;
+
+typedef enum {
+    COUNTER_FOR_EACH_THREAD,
+    ONE_COUNTER, /* on which each thread counts units of its own */
+    ONE_UNIT     /* at a time, on all threads */
+} Teamwork;
+
+typedef struct {
+    uint32_t threads;
+    uint64_t memory;
+    Control *control;
+} Means;
+
+typedef struct {
+    const char *name;   /* as in --engine */
+    const char *method; /* what tells it from others of that name */
+    uint32_t ledger_format; /* the first that can hold its plans */
+
+    /* KTOUR_BAD_INPUT, with a cause, for a term that is past the limits. The term must outlive the
+     * plan, which is NULL after a failure. */
+    ktour_status (*plan)(const Term *term, const PlanLimits *limits, Control *control, void **plan,
+                         ktour_error *error);
+    ktour_status (*cut)(void *plan, const Sharing *sharing, Control *control, ktour_error *error);
+    /* Frees all that counting can work out again. May be NULL. */
+    void (*shed)(void *plan);
+    void (*free)(void *plan);
+
+    Cost (*cost)(const void *plan);
+    double (*unit_seconds)(const void *plan, uint64_t unit);
+    /* How a plan made with `check` differs from that one: "from the far end". */
+    const char *(*difference)(const void *plan);
+
+    /* NULL if memory runs out. Loading distrusts its input. */
+    json_t *(*save)(const void *plan);
+    bool (*recognises)(const json_t *saved); /* among those of its name; NULL for all */
+    ktour_status (*load)(const Term *term, const json_t *saved, void **plan, ktour_error *error);
+
+    /* A counter keeps what serves from one unit to the next, within the means' memory. The means'
+     * threads are those that will use it. After a stop or a failure, it is spent. */
+    Teamwork (*teamwork)(const void *plan);
+    ktour_status (*open)(void *plan, const Means *means, void **counter, ktour_error *error);
+    ktour_status (*count)(void *counter, uint64_t unit, mpz_t count, ktour_error *error);
+    void (*close)(void *counter);
+} Engine;
+
+extern const Engine ktour_backtracker, ktour_plain_sweep, ktour_halves;
+
+#endif

@@ -1,0 +1,69 @@
+/* A simple undirected graph and its symmetries: all that the engines know of a board. */
+#ifndef KTOUR_GRAPH_GRAPH_H
+#define KTOUR_GRAPH_GRAPH_H
+
+#include "board/symmetry.h"
+
+/* From 0, in the order of their names. */
+typedef uint32_t Vertex;
+#define NO_VERTEX UINT32_MAX
+
+enum {
+    MAX_DEGREE = MAX_MOVES
+};
+
+/* A bit for each Symmetry in a group. */
+typedef uint32_t SymmetrySet;
+
+typedef struct {
+    uint32_t size;
+    Square *names;             /* by which problems and ledgers know the vertices */
+    uint32_t *first_neighbour; /* for each vertex, and one more */
+    Vertex *neighbours;
+    uint8_t *colours; /* 0 or 1, and different at the ends of each edge; or NULL */
+
+    SymmetrySet symmetries;
+    Vertex *images[MAX_SYMMETRIES]; /* for each of them but the identity */
+
+    /* Two different orders in which few vertices at a time have neighbours both before and after. */
+    Vertex *orders[2];
+    /* For estimates: about how many vertices of those orders lie abreast. */
+    uint32_t breadth;
+    bool is_planar;
+
+    uint64_t bytes;
+} Graph;
+
+void ktour_plain_graph_free(Graph *graph);
+
+/* NO_VERTEX if there is none. */
+Vertex ktour_vertex_named(const Graph *graph, Square name);
+
+bool ktour_is_edge(const Graph *graph, Vertex one, Vertex other);
+
+/* The members of `group` that leave the vertex where it is. */
+SymmetrySet ktour_fixing(const Graph *graph, SymmetrySet group, Vertex vertex);
+
+static inline uint32_t degree_of(const Graph *graph, Vertex vertex)
+{
+    return graph->first_neighbour[vertex + 1] - graph->first_neighbour[vertex];
+}
+
+static inline const Vertex *neighbours_of(const Graph *graph, Vertex vertex)
+{
+    return graph->neighbours + graph->first_neighbour[vertex];
+}
+
+static inline Vertex image_of(const Graph *graph, Symmetry symmetry, Vertex vertex)
+{
+    return symmetry == IDENTITY ? vertex : graph->images[symmetry][vertex];
+}
+
+static inline bool has_symmetry(SymmetrySet group, uint32_t symmetry)
+{
+    return group >> symmetry & 1;
+}
+
+#define ONLY_IDENTITY ((SymmetrySet)1 << IDENTITY)
+
+#endif

@@ -1,0 +1,313 @@
+/* Each frontier vertex has a range of degrees. Multiplying polynomials over the frontier gives, for
+ * each number of ends, the patterns, and a Bethe estimate of the sets of edges that make them. A
+ * pattern's states are limited both by its pairings and by its sets of edges.
+ *
+ * The constants are fitted to boards from 7x7 to 10x10. They steer plans, and no count depends on
+ * them. Shards plan apart and must agree, so there is no arithmetic here but what IEEE 754 fixes:
+ * the four operations and square roots. */
+#include "halves/model.h"
+
+#include <math.h>
+
+#include "base/random.h"
+
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#endif
+
+/* The weight of an edge's end, and of an edge to the hub. */
+static const double EDGE_END = 0.7;
+static const double HUB_EDGE = 0.75;
+/* Factors of the sets: for each vertex that is gone, each active one, and each of degree 1. */
+static const double GONE_FACTOR = 1;
+static const double ACTIVE_FACTOR = 1;
+static const double END_FACTOR = 1;
+/* Of a pattern's sets to the power 3/4, and of its pairings for each pair. */
+static const double STATES_OF_SETS = 1.2;
+static const double PAIRING_SHARE = 1;
+static const double BALANCE_SPREAD = 0.85;
+static const double PEAK_FACTOR = 2;
+static const double SECONDS_PER_STATE = 1e-9;
+static const double SECONDS_PER_TERM = 2.5e-9;
+static const double SECONDS_PER_PATTERN = 80e-9;
+static const double SECONDS_PER_SORTED = 40e-9;
+static const double SECONDS_PER_JOINED = 6e-9, SECONDS_PER_TABLE_PATTERN = 110e-9;
+static const double BYTES_PER_STATE = 6, BYTES_PER_TABLE_PATTERN = 20;
+/* The chance that a rule's comparison is a tie. */
+static const double TIE[RULES] = {0.45, 0.3};
+
+enum {
+    MOST_ENDS = 31 /* more are not told apart */
+};
+
+/* By the number of ends. */
+typedef struct {
+    uint32_t top;
+    double patterns[MOST_ENDS + 1], sets[MOST_ENDS + 1];
+} Census;
+
+/* A half, some way through an order. */
+typedef struct {
+    const Bisection *bisection;
+    const Outline *outline;
+    uint32_t half;
+    const uint8_t *position; /* of each vertex in the order */
+    const uint8_t *fixed;    /* each vertex's degree in the first half, or ANY_DEGREE */
+    uint32_t done;           /* how many of the order are */
+} Moment;
+
+static uint64_t hash_of(uint64_t number)
+{
+    return random_next(&(Random){number});
+}
+
+void ktour_outline(Outline *outline, const Bisection *bisection)
+{
+    const Network *network = bisection->network;
+    for (uint32_t half = 0; half < HALVES; half++) {
+        /* The second half goes by its image, so that the memo serves both if they are alike. */
+        const uint32_t view = half == SECOND_HALF ? bisection->swap : 0;
+        outline->keys[half] = hash_of(view ? FIRST_HALF : half);
+        outline->member_counts[half] = 0;
+        for (uint32_t vertex = 0; vertex < network->size; vertex++) {
+            HalfVertex own = {.least_degree = 2};
+            for (const Arc *arc = network->arcs[vertex];
+                 arc < network->arcs[vertex] + network->degrees[vertex]; arc++) {
+                if (bisection->half_of[arc->edge] != half)
+                    own.least_degree -= own.least_degree > 0;
+                else if (arc->to == network->size)
+                    own.hub_edges++;
+                else
+                    own.neighbours[own.neighbour_count++] = arc->to;
+                if (bisection->half_of[arc->edge] == half && bisection->sides[vertex] == SEPARATOR)
+                    outline->keys[half] += hash_of(HALVES + MAX_NETWORK + ktour_edge_image(network, view, arc->edge));
+            }
+            own.key = hash_of(HALVES + network->images[view][vertex]);
+            outline->vertices[half][vertex] = own;
+            if (bisection->sides[vertex] != !half)
+                outline->members[half][outline->member_counts[half]++] = (uint8_t)vertex;
+        }
+    }
+    ktour_find_respected(&outline->respected, bisection);
+}
+
+static double sets_at(uint32_t edges, uint32_t degree)
+{
+    if (degree == 0)
+        return 1;
+    return degree == 1 ? edges * EDGE_END : edges * (edges - 1.0) / 2 * EDGE_END * EDGE_END;
+}
+
+/* By a vertex with these numbers of sets for each degree. */
+static void multiply(Census *census, const double sets[3])
+{
+    const double even_patterns = (sets[0] > 0) + (sets[2] > 0), even_sets = sets[0] + sets[2];
+    const double odd_patterns = sets[1] > 0, odd_sets = END_FACTOR * sets[1];
+    census->top += sets[1] > 0 && census->top < MOST_ENDS;
+    for (uint32_t ends = census->top; ends > 0; ends--) {
+        census->patterns[ends] =
+            even_patterns * census->patterns[ends] + odd_patterns * census->patterns[ends - 1];
+        census->sets[ends] = even_sets * census->sets[ends] + odd_sets * census->sets[ends - 1];
+    }
+    census->patterns[0] *= even_patterns;
+    census->sets[0] *= even_sets;
+}
+
+static void list_sets(const Moment *moment, uint32_t vertex, uint32_t taken, uint32_t left,
+                      double sets[3])
+{
+    const uint32_t fixed = moment->fixed[vertex];
+    const uint32_t most = fixed == ANY_DEGREE ? 2 : degree_in_half(moment->half, fixed);
+    const uint32_t least = fixed == ANY_DEGREE ? moment->outline->vertices[moment->half][vertex].least_degree : most;
+    for (uint32_t degree = 0; degree <= 2; degree++)
+        sets[degree] = degree <= most && degree + left >= least ? sets_at(taken, degree) : 0;
+}
+
+/* With two colours, their degrees must balance, which only a share of the patterns do. */
+static double balanced_share(const Network *network, const Census *census)
+{
+    return network->is_bipartite ? 1 / sqrt(1 + BALANCE_SPREAD * census->top) : 1;
+}
+
+typedef struct {
+    double states, patterns, sets;
+} Sum;
+
+/* `shift` more ends are taken for granted. */
+static Sum add_up(const Census *census, uint32_t shift, double factor, double share)
+{
+    Sum sum = {0};
+    double pairings = 1;
+    for (uint32_t all = 0; all <= census->top + shift; all += 2) {
+        pairings *= all > 2 ? PAIRING_SHARE * (all - 1) : 1;
+        const double patterns = all < shift ? 0 : share * census->patterns[all - shift];
+        if (patterns == 0)
+            continue;
+        const double sets = factor * census->sets[all - shift], root = sqrt(sets / patterns);
+        const double reach = STATES_OF_SETS * root * sqrt(root);
+        const double each = reach * pairings / (reach + pairings);
+        sum.states += patterns * each;
+        sum.patterns += patterns * (each < 1 ? each : 1);
+        sum.sets += sets;
+    }
+    return sum;
+}
+
+static LayerSize size_of_layer(const Moment *moment, uint64_t key)
+{
+    const Network *network = moment->bisection->network;
+    Census census = {.patterns = {1}, .sets = {1}};
+    double factor = 1, sets[3], finished[MAX_SEPARATOR][3];
+    uint32_t finished_count = 0, hub_edges = 0, edge_ends = 0;
+    for (uint32_t member = 0; member < moment->outline->member_counts[moment->half]; member++) {
+        const uint32_t vertex = moment->outline->members[moment->half][member];
+        const HalfVertex *own = &moment->outline->vertices[moment->half][vertex];
+        uint32_t earlier = 0;
+        for (uint32_t i = 0; i < own->neighbour_count; i++)
+            earlier += moment->position[own->neighbours[i]] < moment->done;
+        const uint32_t all = own->neighbour_count;
+        const bool is_inner = moment->bisection->sides[vertex] == moment->half;
+        const bool is_done = moment->position[vertex] < moment->done ||
+                             (is_inner && all > 0 && earlier == all && own->hub_edges == 0);
+        edge_ends += is_done ? all : earlier;
+        hub_edges += is_done ? own->hub_edges : 0;
+        const uint32_t usable = all < own->least_degree ? all + own->hub_edges : all;
+        if (is_done && is_inner) {
+            factor *= GONE_FACTOR * sets_at(usable, 2);
+        } else if (is_done && usable > 0) {
+            list_sets(moment, vertex, usable, 0, finished[finished_count++]);
+        } else if (!is_done && earlier > 0) {
+            list_sets(moment, vertex, earlier, all - earlier + own->hub_edges, sets);
+            multiply(&census, sets);
+            factor *= ACTIVE_FACTOR;
+        }
+    }
+    double per_edge = 1 / (1 + EDGE_END * EDGE_END);
+    for (uint32_t edges = edge_ends / 2; edges > 0; edges /= 2, per_edge *= per_edge)
+        factor *= edges % 2 ? per_edge : 1;
+    const double hub = HUB_EDGE * hub_edges;
+    multiply(&census, (double[]){1, hub, hub_edges > 1 ? hub * hub / 2 : 0});
+
+    const Census active = census;
+    double peak_factor = factor, table_patterns = 0;
+    uint32_t peak_ends = 0;
+    for (uint32_t i = 0; i < finished_count; i++) {
+        multiply(&census, finished[i]);
+        peak_ends += finished[i][1] > 0;
+        peak_factor *=
+            finished[i][1] > 0 ? END_FACTOR * finished[i][1] : finished[i][0] + finished[i][2];
+    }
+    for (uint32_t ends = 0; ends <= active.top; ends++)
+        table_patterns += active.patterns[ends];
+    /* For one choice of the finished degrees, the fewer the active vertices, the likelier it is
+     * that they balance. */
+    const double share = balanced_share(network, &census);
+    const double active_share = balanced_share(network, &active);
+    const Sum all = add_up(&census, 0, factor, share);
+    const Sum peak = add_up(&active, peak_ends, peak_factor * active_share / share, active_share);
+    return (LayerSize){key,
+                       (float)all.states,
+                       (float)all.patterns,
+                       (float)fmin(all.sets, 1e37),
+                       (float)fmin(PEAK_FACTOR * peak.states, all.states),
+                       (float)fmin(table_patterns, all.patterns),
+                       census.top};
+}
+
+static LayerSize recall_layer(const Moment *moment, uint64_t key, LayerSize *memo)
+{
+    if (!memo)
+        return size_of_layer(moment, key);
+    LayerSize *known = &memo[key % REMEMBERED_LAYERS];
+    if (known->key != key)
+        *known = size_of_layer(moment, key);
+    return *known;
+}
+
+static bool takes_edges(const Moment *moment, uint32_t vertex)
+{
+    const HalfVertex *own = &moment->outline->vertices[moment->half][vertex];
+    for (uint32_t i = 0; i < own->neighbour_count; i++)
+        if (moment->position[own->neighbours[i]] >= moment->done)
+            return true;
+    return own->hub_edges > 0;
+}
+
+/* Each state goes into as many sums as a set of edges can be continued. */
+static double stage_seconds(const LayerSize *before, const LayerSize *after)
+{
+    const double terms = (double)before->states * (double)after->sets / ((double)before->sets + 1);
+    return (double)after->states * SECONDS_PER_STATE + terms * SECONDS_PER_TERM +
+           (double)after->patterns * SECONDS_PER_PATTERN;
+}
+
+static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline, uint32_t known,
+                                 const Rules *rules, Weight weight, double most_seconds, LayerSize *memo)
+{
+    const Bisection *bisection = moments->bisection;
+    LayerSize sizes[HALVES] = {{outline->keys[0], .sets = 1}, {outline->keys[1], .sets = 1}};
+    double tied[RULES] = {1, 1}, kept = 1, table_patterns = 0;
+    Forecast forecast = {0};
+    for (uint32_t i = 0, depth = 0; i < bisection->network->size && forecast.seconds <= most_seconds; i++) {
+        const uint32_t vertex = bisection->order[i], side = bisection->sides[vertex];
+        if (side == SEPARATOR && depth++ >= known) {
+            for (Rule rule = SWAP_RULE; rule < RULES; rule++)
+                if (rules->completed_by[depth - 1][rule].exists && !weight.is_doubled[rule])
+                    tied[rule] *= TIE[rule];
+            kept = (1 + tied[SWAP_RULE]) * (1 + tied[KEEP_RULE]) / 4;
+        }
+        for (uint32_t half = 0; half < HALVES; half++) {
+            moments[half].done = i + 1;
+            const bool is_work = side != !half && takes_edges(&moments[half], vertex);
+            if (!is_work && side != SEPARATOR)
+                continue;
+            const LayerSize before = sizes[half];
+            const LayerSize *size = &sizes[half];
+            sizes[half] = recall_layer(&moments[half], before.key ^ outline->vertices[half][vertex].key, memo);
+            forecast.seconds += kept * (is_work ? stage_seconds(&before, size)
+                                                : (double)size->patterns * SECONDS_PER_SORTED);
+            table_patterns += (double)size->table_patterns;
+            const double held = BYTES_PER_STATE * (double)(before.peak_states + size->peak_states +
+                                                           sizes[!half].peak_states);
+            if (held > forecast.bytes_at[depth])
+                forecast.bytes_at[depth] = held;
+            if (held > forecast.bytes)
+                forecast.bytes = held;
+            if (size->most_ends > forecast.most_ends)
+                forecast.most_ends = size->most_ends;
+        }
+    }
+    forecast.seconds += kept * SECONDS_PER_JOINED * (double)(sizes[0].states + sizes[1].states);
+    forecast.table_seconds = table_patterns * SECONDS_PER_TABLE_PATTERN;
+    forecast.table_bytes = table_patterns * BYTES_PER_TABLE_PATTERN;
+    return forecast;
+}
+
+static Forecast forecast_for(const Bisection *bisection, const Outline *outline,
+                             const Degrees *degrees, double most_seconds, LayerSize *memo)
+{
+    uint8_t position[MAX_NETWORK], fixed[MAX_NETWORK];
+    for (uint32_t i = 0, depth = 0; i < bisection->network->size; i++) {
+        const uint32_t vertex = bisection->order[i];
+        const bool is_fixed = bisection->sides[vertex] == SEPARATOR && depth < degrees->length;
+        position[vertex] = (uint8_t)i;
+        fixed[vertex] = is_fixed ? degrees->degrees[depth++] : ANY_DEGREE;
+    }
+    Rules rules;
+    ktour_rules_from(&rules, bisection, &outline->respected);
+    Moment moments[HALVES] = {{bisection, outline, FIRST_HALF, position, fixed, 0},
+                              {bisection, outline, SECOND_HALF, position, fixed, 0}};
+    return forecast_moments(moments, outline, degrees->length, &rules, ktour_weigh(&rules, degrees), most_seconds, memo);
+}
+
+Forecast ktour_forecast_order(const Bisection *bisection, const Outline *outline, double most_seconds, LayerSize *memo)
+{
+    return forecast_for(bisection, outline, &(Degrees){0}, most_seconds, memo);
+}
+
+Forecast ktour_forecast(const Bisection *bisection, const Degrees *degrees)
+{
+    Outline outline;
+    ktour_outline(&outline, bisection);
+    return forecast_for(bisection, &outline, degrees, HUGE_VAL, NULL);
+}

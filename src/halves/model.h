@@ -1,0 +1,59 @@
+/* What counting by a bisection will cost, foreseen from the degrees that each frontier allows. */
+#ifndef KTOUR_HALVES_MODEL_H
+#define KTOUR_HALVES_MODEL_H
+
+#include "halves/weights.h"
+#include "sweep/pairing.h"
+
+typedef struct {
+    double seconds;                     /* of a nominal core */
+    double bytes;                       /* of the states at their peak */
+    double table_seconds, table_bytes;  /* of the transitions, which all units share */
+    double bytes_at[MAX_SEPARATOR + 1]; /* the peak while so many degrees are known */
+    uint32_t most_ends;                 /* that a frontier could have */
+} Forecast;
+
+/* Of one half, for all degrees of its finished vertices. */
+typedef struct {
+    uint64_t key;
+    float states, patterns, sets; /* of edges */
+    float peak_states;            /* for the degrees that have the most */
+    float table_patterns;
+    uint32_t most_ends;
+} LayerSize;
+
+enum {
+    REMEMBERED_LAYERS = 1 << 12
+};
+
+/* A vertex, as one half has it. */
+typedef struct {
+    uint8_t neighbours[MAX_DEGREE], neighbour_count, hub_edges;
+    uint8_t least_degree;
+    uint64_t key;
+} HalfVertex;
+
+/* What a forecast needs of a bisection beside its order. */
+typedef struct {
+    HalfVertex vertices[HALVES][MAX_NETWORK];
+    uint8_t members[HALVES][MAX_NETWORK], member_counts[HALVES];
+    uint64_t keys[HALVES]; /* hashes of their edges */
+    Respected respected;
+} Outline;
+
+/* Ends come in pairs, so one more than there are keys for does no harm. */
+static inline bool is_too_wide(const Forecast *forecast)
+{
+    return forecast->most_ends > 2 * MAX_PAIRS + 1;
+}
+
+void ktour_outline(Outline *outline, const Bisection *bisection);
+
+/* For all tours. `memo` has REMEMBERED_LAYERS that were seen with this separator, or zeros.
+ * Stops short once it has passed `most_seconds`. */
+Forecast ktour_forecast_order(const Bisection *bisection, const Outline *outline, double most_seconds, LayerSize *memo);
+
+/* For the tours that begin with `degrees`. */
+Forecast ktour_forecast(const Bisection *bisection, const Degrees *degrees);
+
+#endif

@@ -1,0 +1,241 @@
+#include "halves/order.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "halves/separator.h"
+
+static const double PLANNING_SHARE = 0.012, SECONDS_PER_MOVE = 10e-6;
+/* By this share at most may a move raise the cost, when annealing begins and when it goes on. */
+static const double HOT = 0.25, WARM = 0.08;
+/* What a check may cost, beside the usual count, for the sake of another separator. */
+static const double PRICE_OF_A_CHECK = 3;
+/* Annealing does not gain so much, so such a cost is past the patience for good. */
+static const double MOST_GAIN = 30;
+
+enum {
+    MOST_MOVES = 300000,
+    FEW_MOVES = 200,
+    NEAR = 10 /* most moves are by so many places at most */
+};
+
+typedef struct {
+    Bisection bisection;
+    double cost;
+    Outline outline;
+    LayerSize memo[REMEMBERED_LAYERS];
+} Trial;
+
+typedef struct {
+    double memory, processes;
+    Random random;
+    const Control *control;
+} Search;
+
+/* Cuts bring the memory down only a little, so an order that does not fit is charged steeply. */
+static double cost_of(const Search *search, Trial *trial, double limit)
+{
+    const Forecast forecast =
+        ktour_forecast_order(&trial->bisection, &trial->outline, limit, trial->memo);
+    const double width_excess = is_too_wide(&forecast) ? forecast.most_ends - 2.0 * MAX_PAIRS : 1;
+    const double excess = fmax(1, (forecast.bytes + forecast.table_bytes) / search->memory);
+    return (forecast.seconds + search->processes * forecast.table_seconds) * excess * excess *
+           width_excess;
+}
+
+/* Lets heat spread from a vertex, and takes the warmest first. That is the order of distance, but
+ * without the knight's leaps from one colour to the other. */
+static void order_from(Bisection *bisection, uint32_t source)
+{
+    const Network *network = bisection->network;
+    double heat[MAX_NETWORK + 1] = {0}, before[MAX_NETWORK + 1];
+    heat[source] = heat[network->images[bisection->swap][source]] = 1;
+    for (uint32_t round = 0; round < network->size / 2; round++) {
+        memcpy(before, heat, sizeof heat);
+        for (const Edge *edge = network->edges; edge < network->edges + network->edge_count; edge++)
+            if (edge->ends[1] < network->size) {
+                const double flow = (before[edge->ends[0]] - before[edge->ends[1]]) / (2 * MAX_DEGREE);
+                heat[edge->ends[0]] -= flow;
+                heat[edge->ends[1]] += flow;
+            }
+    }
+    /* A vertex of the separator waits for its inner neighbours, or it would open the frontier. */
+    memcpy(before, heat, sizeof heat);
+    for (const Edge *edge = network->edges; edge < network->edges + network->edge_count; edge++)
+        for (uint32_t end = 0; end < 2 && edge->ends[1] < network->size; end++)
+            if (bisection->sides[edge->ends[end]] == SEPARATOR &&
+                bisection->sides[edge->ends[!end]] != SEPARATOR)
+                heat[edge->ends[end]] =
+                    fmin(heat[edge->ends[end]], 0.9999 * before[edge->ends[!end]]);
+    for (uint32_t vertex = 0; vertex < network->size; vertex++) {
+        uint32_t place = vertex;
+        for (; place > 0 && heat[bisection->order[place - 1]] < heat[vertex]; place--)
+            bisection->order[place] = bisection->order[place - 1];
+        bisection->order[place] = (uint8_t)vertex;
+    }
+}
+
+/* The best of the orders from the separator's vertices with the fewest edges: its extremities. */
+static void start_trial(const Search *search, Trial *trial)
+{
+    Bisection *bisection = &trial->bisection, best = *bisection;
+    const Network *network = bisection->network;
+    uint32_t tried = 0;
+    trial->cost = HUGE_VAL;
+    ktour_outline(&trial->outline, bisection);
+    for (uint32_t degree = 0; degree <= MAX_LINKS && tried < 3; degree++)
+        for (uint32_t vertex = 0; vertex < network->size && tried < 6; vertex++) {
+            if (network->degrees[vertex] != degree ||
+                (bisection->sides[vertex] != SEPARATOR && tried > 0))
+                continue;
+            order_from(bisection, vertex);
+            const double cost = cost_of(search, trial, trial->cost);
+            if (tried++ == 0 || cost < trial->cost) {
+                trial->cost = cost;
+                best = *bisection;
+            }
+        }
+    *bisection = best;
+}
+
+static void move_vertex(uint8_t *order, uint32_t from, uint32_t to)
+{
+    const uint8_t vertex = order[from];
+    if (from < to)
+        memmove(order + from, order + from + 1, to - from);
+    else
+        memmove(order + to + 1, order + to, from - to);
+    order[to] = vertex;
+}
+
+/* Where the halves are images of each other, what suits one suits the other. So a vertex mostly
+ * takes its image along. */
+static void change_order(Bisection *bisection, Random *random)
+{
+    const uint32_t size = bisection->network->size, from = random_below(random, size);
+    const uint32_t reach = random_below(random, 3) ? NEAR : size / 2;
+    const uint32_t first = from > reach ? from - reach : 0;
+    const uint32_t past = from + reach < size ? from + reach + 1 : size;
+    const uint32_t to = first + random_below(random, past - first);
+    const uint8_t twin = bisection->network->images[bisection->swap][bisection->order[from]];
+    move_vertex(bisection->order, from, to);
+    if (random_below(random, 8) > 0) {
+        const uint8_t *place = memchr(bisection->order, twin, size);
+        move_vertex(bisection->order, (uint32_t)(place - bisection->order), to);
+    }
+}
+
+/* Now and then moves an edge inside the separator to the other half. Returns whether it did. */
+static bool change_edge(Bisection *bisection, Random *random)
+{
+    const uint32_t edge = random_below(random, 4 * bisection->network->edge_count + 1);
+    if (edge >= bisection->network->edge_count || !is_inside_separator(bisection, edge))
+        return false;
+    ktour_bisection_place_edge(bisection, edge, !bisection->half_of[edge]);
+    return true;
+}
+
+/* Threshold accepting (Dueck and Scheuer 1990), which needs no exponential. */
+static void anneal(Search *search, Trial *trial, uint32_t moves, double heat)
+{
+    Bisection current = trial->bisection, best = current;
+    double current_cost = trial->cost;
+    for (uint32_t move = 0; move < moves && !should_stop(search->control); move++) {
+        const double left = 1 - (double)move / moves;
+        const double chance = random_below(&search->random, 1024) / 1024.0;
+        const bool has_new_edges = change_edge(&trial->bisection, &search->random);
+        if (has_new_edges)
+            ktour_outline(&trial->outline, &trial->bisection);
+        else
+            change_order(&trial->bisection, &search->random);
+        const double limit = current_cost * (1 + heat * left * left * chance * chance);
+        const double cost = cost_of(search, trial, limit);
+        if (cost > limit) {
+            trial->bisection = current;
+            if (has_new_edges)
+                ktour_outline(&trial->outline, &current);
+            continue;
+        }
+        current = trial->bisection;
+        current_cost = cost;
+        if (cost < trial->cost) {
+            trial->cost = cost;
+            best = current;
+        }
+    }
+    trial->bisection = best;
+    ktour_outline(&trial->outline, &best);
+}
+
+static void sort_by_cost(Trial **trials, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; i++) {
+        Trial *const trial = trials[i];
+        uint32_t place = i;
+        for (; place > 0 && trials[place - 1]->cost > trial->cost; place--)
+            trials[place] = trials[place - 1];
+        trials[place] = trial;
+    }
+}
+
+/* Rounds of annealing, after each of which the dearer half of the trials is dropped. The work
+ * doubles from round to round, until it comes to its share of the best cost so far. */
+static void race(Search *search, Trial **trials, uint32_t count, double patience)
+{
+    uint32_t spent = 0;
+    sort_by_cost(trials, count);
+    for (uint32_t moves = FEW_MOVES; moves == FEW_MOVES || trials[0]->cost < MOST_GAIN * patience; moves *= 2) {
+        const double left =
+            fmin(PLANNING_SHARE * trials[0]->cost / SECONDS_PER_MOVE / sqrt(search->processes), MOST_MOVES) - spent;
+        if (left < 3.0 * moves * count) {
+            anneal(search, trials[0], (uint32_t)fmax(left, 0), WARM);
+            return;
+        }
+        for (uint32_t i = 0; i < count; i++)
+            anneal(search, trials[i], moves, moves > 8 * FEW_MOVES ? HOT : WARM);
+        spent += moves * count;
+        sort_by_cost(trials, count);
+        count -= (count - 1) / 3;
+    }
+}
+
+static uint32_t tries_for(const Network *network)
+{
+    return network->size > 70 ? 8 : network->size > 56 ? 2 : 1;
+}
+
+ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *limits,
+                                    const Bisection *unlike, const Control *control,
+                                    Bisection *best, ktour_error *error)
+{
+    Bisection candidates[MAX_CANDIDATES];
+    const uint32_t count = ktour_find_separators(network, tries_for(network), candidates);
+    if (count == 0)
+        return REFUSE(error, CAUSE_TOO_WIDE,
+                      "the board is too wide to sweep: no %d squares separate two halves of it",
+                      MAX_SEPARATOR);
+    Trial *storage = calloc(count, sizeof *storage), *others[MAX_CANDIDATES], *same = NULL;
+    if (!storage)
+        return OUT_OF_MEMORY(error);
+    Search search = {(double)limits->memory, fmax(limits->processes, 1), {unlike ? 2 : 1}, control};
+    uint32_t other_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        storage[i].bisection = candidates[i];
+        start_trial(&search, &storage[i]);
+        if (unlike && !same && ktour_have_like_separators(&candidates[i], unlike))
+            same = &storage[i];
+        else
+            others[other_count++] = &storage[i];
+    }
+    if (same)
+        race(&search, &same, 1, limits->patience);
+    if (other_count > 0)
+        race(&search, others, other_count, limits->patience);
+    const bool keeps_same =
+        same && (other_count == 0 || others[0]->cost > PRICE_OF_A_CHECK * same->cost);
+    *best = keeps_same ? same->bisection : others[0]->bisection;
+    free(storage);
+    return should_stop(control) ? FAIL(error, KTOUR_INCOMPLETE, "stopped") : KTOUR_OK;
+}

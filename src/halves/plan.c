@@ -1,0 +1,240 @@
+#include "halves/plan.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "halves/order.h"
+#include "halves/separator.h"
+
+/* What a kill may cost, and what is not worth saving it. */
+static const double LONGEST_UNIT = 180, SHORT_UNIT = 15, BRIEF_UNIT = 0.5;
+/* A unit repeats the work before its last degree. Cuts for evenness may multiply their work by the
+ * first figure; those for memory, the work of all units by the second. */
+static const double FAIR_PRICE = 1.3, HIGHEST_PRICE = 40;
+/* A cut must bring the longest part down to this share. */
+static const double USEFUL_SHARE = 0.95;
+
+enum {
+    LEDGER_UNITS = 1000, /* the longest has at most that share of the work */
+    UNITS_FOR_A_WORKER = 4,
+    FIXED_BYTES = 3 * MEBIBYTE / 2
+};
+
+typedef struct {
+    HalvesPlan *plan;
+    double needed_seconds, wanted_seconds; /* for a unit: at any price, and at a fair one */
+    double seconds_left;                   /* before the price is too high */
+    const Control *control;
+    ktour_error *error;
+} Cutter;
+
+ktour_status ktour_halves_begin(const Term *term, HalvesPlan **plan, ktour_error *error)
+{
+    *plan = calloc(1, sizeof **plan);
+    return *plan ? ktour_network_init(&(*plan)->network, term, error) : OUT_OF_MEMORY(error);
+}
+
+void ktour_halves_free(void *untyped)
+{
+    HalvesPlan *plan = untyped;
+    if (plan)
+        free(plan->units);
+    free(plan);
+}
+
+ktour_status ktour_halves_add_unit(HalvesPlan *plan, const HalvesUnit *unit, ktour_error *error)
+{
+    if (plan->unit_count == plan->unit_capacity) {
+        HalvesUnit *units = realloc(plan->units, (2 * plan->unit_count + 1) * sizeof *units);
+        if (!units)
+            return OUT_OF_MEMORY(error);
+        plan->units = units;
+        plan->unit_capacity = 2 * plan->unit_count + 1;
+    }
+    plan->units[plan->unit_count++] = *unit;
+    return KTOUR_OK;
+}
+
+bool ktour_halves_could_count(const Bisection *bisection, const Degrees *degrees)
+{
+    uint8_t separator[MAX_SEPARATOR];
+    Rules rules;
+    ktour_separator_of(bisection, separator);
+    ktour_rules_init(&rules, bisection);
+    for (uint32_t i = 0; i < degrees->length; i++)
+        if (!ktour_is_possible_degree(bisection, separator[i], degrees->degrees[i]))
+            return false;
+    return !ktour_weigh(&rules, degrees).is_zero;
+}
+
+static double fixed_bytes(const HalvesPlan *plan)
+{
+    return plan->whole.table_bytes + FIXED_BYTES;
+}
+
+static ktour_status refuse_for_memory(const HalvesPlan *plan, ktour_error *error)
+{
+    return REFUSE(error, CAUSE_MEMORY,
+                  "the sweep needs about %s of memory, and cannot be split to fit in %s",
+                  ktour_bytes_text(fixed_bytes(plan) + plan->whole.bytes).text,
+                  ktour_bytes_text(plan->memory).text);
+}
+
+/* Returns how many parts there are, the one with degree 1 first. */
+static uint32_t list_parts(const HalvesPlan *plan, const HalvesUnit *unit, HalvesUnit parts[3])
+{
+    uint8_t separator[MAX_SEPARATOR];
+    uint32_t count = 0;
+    if (unit->degrees.length == ktour_separator_of(&plan->bisection, separator))
+        return 0;
+    for (uint32_t turn = 1; turn <= 3; turn++) {
+        Degrees degrees = unit->degrees;
+        degrees.degrees[degrees.length++] = turn % 3;
+        if (!ktour_halves_could_count(&plan->bisection, &degrees))
+            continue;
+        const Forecast forecast = ktour_forecast(&plan->bisection, &degrees);
+        parts[count++] = (HalvesUnit){degrees, forecast.seconds, forecast.bytes};
+    }
+    return count;
+}
+
+static bool repays_cut(const Cutter *cutter, const HalvesUnit *unit, const HalvesUnit *parts,
+                       uint32_t count)
+{
+    double sum = 0, longest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        sum += parts[i].seconds;
+        longest = fmax(longest, parts[i].seconds);
+    }
+    return sum <= FAIR_PRICE * unit->seconds ||
+           (unit->seconds > cutter->needed_seconds && longest <= USEFUL_SHARE * unit->seconds);
+}
+
+static ktour_status add_in_parts(Cutter *cutter, const HalvesUnit *unit)
+{
+    HalvesPlan *plan = cutter->plan;
+    const bool is_too_large = fixed_bytes(plan) + unit->bytes > plan->memory;
+    if (should_stop(cutter->control))
+        return FAIL(cutter->error, KTOUR_INCOMPLETE, "stopped");
+    HalvesUnit parts[3];
+    const uint32_t count =
+        is_too_large || unit->seconds > cutter->wanted_seconds ? list_parts(plan, unit, parts) : 0;
+    if (count > 0 && (is_too_large || repays_cut(cutter, unit, parts, count))) {
+        for (uint32_t i = 0; i < count; i++)
+            TRY(add_in_parts(cutter, &parts[i]));
+        return KTOUR_OK;
+    }
+    cutter->seconds_left -= unit->seconds;
+    if (is_too_large || cutter->seconds_left < 0 || plan->unit_count == MAX_HALVES_UNITS)
+        return refuse_for_memory(plan, cutter->error);
+    return ktour_halves_add_unit(plan, unit, cutter->error);
+}
+
+static int by_falling_time(const void *one, const void *other)
+{
+    const HalvesUnit *a = one, *b = other;
+    if (a->seconds != b->seconds)
+        return a->seconds < b->seconds ? 1 : -1;
+    return memcmp(&a->degrees, &b->degrees, sizeof a->degrees);
+}
+
+/* The longest first, so that ranks finish together. Shards take units in turn, and the turns go
+ * there and back so that the first shard does not have the longest of each. */
+static void number_units(HalvesPlan *plan, uint32_t shards)
+{
+    qsort(plan->units, plan->unit_count, sizeof *plan->units, by_falling_time);
+    for (uint32_t first = shards; first + shards <= plan->unit_count; first += 2 * shards)
+        for (HalvesUnit *low = plan->units + first, *high = low + shards - 1; low < high;) {
+            const HalvesUnit unit = *low;
+            *low++ = *high;
+            *high-- = unit;
+        }
+}
+
+static ktour_status cut_whole(Cutter *cutter, uint32_t shards)
+{
+    HalvesPlan *plan = cutter->plan;
+    plan->unit_count = 0;
+    if (fixed_bytes(plan) > plan->memory)
+        return refuse_for_memory(plan, cutter->error);
+    TRY(add_in_parts(cutter, &(HalvesUnit){{0}, plan->whole.seconds, plan->whole.bytes}));
+    number_units(plan, shards);
+    return KTOUR_OK;
+}
+
+ktour_status ktour_halves_cut(void *untyped, const Sharing *sharing, Control *control,
+                              ktour_error *error)
+{
+    HalvesPlan *plan = untyped;
+    const uint32_t workers = sharing->for_ledger ? sharing->shards : sharing->ranks;
+    if (!sharing->for_ledger && workers == 1)
+        return KTOUR_OK;
+    const double seconds = ktour_halves_cost(plan).seconds;
+    const double in_all = seconds / fmax(sharing->share, 1e-9);
+    double needed = workers > 1 ? in_all / workers : HUGE_VAL;
+    double wanted = needed / UNITS_FOR_A_WORKER;
+    if (sharing->for_ledger) {
+        needed = fmin(needed, LONGEST_UNIT);
+        wanted = fmin(wanted, fmax(in_all / LEDGER_UNITS,
+                                   fmin(SHORT_UNIT, fmax(in_all / 16, BRIEF_UNIT))));
+    }
+    /* The units have several times the work of the whole, and are a third as long on average. */
+    for (double least = seconds / MAX_HALVES_UNITS * 8;; least *= 2) {
+        Cutter cutter = {plan,     fmax(needed, least), fmax(fmin(wanted, needed), least),
+                         HUGE_VAL, control,             error};
+        const ktour_status status = cut_whole(&cutter, sharing->shards);
+        if (status != KTOUR_BAD_INPUT || least > seconds)
+            return status;
+    }
+}
+
+static ktour_status make_plan(HalvesPlan *plan, const PlanLimits *limits, Control *control,
+                              ktour_error *error)
+{
+    const HalvesPlan *checked = limits->check;
+    TRY(ktour_choose_bisection(&plan->network, limits, checked ? &checked->bisection : NULL, control,
+                               &plan->bisection, error));
+    plan->has_new_separator =
+        checked && !ktour_have_like_separators(&plan->bisection, &checked->bisection);
+    plan->memory = (double)limits->memory;
+    plan->whole = ktour_forecast(&plan->bisection, &(Degrees){0});
+    if (is_too_wide(&plan->whole))
+        return REFUSE(error, CAUSE_TOO_WIDE,
+                      "the board is too wide to sweep: a frontier may have %d path ends",
+                      2 * MAX_PAIRS);
+    if (plan->whole.seconds > limits->patience)
+        return REFUSE(error, CAUSE_TOO_SLOW,
+                      "the sweep would take about %.3g core-seconds, over %.3g",
+                      plan->whole.seconds, limits->patience);
+    Cutter cutter = {plan, HUGE_VAL, HUGE_VAL, HIGHEST_PRICE * plan->whole.seconds, control, error};
+    return cut_whole(&cutter, 1);
+}
+
+ktour_status ktour_halves_plan(const Term *term, const PlanLimits *limits, Control *control,
+                               void **untyped, ktour_error *error)
+{
+    HalvesPlan *plan;
+    ktour_status status = ktour_halves_begin(term, &plan, error);
+    if (status == KTOUR_OK)
+        status = make_plan(plan, limits, control, error);
+    if (status != KTOUR_OK)
+        ktour_halves_free(plan);
+    *untyped = status == KTOUR_OK ? plan : NULL;
+    return status;
+}
+
+Cost ktour_halves_cost(const void *untyped)
+{
+    const HalvesPlan *plan = untyped;
+    Cost cost = {.units = plan->unit_count,
+                 .seconds = plan->whole.table_seconds,
+                 .plan_bytes = sizeof *plan + plan->unit_capacity * sizeof(HalvesUnit)};
+    for (const HalvesUnit *unit = plan->units; unit < plan->units + plan->unit_count; unit++) {
+        cost.seconds += unit->seconds;
+        cost.longest_seconds = fmax(cost.longest_seconds, unit->seconds);
+        cost.counter_bytes = fmax(cost.counter_bytes, fixed_bytes(plan) + unit->bytes);
+    }
+    return cost;
+}

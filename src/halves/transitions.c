@@ -1,0 +1,432 @@
+#include "halves/transitions.h"
+
+#include <string.h>
+
+#include "sweep/counts.h"
+
+/* Two bits for the degree of each active vertex, in a slot that it keeps while it is active. The
+ * top bit is the parity of the odd edges so far. */
+typedef uint64_t Pattern;
+
+static const Pattern ALL_ENDS = UINT64_C(0x1555555555555555), ODD = UINT64_C(1) << 63;
+static const Pattern HUB_SLOT = 1;
+static const uint32_t DEAD = UINT32_MAX;
+
+/* An edge from a stage's vertex to a later one. A slot is given by its lower bit. */
+typedef struct {
+    Pattern slot, earlier_slots;
+    bool odd;
+} SlotEdge;
+
+typedef struct {
+    Pattern own_slot;
+    uint32_t least_degree;
+    Pattern touched;          /* the slots that can gain an edge */
+    Pattern need_one, need_two; /* those whose vertices can no longer do with less */
+    Pattern spent;              /* those of inner vertices with no edge left, which are done */
+    uint32_t edge_count;
+    SlotEdge edges[MAX_LINKS];
+} VertexStage;
+
+typedef struct {
+    Scratch patterns;
+    uint32_t count;
+} Layer;
+
+/* Where a source's transitions are, before the table is pruned. */
+typedef struct {
+    uint32_t first, past;
+} Span;
+
+typedef struct {
+    uint32_t source_count;
+    Scratch spans, transitions;
+} Draft;
+
+/* An entry of a hash table. It is free unless it has the table's current round. */
+typedef struct {
+    Pattern pattern;
+    uint32_t number, round;
+} Numbered;
+
+typedef struct {
+    Scratch entries;
+    uint32_t shift, round;
+} Numbering;
+
+typedef struct {
+    const Bisection *bisection;
+    Budget *budget;
+    uint32_t half;
+    uint8_t position[MAX_NETWORK + 1];
+    Pattern slot_of[MAX_NETWORK + 1], used_slots;
+    uint8_t left[MAX_NETWORK];
+    Layer layer, next;
+    Numbering groups, targets;
+    Scratch grouping;
+    Draft drafts[MAX_NETWORK];
+} Builder;
+
+static uint32_t least_degree(const Builder *builder, uint32_t vertex)
+{
+    const uint32_t other = ktour_edges_in_half(builder->bisection, vertex, !builder->half);
+    return other < 2 ? 2 - other : 0;
+}
+
+static Pattern slots_before(const Builder *builder, uint32_t vertex)
+{
+    Pattern slots = 0;
+    for (uint32_t other = 0; other < builder->bisection->network->size; other++)
+        slots |= builder->position[other] < builder->position[vertex] ? builder->slot_of[other] : 0;
+    return slots;
+}
+
+/* An inner vertex whose edges have all been chosen by its neighbours needs no stage. */
+static bool is_spent(const Builder *builder, uint32_t vertex)
+{
+    const Bisection *bisection = builder->bisection;
+    return bisection->sides[vertex] == builder->half && builder->left[vertex] == 0 &&
+           bisection->network->degrees[vertex] > 0;
+}
+
+/* False if the slots run out. */
+static bool prepare_step(Builder *builder, uint32_t vertex, VertexStage *step)
+{
+    const Network *network = builder->bisection->network;
+    *step = (VertexStage){builder->slot_of[vertex], least_degree(builder, vertex), .edge_count = 0};
+    uint8_t others[MAX_LINKS];
+    for (const Arc *arc = network->arcs[vertex];
+         arc < network->arcs[vertex] + network->degrees[vertex]; arc++) {
+        if (builder->bisection->half_of[arc->edge] != builder->half ||
+            builder->position[arc->to] < builder->position[vertex])
+            continue;
+        const Pattern unused = ALL_ENDS & ~builder->used_slots;
+        if (!builder->slot_of[arc->to])
+            builder->used_slots |= builder->slot_of[arc->to] = unused & -unused;
+        if (!builder->slot_of[arc->to])
+            return false;
+        if (arc->to < network->size)
+            builder->left[arc->to]--;
+        others[step->edge_count] = arc->to;
+        step->edges[step->edge_count++].odd = network->edges[arc->edge].odd;
+    }
+    for (uint32_t i = 0; i < step->edge_count; i++) {
+        const uint32_t other = others[i];
+        const Pattern slot = step->edges[i].slot = builder->slot_of[other];
+        step->edges[i].earlier_slots = slots_before(builder, other);
+        step->touched |= slot;
+        const uint32_t least = other < network->size ? least_degree(builder, other) : 0;
+        step->need_one |= least > 0 && least > builder->left[other] ? slot : 0;
+        step->need_two |= least > 1 && builder->left[other] == 0 ? slot : 0;
+        step->spent |= is_spent(builder, other) ? slot : 0;
+    }
+    for (uint32_t i = 0; i < step->edge_count; i++)
+        if (is_spent(builder, others[i]))
+            builder->slot_of[others[i]] = 0;
+    builder->used_slots &= ~(step->own_slot | step->spent);
+    builder->slot_of[vertex] = 0;
+    return true;
+}
+
+/* Forgets all, and makes room for `most`. */
+static bool start_numbering(Numbering *numbering, size_t most, Budget *budget)
+{
+    const uint32_t bits = bit_length(most + most / 4) + 1;
+    numbering->shift = 64 - bits;
+    numbering->round++;
+    return scratch_reserve(&numbering->entries, sizeof(Numbered) << bits, budget);
+}
+
+static Numbered *home_of(const Numbering *numbering, Pattern pattern)
+{
+    return (Numbered *)numbering->entries.data +
+           (pattern * UINT64_C(0x9e3779b97f4a7c15) >> numbering->shift);
+}
+
+/* A pattern that is new gets the number `fresh`. */
+static uint32_t number_of(const Numbering *numbering, Pattern pattern, uint32_t fresh)
+{
+    Numbered *const first = numbering->entries.data, *entry = home_of(numbering, pattern);
+    while (entry->round == numbering->round && entry->pattern != pattern)
+        entry = entry == first + (UINT64_MAX >> numbering->shift) ? first : entry + 1;
+    if (entry->round != numbering->round)
+        *entry = (Numbered){pattern, fresh, numbering->round};
+    return entry->number;
+}
+
+static uint8_t ends_among(Pattern pattern, Pattern slots)
+{
+    return (uint8_t)count_ends(pattern & slots);
+}
+
+static uint8_t place_of(Pattern pattern, const SlotEdge *edge)
+{
+    return (uint8_t)(2 * ends_among(pattern, edge->earlier_slots) + ((pattern & edge->slot) != 0));
+}
+
+static Pattern with_edge(Pattern pattern, const SlotEdge *edge)
+{
+    return (pattern + edge->slot) ^ (edge->odd ? ODD : 0);
+}
+
+/* Lists what the vertex can do from a pattern, and returns how many choices that is. */
+static uint32_t list_choices(const VertexStage *step, Pattern source, Transition *choices, Pattern *targets)
+{
+    const uint8_t degree = source & step->own_slot ? 1 : source & step->own_slot << 1 ? 2 : 0;
+    const uint8_t ends = ends_among(source, ALL_ENDS);
+    const Pattern rest = source & ~(3 * step->own_slot);
+    uint32_t count = 0;
+    choices[count] = (Transition){0, NO_PLACE, NO_PLACE, ends, degree};
+    targets[count++] = rest;
+    for (const SlotEdge *one = step->edges; degree < 2 && one < step->edges + step->edge_count;
+         one++) {
+        if (source & one->slot << 1)
+            continue;
+        /* The vertex is the first of the active ones, so its place is 0, or 1 if it is an end. */
+        choices[count] = (Transition){0, degree, place_of(source, one), ends, degree + 1U};
+        targets[count++] = with_edge(rest, one);
+        for (const SlotEdge *other = step->edges; degree == 0 && other < one; other++) {
+            if (source & other->slot << 1 || other->slot == one->slot)
+                continue;
+            const uint8_t a = place_of(source, one), b = place_of(source, other);
+            choices[count] = (Transition){0, a < b ? a : b, a < b ? b : a, ends, 2};
+            targets[count++] = with_edge(with_edge(rest, one), other);
+        }
+    }
+    return count;
+}
+
+static bool is_viable(const VertexStage *step, const Transition *choice, Pattern target)
+{
+    return choice->degree >= step->least_degree && (step->need_two & ~(target >> 1)) == 0 &&
+           (step->need_one & ~(target | target >> 1)) == 0;
+}
+
+/* Sources that differ in a slot that the stage leaves alone share no target. This lists the sources
+ * by groups that agree in all those, and where each group ends. Returns how many there are. */
+static uint32_t group_sources(Builder *builder, const VertexStage *step, uint32_t *sources,
+                              uint32_t *ends, uint32_t *group_of)
+{
+    const Pattern *patterns = builder->layer.patterns.data;
+    const Pattern alone = ~(3 * (step->touched | step->own_slot) | ODD);
+    const uint32_t count = builder->layer.count;
+    uint32_t groups = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(home_of(&builder->groups, patterns[i + 16 < count ? i + 16 : i] & alone));
+        ends[groups] = 0;
+        group_of[i] = number_of(&builder->groups, patterns[i] & alone, groups);
+        groups += group_of[i] == groups;
+        ends[group_of[i]]++;
+    }
+    for (uint32_t group = 0, first = 0; group < groups; group++) {
+        const uint32_t size = ends[group];
+        ends[group] = first;
+        first += size;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        sources[ends[group_of[i]]++] = i;
+    return groups;
+}
+
+/* The targets of a group get numbers in a row. They are then made in a row too, so that their
+ * sources are read from memory once, and after that from the cache. */
+static bool draft_group(Builder *builder, const VertexStage *step, const uint32_t *sources,
+                        uint32_t source_count, Draft *draft, uint32_t *count)
+{
+    Layer *to = &builder->next;
+    const size_t most = (size_t)source_count * (1 + step->edge_count * (step->edge_count + 1) / 2);
+    if (*count + most > MAX_PATTERNS || !start_numbering(&builder->targets, most, builder->budget) ||
+        !scratch_extend(&to->patterns, (to->count + most) * sizeof(Pattern), builder->budget) ||
+        !scratch_extend(&draft->transitions, (*count + most) * sizeof(Transition), builder->budget))
+        return false;
+    for (const uint32_t *source = sources; source < sources + source_count; source++) {
+        Transition choices[MAX_CHOICES];
+        Pattern targets[MAX_CHOICES];
+        const uint32_t first = *count;
+        const uint32_t found = list_choices(
+            step, ((const Pattern *)builder->layer.patterns.data)[*source], choices, targets);
+        for (uint32_t i = 0; i < found; i++) {
+            if (!is_viable(step, &choices[i], targets[i]))
+                continue;
+            const Pattern target = targets[i] & ~(3 * step->spent);
+            ((Pattern *)to->patterns.data)[to->count] = target;
+            choices[i].target = number_of(&builder->targets, target, to->count);
+            to->count += choices[i].target == to->count;
+            ((Transition *)draft->transitions.data)[(*count)++] = choices[i];
+        }
+        ((Span *)draft->spans.data)[*source] = (Span){first, *count};
+    }
+    return true;
+}
+
+static bool draft_stage(Builder *builder, const VertexStage *step, Draft *draft)
+{
+    const size_t room = (draft->source_count = builder->layer.count) + (size_t)1;
+    if (!start_numbering(&builder->groups, room / 2 + 1, builder->budget) ||
+        !scratch_reserve(&builder->grouping, 3 * room * sizeof(uint32_t), builder->budget) ||
+        !scratch_reserve(&draft->spans, room * sizeof(Span), builder->budget))
+        return false;
+    uint32_t *sources = builder->grouping.data, *ends = sources + room, count = 0;
+    const uint32_t groups = group_sources(builder, step, sources, ends, ends + room);
+    for (uint32_t group = 0, first = 0; group < groups; first = ends[group++])
+        if (!draft_group(builder, step, sources + first, ends[group] - first, draft, &count))
+            return false;
+    const Layer old = builder->layer;
+    builder->layer = builder->next;
+    builder->next = (Layer){old.patterns, 0};
+    return true;
+}
+
+static uint32_t most_ends(const Layer *layer)
+{
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < layer->count; i++) {
+        const uint32_t ends = ends_among(((const Pattern *)layer->patterns.data)[i], ALL_ENDS);
+        most = ends > most ? ends : most;
+    }
+    return most;
+}
+
+static Outcome go_forward(Builder *builder, HalfTables *tables, const Control *control)
+{
+    const Bisection *bisection = builder->bisection;
+    const uint32_t size = bisection->network->size;
+    for (uint32_t i = 0; i < size; i++) {
+        builder->position[bisection->order[i]] = (uint8_t)i;
+        builder->left[i] = (uint8_t)ktour_edges_in_half(bisection, i, builder->half);
+    }
+    builder->position[size] = (uint8_t)size;
+    builder->used_slots = builder->slot_of[size] = HUB_SLOT;
+    if (!scratch_reserve(&builder->layer.patterns, sizeof(Pattern), builder->budget))
+        return NO_ROOM;
+    builder->layer.count = 1;
+    uint32_t depth = 0, finished = 0;
+    for (const uint8_t *vertex = bisection->order; vertex < bisection->order + size; vertex++) {
+        if (bisection->sides[*vertex] == !builder->half || is_spent(builder, *vertex))
+            continue;
+        const uint32_t stage = tables->stage_count++;
+        if (bisection->sides[*vertex] == SEPARATOR)
+            tables->stage_of[depth++] = stage;
+        VertexStage step;
+        finished += bisection->sides[*vertex] == SEPARATOR &&
+                    ktour_edges_in_half(bisection, *vertex, builder->half) > 0;
+        if (!prepare_step(builder, *vertex, &step))
+            return TOO_WIDE;
+        if (!draft_stage(builder, &step, &builder->drafts[stage]))
+            return NO_ROOM;
+        if (should_stop(control))
+            return STOPPED;
+        if (finished + most_ends(&builder->layer) > 2 * MAX_PAIRS + 1)
+            return TOO_WIDE;
+    }
+    tables->stage_of[depth] = tables->stage_count;
+    return DONE;
+}
+
+static Ending ending_of(const Layer *last, uint32_t number)
+{
+    const Pattern pattern = ((const Pattern *)last->patterns.data)[number];
+    return (Ending){pattern & 3 * HUB_SLOT, (pattern & ODD) != 0};
+}
+
+static void free_draft(Draft *draft, Budget *budget)
+{
+    ktour_scratch_free(&draft->spans, budget);
+    ktour_scratch_free(&draft->transitions, budget);
+}
+
+/* Given the new numbers of a draft's targets, makes the table, and numbers its sources. */
+static bool prune(const Draft *draft, const uint32_t *targets, uint32_t *sources, Table *table,
+                  Budget *budget)
+{
+    const Span *spans = draft->spans.data;
+    const Transition *all = draft->transitions.data;
+    uint32_t count = 0;
+    for (uint32_t source = 0; source < draft->source_count; source++) {
+        const uint32_t before = count;
+        __builtin_prefetch(all + spans[source + 16 < draft->source_count ? source + 16 : 0].first);
+        for (uint32_t i = spans[source].first; i < spans[source].past; i++)
+            count += targets[all[i].target] != DEAD;
+        sources[source] = count > before ? table->source_count++ : DEAD;
+    }
+    table->bytes = (count + 1) * sizeof(Transition) + (table->source_count + 1) * sizeof(uint32_t);
+    table->transitions = ktour_budget_take(budget, table->bytes);
+    if (!table->transitions)
+        return false;
+    table->first = (uint32_t *)(table->transitions + count + 1);
+    count = 0;
+    for (uint32_t source = 0; source < draft->source_count; source++) {
+        __builtin_prefetch(all + spans[source + 16 < draft->source_count ? source + 16 : 0].first);
+        if (sources[source] == DEAD)
+            continue;
+        for (uint32_t i = spans[source].first; i < spans[source].past; i++) {
+            table->transitions[count] = all[i];
+            count += (table->transitions[count].target = targets[all[i].target]) != DEAD;
+        }
+        table->first[sources[source] + 1] = count;
+    }
+    return true;
+}
+
+static bool go_backward(Builder *builder, HalfTables *tables, const Layer *others_last)
+{
+    const Layer *last = &builder->layer;
+    Budget *budget = builder->budget;
+    Scratch numbers[2] = {{0}};
+    bool fits = scratch_reserve(&numbers[0], MAX_ENDINGS * sizeof(uint32_t), budget);
+    uint32_t count = 0;
+    for (uint32_t i = 0; fits && i < last->count; i++) {
+        bool is_matched = false;
+        for (uint32_t j = 0; j < others_last->count; j++)
+            is_matched |= endings_match(builder->bisection->network, ending_of(last, i),
+                                        ending_of(others_last, j));
+        tables->endings[count] = ending_of(last, i);
+        ((uint32_t *)numbers[0].data)[i] = is_matched ? count++ : DEAD;
+    }
+    for (uint32_t stage = tables->stage_count, now = 0; fits && stage-- > 0; now = !now) {
+        Draft *draft = &builder->drafts[stage];
+        Table *table = &tables->stages[stage];
+        table->target_count = count;
+        fits = scratch_reserve(&numbers[!now], draft->source_count * sizeof(uint32_t), budget) &&
+               prune(draft, numbers[now].data, numbers[!now].data, table, budget);
+        count = table->source_count;
+        free_draft(draft, budget);
+    }
+    ktour_scratch_free(&numbers[0], budget);
+    ktour_scratch_free(&numbers[1], budget);
+    return fits;
+}
+
+Outcome ktour_tables_build(HalfTables tables[HALVES], const Bisection *bisection, Budget *budget,
+                           const Control *control)
+{
+    memset(tables, 0, HALVES * sizeof *tables);
+    Builder builders[HALVES] = {{bisection, budget, FIRST_HALF, .used_slots = 0},
+                                {bisection, budget, SECOND_HALF, .used_slots = 0}};
+    Outcome outcome = DONE;
+    for (Builder *builder = builders; builder < builders + HALVES && outcome == DONE; builder++) {
+        outcome = go_forward(builder, &tables[builder->half], control);
+        ktour_scratch_free(&builder->next.patterns, budget);
+        ktour_scratch_free(&builder->groups.entries, budget);
+        ktour_scratch_free(&builder->targets.entries, budget);
+        ktour_scratch_free(&builder->grouping, budget);
+    }
+    for (uint32_t half = 0; half < HALVES && outcome == DONE; half++)
+        if (!go_backward(&builders[half], &tables[half], &builders[!half].layer))
+            outcome = NO_ROOM;
+    for (uint32_t half = 0; half < HALVES; half++) {
+        ktour_scratch_free(&builders[half].layer.patterns, budget);
+        for (uint32_t stage = 0; stage < tables[half].stage_count; stage++)
+            free_draft(&builders[half].drafts[stage], budget);
+    }
+    return outcome;
+}
+
+void ktour_tables_free(HalfTables tables[HALVES], Budget *budget)
+{
+    for (uint32_t half = 0; half < HALVES; half++)
+        while (tables[half].stage_count > 0) {
+            const Table *table = &tables[half].stages[--tables[half].stage_count];
+            ktour_budget_give(budget, table->transitions, table->bytes);
+        }
+}

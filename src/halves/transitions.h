@@ -1,0 +1,61 @@
+/* The stages of one half, as tables.
+ *
+ * A vertex of the separator that has chosen its edges is *finished*: no later stage looks at it. So
+ * a pattern here has only the degrees of the *active* vertices, those with edges on both sides of
+ * the stage, and one table serves for all degrees of the finished ones. */
+#ifndef KTOUR_HALVES_TRANSITIONS_H
+#define KTOUR_HALVES_TRANSITIONS_H
+
+#include "halves/bisection.h"
+#include "sweep/filter.h"
+
+enum {
+    NO_PLACE = UINT8_MAX
+};
+
+/* One choice of edges for the stage's vertex, from one pattern. */
+typedef struct {
+    uint32_t target;
+    uint8_t low, high; /* the new path's places among the source's active ends; or NO_PLACE */
+    uint8_t ends;      /* how many of those there are */
+    uint8_t degree;    /* that the vertex ends up with */
+} Transition;
+
+typedef struct {
+    uint32_t source_count, target_count;
+    uint32_t *first; /* for each source, and one more: where its transitions begin */
+    Transition *transitions;
+    size_t bytes; /* of both, which are one block */
+} Table;
+
+/* What a half leaves for the other to match, beside the separator's degrees. */
+typedef struct {
+    uint8_t hub_degree;
+    bool odd;
+} Ending;
+
+enum {
+    MAX_ENDINGS = 6
+};
+
+typedef struct {
+    uint32_t stage_count;
+    Table stages[MAX_NETWORK];
+    uint32_t stage_of[MAX_SEPARATOR + 1]; /* for each vertex of the separator; then the count */
+    Ending endings[MAX_ENDINGS];          /* the patterns after the last stage */
+} HalfTables;
+
+/* Keeps only the patterns that lie on a way from the start to an ending that the other half can
+ * match. The tables may be freed whatever this returns. */
+Outcome ktour_tables_build(HalfTables tables[HALVES], const Bisection *bisection, Budget *budget,
+                           const Control *control);
+void ktour_tables_free(HalfTables tables[HALVES], Budget *budget);
+
+static inline bool endings_match(const Network *network, Ending first, Ending second)
+{
+    const uint32_t hub_degree = (uint32_t)first.hub_degree + second.hub_degree;
+    return (hub_degree == 0 || hub_degree == 2) &&
+           network->counts[hub_degree / 2][first.odd != second.odd];
+}
+
+#endif

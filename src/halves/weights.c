@@ -1,0 +1,91 @@
+#include "halves/weights.h"
+
+/* Whether the symmetry takes each edge at the vertex to the half that it should. Only then does the
+ * degree of a tour there tell that of its image at the vertex's image. */
+static bool is_respected(const Bisection *bisection, uint32_t symmetry, bool swaps, uint32_t vertex)
+{
+    const Network *network = bisection->network;
+    for (uint32_t i = 0; symmetry && i < network->degrees[vertex]; i++) {
+        const uint32_t edge = network->arcs[vertex][i].edge;
+        const uint32_t image = ktour_edge_image(network, symmetry, edge);
+        if ((bisection->half_of[edge] != bisection->half_of[image]) != swaps)
+            return false;
+    }
+    return bisection->sides[network->images[symmetry][vertex]] == SEPARATOR;
+}
+
+void ktour_find_respected(Respected *respected, const Bisection *bisection)
+{
+    for (uint32_t vertex = 0; vertex < bisection->network->size; vertex++)
+        for (Rule rule = SWAP_RULE; rule < RULES; rule++)
+            respected->by[rule][vertex] =
+                bisection->sides[vertex] == SEPARATOR &&
+                is_respected(bisection, rule == SWAP_RULE ? bisection->swap : bisection->keep,
+                             rule == SWAP_RULE, vertex);
+}
+
+void ktour_rules_init(Rules *rules, const Bisection *bisection)
+{
+    Respected respected;
+    ktour_find_respected(&respected, bisection);
+    ktour_rules_from(rules, bisection, &respected);
+}
+
+void ktour_rules_from(Rules *rules, const Bisection *bisection, const Respected *respected)
+{
+    const uint8_t *swap = bisection->network->images[bisection->swap];
+    const uint8_t *keep = bisection->network->images[bisection->keep];
+    uint8_t separator[MAX_SEPARATOR], place_of[MAX_NETWORK];
+    const uint32_t count = ktour_separator_of(bisection, separator);
+    for (uint32_t i = 0; i < count; i++)
+        place_of[separator[i]] = (uint8_t)i;
+    *rules = (Rules){.has_swap = bisection->swap != 0};
+    for (uint32_t last = 0; last < count; last++) {
+        const uint32_t vertex = separator[last];
+        if (!respected->by[SWAP_RULE][vertex] ||
+            place_of[swap[vertex]] > last)
+            continue;
+        const Place left = {(uint8_t)last, place_of[swap[vertex]]};
+        rules->completed_by[last][SWAP_RULE] = (Comparison){rules->has_swap, left, left};
+        if (keep[vertex] == vertex || !respected->by[KEEP_RULE][vertex] ||
+            !respected->by[KEEP_RULE][swap[vertex]])
+            continue;
+        const Place right = {place_of[keep[vertex]], place_of[keep[swap[vertex]]]};
+        rules->completed_by[last][KEEP_RULE] =
+            (Comparison){right.own <= last && right.swapped <= last, left, right};
+    }
+}
+
+/* The two degrees as an unordered pair. */
+static int32_t pair_at(const Rules *rules, const Degrees *degrees, Place place)
+{
+    const int32_t own = degrees->degrees[place.own];
+    const int32_t swapped = rules->has_swap ? 2 - degrees->degrees[place.swapped] : own;
+    return own < swapped ? 3 * own + swapped : 3 * swapped + own;
+}
+
+Weight ktour_weigh_last(const Rules *rules, const Degrees *degrees, Weight weight)
+{
+    for (Rule rule = SWAP_RULE; rule < RULES; rule++) {
+        const Comparison *comparison = &rules->completed_by[degrees->length - 1][rule];
+        if (!comparison->exists || weight.is_doubled[rule])
+            continue;
+        const Place left = comparison->left;
+        const int32_t excess =
+            rule == SWAP_RULE
+                ? degrees->degrees[left.own] - (2 - degrees->degrees[left.swapped])
+                : pair_at(rules, degrees, left) - pair_at(rules, degrees, comparison->right);
+        weight.is_doubled[rule] = excess < 0;
+        weight.is_zero |= excess > 0;
+    }
+    return weight;
+}
+
+Weight ktour_weigh(const Rules *rules, const Degrees *degrees)
+{
+    Weight weight = {0};
+    Degrees first = *degrees;
+    for (first.length = 1; first.length <= degrees->length; first.length++)
+        weight = ktour_weigh_last(rules, &first, weight);
+    return weight;
+}

@@ -1,0 +1,160 @@
+#include "sweep/multigraph.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+static void add_orbit(Multigraph *graph, Symmetry symmetry, Vertex first)
+{
+    Vertex member = first;
+    bool odd = false;
+    do {
+        graph->vertex_of[member] = graph->size;
+        graph->odd[member] = odd;
+        odd = !odd;
+        member = image_of(graph->source, symmetry, member);
+    } while (member != first);
+    graph->vertices[graph->size++].first = first;
+}
+
+ktour_status ktour_multigraph_lay_out(Multigraph *graph, const Term *term, Way way,
+                                      ktour_error *error)
+{
+    const size_t size = term->graph->size;
+    *graph = (Multigraph){.source = term->graph,
+                          .vertices = calloc(size, sizeof(Orbit)),
+                          .vertex_of = malloc(size * sizeof(uint32_t)),
+                          .odd = calloc(size, sizeof(bool)),
+                          .factor = 1,
+                          .bytes = size * (sizeof(Orbit) + sizeof(uint32_t) + sizeof(bool))};
+    if (!graph->vertices || !graph->vertex_of || !graph->odd)
+        return OUT_OF_MEMORY(error);
+
+    /* All but the last vertex of a prefix are done with, and fixed vertices act as terminals. */
+    memset(graph->vertex_of, 0xff, size * sizeof(uint32_t));
+    for (uint32_t i = 1; i < term->prefix_length; i++)
+        graph->vertex_of[prefix_vertex(term, i - 1)] = 0;
+    for (uint32_t place = 0; place < size; place++) {
+        const Vertex vertex = term->graph->orders[way == OTHER_WAY][place];
+        if (graph->vertex_of[vertex] == NO_VERTEX &&
+            (term->symmetry == IDENTITY || image_of(term->graph, term->symmetry, vertex) != vertex))
+            add_orbit(graph, term->symmetry, vertex);
+    }
+    for (uint32_t i = 1; i < term->prefix_length; i++)
+        graph->vertex_of[prefix_vertex(term, i - 1)] = NO_VERTEX;
+    return KTOUR_OK;
+}
+
+/* Without the terminals. */
+typedef struct {
+    uint32_t count;
+    uint32_t vertices[MAX_LEVELS + MAX_DEGREE];
+} Frontier;
+
+static uint32_t place_in(const Frontier *frontier, uint32_t vertex)
+{
+    uint32_t place = 0;
+    while (place < frontier->count && frontier->vertices[place] < vertex)
+        place++;
+    return place;
+}
+
+static void enter(Frontier *frontier, uint32_t vertex)
+{
+    const uint32_t place = place_in(frontier, vertex);
+    memmove(frontier->vertices + place + 1, frontier->vertices + place,
+            (frontier->count++ - place) * sizeof(uint32_t));
+    frontier->vertices[place] = vertex;
+}
+
+static void add_link(Stage *stage, uint32_t level, uint8_t weight, bool odd)
+{
+    if (weight == 0)
+        return;
+    stage->links[stage->link_count++] = (Link){(uint8_t)level, weight, odd};
+    stage->touched |= UINT32_C(1) << level;
+}
+
+uint32_t ktour_later_edges(const Multigraph *graph, uint32_t vertex, LaterEdge edges[MAX_DEGREE])
+{
+    const Vertex first = graph->vertices[vertex].first;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < degree_of(graph->source, first); i++) {
+        const Vertex neighbour = neighbours_of(graph->source, first)[i];
+        const uint32_t other = graph->vertex_of[neighbour];
+        if (other != NO_VERTEX && other > vertex)
+            edges[count++] = (LaterEdge){other, graph->twisted && graph->odd[neighbour]};
+    }
+    return count;
+}
+
+/* False if the frontier grows too wide. */
+static bool make_stage(Multigraph *graph, uint32_t vertex, Frontier *frontier)
+{
+    Stage *stage = &graph->stages[vertex];
+    stage->waited = graph->vertices[vertex].first_in_layer > 0;
+    if (stage->waited)
+        memmove(frontier->vertices, frontier->vertices + 1, --frontier->count * sizeof(uint32_t));
+
+    LaterEdge later[MAX_DEGREE];
+    const uint32_t count = ktour_later_edges(graph, vertex, later);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t other = later[i].to;
+        if (graph->vertices[other].first_in_layer == 0) {
+            graph->vertices[other].first_in_layer = vertex + 1;
+            enter(frontier, other);
+        }
+    }
+    if (frontier->count + graph->terminals > MAX_LEVELS)
+        return false;
+    stage->width = (uint8_t)(frontier->count + graph->terminals);
+
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t other = later[i].to, level = place_in(frontier, other);
+        add_link(stage, level, 1, later[i].odd);
+        if (graph->vertices[other].first_in_layer == vertex + 1)
+            stage->entering |= UINT32_C(1) << level;
+    }
+    add_link(stage, frontier->count, graph->vertices[vertex].start_weight, false);
+    add_link(stage, frontier->count + 1, graph->vertices[vertex].end_weight, false);
+    return true;
+}
+
+ktour_status ktour_multigraph_add_stages(Multigraph *graph, uint64_t memory, ktour_error *error)
+{
+    graph->bytes += graph->size * sizeof(Stage);
+    if (graph->bytes > memory)
+        return REFUSE(error, CAUSE_MEMORY,
+                      "the sweep needs more than %s of memory for the board alone",
+                      ktour_bytes_text((double)memory).text);
+    graph->stages = calloc(graph->size + (size_t)1, sizeof(Stage));
+    if (!graph->stages)
+        return OUT_OF_MEMORY(error);
+    Frontier frontier = {0};
+    for (uint32_t vertex = 0; vertex < graph->size; vertex++)
+        if (!make_stage(graph, vertex, &frontier))
+            return REFUSE(error, CAUSE_TOO_WIDE,
+ "the board is too wide to sweep: its frontier has over %d squares",
+                        MAX_LEVELS - (int)graph->terminals);
+    if (graph->size > 0)
+        graph->stages[graph->size - 1].finishes = true;
+    return KTOUR_OK;
+}
+
+uint32_t ktour_multigraph_level(const Multigraph *graph, uint32_t vertex, uint32_t layer)
+{
+    uint32_t level = 0;
+    for (uint32_t other = layer; other < vertex; other++)
+        level += is_in_frontier(graph, other, layer);
+    return level;
+}
+
+void ktour_multigraph_free(Multigraph *graph)
+{
+    free(graph->vertices);
+    free(graph->stages);
+    free(graph->vertex_of);
+    free(graph->odd);
+    *graph = (Multigraph){0};
+}
