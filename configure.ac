@@ -25,9 +25,11 @@ AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[_Static_assert(sizeof(long) == 8, "");
 KTOUR_IF_FLAGS([-Wno-psabi -Wno-unknown-pragmas], [], [QUIET_CFLAGS=$ktour_flags])
 AC_SUBST([QUIET_CFLAGS])
 
-KTOUR_IF_FLAGS([-mavx2 -mbmi -mbmi2 -mpopcnt], [return __builtin_cpu_supports("avx2");],
-               [AVX2_CFLAGS=$ktour_flags
-                AC_DEFINE([HAVE_AVX2_VARIANT], [1], [Define if kernels for AVX2 are built too.])])
+AC_ARG_ENABLE([avx2], [AS_HELP_STRING([--disable-avx2], [build only the portable kernels])])
+AS_IF([test "$enable_avx2" != no], [
+  KTOUR_IF_FLAGS([-mavx2 -mbmi -mbmi2 -mpopcnt], [return __builtin_cpu_supports("avx2");],
+                 [AVX2_CFLAGS=$ktour_flags
+                  AC_DEFINE([HAVE_AVX2_VARIANT], [1], [Define if kernels for AVX2 are built too.])])])
 AC_SUBST([AVX2_CFLAGS])
 AM_CONDITIONAL([HAVE_AVX2_VARIANT], [test -n "$AVX2_CFLAGS"])
 

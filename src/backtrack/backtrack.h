@@ -41,8 +41,8 @@ double ktour_backtrack_share(const BacktrackPlan *plan, uint64_t unit);
 /* What the units are, as a ledger states it; NULL if memory runs out. Loading distrusts its input.
  */
 json_t *ktour_backtrack_plan_save(const BacktrackPlan *plan);
-ktour_status ktour_backtrack_plan_load(const Term *term, const json_t *saved,
-                                       BacktrackPlan **plan, ktour_error *error);
+ktour_status ktour_backtrack_plan_load(const Term *term, const json_t *saved, BacktrackPlan **plan,
+                                       ktour_error *error);
 
 /* The means of counting the units of one plan. Its memo lasts from unit to unit. */
 typedef struct {

@@ -110,7 +110,8 @@ static void close_counter(void *counter)
 }
 
 const Engine ktour_backtracker = {.name = "backtrack",
-                                  .ledger_format = 1, .plan = make_plan,
+                                  .ledger_format = 1,
+                                  .plan = make_plan,
                                   .cut = cut_plan,
                                   .free = free_plan,
                                   .cost = cost_of,

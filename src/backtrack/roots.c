@@ -63,8 +63,8 @@ static Bits possible_ends(const Bitboards *graph, Vertex start)
 /* Finds the distinct images of a path under `group`, and makes them the root's. A symmetry maps the
  * tours that contain a path one to one onto those that contain its image, so one path can stand for
  * all: false unless this one is the least. An `undirected` path is the same as its reverse. */
-static bool stands_for_images(const Planter *planter, SymmetrySet group,
-                              const uint8_t *path, uint32_t length, bool undirected, Root *root)
+static bool stands_for_images(const Planter *planter, SymmetrySet group, const uint8_t *path,
+                              uint32_t length, bool undirected, Root *root)
 {
     uint8_t seen[MAX_SYMMETRIES][MAX_VERTICES];
     root->weight = 0;
@@ -90,15 +90,15 @@ static bool stands_for_images(const Planter *planter, SymmetrySet group,
 
 /* Adds the opening for all its images under `group`, which must map its ends onto themselves. If
  * the start alone is fixed by a symmetry, the first move is chosen here too, to use that. */
-static ktour_status plant(const Planter *planter, SymmetrySet group,
-                          const Opening *opening)
+static ktour_status plant(const Planter *planter, SymmetrySet group, const Opening *opening)
 {
     Root root = {.opening = *opening};
     const Vertex start = opening->path[0];
     if (!any(opening->ends))
         return KTOUR_OK;
     Bits moves = planter->graph->neighbours[start];
-    if (opening->length > 1 || !any(moves) || ktour_fixing(planter->plain, group, start) == ONLY_IDENTITY) {
+    if (opening->length > 1 || !any(moves) ||
+        ktour_fixing(planter->plain, group, start) == ONLY_IDENTITY) {
         if (!stands_for_images(planter, group, opening->path, opening->length, false, &root))
             return KTOUR_OK;
         return ktour_forest_add(planter->forest, &root, planter->error);
@@ -134,8 +134,8 @@ static ktour_status plant_open(const Planter *planter)
 
 /* Grows a stretch of a cycle outward from its middle, a square at each side in turn. A whole one
  * becomes a root by cutting the cycle after the stretch's first square. */
-static ktour_status plant_stretches(const Planter *planter, SymmetrySet group,
-                                    uint8_t *stretch, uint32_t length, uint32_t placed, Bits used)
+static ktour_status plant_stretches(const Planter *planter, SymmetrySet group, uint8_t *stretch,
+                                    uint32_t length, uint32_t placed, Bits used)
 {
     if (placed == length) {
         Root root = {.opening = {.length = length - 1, .ends = bit(stretch[0])}};

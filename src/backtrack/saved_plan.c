@@ -42,8 +42,9 @@ static bool load_squares(const Graph *graph, const json_t *squares, VertexSet *s
     for (size_t i = 0; i < json_array_size(squares); i++) {
         const json_t *item = json_array_get(squares, i);
         const json_int_t square = json_is_integer(item) ? json_integer_value(item) : -1;
-        const Vertex vertex =
-            square >= 0 && square < MAX_AREA ? ktour_vertex_named(graph, (Square)square) : NO_VERTEX;
+        const Vertex vertex = square >= 0 && square < MAX_AREA
+                                  ? ktour_vertex_named(graph, (Square)square)
+                                  : NO_VERTEX;
         if (vertex == NO_VERTEX || has(*set, vertex))
             return false;
         *set |= bit(vertex);
@@ -102,8 +103,8 @@ static ktour_status load(const Term *term, const json_t *saved, BacktrackPlan *p
     return ktour_backtrack_cut_at(plan, reach, NULL, error);
 }
 
-ktour_status ktour_backtrack_plan_load(const Term *term, const json_t *saved,
-                                       BacktrackPlan **plan, ktour_error *error)
+ktour_status ktour_backtrack_plan_load(const Term *term, const json_t *saved, BacktrackPlan **plan,
+                                       ktour_error *error)
 {
     *plan = calloc(1, sizeof **plan);
     if (!*plan)

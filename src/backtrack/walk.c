@@ -5,7 +5,8 @@ enum {
     STEPS_BEFORE_A_PAUSE = 4096
 };
 
-static uint64_t squared_distance_from_centre(const Forest *forest, const Board *board, const SymmetryGroup *box, Vertex v)
+static uint64_t squared_distance_from_centre(const Forest *forest, const Board *board,
+                                             const SymmetryGroup *box, Vertex v)
 {
     const int64_t down =
         2 * (int64_t)(row_of(board, forest->graph.squares[v]) - box->top) + 1 - box->rows;

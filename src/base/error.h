@@ -10,26 +10,28 @@
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Sets the message, unless `error` is NULL. The old message may be one of the arguments, and its
- * cause stays. Control characters and bytes that are not UTF-8 become \xNN, so users' text is safe on a terminal. */
+ * cause stays. Control characters and bytes that are not UTF-8 become \xNN, so users' text is safe
+ * on a terminal. */
 void ktour_explain(ktour_error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* What lies behind a refusal, where a caller may act on it or has advice to add. */
 typedef enum {
     CAUSE_OTHER,
     CAUSE_OFF_BOARD,
-    CAUSE_MEMORY,    /* the work needs more than is allowed */
-    CAUSE_TOO_WIDE,  /* for an engine, whatever the time and memory */
-    CAUSE_NO_ENGINE, /* takes the problem */
+    CAUSE_MEMORY,            /* the work needs more than is allowed */
+    CAUSE_TOO_WIDE,          /* for an engine, whatever the time and memory */
+    CAUSE_NO_ENGINE,         /* takes the problem */
     CAUSE_TOO_MANY_TO_COUNT, /* squares */
     CAUSE_TOO_MANY_TO_LIST,
     CAUSE_TOO_MANY_PREFIXES,
-    CAUSE_TOO_SLOW,  /* for the patience that was given */
+    CAUSE_TOO_SLOW, /* for the patience that was given */
     CAUSE_HOPELESS,
     CAUSE_UNBOUNDED, /* a long count, which nothing would end or save */
     CAUSE_UNBOUNDED_RANGE
 } Cause;
 
-/* ktour_error is public and cannot grow, so the cause is its last byte, which no message reaches. */
+/* ktour_error is public and cannot grow, so the cause is its last byte, which no message reaches.
+ */
 static inline Cause cause_of(const ktour_error *error)
 {
     return (Cause)error->message[sizeof error->message - 1];

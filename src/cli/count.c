@@ -125,7 +125,8 @@ static ktour_status count_one(Request *request, ktour_error *error)
     ktour_answer_free(&answer);
     if (status == KTOUR_BAD_INPUT && cause_of(error) == CAUSE_MEMORY && settings->ledger &&
         !settings->stated_memory)
-        ktour_explain(error, "%s; a count with a ledger is planned for 8 GB unless you give --memory",
+        ktour_explain(error,
+                      "%s; a count with a ledger is planned for 8 GB unless you give --memory",
                       error->message);
     if (status != KTOUR_INCOMPLETE)
         return status;

@@ -43,8 +43,8 @@ static ktour_status count_from(Range *range, const Question *question, bool *may
     *may_share = false;
     const ktour_status status =
         ktour_answer_lengths(question, &lengths, range->settings, write_board, range, error);
-    const bool may_go_alone = status == KTOUR_BAD_INPUT &&
-                              (cause_of(error) == CAUSE_MEMORY || cause_of(error) == CAUSE_TOO_WIDE);
+    const bool may_go_alone = status == KTOUR_BAD_INPUT && (cause_of(error) == CAUSE_MEMORY ||
+                                                            cause_of(error) == CAUSE_TOO_WIDE);
     return may_go_alone ? KTOUR_OK : status;
 }
 

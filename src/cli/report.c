@@ -111,9 +111,9 @@ ktour_status write_report(Report *report, const Answer *answer, ktour_error *err
         write_bare_grid(report->out, answer, report->format == REPORT_CSV);
     else
         TRY(write_row(report, answer, error));
-    if (is_one_number(report) && answer->verification.message[0])
+    if (is_one_number(report) && answer->verification)
         say("%" PRIu32 "x%" PRIu32 " is verified: %s", board->rows, board->cols,
-            answer->verification.message);
+            answer->verification);
     report->boards_written++;
     return KTOUR_OK;
 }

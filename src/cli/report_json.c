@@ -110,7 +110,7 @@ ktour_status write_json_report(const Report *report, const Answer *answer, ktour
         json = json_put(json, "by_start", grid_json(&question->problem.board, totals));
     if (answer->plan.proof.message[0])
         json = json_put(json, "proof", json_string(answer->plan.proof.message));
-    if (answer->verification.message[0])
-        json = json_put(json, "verified", json_string(answer->verification.message));
+    if (answer->verification)
+        json = json_put(json, "verified", json_string(answer->verification));
     return write_json(report->out, json, error);
 }

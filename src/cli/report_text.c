@@ -198,8 +198,8 @@ static void write_method(const Report *report, const Answer *answer)
         fprintf(out, "%" PRIu64 " unit%s; %s in all threads\n", answer->standing.units,
                 answer->standing.units > 1 ? "s" : "",
                 ktour_duration_text(answer->core_seconds).text);
-    if (answer->verification.message[0])
-        fprintf(out, "Verified: %s\n", answer->verification.message);
+    if (answer->verification)
+        fprintf(out, "Verified: %s\n", answer->verification);
 }
 
 ktour_status write_text_report(const Report *report, const Answer *answer, ktour_error *error)

@@ -1,6 +1,7 @@
 #include "count/count.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/duration.h"
 #include "base/memory.h"
@@ -51,6 +52,7 @@ void ktour_answer_free(Answer *answer)
 {
     ktour_plan_free(&answer->plan);
     ktour_totals_free(&answer->totals);
+    free(answer->verification);
 }
 
 static ktour_status refuse_as_hopeless(const Plan *plan, ktour_error *error)
@@ -74,7 +76,7 @@ ktour_status ktour_check_wall_time(double seconds, const Settings *settings, kto
     if (seconds / threads <= DAY || settings->ledger || settings->is_bounded || settings->force)
         return KTOUR_OK;
     return REFUSE(error, CAUSE_UNBOUNDED, "this count is estimated at %s on %u thread%s",
-        ktour_duration_text(seconds / threads).text, threads, threads > 1 ? "s" : "");
+                  ktour_duration_text(seconds / threads).text, threads, threads > 1 ? "s" : "");
 }
 
 static ktour_status make_plan(const Question *question, const Settings *settings, Plan *plan,
@@ -104,7 +106,7 @@ static ktour_status prepare(const Question *question, const Settings *settings, 
     }
     bool has_plan = false;
     if (ledger && settings->shard.count > 1)
-        TRY(ktour_take_siblings_plan(ledger->path, question, settings->shard, plan, &has_plan, error));
+        TRY(ktour_take_siblings_plan(question, settings, plan, &has_plan, error));
     if (!has_plan)
         TRY(make_plan(question, settings, plan, error));
     TRY(ktour_tally_init(tally, plan, error));
@@ -142,7 +144,8 @@ static ktour_status work_out(const Question *question, const Settings *settings,
     if (!answer->is_whole)
         return KTOUR_OK;
     TRY(ktour_totals_compute(&answer->totals, &answer->plan, tally->sums, error));
-    return settings->verify ? ktour_verify(tally, settings, &answer->verification, error) : KTOUR_OK;
+    return settings->verify ? ktour_verify(tally, settings, &answer->verification, error)
+                            : KTOUR_OK;
 }
 
 ktour_status ktour_answer(const Question *question, const Settings *settings, Answer *answer,

@@ -28,7 +28,7 @@ typedef struct {
     bool is_whole;      /* false for a shard, whose totals stay unknown */
     Standing standing;
     double core_seconds; /* of all units, those of earlier runs included */
-    ktour_error verification;
+    char *verification;  /* how it was checked; NULL if it was not */
 } Answer;
 
 /* The memory to use when none is stated: well inside what is free, shared by `processes`. */

@@ -59,8 +59,8 @@ static ktour_status sample_term(const Term *term, double seconds, Guess *tours, 
 {
     const bool is_strict = term->kind == TOUR_STRICTLY_OPEN;
     Sample sample, closed = {0};
-    TRY(sample_kind(term, is_strict ? TOUR_OPEN : term->kind, seconds / (1 + is_strict),
-                    &sample, error));
+    TRY(sample_kind(term, is_strict ? TOUR_OPEN : term->kind, seconds / (1 + is_strict), &sample,
+                    error));
     if (is_strict)
         TRY(sample_kind(term, TOUR_CLOSED, seconds / 2, &closed, error));
     const double sequences = has_fixed_vertices(term) ? 1 : 2.0 * term->graph->size;

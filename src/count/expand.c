@@ -10,8 +10,8 @@ typedef struct {
     void *context;
 } Taker;
 
-void ktour_expander_init(Expander *expander, const Forest *forest, const Graph *graph, const Problem *problem,
-                         Convention convention)
+void ktour_expander_init(Expander *expander, const Forest *forest, const Graph *graph,
+                         const Problem *problem, Convention convention)
 {
     *expander = (Expander){forest,
                            problem->kind,
@@ -20,7 +20,8 @@ void ktour_expander_init(Expander *expander, const Forest *forest, const Graph *
                            ktour_class_symmetries(&problem->board),
                            {{0}}};
     for (uint32_t g = 0; g < MAX_SYMMETRIES; g++)
-        for (Vertex vertex = 0; has_symmetry(graph->symmetries, g) && vertex < graph->size; vertex++)
+        for (Vertex vertex = 0; has_symmetry(graph->symmetries, g) && vertex < graph->size;
+             vertex++)
             expander->images[g][vertex] = (uint8_t)image_of(graph, (Symmetry)g, vertex);
 }
 

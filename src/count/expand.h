@@ -14,8 +14,8 @@ typedef struct {
     uint8_t images[MAX_SYMMETRIES][MAX_VERTICES];
 } Expander;
 
-void ktour_expander_init(Expander *expander, const Forest *forest, const Graph *graph, const Problem *problem,
-                         Convention convention);
+void ktour_expander_init(Expander *expander, const Forest *forest, const Graph *graph,
+                         const Problem *problem, Convention convention);
 
 /* False ends the listing. */
 typedef bool (*TourTaker)(const Square *tour, void *context);

@@ -136,7 +136,8 @@ ktour_status ktour_ledger_read_records(LedgerReader *reader, Tally *tally, const
     UnitResult result;
     mpz_init(result.count);
     ktour_status status;
-    for (uint64_t number = 2; (status = read_line(reader, "", error)) == KTOUR_OK && !reader->is_at_end; number++) {
+    for (uint64_t number = 2;
+         (status = read_line(reader, "", error)) == KTOUR_OK && !reader->is_at_end; number++) {
         if (ktour_record_parse(reader->line, reader->length, tally->plan, reader->header.id,
                                &result))
             status = about(reader, ktour_tally_add(tally, &result, error), error);

@@ -12,7 +12,7 @@ typedef struct {
     char *line;
     size_t length, room;
     bool line_is_whole, is_at_end; /* it ended in a newline */
-    uint64_t offset;    /* of the next line */
+    uint64_t offset;               /* of the next line */
     /* Once the records are read: the bytes worth keeping, and whether those end in a newline. */
     uint64_t sound_bytes;
     bool ends_in_newline;

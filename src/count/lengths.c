@@ -38,8 +38,7 @@ static uint32_t index_of(const Series *series, uint32_t length)
     return (length - series->first) / series->lengths->stride;
 }
 
-static ktour_status keep_cycles(uint32_t size, const mpz_t count, void *context,
-                                ktour_error *error)
+static ktour_status keep_cycles(uint32_t size, const mpz_t count, void *context, ktour_error *error)
 {
     (void)error;
     const Series *series = context;

@@ -45,7 +45,7 @@ typedef struct {
 
 typedef struct {
     Question question;
-    Graph graph; /* of its board; empty if there is nothing to count */
+    Graph graph;              /* of its board; empty if there is nothing to count */
     ktour_error proof;        /* why there is no tour at all, if a proof says so */
     ktour_error why_no_sweep; /* of a long search that `auto` would rather have swept */
     uint32_t part_count;

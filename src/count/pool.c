@@ -256,9 +256,9 @@ static ktour_status engine_memory(const Plan *plan, Means *means, ktour_error *e
         overhead += ktour_part_bytes(plan->parts[i]);
     if (means->memory < overhead + MEBIBYTE / 2)
         return REFUSE(error, CAUSE_MEMORY,
-"too little memory: the threads (%u) and the plan (%llu units) need %s more",
-                    means->threads, (unsigned long long)plan->unit_count,
-                    ktour_bytes_text((double)(overhead + MEBIBYTE - means->memory)).text);
+                      "too little memory: the threads (%u) and the plan (%llu units) need %s more",
+                      means->threads, (unsigned long long)plan->unit_count,
+                      ktour_bytes_text((double)(overhead + MEBIBYTE - means->memory)).text);
     means->memory -= overhead;
     return KTOUR_OK;
 }

@@ -95,12 +95,15 @@ ktour_status ktour_header_parse(const char *line, size_t length, Header *header,
     json_t *json = format > 0 && is_sealed(line, length, 0)
                        ? json_loadb(line, length, JSON_REJECT_DUPLICATES, NULL)
                        : NULL;
-    if (!json || json_unpack(json, "{ss ss s[ii!]}", "version", &version, "id", &id, "shard", &index, &count) != 0 ||
+    if (!json ||
+        json_unpack(json, "{ss ss s[ii!]}", "version", &version, "id", &id, "shard", &index,
+                    &count) != 0 ||
         index < 0 || index >= count || count > MAX_SHARDS) {
         json_decref(json);
         return FAIL(error, KTOUR_BAD_INPUT, "its first line is damaged");
     }
-    *header = (Header){json, (uint32_t)strtoul(id, NULL, 16), {(uint32_t)index, (uint32_t)count}, version};
+    *header = (Header){
+        json, (uint32_t)strtoul(id, NULL, 16), {(uint32_t)index, (uint32_t)count}, version};
     return KTOUR_OK;
 }
 

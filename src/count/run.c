@@ -18,7 +18,8 @@ uint32_t ktour_run_give(Run *run, uint32_t wanted, uint64_t *units)
            !should_stop(run->means.control)) {
         while (is_finished(run->tally, run->next_unit))
             run->next_unit += run->shard.count;
-        const bool goes_alone = takes_all_threads(plan->parts[ktour_part_of_unit(plan, run->next_unit)]);
+        const bool goes_alone =
+            takes_all_threads(plan->parts[ktour_part_of_unit(plan, run->next_unit)]);
         if (goes_alone && count > 0)
             break;
         units[count++] = run->next_unit;

@@ -53,8 +53,8 @@ static json_t *save_part(const Part *part)
 {
     return json_pack("{ss ss so si ss so}", "name", part->name, "kind",
                      ktour_kind_name(part->term.kind), "start", save_square(part->start),
-                     "symmetry", part->term.symmetry, "engine",
-                     part->engine->name, "units", part->engine->save(part->plan));
+                     "symmetry", part->term.symmetry, "engine", part->engine->name, "units",
+                     part->engine->save(part->plan));
 }
 
 json_t *ktour_plan_save(const Plan *plan)

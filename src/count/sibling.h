@@ -3,11 +3,12 @@
 #ifndef KTOUR_COUNT_SIBLING_H
 #define KTOUR_COUNT_SIBLING_H
 
-#include "count/tally.h"
+#include "count/count.h"
 
-/* Looks in the directory of `path` for a ledger of the question in as many shards. Loads its plan if
+/* Looks in the directory of the settings' ledger for another of the question, in as many shards and
+ * by no other engine than is asked for. Loads its plan if
  * another version made that, and says so in `is_loaded`. */
-ktour_status ktour_take_siblings_plan(const char *path, const Question *question, Shard shard,
+ktour_status ktour_take_siblings_plan(const Question *question, const Settings *settings,
                                       Plan *plan, bool *is_loaded, ktour_error *error);
 
 #endif

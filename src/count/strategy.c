@@ -50,7 +50,8 @@ static ktour_status enter(Contest *contest, const Engine *engine, double effort,
     Part *part = contest->part;
     const Part *first = contest->first;
     const PlanLimits limits = {contest->strategy->memory, contest->patience, effort,
-                               first && first->engine == engine ? first->plan : NULL, processes_of(contest->strategy)};
+                               first && first->engine == engine ? first->plan : NULL,
+                               processes_of(contest->strategy)};
     void *plan;
     const ktour_status status = engine->plan(&part->term, &limits, contest->control, &plan, error);
     if (status == KTOUR_BAD_INPUT && engine != &ktour_backtracker)
@@ -115,9 +116,9 @@ static ktour_status choose_engine(Plan *plan, Part *part, const Strategy *strate
     *error = contest.refusal;
     if (!may_backtrack)
         return KTOUR_BAD_INPUT;
-    return REFUSE(error, cause_of(&contest.refusal) == CAUSE_MEMORY ? CAUSE_MEMORY : CAUSE_NO_ENGINE,
-                  "%s, and backtracking takes up to %d squares", contest.refusal.message,
-                  MAX_VERTICES);
+    return REFUSE(
+        error, cause_of(&contest.refusal) == CAUSE_MEMORY ? CAUSE_MEMORY : CAUSE_NO_ENGINE,
+        "%s, and backtracking takes up to %d squares", contest.refusal.message, MAX_VERTICES);
 }
 
 static ktour_status stopped(ktour_error *error)
@@ -158,7 +159,7 @@ ktour_status ktour_plan_engines(Plan *plan, const Strategy *strategy, Control *c
 /* The most independent engine that takes at most ten times as long, or the time allowed; else the
  * same one, going another way. */
 static ktour_status choose_check(Part *part, const Part *first, const Strategy *strategy,
-                              Control *control, ktour_error *error)
+                                 Control *control, ktour_error *error)
 {
     const Engine *const engines[] = {&ktour_backtracker, &ktour_plain_sweep, &ktour_halves};
     const double affordable = fmax(10 * ktour_part_seconds(first), strategy->recount_seconds);
@@ -175,7 +176,8 @@ static ktour_status choose_check(Part *part, const Part *first, const Strategy *
     if (part->engine)
         return KTOUR_OK;
     part->engine = first->engine;
-    const PlanLimits limits = {strategy->memory, INFINITY, INFINITY, first->plan, processes_of(strategy)};
+    const PlanLimits limits = {strategy->memory, INFINITY, INFINITY, first->plan,
+                               processes_of(strategy)};
     return part->engine->plan(&part->term, &limits, control, &part->plan, error);
 }
 

@@ -77,7 +77,8 @@ ktour_status ktour_plan_add(Plan *plan, TourKind kind, Square start, Symmetry sy
         return OUT_OF_MEMORY(error);
     parts[plan->part_count++] = part;
 
-    *part = (Part){.start = start, .term = term_of_problem(&plan->graph, &plan->question.problem, symmetry)};
+    *part = (Part){.start = start,
+                   .term = term_of_problem(&plan->graph, &plan->question.problem, symmetry)};
     Term *term = &part->term;
     term->kind = kind;
     if (start != NO_SQUARE) {

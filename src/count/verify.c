@@ -23,28 +23,43 @@ static bool had_check(const Plan *first, const Plan *second, uint32_t part, cons
     return strcmp(check_text(first->parts[part], second->parts[part]).text, check->text) == 0;
 }
 
-/* Names the parts whose check was not the commonest, and leaves the others as "the rest". */
-static void describe(const Plan *first, const Plan *second, ktour_error *verdict)
+static uint32_t first_with_check(const Plan *first, const Plan *second, uint32_t part)
 {
-    CheckText commonest = {""};
-    uint32_t lead = 0;
-    for (uint32_t i = 0; i < first->part_count; i++) {
-        if (lead == 0)
-            commonest = check_text(first->parts[i], second->parts[i]);
-        lead = had_check(first, second, i, &commonest) ? lead + 1 : lead - 1;
-    }
-    ktour_error others = {""};
+    const CheckText check = check_text(first->parts[part], second->parts[part]);
+    uint32_t earliest = 0;
+    while (!had_check(first, second, earliest, &check))
+        earliest++;
+    return earliest;
+}
+
+/* Each check once, and if there are several, the parts that had it. */
+static void describe(FILE *out, const Plan *first, const Plan *second)
+{
+    bool are_alike = true;
     for (uint32_t i = 0; i < first->part_count; i++)
-        if (!had_check(first, second, i, &commonest))
-            ktour_explain(&others, "%s\"%s\" by %s; ", others.message, first->parts[i]->name,
-                          check_text(first->parts[i], second->parts[i]).text);
-    if (first->part_count == 0)
-        ktour_explain(verdict, "nothing to recount: the answer rests on a proof");
-    else if (!others.message[0])
-        ktour_explain(verdict, "recounted by %s", commonest.text);
-    else
-        ktour_explain(verdict, "recounted by %s, but for %.*s", commonest.text,
-                      (int)strlen(others.message) - 2, others.message);
+        are_alike = are_alike && first_with_check(first, second, i) == 0;
+    fputs(first->part_count ? "recounted" : "nothing to recount: the answer rests on a proof", out);
+    for (uint32_t i = 0; i < first->part_count; i++) {
+        if (first_with_check(first, second, i) < i)
+            continue;
+        const CheckText check = check_text(first->parts[i], second->parts[i]);
+        fprintf(out, "%s by %s", i ? ";" : "", check.text);
+        for (uint32_t j = i; !are_alike && j < first->part_count; j++)
+            if (had_check(first, second, j, &check))
+                fprintf(out, "%s %s", j == i ? ":" : ",", first->parts[j]->name);
+    }
+}
+
+static ktour_status give_verdict(const Plan *first, const Plan *second, char **verdict,
+                                 ktour_error *error)
+{
+    size_t length;
+    FILE *out = open_memstream(verdict, &length);
+    if (!out)
+        return OUT_OF_MEMORY(error);
+    describe(out, first, second);
+    const bool has_failed = ferror(out);
+    return fclose(out) == 0 && !has_failed ? KTOUR_OK : OUT_OF_MEMORY(error);
 }
 
 static ktour_status compare(const Tally *first, const Tally *second, ktour_error *error)
@@ -76,7 +91,7 @@ static ktour_status recount(const Tally *first, const Settings *settings, Plan *
                      error);
 }
 
-ktour_status ktour_verify(const Tally *first, const Settings *settings, ktour_error *verdict,
+ktour_status ktour_verify(const Tally *first, const Settings *settings, char **verdict,
                           ktour_error *error)
 {
     Plan plan = {0};
@@ -87,7 +102,7 @@ ktour_status ktour_verify(const Tally *first, const Settings *settings, ktour_er
     else
         ktour_explain(error, "in the recount: %s", error->message);
     if (status == KTOUR_OK)
-        describe(first->plan, &plan, verdict);
+        status = give_verdict(first->plan, &plan, verdict, error);
     ktour_tally_free(&tally);
     ktour_plan_free(&plan);
     return status;

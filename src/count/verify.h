@@ -4,9 +4,10 @@
 
 #include "count/count.h"
 
-/* Recounts each term of a finished tally, and says in `verdict` which got which check.
+/* Recounts each term of a finished tally, and says in `verdict` which got which check. The caller
+ * frees that.
  * KTOUR_FAILURE if one differs. */
-ktour_status ktour_verify(const Tally *first, const Settings *settings, ktour_error *verdict,
+ktour_status ktour_verify(const Tally *first, const Settings *settings, char **verdict,
                           ktour_error *error);
 
 #endif

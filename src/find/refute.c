@@ -7,7 +7,7 @@
 #include "graph/of_board.h"
 
 enum {
-    MOST_LINES = 6,    /* across the board: beyond that, a sweep is too slow to be worth a plan */
+    MOST_LINES = 6, /* across the board: beyond that, a sweep is too slow to be worth a plan */
     MOST_AREA = 1000000,
     LEAST_SECONDS = 2, /* a sweep cannot be stopped from here, and may plan for a second */
     MOST_SECONDS = 30, /* even with no time limit */
@@ -37,7 +37,8 @@ ktour_status ktour_refute_by_counting(const Problem *problem, const Search *sear
 {
     const Board *board = &problem->board;
     const double seconds = search->deadline - clock_seconds();
-    if ((board->rows > MOST_LINES && board->cols > MOST_LINES) || seconds < LEAST_SECONDS || board_area(board) > MOST_AREA)
+    if ((board->rows > MOST_LINES && board->cols > MOST_LINES) || seconds < LEAST_SECONDS ||
+        board_area(board) > MOST_AREA)
         return KTOUR_UNDECIDED;
     /* Strictly open tours are among the open ones. */
     Graph graph;

@@ -15,10 +15,10 @@
 #include "graph/term.h"
 
 typedef struct {
-    uint64_t memory;   /* that counting may take */
-    double patience;   /* a plan that would take longer may be refused; may be INFINITY */
-    double effort;     /* likewise one that takes longer than this to make */
-    const void *check; /* a plan of the same engine and term, which this one must differ from */
+    uint64_t memory;    /* that counting may take */
+    double patience;    /* a plan that would take longer may be refused; may be INFINITY */
+    double effort;      /* likewise one that takes longer than this to make */
+    const void *check;  /* a plan of the same engine and term, which this one must differ from */
     uint32_t processes; /* that will each make the plan and its tables; 0 means 1 */
 } PlanLimits;
 
@@ -53,8 +53,8 @@ typedef struct {
 } Means;
 
 typedef struct {
-    const char *name;   /* as in --engine */
-    const char *method; /* what tells it from others of that name */
+    const char *name;       /* as in --engine */
+    const char *method;     /* what tells it from others of that name */
     uint32_t ledger_format; /* the first that can hold its plans */
 
     /* KTOUR_BAD_INPUT, with a cause, for a term that is past the limits. The term must outlive the

@@ -25,7 +25,8 @@ typedef struct {
     SymmetrySet symmetries;
     Vertex *images[MAX_SYMMETRIES]; /* for each of them but the identity */
 
-    /* Two different orders in which few vertices at a time have neighbours both before and after. */
+    /* Two different orders in which few vertices at a time have neighbours both before and after.
+     */
     Vertex *orders[2];
     /* For estimates: about how many vertices of those orders lie abreast. */
     uint32_t breadth;

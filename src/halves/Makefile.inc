@@ -1,6 +1,7 @@
 # The sweep that meets in the middle.
 libcore_la_SOURCES += \
 	src/halves/bisection.c src/halves/bisection.h \
+	src/halves/branch.c src/halves/branch.h \
 	src/halves/descent.c src/halves/descent.h \
 	src/halves/engine.c \
 	src/halves/join.c src/halves/join.h \
@@ -8,8 +9,11 @@ libcore_la_SOURCES += \
 	src/halves/model.c src/halves/model.h \
 	src/halves/network.c src/halves/network.h \
 	src/halves/order.c src/halves/order.h \
+	src/halves/piece.c src/halves/piece.h \
 	src/halves/plan.c src/halves/plan.h \
 	src/halves/plan_json.c \
 	src/halves/separator.c src/halves/separator.h \
 	src/halves/transitions.c src/halves/transitions.h \
 	src/halves/weights.c src/halves/weights.h
+unit_tests += tests/unit/halves tests/unit/halves_join tests/unit/threads
+EXTRA_DIST += tests/unit/halves_helpers.h

@@ -5,30 +5,19 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "halves/join.h"
-#include "halves/layer.h"
+#include "halves/branch.h"
 #include "halves/model.h"
 
 enum {
     JOBS_FOR_A_THREAD = 64,
-    LEAST_JOBS = 8, /* for a thread, in a descent */
-    BYTES_FOR_A_THREAD = 2 * MEBIBYTE,
-    /* So many degrees past the place that does not fit have too little effect on it. */
-    MOST_LOOKAHEAD = 8
+    LEAST_JOBS = 256, /* for a thread, in a descent */
+    SMALL_BRANCH = 256 << 10,
+    BYTES_FOR_A_THREAD = 2 * MEBIBYTE
 };
 
 /* Degree 1 has the most states. It goes last, when the others' source is no longer needed. */
 static const uint8_t DEGREE_IN_TURN[DEGREES] = {0, 2, 1}, TURN_OF_DEGREE[DEGREES] = {0, 2, 1};
 static const double SHARE_OF_DEGREE[DEGREES] = {0.22, 0.56, 0.22};
-
-/* The states of both halves, just before the next vertex of the separator. */
-typedef struct {
-    Degrees degrees;
-    Weight weight;
-    uint32_t ends; /* how many of the degrees are 1 */
-    double share;  /* of the unit's work, roughly */
-    HalfLayer layers[HALVES];
-} Branch;
 
 /* A branch that is small enough for every thread to follow one. */
 typedef struct {
@@ -37,185 +26,26 @@ typedef struct {
     mpz_t count;
 } Job;
 
-typedef struct {
-    Descent *descent;
-    Stepper stepper;
-    Joiner joiner;
-    Branch path[MAX_SEPARATOR + 1]; /* by depth */
-    HalfLayer spare;
-} Worker;
-
 struct Descent {
-    const Bisection *bisection;
+    Tree tree;
     uint8_t separator[MAX_SEPARATOR];
-    uint32_t depth; /* the separator's size */
-    Rules rules;
     double growth[MAX_SEPARATOR + 1]; /* of a branch's memory, from each depth to its peak */
-
-    Control *control;
     Budget budget;
-    HalfTables tables[HALVES];
     JoinTables join_tables;
     PagePool pool;
     Splicer *splicer;
-    uint32_t threads;
     Worker *workers;
-    Stepper **steppers;
 
-    /* The piece under way: the tours that begin with `piece`, but not those before `cursor`. */
-    Degrees piece, cursor;
-    Scratch is_live[HALVES][MAX_NETWORK]; /* for each stage, which targets can lead to those */
-    uint32_t live_stages[HALVES];
-    double job_bytes;
+    HalvesPiece piece; /* under way */
+    Degrees cursor;    /* its tours before this are counted */
+    Slice remedy;      /* the lower part of the larger layer when memory ran out; or empty */
     Branch trunk[MAX_SEPARATOR + 1]; /* the branches that all threads work on together */
     Job *jobs, **by_size;
     uint32_t job_count;
-    double queued_bytes, share_done;
+    double job_bytes, queued_bytes;
     _Atomic uint32_t next_worker, next_job;
     mpz_t total;
 };
-
-/* The patterns from which the piece's degrees can be reached. The others can be dropped early. */
-static bool mark_live_patterns(Descent *descent, uint32_t half)
-{
-    const HalfTables *tables = &descent->tables[half];
-    uint32_t depth = descent->piece.length;
-    const uint32_t last = descent->live_stages[half] = depth ? tables->stage_of[depth - 1] : 0;
-    for (uint32_t stage = last; stage > 0; stage--) {
-        const Table *table = &tables->stages[stage];
-        const uint8_t *targets = stage < last ? descent->is_live[half][stage].data : NULL;
-        const uint32_t degree = depth > 0 && stage == tables->stage_of[depth - 1]
-                                    ? degree_in_half(half, descent->piece.degrees[--depth])
-                                    : 2;
-        if (!scratch_reserve(&descent->is_live[half][stage - 1], table->source_count,
-                             &descent->budget))
-            return false;
-        uint8_t *sources = descent->is_live[half][stage - 1].data;
-        for (uint32_t source = 0; source < table->source_count; source++) {
-            sources[source] = false;
-            for (uint32_t i = table->first[source]; i < table->first[source + 1]; i++)
-                sources[source] |= table->transitions[i].degree == degree &&
-                                   (!targets || targets[table->transitions[i].target]);
-        }
-    }
-    return true;
-}
-
-/* A worker alone, or all together. */
-static bool take_stage(Worker *worker, bool together, uint32_t half, uint32_t stage,
-                       StageRequest request, const HalfLayer *from, HalfLayer *to)
-{
-    const Descent *descent = worker->descent;
-    request.table = &descent->tables[half].stages[stage];
-    request.is_live = stage < descent->live_stages[half] ? descent->is_live[half][stage].data : NULL;
-    request.control = descent->control;
-    return together ? ktour_step(&request, from, to, descent->steppers, descent->threads)
-                    : ktour_step(&request, from, to, &(Stepper *){&worker->stepper}, 1);
-}
-
-static bool is_empty(const Branch *branch)
-{
-    return branch->layers[FIRST_HALF].states == 0 || branch->layers[SECOND_HALF].states == 0;
-}
-
-static void empty_branch(Branch *branch, Worker *worker)
-{
-    for (uint32_t half = 0; half < HALVES; half++)
-        ktour_layer_empty(&branch->layers[half], &worker->stepper);
-}
-
-static void free_branch(Branch *branch, Worker *worker)
-{
-    for (uint32_t half = 0; half < HALVES; half++)
-        ktour_layer_free(&branch->layers[half], &worker->stepper);
-}
-
-/* Takes the stages up to the next vertex of the separator. */
-static bool advance(Worker *worker, bool together, Branch *branch)
-{
-    const uint32_t depth = branch->degrees.length;
-    for (uint32_t half = 0; half < HALVES; half++) {
-        const uint32_t *stage_of = worker->descent->tables[half].stage_of;
-        HalfLayer *layer = &branch->layers[half];
-        for (uint32_t stage = depth ? stage_of[depth - 1] + 1 : 0;
-             stage < stage_of[depth] && !is_empty(branch); stage++) {
-            const bool fits = take_stage(worker, together, half, stage,
-                                         (StageRequest){.degree = 2, .finished_ends = branch->ends},
-                                         layer, &worker->spare);
-            ktour_layer_empty(layer, &worker->stepper);
-            const HalfLayer emptied = *layer;
-            *layer = worker->spare;
-            worker->spare = emptied;
-            if (!fits)
-                return false;
-        }
-    }
-    return true;
-}
-
-/* Sets all but the child's layers. False if it has no tours that count. */
-static bool name_child(const Descent *descent, const Branch *parent, uint32_t degree, Branch *child)
-{
-    child->degrees = parent->degrees;
-    child->degrees.degrees[child->degrees.length++] = (uint8_t)degree;
-    child->weight = ktour_weigh_last(&descent->rules, &child->degrees, parent->weight);
-    child->ends = parent->ends + (degree == 1);
-    return !child->weight.is_zero;
-}
-
-/* Takes the stage of the separator's next vertex. A lone worker keeps the parent, and borrows. */
-static bool split_off(Worker *worker, bool together, const Branch *parent, Branch *child)
-{
-    const uint32_t depth = parent->degrees.length;
-    for (uint32_t half = 0; half < HALVES; half++) {
-        const StageRequest request = {.degree = degree_in_half(half, child->degrees.degrees[depth]),
-                                      .finished_ends = parent->ends,
-                                      .may_borrow = !together};
-        if (!take_stage(worker, together, half, worker->descent->tables[half].stage_of[depth],
-                        request, &parent->layers[half], &child->layers[half]))
-            return false;
-        if (child->layers[half].states == 0)
-            break;
-    }
-    return true;
-}
-
-static bool join_halves(Worker *worker, const Branch *leaf)
-{
-    const Descent *descent = worker->descent;
-    const HalfLayer *layers = leaf->layers;
-    const Entry *firsts = layers[FIRST_HALF].entries.data;
-    const Entry *seconds = layers[SECOND_HALF].entries.data;
-    for (const Entry *first = firsts; first < firsts + layers[FIRST_HALF].count; first++)
-        for (const Entry *second = seconds; second < seconds + layers[SECOND_HALF].count; second++) {
-            const Ending ending = descent->tables[FIRST_HALF].endings[first->pattern];
-            if (first->list && second->list &&
-                endings_match(descent->bisection->network, ending,
-                              descent->tables[SECOND_HALF].endings[second->pattern]) &&
-                !ktour_join(&worker->joiner, first->list, second->list,
-                            (leaf->ends + (ending.hub_degree == 1)) / 2, doublings(leaf->weight)))
-                return false;
-        }
-    return true;
-}
-
-static bool follow_alone(Worker *worker, const Branch *branch)
-{
-    const Descent *descent = worker->descent;
-    if (is_empty(branch))
-        return true;
-    if (branch->degrees.length == descent->depth)
-        return join_halves(worker, branch);
-    Branch *child = &worker->path[branch->degrees.length + 1];
-    bool fits = true;
-    for (uint32_t degree = 0; fits && degree < DEGREES; degree++)
-        if (name_child(descent, branch, degree, child)) {
-            fits = split_off(worker, false, branch, child) && advance(worker, false, child) &&
-                   follow_alone(worker, child);
-            empty_branch(child, worker);
-        }
-    return fits;
-}
 
 static double bytes_of(const Descent *descent, const Branch *branch)
 {
@@ -233,16 +63,23 @@ static int by_falling_size(const void *one, const void *other)
     return (first < second) - (first > second);
 }
 
+/* A sum that another thread overwrites is only a little progress that is not shown. */
+static void add_progress(const Descent *descent, double share)
+{
+    descent->tree.control->done = fmin(descent->tree.control->done + share, 1);
+}
+
 static void do_jobs(Descent *descent)
 {
     Worker *worker = &descent->workers[descent->next_worker++];
     for (uint32_t i; (i = descent->next_job++) < descent->job_count;) {
         Job *job = descent->by_size[i];
-        job->is_done = follow_alone(worker, &job->branch);
+        job->is_done = ktour_follow_alone(worker, &job->branch);
         ktour_join_flush(&worker->joiner);
         mpz_swap(job->count, worker->joiner.total);
         mpz_set_ui(worker->joiner.total, 0);
-        free_branch(&job->branch, worker);
+        ktour_free_branch(&job->branch, worker);
+        add_progress(descent, job->is_done ? job->branch.share : 0);
     }
 }
 
@@ -253,18 +90,15 @@ static bool finish_jobs(Descent *descent)
         descent->by_size[i] = &descent->jobs[i];
     qsort(descent->by_size, descent->job_count, sizeof(Job *), by_falling_size);
     descent->next_worker = descent->next_job = 0;
-#pragma omp parallel num_threads(descent->threads) if (descent->job_count > 1)
+#pragma omp parallel num_threads(descent->tree.threads) if (descent->job_count > 1)
     do_jobs(descent);
     const Job *job = descent->jobs, *const past = job + descent->job_count;
-    for (; job < past && job->is_done; job++) {
+    for (; job < past && job->is_done; job++)
         mpz_add(descent->total, descent->total, job->count);
-        descent->share_done += job->branch.share;
-    }
     if (job < past) {
         descent->cursor = job->branch.degrees;
         descent->job_bytes /= 2;
     }
-    descent->control->done = fmin(descent->share_done, 1);
     descent->job_count = 0;
     descent->queued_bytes = 0;
     return job == past;
@@ -276,12 +110,12 @@ static bool queue_job(Descent *descent, Branch *branch)
     descent->queued_bytes += bytes_of(descent, branch);
     descent->jobs[descent->job_count++].branch = *branch;
     memset(branch->layers, 0, sizeof branch->layers);
-    return (descent->job_count < JOBS_FOR_A_THREAD * descent->threads &&
+    return (descent->job_count < JOBS_FOR_A_THREAD * descent->tree.threads &&
             descent->queued_bytes < (double)descent->budget.limit / 16) ||
            finish_jobs(descent);
 }
 
-/* Whether no tour of the branch is before the cursor, or not all are. */
+/* Negative if all tours that begin so are before the cursor, 0 if some are, positive if none. */
 static int32_t compare_with_cursor(const Descent *descent, const Degrees *degrees)
 {
     for (uint32_t i = 0; i < descent->cursor.length; i++) {
@@ -296,21 +130,25 @@ static int32_t compare_with_cursor(const Descent *descent, const Degrees *degree
 static bool suits_one_thread(const Descent *descent, const Branch *branch)
 {
     const uint32_t depth = branch->degrees.length;
-    if (depth < descent->piece.length || compare_with_cursor(descent, &branch->degrees) == 0)
+    if (depth < descent->piece.degrees.length ||
+        compare_with_cursor(descent, &branch->degrees) == 0)
         return false;
     const double bytes = bytes_of(descent, branch) * descent->growth[depth];
     const double share = branch->share / descent->trunk[0].share;
-    return depth == descent->depth ||
+    return depth == descent->tree.depth ||
            (bytes <= descent->job_bytes &&
-            share * LEAST_JOBS * descent->threads * descent->threads <= 1);
+            (share * LEAST_JOBS * descent->tree.threads <= 1 || bytes < SMALL_BRANCH));
 }
 
-/* All before the branch is counted if the jobs succeed, and nothing of it. */
-static bool give_up_at(Descent *descent, Branch *branch)
+/* All before these degrees is counted if the jobs succeed, and nothing that begins with them. */
+static bool give_up_at(Descent *descent, Degrees degrees, const Branch *crowded)
 {
-    const Degrees degrees = branch->degrees;
-    for (uint32_t depth = 0; depth <= descent->depth; depth++)
-        free_branch(&descent->trunk[depth], descent->workers);
+    const HalfLayer *layers = crowded->layers;
+    const uint32_t half = layers[SECOND_HALF].states > layers[FIRST_HALF].states;
+    descent->remedy =
+        (Slice){half, layers[half].stages_done - 1, 0, ktour_middle_pattern(&layers[half])};
+    for (uint32_t depth = 0; depth <= descent->tree.depth; depth++)
+        ktour_free_branch(&descent->trunk[depth], descent->workers);
     if (finish_jobs(descent) && compare_with_cursor(descent, &degrees) > 0)
         descent->cursor = degrees;
     return false;
@@ -323,9 +161,10 @@ static double list_children(const Descent *descent, const Branch *branch, bool h
     double sum = 0;
     for (uint32_t degree = 0; degree < DEGREES; degree++) {
         has[degree] =
-            (depth >= descent->piece.length || degree == descent->piece.degrees[depth]) &&
-            ktour_is_possible_degree(descent->bisection, descent->separator[depth], degree) &&
-            name_child(descent, branch, degree, &(Branch){.ends = 0});
+            (depth >= descent->piece.degrees.length ||
+             degree == descent->piece.degrees.degrees[depth]) &&
+            ktour_is_possible_degree(descent->tree.bisection, descent->separator[depth], degree) &&
+            ktour_name_child(&descent->tree, branch, degree, &(Branch){.ends = 0});
         sum += has[degree] * SHARE_OF_DEGREE[degree];
     }
     return sum;
@@ -334,7 +173,7 @@ static double list_children(const Descent *descent, const Branch *branch, bool h
 static bool follow_together(Descent *descent, Branch *branch)
 {
     if (is_empty(branch)) {
-        descent->share_done += branch->share;
+        add_progress(descent, branch->share);
         return true;
     }
     if (suits_one_thread(descent, branch))
@@ -344,19 +183,21 @@ static bool follow_together(Descent *descent, Branch *branch)
     const double sum = list_children(descent, branch, has);
     for (uint32_t turn = 0; turn < DEGREES; turn++) {
         const uint32_t degree = DEGREE_IN_TURN[turn];
-        if (!has[degree] || !name_child(descent, branch, degree, child) ||
+        if (!has[degree] || !ktour_name_child(&descent->tree, branch, degree, child) ||
             compare_with_cursor(descent, &child->degrees) < 0)
             continue;
         has[degree] = false;
         child->share = branch->share * SHARE_OF_DEGREE[degree] / sum;
-        const bool is_split = split_off(descent->workers, true, branch, child);
+        const bool is_split = ktour_split_off(descent->workers, true, branch, child);
+        if (!is_split)
+            return give_up_at(descent, child->degrees, branch);
         if (!has[0] && !has[1] && !has[2])
-            free_branch(branch, descent->workers);
-        if (!is_split || !advance(descent->workers, true, child))
-            return give_up_at(descent, child);
+            ktour_free_branch(branch, descent->workers);
+        if (!ktour_advance(descent->workers, true, child))
+            return give_up_at(descent, child->degrees, child);
         if (!follow_together(descent, child))
             return false;
-        empty_branch(child, descent->workers);
+        ktour_empty_branch(child, descent->workers);
     }
     return true;
 }
@@ -364,15 +205,10 @@ static bool follow_together(Descent *descent, Branch *branch)
 /* Frees the working space, so that the pool may grow or shrink in its favour. */
 static void trim(Descent *descent)
 {
-    for (Worker *worker = descent->workers; worker < descent->workers + descent->threads; worker++) {
-        for (uint32_t depth = 0; depth <= descent->depth; depth++) {
-            free_branch(&worker->path[depth], worker);
-            free_branch(&descent->trunk[depth], worker);
-        }
-        ktour_layer_free(&worker->spare, &worker->stepper);
-        ktour_stepper_trim(&worker->stepper);
-        ktour_joiner_trim(&worker->joiner);
-    }
+    for (uint32_t depth = 0; descent->workers && depth <= descent->tree.depth; depth++)
+        ktour_free_branch(&descent->trunk[depth], descent->workers);
+    for (uint32_t i = 0; i < descent->tree.threads; i++)
+        ktour_worker_trim(&descent->workers[i]);
     ktour_page_pool_empty(&descent->pool);
 }
 
@@ -380,18 +216,21 @@ static void trim(Descent *descent)
 static bool try_piece(Descent *descent, const Degrees *piece, double share)
 {
     Branch *root = descent->trunk;
-    descent->piece = *piece;
+    descent->piece.degrees = *piece;
     root->share = share;
-    if (descent->tables[FIRST_HALF].stages[0].source_count == 0 ||
-        descent->tables[SECOND_HALF].stages[0].source_count == 0)
+    if (descent->tree.tables[FIRST_HALF].stages[0].source_count == 0 ||
+        descent->tree.tables[SECOND_HALF].stages[0].source_count == 0)
         return true;
     bool fits = true;
     for (uint32_t half = 0; fits && half < HALVES; half++)
-        fits = mark_live_patterns(descent, half) &&
+        fits = ktour_mark_live(&descent->tree.live[half], &descent->piece,
+                               &descent->tree.tables[half], half, &descent->budget) &&
                ktour_layer_begin(&root->layers[half], &descent->workers->stepper);
-    fits = fits && advance(descent->workers, true, root) && follow_together(descent, root) &&
-           finish_jobs(descent);
-    empty_branch(root, descent->workers);
+    descent->remedy = (Slice){0};
+    fits = fits &&
+           (ktour_advance(descent->workers, true, root) || give_up_at(descent, *piece, root)) &&
+           follow_together(descent, root) && finish_jobs(descent);
+    ktour_empty_branch(root, descent->workers);
     if (!fits)
         trim(descent);
     return fits;
@@ -410,34 +249,46 @@ static bool move_on(Degrees *cursor, const Degrees *piece)
     return false;
 }
 
-/* Where a branch does not fit, it is counted apart in three pieces. Each knows one more degree from
- * the start, and so can drop the states that will not have it. */
-static Outcome count_piece(Descent *descent, const Degrees *piece, double share, uint32_t lookahead)
+static Outcome count_piece(Descent *descent, const Degrees *piece, double share);
+
+/* Each tour has one pattern after a stage, so two slices of those share out the tours. */
+static Outcome count_in_slices(Descent *descent, const Degrees *piece, double share)
+{
+    const Slice lower = descent->remedy;
+    if (lower.past == 0 || descent->piece.slice_count == MAX_SLICES)
+        return NO_ROOM;
+    const uint32_t patterns = descent->tree.tables[lower.half].stages[lower.stage].target_count;
+    Slice *slice = &descent->piece.slices[descent->piece.slice_count++];
+    *slice = lower;
+    Outcome outcome = count_piece(descent, piece, share / 2);
+    *slice = (Slice){lower.half, lower.stage, lower.past, patterns};
+    if (outcome == DONE)
+        outcome = count_piece(descent, piece, share / 2);
+    descent->piece.slice_count--;
+    return outcome;
+}
+
+/* A branch that does not fit is counted apart, without the states of its siblings; and if that is
+ * not enough, in slices. */
+static Outcome count_piece(Descent *descent, const Degrees *piece, double share)
 {
     descent->cursor = *piece;
-    if (ktour_weigh(&descent->rules, piece).is_zero)
+    if (ktour_weigh(&descent->tree.rules, piece).is_zero)
         return DONE;
     while (!try_piece(descent, piece, share)) {
-        if (should_stop(descent->control))
+        if (should_stop(descent->tree.control))
             return STOPPED;
-        Degrees failed = descent->cursor, part = failed;
-        const uint32_t ahead = failed.length == piece->length ? lookahead + 1 : 1;
-        if (failed.length == descent->depth || ahead > MOST_LOOKAHEAD ||
-            descent->budget.system_refused)
-            return NO_ROOM;
+        if (descent->tree.is_too_wide || descent->budget.system_refused)
+            return descent->tree.is_too_wide ? TOO_WIDE : NO_ROOM;
+        Degrees failed = descent->cursor;
+        if (failed.length == piece->length)
+            return count_in_slices(descent, piece, share);
         double part_share = share;
         for (uint32_t depth = piece->length; depth < failed.length; depth++)
             part_share *= SHARE_OF_DEGREE[failed.degrees[depth]];
-        part.length++;
-        for (uint32_t turn = DEGREES; turn-- > 0;) {
-            const uint8_t degree = part.degrees[failed.length] = DEGREE_IN_TURN[turn];
-            const Outcome outcome =
-                count_piece(descent, &part, part_share * SHARE_OF_DEGREE[degree], ahead);
-            if (outcome != DONE)
-                return outcome;
-        }
-        if (!move_on(&failed, piece))
-            break;
+        const Outcome outcome = count_piece(descent, &failed, part_share);
+        if (outcome != DONE || !move_on(&failed, piece))
+            return outcome;
         descent->cursor = failed;
     }
     return DONE;
@@ -461,30 +312,31 @@ ktour_status ktour_descend(Descent *descent, const Degrees *degrees, mpz_t count
                            ktour_error *error)
 {
     mpz_set_ui(descent->total, 0);
-    descent->control->done = descent->share_done = 0;
+    descent->piece.slice_count = 0;
+    descent->tree.control->done = 0;
     descent->job_bytes = (double)budget_left(&descent->budget) + (double)descent->pool.bytes;
-    descent->job_bytes /= 8.0 * descent->threads;
-    TRY(explain_outcome(descent, count_piece(descent, degrees, 1, 0), error));
-    mpz_mul_ui(count, descent->total, descent->bisection->network->factor);
+    descent->job_bytes /= 8.0 * descent->tree.threads;
+    TRY(explain_outcome(descent, count_piece(descent, degrees, 1), error));
+    mpz_mul_ui(count, descent->total, descent->tree.bisection->network->factor);
     return KTOUR_OK;
 }
 
 /* The larger tables repay themselves only in a long count, and each thread needs room to match. */
 static uint32_t dense_pairs_for(const Descent *descent, double seconds)
 {
-    const uint64_t memory = descent->budget.limit / descent->threads;
+    const uint64_t memory = descent->budget.limit / descent->tree.threads;
     const uint32_t pairs = seconds > 3 && memory > 128 * MEBIBYTE ? 7
                            : memory > 12 * MEBIBYTE               ? 6
                                                                   : 4;
-    const uint32_t most = (descent->depth + 1) / 2;
+    const uint32_t most = (descent->tree.depth + 1) / 2;
     return pairs < most ? pairs : most ? most : 1;
 }
 
 static void foresee_growth(Descent *descent)
 {
-    const Forecast forecast = ktour_forecast(descent->bisection, &(Degrees){0});
+    const Forecast forecast = ktour_forecast(descent->tree.bisection, &(Degrees){0});
     double peak = 0;
-    for (uint32_t depth = descent->depth + 1; depth-- > 0;) {
+    for (uint32_t depth = descent->tree.depth + 1; depth-- > 0;) {
         peak = fmax(peak, forecast.bytes_at[depth]);
         descent->growth[depth] = (peak + 1) / (forecast.bytes_at[depth] + 1);
     }
@@ -493,23 +345,24 @@ static void foresee_growth(Descent *descent)
 static bool hire_workers(Descent *descent, uint32_t threads)
 {
     descent->workers = ktour_budget_take(&descent->budget, threads * sizeof(Worker));
-    descent->steppers = calloc(threads, sizeof(Stepper *));
+    descent->tree.steppers = calloc(threads, sizeof(Stepper *));
     descent->jobs = calloc((size_t)JOBS_FOR_A_THREAD * threads, sizeof(Job));
     descent->by_size = calloc((size_t)JOBS_FOR_A_THREAD * threads, sizeof(Job *));
-    if (!descent->workers || !descent->steppers || !descent->jobs || !descent->by_size) {
+    if (!descent->workers || !descent->tree.steppers || !descent->jobs || !descent->by_size) {
         ktour_budget_give(&descent->budget, descent->workers, threads * sizeof(Worker));
         descent->workers = NULL;
         return false;
     }
-    descent->threads = threads;
+    descent->tree.threads = threads;
     for (uint32_t i = 0; i < threads; i++) {
         Worker *worker = &descent->workers[i];
-        worker->descent = descent;
-        worker->stepper.gatherer = (Gatherer){{.pool = &descent->pool}, .splicer = descent->splicer};
+        worker->tree = &descent->tree;
+        worker->stepper.gatherer =
+            (Gatherer){{.pool = &descent->pool}, .splicer = descent->splicer};
         worker->joiner.tables = &descent->join_tables;
         worker->joiner.splicer = descent->splicer;
         mpz_init(worker->joiner.total);
-        descent->steppers[i] = &worker->stepper;
+        descent->tree.steppers[i] = &worker->stepper;
     }
     for (uint32_t i = 0; i < JOBS_FOR_A_THREAD * threads; i++)
         mpz_init(descent->jobs[i].count);
@@ -522,18 +375,19 @@ ktour_status ktour_descent_new(const Bisection *bisection, double seconds, const
     Descent *descent = *made = calloc(1, sizeof *descent);
     if (!descent)
         return OUT_OF_MEMORY(error);
-    descent->bisection = bisection;
-    descent->depth = ktour_separator_of(bisection, descent->separator);
-    descent->control = means->control;
+    descent->tree.bisection = bisection;
+    descent->tree.depth = ktour_separator_of(bisection, descent->separator);
+    descent->tree.control = means->control;
     descent->budget.limit = means->memory;
     descent->budget.used = sizeof *descent;
     mpz_init(descent->total);
-    ktour_rules_init(&descent->rules, bisection);
+    ktour_rules_init(&descent->tree.rules, bisection);
     foresee_growth(descent);
     /* A count has at most a bit for each edge. */
     ktour_page_pool_init(&descent->pool, &descent->budget, MAX_EDGES);
     TRY(explain_outcome(
-        descent, ktour_tables_build(descent->tables, bisection, &descent->budget, means->control),
+        descent,
+        ktour_tables_build(descent->tree.tables, bisection, &descent->budget, means->control),
         error));
     const uint64_t room = budget_left(&descent->budget), most = 1 + room / BYTES_FOR_A_THREAD;
     descent->splicer = ktour_splicer_new(&descent->budget, room / TABLES_SHARE);
@@ -551,19 +405,19 @@ void ktour_descent_free(Descent *descent)
         return;
     Budget *budget = &descent->budget;
     trim(descent);
-    for (uint32_t i = 0; i < descent->threads; i++)
+    for (uint32_t i = 0; i < descent->tree.threads; i++)
         mpz_clear(descent->workers[i].joiner.total);
-    for (uint32_t i = 0; i < JOBS_FOR_A_THREAD * descent->threads; i++)
+    for (uint32_t i = 0; i < JOBS_FOR_A_THREAD * descent->tree.threads; i++)
         mpz_clear(descent->jobs[i].count);
-    for (uint32_t i = 0; i < HALVES * MAX_NETWORK; i++)
-        ktour_scratch_free(&descent->is_live[i % HALVES][i / HALVES], budget);
-    ktour_budget_give(budget, descent->workers, descent->threads * sizeof(Worker));
-    free(descent->steppers);
+    for (uint32_t half = 0; half < HALVES; half++)
+        ktour_live_patterns_free(&descent->tree.live[half], budget);
+    ktour_budget_give(budget, descent->workers, descent->tree.threads * sizeof(Worker));
+    free(descent->tree.steppers);
     free(descent->jobs);
     free(descent->by_size);
     ktour_join_tables_free(&descent->join_tables, budget);
     ktour_splicer_free(descent->splicer);
-    ktour_tables_free(descent->tables, budget);
+    ktour_tables_free(descent->tree.tables, budget);
     ktour_page_pool_free(&descent->pool);
     mpz_clear(descent->total);
     free(descent);

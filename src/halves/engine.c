@@ -34,7 +34,8 @@ static ktour_status open_counter(void *untyped, const Means *means, void **made,
     if (!counter)
         return OUT_OF_MEMORY(error);
     counter->plan = plan;
-    return ktour_descent_new(&plan->bisection, plan->whole.seconds, means, &counter->descent, error);
+    return ktour_descent_new(&plan->bisection, plan->whole.seconds, means, &counter->descent,
+                             error);
 }
 
 static ktour_status count_unit(void *untyped, uint64_t unit, mpz_t count, ktour_error *error)
@@ -52,7 +53,9 @@ static void close_counter(void *untyped)
 }
 
 const Engine ktour_halves = {.name = "sweep",
-                             .method = "in halves", .ledger_format = 2, .plan = ktour_halves_plan,
+                             .method = "in halves",
+                             .ledger_format = 2,
+                             .plan = ktour_halves_plan,
                              .cut = ktour_halves_cut,
                              .free = ktour_halves_free,
                              .cost = ktour_halves_cost,

@@ -2,9 +2,9 @@
  *
  * Both halves have the same ends. Take the second half's pair with the first end, and splice it
  * into all the first half's pairings as if it were an edge; what is left is a join with one pair
- * fewer. With four ends, and keys 1, 2, 3 for {01 23}, {02 13}, {03 12}: the second half's 01 closes
- * a loop in key 1, and turns keys 2 and 3 into the one pairing {23}. So b1 meets a2 + a3, and the
- * join is b1 (a2 + a3) + b2 (a1 + a3) + b3 (a1 + a2). */
+ * fewer. With four ends, and keys 1, 2, 3 for {01 23}, {02 13}, {03 12}: the second half's 01
+ * closes a loop in key 1, and turns keys 2 and 3 into the one pairing {23}. So b1 meets a2 + a3,
+ * and the join is b1 (a2 + a3) + b2 (a1 + a3) + b3 (a1 + a2). */
 #ifndef KTOUR_HALVES_JOIN_H
 #define KTOUR_HALVES_JOIN_H
 

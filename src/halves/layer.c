@@ -50,8 +50,8 @@ static uint32_t follow_transitions(const StageRequest *request, const HalfLayer 
 }
 
 /* Makes an entry for each target, in the order of their numbers, and sorts the links to match. */
-static void sort_links(Stepper *stepper, const SourceLink *links, uint32_t count, SourceLink *sorted,
-                       HalfLayer *to)
+static void sort_links(Stepper *stepper, const SourceLink *links, uint32_t count,
+                       SourceLink *sorted, HalfLayer *to)
 {
     uint32_t *sources = stepper->sources_of_pattern.data;
     uint64_t *has_sources = stepper->has_sources.data;
@@ -103,7 +103,9 @@ static bool gather_pattern(const Gathering *gathering, Gatherer *gatherer, Entry
         const SourceLink *link = &gathering->links[at];
         __builtin_prefetch(link[LINKS_AHEAD].list);
         const Transition transition = link->transition;
-        sources[count++] = (Source){link->list, 1, transition.low != NO_PLACE,
+        sources[count++] = (Source){link->list,
+                                    1,
+                                    transition.low != NO_PLACE,
                                     {(uint8_t)((finished + transition.ends) / 2),
                                      (uint8_t)(transition.low + 2 * finished),
                                      (uint8_t)(transition.high + 2 * finished)}};
@@ -114,6 +116,10 @@ static bool gather_pattern(const Gathering *gathering, Gatherer *gatherer, Entry
         return true;
     }
     const uint32_t pairs = first->spliced ? pairs_after(first->splice) : first->splice.pairs;
+    if (pairs > MAX_PAIRS) {
+        *gathering->request->is_too_wide = true;
+        return false;
+    }
     return ktour_gather(gatherer, sources, count, pairs, &entry->list);
 }
 
@@ -136,13 +142,14 @@ static void gather_chunks(Gathering *gathering)
     uint64_t states = 0;
     for (uint32_t first;
          !gathering->failed && (first = atomic_fetch_add(&gathering->next_pattern, span)) < count;)
-        if (!gather_patterns(gathering, gatherer, first, span < count - first ? span : count - first, &states))
+        if (!gather_patterns(gathering, gatherer, first,
+                             span < count - first ? span : count - first, &states))
             gathering->failed = true;
     gathering->states += states;
 }
 
-bool ktour_step(const StageRequest *request, const HalfLayer *from, HalfLayer *to, Stepper *const *steppers,
-                uint32_t threads)
+bool ktour_step(const StageRequest *request, const HalfLayer *from, HalfLayer *to,
+                Stepper *const *steppers, uint32_t threads)
 {
     Stepper *own = steppers[0];
     const SourceLink *links = find_sources(request, from, to, own);
@@ -150,7 +157,8 @@ bool ktour_step(const StageRequest *request, const HalfLayer *from, HalfLayer *t
         return false;
     Gathering gathering = {request, links, to, steppers, .span = 1};
     if (threads == 1 || from->states < (uint64_t)STATES_FOR_A_THREAD * threads) {
-        const bool is_whole = gather_patterns(&gathering, &own->gatherer, 0, to->count, &to->states);
+        const bool is_whole =
+            gather_patterns(&gathering, &own->gatherer, 0, to->count, &to->states);
         block_take_over(&to->block, &own->gatherer.block);
         return is_whole;
     }
@@ -161,6 +169,19 @@ bool ktour_step(const StageRequest *request, const HalfLayer *from, HalfLayer *t
         block_take_over(&to->block, &steppers[i]->gatherer.block);
     to->states = gathering.states;
     return !gathering.failed;
+}
+
+uint32_t ktour_middle_pattern(const HalfLayer *layer)
+{
+    const Entry *entries = layer->entries.data;
+    uint64_t before = 0;
+    for (uint32_t i = 0; i < layer->count; i++) {
+        const uint32_t states = entries[i].list ? entries[i].list->left : 0;
+        if (before > 0 && states > 0 && 2 * (before + states) > layer->states)
+            return entries[i].pattern;
+        before += states;
+    }
+    return 0;
 }
 
 bool ktour_layer_begin(HalfLayer *layer, Stepper *stepper)

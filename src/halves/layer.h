@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     Scratch entries;
-    uint32_t count;
+    uint32_t count, stages_done;
     uint64_t states;
     Block block;
 } HalfLayer;
@@ -33,11 +33,15 @@ typedef struct {
     uint32_t finished_ends; /* finished vertices of degree 1, the first ends of every pairing */
     bool may_borrow;        /* the old layer outlives the new one, which may point into it */
     const Control *control;
+    atomic_bool *is_too_wide; /* set if a pattern has more pairs than there are keys for */
 } StageRequest;
 
-/* Fills an empty layer, on `threads` steppers. False if stopped or out of memory. */
-bool ktour_step(const StageRequest *request, const HalfLayer *from, HalfLayer *to, Stepper *const *steppers,
-                uint32_t threads);
+/* Fills an empty layer, on `threads` steppers. False if stopped, too wide or out of memory. */
+bool ktour_step(const StageRequest *request, const HalfLayer *from, HalfLayer *to,
+                Stepper *const *steppers, uint32_t threads);
+
+/* The pattern from which on about half the states lie, with some before it; 0 if there is none. */
+uint32_t ktour_middle_pattern(const HalfLayer *layer);
 
 /* Makes an empty layer the one before any edge. */
 bool ktour_layer_begin(HalfLayer *layer, Stepper *stepper);

@@ -2,7 +2,7 @@
  * each number of ends, the patterns, and a Bethe estimate of the sets of edges that make them. A
  * pattern's states are limited both by its pairings and by its sets of edges.
  *
- * The constants are fitted to boards from 7x7 to 10x10. They steer plans, and no count depends on
+ * The constants are fitted to boards from 7x8 to 9x9. They steer plans, and no count depends on
  * them. Shards plan apart and must agree, so there is no arithmetic here but what IEEE 754 fixes:
  * the four operations and square roots. */
 #include "halves/model.h"
@@ -15,24 +15,23 @@
 #pragma STDC FP_CONTRACT OFF
 #endif
 
-/* The weight of an edge's end, and of an edge to the hub. */
-static const double EDGE_END = 0.7;
-static const double HUB_EDGE = 0.75;
-/* Factors of the sets: for each vertex that is gone, each active one, and each of degree 1. */
-static const double GONE_FACTOR = 1;
-static const double ACTIVE_FACTOR = 1;
-static const double END_FACTOR = 1;
-/* Of a pattern's sets to the power 3/4, and of its pairings for each pair. */
-static const double STATES_OF_SETS = 1.2;
-static const double PAIRING_SHARE = 1;
-static const double BALANCE_SPREAD = 0.85;
-static const double PEAK_FACTOR = 2;
-static const double SECONDS_PER_STATE = 1e-9;
-static const double SECONDS_PER_TERM = 2.5e-9;
-static const double SECONDS_PER_PATTERN = 80e-9;
-static const double SECONDS_PER_SORTED = 40e-9;
-static const double SECONDS_PER_JOINED = 6e-9, SECONDS_PER_TABLE_PATTERN = 110e-9;
+/* In a count of sets of edges, the weights of an edge's end, an edge to the hub, and a path's end.
+ */
+static const double EDGE_END = 0.64, HUB_EDGE = 0.88, PATH_END = 0.89;
+/* A pattern's sets to the power 3/4 make so many times as many states; more, the more pairs it has,
+ * since fewer of them close a loop or fall together. */
+static const double STATES_OF_SETS = 4.5, GAIN_FOR_A_PAIR = 1.18;
+/* Each pair past seven makes a state so much dearer, as its sums leave the cache. */
+static const double EFFORT_FOR_A_PAIR = 2.5;
+static const double BALANCE_SPREAD = 1.3;
+static const double SECONDS_PER_STATE = 1.6e-9, SECONDS_PER_TERM = 3.2e-9,
+                    SECONDS_PER_PATTERN = 100e-9, SECONDS_PER_SORTED = 80e-9,
+                    SECONDS_PER_JOINED = 6e-9, SECONDS_PER_TABLE_PATTERN = 110e-9;
 static const double BYTES_PER_STATE = 6, BYTES_PER_TABLE_PATTERN = 20;
+/* Of the work at a vertex of the separator, degree 1 has this share; and its branch is so many
+ * times as large as another. */
+static const double SHARE_OF_ONE = 0.6, SIZE_OF_ONE = 2.7;
+static const double SLICING_COST = 2.5;
 /* The chance that a rule's comparison is a tie. */
 static const double TIE[RULES] = {0.45, 0.3};
 
@@ -80,7 +79,8 @@ void ktour_outline(Outline *outline, const Bisection *bisection)
                 else
                     own.neighbours[own.neighbour_count++] = arc->to;
                 if (bisection->half_of[arc->edge] == half && bisection->sides[vertex] == SEPARATOR)
-                    outline->keys[half] += hash_of(HALVES + MAX_NETWORK + ktour_edge_image(network, view, arc->edge));
+                    outline->keys[half] +=
+                        hash_of(HALVES + MAX_NETWORK + ktour_edge_image(network, view, arc->edge));
             }
             own.key = hash_of(HALVES + network->images[view][vertex]);
             outline->vertices[half][vertex] = own;
@@ -102,7 +102,7 @@ static double sets_at(uint32_t edges, uint32_t degree)
 static void multiply(Census *census, const double sets[3])
 {
     const double even_patterns = (sets[0] > 0) + (sets[2] > 0), even_sets = sets[0] + sets[2];
-    const double odd_patterns = sets[1] > 0, odd_sets = END_FACTOR * sets[1];
+    const double odd_patterns = sets[1] > 0, odd_sets = PATH_END * sets[1];
     census->top += sets[1] > 0 && census->top < MOST_ENDS;
     for (uint32_t ends = census->top; ends > 0; ends--) {
         census->patterns[ends] =
@@ -118,7 +118,8 @@ static void list_sets(const Moment *moment, uint32_t vertex, uint32_t taken, uin
 {
     const uint32_t fixed = moment->fixed[vertex];
     const uint32_t most = fixed == ANY_DEGREE ? 2 : degree_in_half(moment->half, fixed);
-    const uint32_t least = fixed == ANY_DEGREE ? moment->outline->vertices[moment->half][vertex].least_degree : most;
+    const uint32_t least =
+        fixed == ANY_DEGREE ? moment->outline->vertices[moment->half][vertex].least_degree : most;
     for (uint32_t degree = 0; degree <= 2; degree++)
         sets[degree] = degree <= most && degree + left >= least ? sets_at(taken, degree) : 0;
 }
@@ -130,25 +131,28 @@ static double balanced_share(const Network *network, const Census *census)
 }
 
 typedef struct {
-    double states, patterns, sets;
+    double states, patterns, sets, effort;
 } Sum;
 
 /* `shift` more ends are taken for granted. */
 static Sum add_up(const Census *census, uint32_t shift, double factor, double share)
 {
     Sum sum = {0};
-    double pairings = 1;
+    double pairings = 1, effort = 1, gain = STATES_OF_SETS;
     for (uint32_t all = 0; all <= census->top + shift; all += 2) {
-        pairings *= all > 2 ? PAIRING_SHARE * (all - 1) : 1;
+        pairings *= all > 2 ? all - 1 : 1;
+        effort *= all > 14 ? EFFORT_FOR_A_PAIR : 1;
+        gain *= GAIN_FOR_A_PAIR;
         const double patterns = all < shift ? 0 : share * census->patterns[all - shift];
         if (patterns == 0)
             continue;
         const double sets = factor * census->sets[all - shift], root = sqrt(sets / patterns);
-        const double reach = STATES_OF_SETS * root * sqrt(root);
+        const double reach = gain * root * sqrt(root);
         const double each = reach * pairings / (reach + pairings);
         sum.states += patterns * each;
         sum.patterns += patterns * (each < 1 ? each : 1);
         sum.sets += sets;
+        sum.effort += patterns * each * effort;
     }
     return sum;
 }
@@ -173,13 +177,12 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
         hub_edges += is_done ? own->hub_edges : 0;
         const uint32_t usable = all < own->least_degree ? all + own->hub_edges : all;
         if (is_done && is_inner) {
-            factor *= GONE_FACTOR * sets_at(usable, 2);
+            factor *= sets_at(usable, 2);
         } else if (is_done && usable > 0) {
             list_sets(moment, vertex, usable, 0, finished[finished_count++]);
         } else if (!is_done && earlier > 0) {
             list_sets(moment, vertex, earlier, all - earlier + own->hub_edges, sets);
             multiply(&census, sets);
-            factor *= ACTIVE_FACTOR;
         }
     }
     double per_edge = 1 / (1 + EDGE_END * EDGE_END);
@@ -195,7 +198,7 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
         multiply(&census, finished[i]);
         peak_ends += finished[i][1] > 0;
         peak_factor *=
-            finished[i][1] > 0 ? END_FACTOR * finished[i][1] : finished[i][0] + finished[i][2];
+            finished[i][1] > 0 ? PATH_END * finished[i][1] : finished[i][0] + finished[i][2];
     }
     for (uint32_t ends = 0; ends <= active.top; ends++)
         table_patterns += active.patterns[ends];
@@ -207,9 +210,10 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
     const Sum peak = add_up(&active, peak_ends, peak_factor * active_share / share, active_share);
     return (LayerSize){key,
                        (float)all.states,
+                       (float)all.effort,
                        (float)all.patterns,
                        (float)fmin(all.sets, 1e37),
-                       (float)fmin(PEAK_FACTOR * peak.states, all.states),
+                       (float)fmin(peak.states, all.states),
                        (float)fmin(table_patterns, all.patterns),
                        census.top};
 }
@@ -236,19 +240,21 @@ static bool takes_edges(const Moment *moment, uint32_t vertex)
 /* Each state goes into as many sums as a set of edges can be continued. */
 static double stage_seconds(const LayerSize *before, const LayerSize *after)
 {
-    const double terms = (double)before->states * (double)after->sets / ((double)before->sets + 1);
-    return (double)after->states * SECONDS_PER_STATE + terms * SECONDS_PER_TERM +
+    const double terms = (double)before->effort * (double)after->sets / ((double)before->sets + 1);
+    return (double)after->effort * SECONDS_PER_STATE + terms * SECONDS_PER_TERM +
            (double)after->patterns * SECONDS_PER_PATTERN;
 }
 
 static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline, uint32_t known,
-                                 const Rules *rules, Weight weight, double most_seconds, LayerSize *memo)
+                                 const Rules *rules, Weight weight, double most_seconds,
+                                 LayerSize *memo)
 {
     const Bisection *bisection = moments->bisection;
     LayerSize sizes[HALVES] = {{outline->keys[0], .sets = 1}, {outline->keys[1], .sets = 1}};
     double tied[RULES] = {1, 1}, kept = 1, table_patterns = 0;
     Forecast forecast = {0};
-    for (uint32_t i = 0, depth = 0; i < bisection->network->size && forecast.seconds <= most_seconds; i++) {
+    for (uint32_t i = 0, depth = 0;
+         i < bisection->network->size && forecast.seconds <= most_seconds; i++) {
         const uint32_t vertex = bisection->order[i], side = bisection->sides[vertex];
         if (side == SEPARATOR && depth++ >= known) {
             for (Rule rule = SWAP_RULE; rule < RULES; rule++)
@@ -263,7 +269,8 @@ static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline,
                 continue;
             const LayerSize before = sizes[half];
             const LayerSize *size = &sizes[half];
-            sizes[half] = recall_layer(&moments[half], before.key ^ outline->vertices[half][vertex].key, memo);
+            sizes[half] = recall_layer(&moments[half],
+                                       before.key ^ outline->vertices[half][vertex].key, memo);
             forecast.seconds += kept * (is_work ? stage_seconds(&before, size)
                                                 : (double)size->patterns * SECONDS_PER_SORTED);
             table_patterns += (double)size->table_patterns;
@@ -271,8 +278,10 @@ static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline,
                                                            sizes[!half].peak_states);
             if (held > forecast.bytes_at[depth])
                 forecast.bytes_at[depth] = held;
-            if (held > forecast.bytes)
+            if (held > forecast.bytes) {
                 forecast.bytes = held;
+                forecast.free_at_peak = depth > known ? depth - known : 0;
+            }
             if (size->most_ends > forecast.most_ends)
                 forecast.most_ends = size->most_ends;
         }
@@ -297,10 +306,27 @@ static Forecast forecast_for(const Bisection *bisection, const Outline *outline,
     ktour_rules_from(&rules, bisection, &outline->respected);
     Moment moments[HALVES] = {{bisection, outline, FIRST_HALF, position, fixed, 0},
                               {bisection, outline, SECOND_HALF, position, fixed, 0}};
-    return forecast_moments(moments, outline, degrees->length, &rules, ktour_weigh(&rules, degrees), most_seconds, memo);
+    return forecast_moments(moments, outline, degrees->length, &rules, ktour_weigh(&rules, degrees),
+                            most_seconds, memo);
 }
 
-Forecast ktour_forecast_order(const Bisection *bisection, const Outline *outline, double most_seconds, LayerSize *memo)
+/* The peak is that of the branch with degree 1 throughout. Each other degree makes a branch
+ * smaller, and one that is too large by some factor goes in slices that cost about its cube. */
+double ktour_crowding(const Forecast *forecast, double room)
+{
+    const uint32_t free = forecast->free_at_peak;
+    double factor = 1, share = 1, excess = forecast->bytes / fmax(room, 1);
+    for (uint32_t i = 0; i < free; i++)
+        share *= SHARE_OF_ONE;
+    for (uint32_t others = 0; others <= free && excess > 1; others++, excess /= SIZE_OF_ONE) {
+        factor += share * (excess * excess * excess - 1) * SLICING_COST;
+        share *= (free - others) / (others + 1.0) * (1 - SHARE_OF_ONE) / SHARE_OF_ONE;
+    }
+    return factor;
+}
+
+Forecast ktour_forecast_order(const Bisection *bisection, const Outline *outline,
+                              double most_seconds, LayerSize *memo)
 {
     return forecast_for(bisection, outline, &(Degrees){0}, most_seconds, memo);
 }

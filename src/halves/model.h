@@ -10,14 +10,17 @@ typedef struct {
     double bytes;                       /* of the states at their peak */
     double table_seconds, table_bytes;  /* of the transitions, which all units share */
     double bytes_at[MAX_SEPARATOR + 1]; /* the peak while so many degrees are known */
+    uint32_t free_at_peak;              /* how many degrees can vary by the time of the peak */
     uint32_t most_ends;                 /* that a frontier could have */
 } Forecast;
 
 /* Of one half, for all degrees of its finished vertices. */
 typedef struct {
     uint64_t key;
-    float states, patterns, sets; /* of edges */
-    float peak_states;            /* for the degrees that have the most */
+    float states;
+    float effort;         /* states, weighted by how badly their keys suit the cache */
+    float patterns, sets; /* of edges */
+    float peak_states;    /* for the degrees that have the most */
     float table_patterns;
     uint32_t most_ends;
 } LayerSize;
@@ -47,11 +50,15 @@ static inline bool is_too_wide(const Forecast *forecast)
     return forecast->most_ends > 2 * MAX_PAIRS + 1;
 }
 
+/* By what factor the time grows if there are only so many bytes for the states. */
+double ktour_crowding(const Forecast *forecast, double room);
+
 void ktour_outline(Outline *outline, const Bisection *bisection);
 
 /* For all tours. `memo` has REMEMBERED_LAYERS that were seen with this separator, or zeros.
  * Stops short once it has passed `most_seconds`. */
-Forecast ktour_forecast_order(const Bisection *bisection, const Outline *outline, double most_seconds, LayerSize *memo);
+Forecast ktour_forecast_order(const Bisection *bisection, const Outline *outline,
+                              double most_seconds, LayerSize *memo);
 
 /* For the tours that begin with `degrees`. */
 Forecast ktour_forecast(const Bisection *bisection, const Degrees *degrees);

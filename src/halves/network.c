@@ -32,8 +32,9 @@ static void add_symmetry(Network *network, const Multigraph *graph, Symmetry sym
 {
     uint8_t *images = network->images[network->symmetry_count];
     for (uint32_t vertex = 0; vertex < graph->size; vertex++)
-        images[vertex] = (uint8_t)
-            graph->vertex_of[image_of(graph->source, symmetry, graph->vertices[vertex].first)];
+        images[vertex] =
+            (uint8_t)
+                graph->vertex_of[image_of(graph->source, symmetry, graph->vertices[vertex].first)];
     images[graph->size] = (uint8_t)graph->size;
     for (uint32_t vertex = 0; vertex < graph->size; vertex++)
         if (images[images[vertex]] != vertex)
@@ -46,7 +47,7 @@ static ktour_status fill(Network *network, const Multigraph *graph, const Term *
 {
     if (graph->size > MAX_NETWORK || graph->size < 3)
         return FAIL(error, KTOUR_BAD_INPUT, "a sweep in halves takes from 3 to %d squares",
-                      MAX_NETWORK);
+                    MAX_NETWORK);
     *network = (Network){.size = graph->size,
                          .factor = graph->factor,
                          .is_bipartite = term->graph->colours && term->symmetry == IDENTITY};

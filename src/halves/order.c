@@ -34,15 +34,16 @@ typedef struct {
     const Control *control;
 } Search;
 
-/* Cuts bring the memory down only a little, so an order that does not fit is charged steeply. */
 static double cost_of(const Search *search, Trial *trial, double limit)
 {
     const Forecast forecast =
         ktour_forecast_order(&trial->bisection, &trial->outline, limit, trial->memo);
     const double width_excess = is_too_wide(&forecast) ? forecast.most_ends - 2.0 * MAX_PAIRS : 1;
-    const double excess = fmax(1, (forecast.bytes + forecast.table_bytes) / search->memory);
-    return (forecast.seconds + search->processes * forecast.table_seconds) * excess * excess *
-           width_excess;
+    const double table_excess = fmax(1, 3 * forecast.table_bytes / search->memory);
+    const double room = search->memory - forecast.table_bytes / table_excess;
+    return (forecast.seconds * ktour_crowding(&forecast, room) +
+            search->processes * forecast.table_seconds) *
+           table_excess * table_excess * width_excess;
 }
 
 /* Lets heat spread from a vertex, and takes the warmest first. That is the order of distance, but
@@ -56,7 +57,8 @@ static void order_from(Bisection *bisection, uint32_t source)
         memcpy(before, heat, sizeof heat);
         for (const Edge *edge = network->edges; edge < network->edges + network->edge_count; edge++)
             if (edge->ends[1] < network->size) {
-                const double flow = (before[edge->ends[0]] - before[edge->ends[1]]) / (2 * MAX_DEGREE);
+                const double flow =
+                    (before[edge->ends[0]] - before[edge->ends[1]]) / (2 * MAX_DEGREE);
                 heat[edge->ends[0]] -= flow;
                 heat[edge->ends[1]] += flow;
             }
@@ -186,9 +188,12 @@ static void race(Search *search, Trial **trials, uint32_t count, double patience
 {
     uint32_t spent = 0;
     sort_by_cost(trials, count);
-    for (uint32_t moves = FEW_MOVES; moves == FEW_MOVES || trials[0]->cost < MOST_GAIN * patience; moves *= 2) {
+    for (uint32_t moves = FEW_MOVES; moves == FEW_MOVES || trials[0]->cost < MOST_GAIN * patience;
+         moves *= 2) {
         const double left =
-            fmin(PLANNING_SHARE * trials[0]->cost / SECONDS_PER_MOVE / sqrt(search->processes), MOST_MOVES) - spent;
+            fmin(PLANNING_SHARE * trials[0]->cost / SECONDS_PER_MOVE / sqrt(search->processes),
+                 MOST_MOVES) -
+            spent;
         if (left < 3.0 * moves * count) {
             anneal(search, trials[0], (uint32_t)fmax(left, 0), WARM);
             return;

@@ -10,22 +10,20 @@
 
 /* What a kill may cost, and what is not worth saving it. */
 static const double LONGEST_UNIT = 180, SHORT_UNIT = 15, BRIEF_UNIT = 0.5;
-/* A unit repeats the work before its last degree. Cuts for evenness may multiply their work by the
- * first figure; those for memory, the work of all units by the second. */
-static const double FAIR_PRICE = 1.3, HIGHEST_PRICE = 40;
-/* A cut must bring the longest part down to this share. */
-static const double USEFUL_SHARE = 0.95;
+/* A unit repeats the work before its last degree. A cut may multiply a unit's work by the first
+ * figure for the sake of evenness, and by the second if the unit is too long. A lack of memory
+ * may multiply the whole by the third. */
+static const double FAIR_PRICE = 1.5, HIGH_PRICE = 2.2, HIGHEST_PRICE = 40;
 
 enum {
     LEDGER_UNITS = 1000, /* the longest has at most that share of the work */
-    UNITS_FOR_A_WORKER = 4,
+    UNITS_FOR_A_WORKER = 2,
     FIXED_BYTES = 3 * MEBIBYTE / 2
 };
 
 typedef struct {
     HalvesPlan *plan;
     double needed_seconds, wanted_seconds; /* for a unit: at any price, and at a fair one */
-    double seconds_left;                   /* before the price is too high */
     const Control *control;
     ktour_error *error;
 } Cutter;
@@ -33,7 +31,10 @@ typedef struct {
 ktour_status ktour_halves_begin(const Term *term, HalvesPlan **plan, ktour_error *error)
 {
     *plan = calloc(1, sizeof **plan);
-    return *plan ? ktour_network_init(&(*plan)->network, term, error) : OUT_OF_MEMORY(error);
+    if (!*plan)
+        return OUT_OF_MEMORY(error);
+    (*plan)->memory = HUGE_VAL;
+    return ktour_network_init(&(*plan)->network, term, error);
 }
 
 void ktour_halves_free(void *untyped)
@@ -82,6 +83,14 @@ static ktour_status refuse_for_memory(const HalvesPlan *plan, ktour_error *error
                   ktour_bytes_text(plan->memory).text);
 }
 
+HalvesUnit ktour_halves_unit(const HalvesPlan *plan, const Degrees *degrees)
+{
+    const Forecast forecast = ktour_forecast(&plan->bisection, degrees);
+    const double room = plan->memory - fixed_bytes(plan);
+    return (HalvesUnit){*degrees, forecast.seconds * ktour_crowding(&forecast, room),
+                        fmin(forecast.bytes, room)};
+}
+
 /* Returns how many parts there are, the one with degree 1 first. */
 static uint32_t list_parts(const HalvesPlan *plan, const HalvesUnit *unit, HalvesUnit parts[3])
 {
@@ -94,8 +103,7 @@ static uint32_t list_parts(const HalvesPlan *plan, const HalvesUnit *unit, Halve
         degrees.degrees[degrees.length++] = turn % 3;
         if (!ktour_halves_could_count(&plan->bisection, &degrees))
             continue;
-        const Forecast forecast = ktour_forecast(&plan->bisection, &degrees);
-        parts[count++] = (HalvesUnit){degrees, forecast.seconds, forecast.bytes};
+        parts[count++] = ktour_halves_unit(plan, &degrees);
     }
     return count;
 }
@@ -103,32 +111,29 @@ static uint32_t list_parts(const HalvesPlan *plan, const HalvesUnit *unit, Halve
 static bool repays_cut(const Cutter *cutter, const HalvesUnit *unit, const HalvesUnit *parts,
                        uint32_t count)
 {
-    double sum = 0, longest = 0;
-    for (uint32_t i = 0; i < count; i++) {
+    double sum = 0;
+    for (uint32_t i = 0; i < count; i++)
         sum += parts[i].seconds;
-        longest = fmax(longest, parts[i].seconds);
-    }
-    return sum <= FAIR_PRICE * unit->seconds ||
-           (unit->seconds > cutter->needed_seconds && longest <= USEFUL_SHARE * unit->seconds);
+    return sum <=
+           (unit->seconds > cutter->needed_seconds ? HIGH_PRICE : FAIR_PRICE) * unit->seconds;
 }
 
 static ktour_status add_in_parts(Cutter *cutter, const HalvesUnit *unit)
 {
     HalvesPlan *plan = cutter->plan;
-    const bool is_too_large = fixed_bytes(plan) + unit->bytes > plan->memory;
     if (should_stop(cutter->control))
         return FAIL(cutter->error, KTOUR_INCOMPLETE, "stopped");
     HalvesUnit parts[3];
     const uint32_t count =
-        is_too_large || unit->seconds > cutter->wanted_seconds ? list_parts(plan, unit, parts) : 0;
-    if (count > 0 && (is_too_large || repays_cut(cutter, unit, parts, count))) {
+        unit->seconds > cutter->wanted_seconds ? list_parts(plan, unit, parts) : 0;
+    if (count > 0 && repays_cut(cutter, unit, parts, count)) {
         for (uint32_t i = 0; i < count; i++)
             TRY(add_in_parts(cutter, &parts[i]));
         return KTOUR_OK;
     }
-    cutter->seconds_left -= unit->seconds;
-    if (is_too_large || cutter->seconds_left < 0 || plan->unit_count == MAX_HALVES_UNITS)
-        return refuse_for_memory(plan, cutter->error);
+    if (plan->unit_count == MAX_HALVES_UNITS)
+        return FAIL(cutter->error, KTOUR_BAD_INPUT, "a sweep has at most %d units",
+                    MAX_HALVES_UNITS);
     return ktour_halves_add_unit(plan, unit, cutter->error);
 }
 
@@ -157,9 +162,8 @@ static ktour_status cut_whole(Cutter *cutter, uint32_t shards)
 {
     HalvesPlan *plan = cutter->plan;
     plan->unit_count = 0;
-    if (fixed_bytes(plan) > plan->memory)
-        return refuse_for_memory(plan, cutter->error);
-    TRY(add_in_parts(cutter, &(HalvesUnit){{0}, plan->whole.seconds, plan->whole.bytes}));
+    const HalvesUnit whole = ktour_halves_unit(plan, &(Degrees){0});
+    TRY(add_in_parts(cutter, &whole));
     number_units(plan, shards);
     return KTOUR_OK;
 }
@@ -177,13 +181,13 @@ ktour_status ktour_halves_cut(void *untyped, const Sharing *sharing, Control *co
     double wanted = needed / UNITS_FOR_A_WORKER;
     if (sharing->for_ledger) {
         needed = fmin(needed, LONGEST_UNIT);
-        wanted = fmin(wanted, fmax(in_all / LEDGER_UNITS,
-                                   fmin(SHORT_UNIT, fmax(in_all / 16, BRIEF_UNIT))));
+        wanted = fmin(wanted,
+                      fmax(in_all / LEDGER_UNITS, fmin(SHORT_UNIT, fmax(in_all / 16, BRIEF_UNIT))));
     }
-    /* The units have several times the work of the whole, and are a third as long on average. */
+    /* Units that would be too many are made longer. */
     for (double least = seconds / MAX_HALVES_UNITS * 8;; least *= 2) {
-        Cutter cutter = {plan,     fmax(needed, least), fmax(fmin(wanted, needed), least),
-                         HUGE_VAL, control,             error};
+        Cutter cutter = {plan, fmax(needed, least), fmax(fmin(wanted, needed), least), control,
+                         error};
         const ktour_status status = cut_whole(&cutter, sharing->shards);
         if (status != KTOUR_BAD_INPUT || least > seconds)
             return status;
@@ -194,8 +198,8 @@ static ktour_status make_plan(HalvesPlan *plan, const PlanLimits *limits, Contro
                               ktour_error *error)
 {
     const HalvesPlan *checked = limits->check;
-    TRY(ktour_choose_bisection(&plan->network, limits, checked ? &checked->bisection : NULL, control,
-                               &plan->bisection, error));
+    TRY(ktour_choose_bisection(&plan->network, limits, checked ? &checked->bisection : NULL,
+                               control, &plan->bisection, error));
     plan->has_new_separator =
         checked && !ktour_have_like_separators(&plan->bisection, &checked->bisection);
     plan->memory = (double)limits->memory;
@@ -208,8 +212,10 @@ static ktour_status make_plan(HalvesPlan *plan, const PlanLimits *limits, Contro
         return REFUSE(error, CAUSE_TOO_SLOW,
                       "the sweep would take about %.3g core-seconds, over %.3g",
                       plan->whole.seconds, limits->patience);
-    Cutter cutter = {plan, HUGE_VAL, HUGE_VAL, HIGHEST_PRICE * plan->whole.seconds, control, error};
-    return cut_whole(&cutter, 1);
+    const HalvesUnit whole = ktour_halves_unit(plan, &(Degrees){0});
+    if (fixed_bytes(plan) > plan->memory || whole.seconds > HIGHEST_PRICE * plan->whole.seconds)
+        return refuse_for_memory(plan, error);
+    return ktour_halves_add_unit(plan, &whole, error);
 }
 
 ktour_status ktour_halves_plan(const Term *term, const PlanLimits *limits, Control *control,

@@ -18,7 +18,7 @@ typedef struct {
     Network network;
     Bisection bisection;
     Forecast whole;
-    double memory;
+    double memory;          /* that it was made for; a loaded plan does not know */
     bool has_new_separator; /* of a plan that checks another */
     uint32_t unit_count, unit_capacity;
     HalvesUnit *units;
@@ -27,6 +27,9 @@ typedef struct {
 /* A plan with its network and no units. It must be freed whatever this returns. */
 ktour_status ktour_halves_begin(const Term *term, HalvesPlan **plan, ktour_error *error);
 ktour_status ktour_halves_add_unit(HalvesPlan *plan, const HalvesUnit *unit, ktour_error *error);
+
+/* With its estimates. */
+HalvesUnit ktour_halves_unit(const HalvesPlan *plan, const Degrees *degrees);
 
 /* Whether some tour that begins so could have a weight. */
 bool ktour_halves_could_count(const Bisection *bisection, const Degrees *degrees);

@@ -14,16 +14,17 @@ static json_t *save_vertices(const Bisection *bisection, uint32_t sides)
     json_t *names = json_array();
     for (uint32_t i = 0; i < bisection->network->size; i++)
         if (sides >> bisection->sides[bisection->order[i]] & 1)
-            names = json_append(names, json_integer(bisection->network->names[bisection->order[i]]));
+            names =
+                json_append(names, json_integer(bisection->network->names[bisection->order[i]]));
     return names;
 }
 
 static json_t *save_edge(const Network *network, const Edge *edge)
 {
     const uint32_t later = edge->ends[1];
-    json_t *saved = json_pack("[Io]", (json_int_t)network->names[edge->ends[0]],
-                              later < network->size ? json_integer(network->names[later])
-                                                    : json_string("hub"));
+    json_t *saved =
+        json_pack("[Io]", (json_int_t)network->names[edge->ends[0]],
+                  later < network->size ? json_integer(network->names[later]) : json_string("hub"));
     return edge->odd ? json_append(saved, json_string("odd")) : saved;
 }
 
@@ -46,9 +47,9 @@ static json_t *save_rule(const Bisection *bisection, Rule rule)
     for (uint32_t last = 0; last < MAX_SEPARATOR; last++) {
         const Comparison *one = &rules.completed_by[last][rule];
         if (one->exists)
-            comparisons = json_append(
-                comparisons, json_pack(rule == SWAP_RULE ? "[ii]" : "[iiii]", one->left.own,
-                                       one->left.swapped, one->right.own, one->right.swapped));
+            comparisons = json_append(comparisons, json_pack(rule == SWAP_RULE ? "[ii]" : "[iiii]",
+                                                             one->left.own, one->left.swapped,
+                                                             one->right.own, one->right.swapped));
     }
     const uint32_t symmetry = rule == SWAP_RULE ? bisection->swap : bisection->keep;
     return json_pack("{si so}", "symmetry", bisection->network->symmetry_names[symmetry], "compare",
@@ -75,8 +76,8 @@ json_t *ktour_halves_save(const void *untyped)
                      save_vertices(bisection, 1 << SEPARATOR), "first_half",
                      save_vertices(bisection, 1 << FIRST_HALF), "first_edges",
                      save_inner_edges(bisection), "swap", save_rule(bisection, SWAP_RULE), "keep",
-                     save_rule(bisection, KEEP_RULE), "order", save_vertices(bisection, ~0U), "units",
-                     save_units(plan));
+                     save_rule(bisection, KEEP_RULE), "order", save_vertices(bisection, ~0U),
+                     "units", save_units(plan));
 }
 
 bool ktour_halves_recognises(const json_t *saved)
@@ -96,7 +97,8 @@ static uint32_t vertex_named(const Network *network, const json_t *name)
 static void load_side(Bisection *bisection, const json_t *names, Side side)
 {
     for (size_t i = 0; i < json_array_size(names); i++)
-        bisection->sides[vertex_named(bisection->network, json_array_get(names, i))] = (uint8_t)side;
+        bisection->sides[vertex_named(bisection->network, json_array_get(names, i))] =
+            (uint8_t)side;
 }
 
 static bool load_order(Bisection *bisection, const json_t *names)
@@ -164,7 +166,8 @@ static bool load_degrees(const json_t *saved, uint32_t most, Degrees *degrees)
 
 /* Whether each tour that begins with `degrees` and could count is in just one of these units, which
  * all begin so too. Shuffles them. */
-static bool is_covered(const HalvesPlan *plan, Degrees degrees, const Degrees **units, uint32_t count)
+static bool is_covered(const HalvesPlan *plan, Degrees degrees, const Degrees **units,
+                       uint32_t count)
 {
     if (!ktour_halves_could_count(&plan->bisection, &degrees))
         return count == 0;
@@ -202,9 +205,8 @@ static ktour_status load_units(HalvesPlan *plan, const json_t *saved, ktour_erro
         Degrees degrees;
         if (i == MAX_HALVES_UNITS || !load_degrees(json_array_get(saved, i), depth, &degrees))
             return damaged("a malformed list of units", error);
-        const Forecast forecast = ktour_forecast(&plan->bisection, &degrees);
-        TRY(ktour_halves_add_unit(plan, &(HalvesUnit){degrees, forecast.seconds, forecast.bytes},
-                                  error));
+        const HalvesUnit unit = ktour_halves_unit(plan, &degrees);
+        TRY(ktour_halves_add_unit(plan, &unit, error));
     }
     const Degrees **units = malloc((plan->unit_count + 1) * sizeof(Degrees *));
     if (!units)

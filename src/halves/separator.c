@@ -4,7 +4,8 @@
 
 #include "base/random.h"
 
-/* A score is in quarters of a vertex of the separator, each of which costs a factor of about 2.3. */
+/* A score is in quarters of a vertex of the separator, each of which costs a factor of about 2.3.
+ */
 enum {
     QUARTERS = 4,
     WORTH_OF_A_SYMMETRY = 3,
@@ -31,7 +32,9 @@ typedef struct {
 static int32_t score_of(const Sides *sides)
 {
     const int32_t lead = sides->sizes[FIRST_HALF] - sides->sizes[SECOND_HALF];
-    return QUARTERS * sides->sizes[SEPARATOR] + (lead < 0 ? -lead : lead);
+    const int32_t empty_halves = (sides->sizes[FIRST_HALF] == 0) + (sides->sizes[SECOND_HALF] == 0);
+    return QUARTERS * (sides->sizes[SEPARATOR] + 4 * empty_halves) + (lead < 0 ? -lead : lead) +
+           lead * lead / 16;
 }
 
 static void put(Sides *sides, uint32_t vertex, uint32_t side)
@@ -126,7 +129,8 @@ static void enter(Ranking *ranking, const Search *search, const Sides *sides)
     const int32_t score =
         score_of(sides) - WORTH_OF_A_SYMMETRY * ((search->swap != 0) + (search->keep != 0));
     uint32_t place = 0;
-    while (place < ranking->count && !ktour_have_like_separators(&found, &ranking->candidates[place]))
+    while (place < ranking->count &&
+           !ktour_have_like_separators(&found, &ranking->candidates[place]))
         place++;
     if (place == ranking->count && place < MAX_CANDIDATES)
         ranking->scores[ranking->count++] = INT32_MAX;

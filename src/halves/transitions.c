@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     Pattern own_slot;
     uint32_t least_degree;
-    Pattern touched;          /* the slots that can gain an edge */
+    Pattern touched;            /* the slots that can gain an edge */
     Pattern need_one, need_two; /* those whose vertices can no longer do with less */
     Pattern spent;              /* those of inner vertices with no edge left, which are done */
     uint32_t edge_count;
@@ -170,7 +170,8 @@ static Pattern with_edge(Pattern pattern, const SlotEdge *edge)
 }
 
 /* Lists what the vertex can do from a pattern, and returns how many choices that is. */
-static uint32_t list_choices(const VertexStage *step, Pattern source, Transition *choices, Pattern *targets)
+static uint32_t list_choices(const VertexStage *step, Pattern source, Transition *choices,
+                             Pattern *targets)
 {
     const uint8_t degree = source & step->own_slot ? 1 : source & step->own_slot << 1 ? 2 : 0;
     const uint8_t ends = ends_among(source, ALL_ENDS);
@@ -212,7 +213,8 @@ static uint32_t group_sources(Builder *builder, const VertexStage *step, uint32_
     const uint32_t count = builder->layer.count;
     uint32_t groups = 0;
     for (uint32_t i = 0; i < count; i++) {
-        __builtin_prefetch(home_of(&builder->groups, patterns[i + 16 < count ? i + 16 : i] & alone));
+        __builtin_prefetch(
+            home_of(&builder->groups, patterns[i + 16 < count ? i + 16 : i] & alone));
         ends[groups] = 0;
         group_of[i] = number_of(&builder->groups, patterns[i] & alone, groups);
         groups += group_of[i] == groups;
@@ -235,7 +237,8 @@ static bool draft_group(Builder *builder, const VertexStage *step, const uint32_
 {
     Layer *to = &builder->next;
     const size_t most = (size_t)source_count * (1 + step->edge_count * (step->edge_count + 1) / 2);
-    if (*count + most > MAX_PATTERNS || !start_numbering(&builder->targets, most, builder->budget) ||
+    if (*count + most > MAX_PATTERNS ||
+        !start_numbering(&builder->targets, most, builder->budget) ||
         !scratch_extend(&to->patterns, (to->count + most) * sizeof(Pattern), builder->budget) ||
         !scratch_extend(&draft->transitions, (*count + most) * sizeof(Transition), builder->budget))
         return false;
@@ -277,16 +280,6 @@ static bool draft_stage(Builder *builder, const VertexStage *step, Draft *draft)
     return true;
 }
 
-static uint32_t most_ends(const Layer *layer)
-{
-    uint32_t most = 0;
-    for (uint32_t i = 0; i < layer->count; i++) {
-        const uint32_t ends = ends_among(((const Pattern *)layer->patterns.data)[i], ALL_ENDS);
-        most = ends > most ? ends : most;
-    }
-    return most;
-}
-
 static Outcome go_forward(Builder *builder, HalfTables *tables, const Control *control)
 {
     const Bisection *bisection = builder->bisection;
@@ -300,7 +293,7 @@ static Outcome go_forward(Builder *builder, HalfTables *tables, const Control *c
     if (!scratch_reserve(&builder->layer.patterns, sizeof(Pattern), builder->budget))
         return NO_ROOM;
     builder->layer.count = 1;
-    uint32_t depth = 0, finished = 0;
+    uint32_t depth = 0;
     for (const uint8_t *vertex = bisection->order; vertex < bisection->order + size; vertex++) {
         if (bisection->sides[*vertex] == !builder->half || is_spent(builder, *vertex))
             continue;
@@ -308,16 +301,12 @@ static Outcome go_forward(Builder *builder, HalfTables *tables, const Control *c
         if (bisection->sides[*vertex] == SEPARATOR)
             tables->stage_of[depth++] = stage;
         VertexStage step;
-        finished += bisection->sides[*vertex] == SEPARATOR &&
-                    ktour_edges_in_half(bisection, *vertex, builder->half) > 0;
         if (!prepare_step(builder, *vertex, &step))
             return TOO_WIDE;
         if (!draft_stage(builder, &step, &builder->drafts[stage]))
             return NO_ROOM;
         if (should_stop(control))
             return STOPPED;
-        if (finished + most_ends(&builder->layer) > 2 * MAX_PAIRS + 1)
-            return TOO_WIDE;
     }
     tables->stage_of[depth] = tables->stage_count;
     return DONE;

@@ -42,8 +42,7 @@ void ktour_rules_from(Rules *rules, const Bisection *bisection, const Respected 
     *rules = (Rules){.has_swap = bisection->swap != 0};
     for (uint32_t last = 0; last < count; last++) {
         const uint32_t vertex = separator[last];
-        if (!respected->by[SWAP_RULE][vertex] ||
-            place_of[swap[vertex]] > last)
+        if (!respected->by[SWAP_RULE][vertex] || place_of[swap[vertex]] > last)
             continue;
         const Place left = {(uint8_t)last, place_of[swap[vertex]]};
         rules->completed_by[last][SWAP_RULE] = (Comparison){rules->has_swap, left, left};

@@ -177,11 +177,11 @@ static ktour_status scan_square(const Board *board, const char **text, Square *s
     }
     if (row >= board->rows || col >= board->cols)
         return REFUSE(error, CAUSE_OFF_BOARD,
-                    "%.*s is off the %" PRIu32 "x%" PRIu32 " board, which runs from a1 to %s, or "
-                    "from 0,0 to %" PRIu32 ",%" PRIu32,
-                    (int)(*text - word < 40 ? *text - word : 40), word, board->rows, board->cols,
-                    ktour_square_name(board, board->cols - 1).text, board->rows - 1,
-                    board->cols - 1);
+                      "%.*s is off the %" PRIu32 "x%" PRIu32 " board, which runs from a1 to %s, or "
+                      "from 0,0 to %" PRIu32 ",%" PRIu32,
+                      (int)(*text - word < 40 ? *text - word : 40), word, board->rows, board->cols,
+                      ktour_square_name(board, board->cols - 1).text, board->rows - 1,
+                      board->cols - 1);
     *square = square_at(board, (uint32_t)row, (uint32_t)col);
     return KTOUR_OK;
 }

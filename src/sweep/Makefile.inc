@@ -22,4 +22,4 @@ libcore_la_SOURCES += \
 	src/sweep/walk.c src/sweep/walk.h
 unit_tests += tests/unit/sweep tests/unit/sweep_counts tests/unit/sweep_pairing \
 	tests/unit/sweep_plan tests/unit/sweep_units
-EXTRA_DIST += tests/unit/sweep_helpers.h
+EXTRA_DIST += tests/unit/pairing_helpers.h tests/unit/sweep_helpers.h

@@ -68,7 +68,8 @@ static ktour_status count_or_cut(Counter *counter, const Survey *survey, const P
     const Outcome outcome = try_whole(counter, survey, stretch);
     if (outcome != NO_ROOM)
         return outcome == DONE ? KTOUR_OK : sweep_stopped(error);
-    TRY(ktour_survey_in_pieces(survey, site, room_for_states(counter, survey), &(double){0}, error));
+    TRY(ktour_survey_in_pieces(survey, site, room_for_states(counter, survey), &(double){0},
+                               error));
     return piece->count < MAX_CUTS ? ktour_survey_cut(survey, site, cut, error)
                                    : ktour_refuse_for_memory(site, survey->bytes, error);
 }

@@ -10,12 +10,12 @@ enum {
 };
 
 FOR_EACH_VARIANT void add_narrow(void *restrict sums, size_t sum_size, const uint32_t *slots,
-                              const void *counts, size_t size, size_t count, Word weight)
+                                 const void *counts, size_t size, size_t count, Word weight)
 {
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         array_set(sums, sum_size, slots[i],
-            array_get(sums, sum_size, slots[i]) + weight * array_get(counts, size, i));
+                  array_get(sums, sum_size, slots[i]) + weight * array_get(counts, size, i));
 }
 
 /* Returns the carry. */
@@ -35,7 +35,7 @@ FOR_EACH_VARIANT Word add_words(Word *restrict sum, const Word *term, size_t wor
 }
 
 FOR_EACH_VARIANT void add_wide(Word *restrict sums, size_t sum_size, const uint32_t *slots,
-                            const void *counts, size_t size, size_t count, Word weight)
+                               const void *counts, size_t size, size_t count, Word weight)
 {
     const size_t width = sum_size / WORD, words = size < WORD ? 1 : size / WORD;
     for (size_t i = 0; i < count; i++) {
@@ -51,7 +51,7 @@ FOR_EACH_VARIANT void add_wide(Word *restrict sums, size_t sum_size, const uint3
 }
 
 FOR_EACH_VARIANT void add(const Sums *sums, const uint32_t *slots, const void *counts, size_t size,
-                       size_t count, Word weight)
+                          size_t count, Word weight)
 {
     if (sums->size == MEDIUM_COUNT && size == SHORT_COUNT)
         add_narrow(sums->slots, MEDIUM_COUNT, slots, counts, SHORT_COUNT, count, weight);
@@ -131,7 +131,7 @@ uint32_t ktour_sums_measure(const Sums *sums, uint32_t *bits)
 }
 
 FOR_EACH_VARIANT uint32_t pack(void *restrict sums, size_t size, uint32_t count,
-                                   uint64_t *restrict labels, bool by_slot)
+                               uint64_t *restrict labels, bool by_slot)
 {
     uint32_t next = 1;
     for (uint32_t slot = 1; slot <= count; slot++) {
@@ -211,7 +211,8 @@ void ktour_counts_piece(const void *counts, size_t size, uint32_t count, uint32_
         memcpy(pieces, counts, count * size);
     else
         for (size_t i = 0; i < count; i++)
-            pieces[i] = (uint32_t)(array_get(counts, WORD, i * (size / WORD) + piece / 2) >> piece % 2 * 32);
+            pieces[i] = (uint32_t)(array_get(counts, WORD, i * (size / WORD) + piece / 2) >>
+                                   piece % 2 * 32);
 }
 
 void ktour_count_export(const void *count, size_t size, mpz_t value)

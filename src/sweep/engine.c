@@ -69,7 +69,9 @@ static ktour_status count_unit(void *untyped, uint64_t unit, mpz_t count, ktour_
 }
 
 const Engine ktour_plain_sweep = {.name = "sweep",
-                                  .method = "row by row", .ledger_format = 1, .plan = ktour_sweep_plan,
+                                  .method = "row by row",
+                                  .ledger_format = 1,
+                                  .plan = ktour_sweep_plan,
                                   .cut = leave_whole,
                                   .shed = shed,
                                   .free = ktour_sweep_plan_free,

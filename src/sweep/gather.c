@@ -6,10 +6,10 @@
 #include "sweep/squeeze.h"
 
 enum {
-    /* Keys with more pairs than there are tables for are spliced in stretches of like top digits. */
-    LEAST_SORTED = 8,
     /* Squeezing so many empty slots costs about what noting one key does. */
-    SLOTS_FOR_A_KEY = 24
+    SLOTS_FOR_A_KEY = 24,
+    /* And missing the cache among so many, about what hashing one does. */
+    SLOTS_FOR_A_HASH = 128
 };
 
 /* How the sum of a key is found. */
@@ -40,7 +40,7 @@ static Budget *budget_of(const Gatherer *gatherer)
 /* The keys that the states of a run come to have. */
 static const Key *spliced_keys(Gatherer *gatherer, const Source *source, const Run *run)
 {
-    const NarrowKey *table =
+    const SpliceTable *table =
         source->spliced ? splice_table(gatherer->splicer, source->splice) : NULL;
     Key *keys = gatherer->spliced.data;
     ktour_run_keys(run, table, keys);
@@ -89,13 +89,16 @@ static void hash_to_slots(Table *table, const Key *keys, uint32_t count, uint32_
 
 static void scatter_run(Gatherer *gatherer, Table *table, const Source *source, const Run *run)
 {
-    Scatter scatter = {run->counts,   count_size(run->bits), run->count, listed_keys(run),
-                       run->key_size, run->first,            NULL};
+    Scatter scatter = {
+        run->counts, count_size(run->bits), run->count, listed_keys(run), run->key_size, run->first,
+        NULL};
     if (source->spliced && !(scatter.table = splice_table(gatherer->splicer, source->splice))) {
         scatter.keys = spliced_keys(gatherer, source, run);
         scatter.key_size = sizeof(Key);
     }
-    NarrowKey *met = table->addressing == KEYS_MET ? (NarrowKey *)gatherer->keys.data + 1 + table->key_count : NULL;
+    NarrowKey *met = table->addressing == KEYS_MET
+                         ? (NarrowKey *)gatherer->keys.data + 1 + table->key_count
+                         : NULL;
     table->key_count += (uint32_t)(ktour_scatter(&table->sums, &scatter, met) - met);
 }
 
@@ -124,14 +127,16 @@ static Addressing choose_addressing(Key pairings, uint64_t incoming, size_t size
     const bool can_scatter = size <= sizeof(Word) && !is_weighted;
     if (pairings > UINT32_MAX)
         return HASHED;
-    const bool can_squeeze = can_scatter && size <= MEDIUM_COUNT && ktour_best_variant() == VARIANT_AVX2;
+    const bool can_squeeze =
+        can_scatter && size <= MEDIUM_COUNT && ktour_best_variant() == VARIANT_AVX2;
     if (can_squeeze && 2 * pairings > incoming && pairings <= SLOTS_FOR_A_KEY * incoming)
         return SQUEEZED;
     if (pairings <= (can_scatter ? 1 : 3) * incoming)
         return EVERY_KEY;
-    if (pairings <= pairing_count(MAX_TABLE_PAIRS) && pairings < memory / 1024)
+    if ((pairings <= pairing_count(7) && pairings < memory / 1024) ||
+        pairings / SLOTS_FOR_A_HASH <= incoming)
         return can_scatter ? KEYS_MET : LOOKED_UP;
-    return pairings / 16 <= incoming ? LOOKED_UP : HASHED;
+    return HASHED;
 }
 
 static bool start_slots(Gatherer *gatherer, Table *table, Key pairings, uint64_t incoming)
@@ -180,15 +185,15 @@ static bool start_sums(Gatherer *gatherer, Table *table, const Source *sources,
     Budget *budget = budget_of(gatherer);
     const Key pairings = pairing_count(pairs);
     const size_t size = count_size(bits + bit_length(terms - 1));
-    *table = (Table){choose_addressing(pairings, incoming, size, is_weighted, budget->limit),
-                     pairs, .sums.size = size < MEDIUM_COUNT ? MEDIUM_COUNT : size};
+    *table = (Table){choose_addressing(pairings, incoming, size, is_weighted, budget->limit), pairs,
+                     .sums.size = size < MEDIUM_COUNT ? MEDIUM_COUNT : size};
     const size_t slots = table->addressing <= KEYS_MET ? pairings : incoming;
     const size_t keys = table->addressing == EVERY_KEY ? pairings : incoming;
     /* Slots are numbered in 32 bits; so many states of one pattern would not fit anyway. */
     if (incoming > INT32_MAX ||
         !scratch_reserve(&gatherer->sums, (slots + SQUEEZE_SLACK) * table->sums.size, budget) ||
         !scratch_reserve(&gatherer->keys, (keys + SQUEEZE_SLACK) * sizeof(Key), budget) ||
-        (table->addressing != EVERY_KEY && size <= sizeof(Word) &&
+        ((table->addressing == SQUEEZED || table->addressing == KEYS_MET) &&
          !scratch_reserve(&gatherer->packed, (keys + SQUEEZE_SLACK) * table->sums.size, budget)))
         return false;
     table->sums.slots = gatherer->sums.data;
@@ -198,7 +203,8 @@ static bool start_sums(Gatherer *gatherer, Table *table, const Source *sources,
 }
 
 /* `keys` is NULL if each is its slot. */
-static bool write_list(Gatherer *gatherer, const Sums *sums, const void *keys, size_t key_size, uint32_t pairs, uint32_t bits, const Run **link)
+static bool write_list(Gatherer *gatherer, const Sums *sums, const void *keys, size_t key_size,
+                       uint32_t pairs, uint32_t bits, const Run **link)
 {
     for (uint32_t slot = 1; slot <= sums->count;) {
         const uint32_t left = sums->count + 1 - slot;
@@ -216,42 +222,14 @@ static bool write_list(Gatherer *gatherer, const Sums *sums, const void *keys, s
     return true;
 }
 
-/* By the digits above those of a table, if the keys are many enough for that to make stretches. */
-static bool sort_keys(Gatherer *gatherer, Table *table, uint32_t **slots)
-{
-    enum { STRETCH = 135135 };
-    const size_t count = table->key_count, groups = pairing_count(table->pairs) / STRETCH;
-    *slots = NULL;
-    if (table->pairs < LEAST_SORTED || count < groups)
-        return true;
-    if (!scratch_reserve(&gatherer->sorted,
-                         (count + 1) * (sizeof(Key) + sizeof(uint32_t)) +
-                             (groups + 1) * sizeof(uint32_t),
-                         budget_of(gatherer)))
-        return false;
-    const Key *keys = table->keys;
-    Key *restrict sorted = table->keys = gatherer->sorted.data;
-    uint32_t *restrict origins = *slots = (uint32_t *)(sorted + count + 1);
-    uint32_t *restrict next = memset(origins + count + 1, 0, (groups + 1) * sizeof(uint32_t));
-    for (size_t slot = 1; slot <= count; slot++)
-        next[(keys[slot] - FIRST_KEY) / STRETCH + 1]++;
-    for (size_t group = 1; group < groups; group++)
-        next[group] += next[group - 1];
-    for (uint32_t slot = 1; slot <= count; slot++) {
-        const uint32_t place = ++next[(keys[slot] - FIRST_KEY) / STRETCH];
-        sorted[place] = keys[slot];
-        origins[place] = slot;
-    }
-    return true;
-}
-
 static bool finish_sparse(Gatherer *gatherer, Table *table, const Run **list)
 {
     Sums packed = {gatherer->packed.data, table->sums.size, table->key_count};
     NarrowKey *keys = gatherer->keys.data;
 #ifdef HAVE_AVX2_VARIANT
-    const uint32_t bits = table->addressing == SQUEEZED ? ktour_squeeze(&table->sums, keys, &packed)
-                                                        : ktour_collect(&table->sums, keys, &packed);
+    const uint32_t bits = table->addressing == SQUEEZED
+                              ? ktour_squeeze(&table->sums, keys, &packed)
+                              : ktour_collect(&table->sums, keys, &packed);
 #else
     const uint32_t bits = ktour_collect(&table->sums, keys, &packed);
 #endif
@@ -266,8 +244,8 @@ static bool finish_every_key(Gatherer *gatherer, Table *table, const Run **list)
     const bool lists_keys = used * (size + key_size_for(table->pairs)) < sums.count * size;
     if (lists_keys)
         ktour_sums_pack(&sums, table->keys, true);
-    const bool written = used == 0 || write_list(gatherer, &sums, lists_keys ? table->keys : NULL, sizeof(Key),
-                                                 table->pairs, bits, list);
+    const bool written = used == 0 || write_list(gatherer, &sums, lists_keys ? table->keys : NULL,
+                                                 sizeof(Key), table->pairs, bits, list);
     memset(sums.slots, 0, (table->sums.count + (size_t)1) * sums.size);
     return written;
 }
@@ -277,20 +255,12 @@ static bool finish_given_slots(Gatherer *gatherer, Table *table, const Run **lis
     const size_t count = table->sums.count = table->key_count;
     for (uint32_t slot = 1; table->addressing == LOOKED_UP && slot <= count; slot++)
         table->slots[table->keys[slot]] = 0;
-    uint32_t bits, *origins = NULL;
+    uint32_t bits;
     if (ktour_sums_measure(&table->sums, &bits) < count)
         ktour_sums_pack(&table->sums, table->keys, false);
-    table->key_count = table->sums.count;
-    Sums sums = table->sums;
-    bool written = sums.size > sizeof(Word) || sort_keys(gatherer, table, &origins);
-    if (origins) {
-        sums.slots = gatherer->packed.data;
-        for (uint32_t slot = 1; slot <= sums.count; slot++)
-            array_set(sums.slots, sums.size, slot,
-                      array_get(table->sums.slots, sums.size, origins[slot]));
-    }
-    written = written && write_list(gatherer, &sums, table->keys, sizeof(Key), table->pairs, bits, list);
-    memset(table->sums.slots, 0, (count + 1) * sums.size);
+    const bool written =
+        write_list(gatherer, &table->sums, table->keys, sizeof(Key), table->pairs, bits, list);
+    memset(table->sums.slots, 0, (count + 1) * table->sums.size);
     return written;
 }
 
@@ -306,8 +276,12 @@ static bool copy_list(Gatherer *gatherer, const Source *source, uint32_t pairs, 
     for (const Run *from = source->list; from; from = from->next) {
         const Key *keys = from->key_size ? spliced_keys(gatherer, source, from) : NULL;
         for (uint32_t done = 0; done < from->count;) {
-            const Run wanted = {NULL,       from->count - done, from->left - done, from->first + done,
-                                from->bits, keys ? key_size_for(pairs) : 0};
+            const Run wanted = {NULL,
+                                from->count - done,
+                                from->left - done,
+                                from->first + done,
+                                from->bits,
+                                keys ? key_size_for(pairs) : 0};
             Run *run = block_add_run(&gatherer->block, &gatherer->stock, &wanted);
             if (!run)
                 return false;
@@ -348,9 +322,9 @@ bool ktour_gather(Gatherer *gatherer, const Source *sources, uint32_t source_cou
 
 void ktour_gatherer_free(Gatherer *gatherer)
 {
-    Scratch *const all[] = {&gatherer->spliced, &gatherer->slots,       &gatherer->sums,
-                            &gatherer->keys,    &gatherer->packed,      &gatherer->sorted,
-                            &gatherer->slot_of_key, &gatherer->hashed_slots};
+    Scratch *const all[] = {&gatherer->spliced,     &gatherer->slots,  &gatherer->sums,
+                            &gatherer->keys,        &gatherer->packed, &gatherer->slot_of_key,
+                            &gatherer->hashed_slots};
     for (size_t i = 0; i < sizeof all / sizeof all[0]; i++)
         ktour_scratch_free(all[i], budget_of(gatherer));
     ktour_stock_return(&gatherer->stock);

@@ -16,7 +16,7 @@ typedef struct {
     Stock stock;
     Splicer *splicer;
     Block block; /* where the lists go */
-    Scratch spliced, slots, sums, keys, packed, sorted, slot_of_key, hashed_slots;
+    Scratch spliced, slots, sums, keys, packed, slot_of_key, hashed_slots;
 } Gatherer;
 
 /* Sets `list`, to NULL if the pattern has no states. False if memory runs out. */

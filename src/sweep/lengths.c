@@ -23,8 +23,7 @@ static bool pass_on(uint32_t layer, const mpz_t count, void *context)
     mpz_t tours;
     mpz_init(tours);
     mpz_add_ui(tours, count, lone_square);
-    relay->status =
-        relay->receive(layer, tours, relay->context, relay->error);
+    relay->status = relay->receive(layer, tours, relay->context, relay->error);
     mpz_clear(tours);
     return relay->status == KTOUR_OK;
 }

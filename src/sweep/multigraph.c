@@ -135,8 +135,8 @@ ktour_status ktour_multigraph_add_stages(Multigraph *graph, uint64_t memory, kto
     for (uint32_t vertex = 0; vertex < graph->size; vertex++)
         if (!make_stage(graph, vertex, &frontier))
             return REFUSE(error, CAUSE_TOO_WIDE,
- "the board is too wide to sweep: its frontier has over %d squares",
-                        MAX_LEVELS - (int)graph->terminals);
+                          "the board is too wide to sweep: its frontier has over %d squares",
+                          MAX_LEVELS - (int)graph->terminals);
     if (graph->size > 0)
         graph->stages[graph->size - 1].finishes = true;
     return KTOUR_OK;

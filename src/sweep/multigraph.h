@@ -24,12 +24,13 @@ typedef enum {
 /* Which of the ways to the same count is taken. */
 typedef enum {
     USUAL_WAY,
-    OTHER_WAY,    /* in another order and with no use of symmetry, as a check */
+    OTHER_WAY,        /* in another order and with no use of symmetry, as a check */
     EVERY_LENGTH_WAY, /* with no use of symmetry or colours, which differ for the first vertices */
-    SYMMETRIC_WAY /* without weights, so that the term's symmetries map cycles to cycles */
+    SYMMETRIC_WAY     /* without weights, so that the term's symmetries map cycles to cycles */
 } Way;
 
-/* A vertex. It stands for a vertex of the term's graph, and its images under the term's symmetry. */
+/* A vertex. It stands for a vertex of the term's graph, and its images under the term's symmetry.
+ */
 typedef struct {
     Vertex first;
     uint8_t start_weight;    /* of its edge to the hub or the start; 0 if there is none */
@@ -63,7 +64,7 @@ typedef struct {
     bool *odd;           /* likewise: an edge from the first of an orbit to it is odd */
     Terminals terminals;
     bool twisted; /* cycles that miss the hub count too, if they have an odd number of odd edges */
-    bool weighs_starts; /* one start stands for others, so tours differ in weight */
+    bool weighs_starts;     /* one start stands for others, so tours differ in weight */
     uint32_t factor, extra; /* the answer is factor * cycles + extra */
     uint64_t bytes;
 } Multigraph;

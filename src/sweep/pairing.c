@@ -2,20 +2,17 @@
 
 enum {
     FIRST_END = 1, /* its place */
-    BATCH = 315
+    BATCH = 315,
+    LARGEST_TABLE = 9 << 20
 };
-
-static size_t table_bytes(uint32_t pairs)
-{
-    return (FIRST_KEY + pairing_count(pairs)) * sizeof(NarrowKey);
-}
 
 Splicer *ktour_splicer_new(Budget *budget, uint64_t allowance)
 {
     Splicer *splicer = ktour_budget_take(budget, sizeof *splicer);
     if (splicer) {
         splicer->budget = budget;
-        splicer->allowance = (int64_t)allowance;
+        splicer->allowance = allowance;
+        pthread_mutex_init(&splicer->lock, NULL);
     }
     return splicer;
 }
@@ -24,11 +21,12 @@ void ktour_splicer_free(Splicer *splicer)
 {
     if (!splicer)
         return;
-    for (uint32_t pairs = 0; pairs <= MAX_TABLE_PAIRS; pairs++)
-        for (uint32_t high = 0; high <= 4 * pairs; high++)
-            for (uint32_t low = 0; low <= high; low++)
-                ktour_budget_give(splicer->budget, splicer->tables[pairs][low][high].keys,
-                                  table_bytes(pairs));
+    while (splicer->newest) {
+        SpliceTable *table = splicer->newest;
+        splicer->newest = table->older;
+        ktour_budget_give(splicer->budget, table, table->bytes);
+    }
+    pthread_mutex_destroy(&splicer->lock);
     ktour_budget_give(splicer->budget, splicer, sizeof *splicer);
 }
 
@@ -55,16 +53,20 @@ static uint32_t gap_after(Splice splice, uint32_t place, uint32_t mate)
     return gap;
 }
 
-/* For keys whose first end has the same mate, and which have lost that top digit. */
-static void splice_rest(Splicer *splicer, Splice splice, uint32_t mate, Key *keys, size_t count)
+/* A splice in two steps, for keys whose first end has the same mate. */
+typedef struct {
+    bool closes_loop;
+    Splice inner; /* on the other ends, without the top digit */
+    bool puts_back;
+    Splice first_pair;
+} Steps;
+
+static Steps steps_of(Splice splice, uint32_t digit)
 {
-    const uint32_t pairs = splice.pairs - 1U;
+    const uint32_t pairs = splice.pairs - 1U, mate = FIRST_END + 2 * (digit + 1);
     uint32_t places[2] = {splice.low, splice.high};
-    if (places[0] == FIRST_END && places[1] == mate) {
-        for (size_t i = 0; i < count; i++)
-            keys[i] = LOOP;
-        return;
-    }
+    if (places[0] == FIRST_END && places[1] == mate)
+        return (Steps){.closes_loop = true};
     /* A path that meets the first pair takes it in, and so reaches to that pair's far end. */
     bool meets = false;
     for (uint32_t i = 0; i < 2; i++)
@@ -72,18 +74,28 @@ static void splice_rest(Splicer *splicer, Splice splice, uint32_t mate, Key *key
             places[i] = FIRST_END + mate - places[i];
             meets = true;
         }
-    ktour_splice(splicer,
-                 splice_between(pairs, without_first_pair(places[0], mate),
-                                without_first_pair(places[1], mate)),
-                 keys, count);
+    const Splice inner = splice_between(pairs, without_first_pair(places[0], mate),
+                                        without_first_pair(places[1], mate));
     /* Otherwise the first pair has to be put back. */
-    const uint32_t ends_used = (uint32_t)is_end(splice.low) + is_end(splice.high);
-    if (!meets && pairs + 1 >= ends_used)
-        ktour_splice(splicer,
-                     splice_between(pairs + 1 - ends_used, gap_after(splice, FIRST_END, mate),
-                                    gap_after(splice, mate, mate)),
-                     keys, count);
+    if (meets || pairs + 1 < (uint32_t)is_end(inner.low) + is_end(inner.high))
+        return (Steps){.inner = inner};
+    return (Steps){false, inner, true,
+                   splice_between(pairs_after(inner), gap_after(splice, FIRST_END, mate),
+                                  gap_after(splice, mate, mate))};
 }
+
+/* A new first pair is a new top digit. */
+static bool adds_top_digit(Splice splice)
+{
+    return splice.low == 0 && !is_end(splice.high);
+}
+
+static Key top_digit_of(Splice splice)
+{
+    return splice.high / 2 * pairing_count(splice.pairs);
+}
+
+static void splice_keys(Splicer *splicer, Splice splice, Key *keys, size_t count);
 
 /* Keys tend to come in order, so they are taken in stretches with the same top digit. */
 static void splice_by_digits(Splicer *splicer, Splice splice, Key *keys, size_t count)
@@ -93,62 +105,127 @@ static void splice_by_digits(Splicer *splicer, Splice splice, Key *keys, size_t 
         if (keys[from] == LOOP)
             continue;
         const Key digit = (keys[from] - FIRST_KEY) / unit, top = digit * unit;
+        const Steps steps = steps_of(splice, (uint32_t)digit);
         for (to = from; to < count && keys[to] - FIRST_KEY - top < unit; to++)
-            keys[to] -= top;
-        splice_rest(splicer, splice, FIRST_END + 2 * (uint32_t)(digit + 1), keys + from, to - from);
+            keys[to] = steps.closes_loop ? LOOP : keys[to] - top;
+        if (!steps.closes_loop)
+            splice_keys(splicer, steps.inner, keys + from, to - from);
+        if (steps.puts_back)
+            splice_keys(splicer, steps.first_pair, keys + from, to - from);
     }
 }
 
-/* Makes the table once the splice has cost about as much without it. */
-static const NarrowKey *earn_table(Splicer *splicer, Splice splice, size_t count)
+/* With the tables that there are. */
+static void splice_keys(Splicer *splicer, Splice splice, Key *keys, size_t count)
 {
-    if (splice.pairs > MAX_TABLE_PAIRS)
-        return NULL;
-    SpliceTable *table = &splicer->tables[splice.pairs][splice.low][splice.high];
-    const uint32_t size = (uint32_t)pairing_count(splice.pairs), price = size / 16;
-    const uint32_t uses = count <= price ? (uint32_t)count : price + 1;
-    const int64_t bytes = (int64_t)table_bytes(splice.pairs);
-    if (table->uses > price)
-        return NULL;
-    const uint32_t earlier = atomic_fetch_add(&table->uses, uses);
-    if (earlier > price || earlier + uses <= price)
-        return NULL; /* just one thread passes the price */
-    NarrowKey *keys = NULL;
-    if (atomic_fetch_sub(&splicer->allowance, bytes) >= bytes)
-        keys = ktour_budget_take(splicer->budget, (size_t)bytes);
-    if (!keys) {
-        splicer->allowance += bytes;
-        return NULL;
+    const SpliceTable *table = splice_table(splicer, splice);
+    if (adds_top_digit(splice))
+        for (size_t i = 0; i < count; i++)
+            keys[i] += keys[i] == LOOP ? 0 : top_digit_of(splice);
+    else if (!table)
+        splice_by_digits(splicer, splice, keys, count);
+    else if (table->whole)
+        for (size_t i = 0; i < count; i++)
+            keys[i] = table->whole[keys[i]];
+    else
+        for (size_t i = 0; i < count; i++)
+            keys[i] = keys[i] == LOOP ? LOOP : look_up_by_block(table, (NarrowKey)keys[i]);
+}
+
+static const SpliceTable *make_table(Splicer *splicer, Splice splice);
+
+static void fill_whole(Splicer *splicer, Splice splice, SpliceTable *table, uint32_t block_count)
+{
+    const uint32_t size = (uint32_t)pairing_count(splice.pairs);
+    NarrowKey *keys = (NarrowKey *)(table->blocks + block_count);
+    for (uint32_t digit = 0;
+         splice.pairs > 2 && !adds_top_digit(splice) && digit + 1 < 2U * splice.pairs; digit++) {
+        const Steps steps = steps_of(splice, digit);
+        if (!steps.closes_loop && !adds_top_digit(steps.inner))
+            make_table(splicer, steps.inner);
     }
     for (uint32_t first = FIRST_KEY; first <= size; first += BATCH) {
         Key batch[BATCH];
         const uint32_t length = size + 1 - first < BATCH ? size + 1 - first : BATCH;
         for (uint32_t i = 0; i < length; i++)
             batch[i] = first + i;
-        splice_by_digits(splicer, splice, batch, length);
+        splice_keys(splicer, splice, batch, length);
         for (uint32_t i = 0; i < length; i++)
             keys[first + i] = (NarrowKey)batch[i];
     }
-    table->keys = keys;
-    return keys;
+    table->whole = keys;
+    for (uint32_t block = 0; block < block_count; block++)
+        table->blocks[block] = (SpliceBlock){keys + block * BLOCK_KEYS, 0};
+}
+
+/* False if a smaller table is lacking. */
+static bool fill_blocks(Splicer *splicer, Splice splice, SpliceTable *table, uint32_t block_count)
+{
+    const uint32_t each = block_count / (2U * splice.pairs - 1);
+    for (uint32_t digit = 0; digit * each < block_count; digit++) {
+        /* With a new first pair, the old digits stay. */
+        const bool stay = adds_top_digit(splice);
+        const Steps steps =
+            stay ? (Steps){.inner = {splice.pairs - 1U, 0, 0}} : steps_of(splice, digit);
+        const Key offset = stay              ? top_digit_of(splice) + digit * each * BLOCK_KEYS
+                           : steps.puts_back ? top_digit_of(steps.first_pair)
+                                             : 0;
+        const SpliceTable *inner = make_table(splicer, steps.inner);
+        if (!inner)
+            return false;
+        for (uint32_t block = 0; block < each; block++) {
+            table->blocks[digit * each + block] = inner->blocks[block];
+            table->blocks[digit * each + block].offset += (NarrowKey)offset;
+        }
+    }
+    return true;
+}
+
+/* With the lock held. NULL if there is no room. */
+static const SpliceTable *make_table(Splicer *splicer, Splice splice)
+{
+    if (splice_table(splicer, splice))
+        return splice_table(splicer, splice);
+    /* A splice at the first end, or before it, may give another pair the top digit. */
+    const bool is_whole =
+        splice.pairs <= BLOCK_PAIRS || (splice.low <= FIRST_END && !adds_top_digit(splice));
+    const size_t size = pairing_count(splice.pairs), block_count = (size - 1) / BLOCK_KEYS + 1;
+    const size_t bytes = sizeof(SpliceTable) + block_count * sizeof(SpliceBlock) +
+                         (is_whole ? (FIRST_KEY + size) * sizeof(NarrowKey) : 0);
+    const bool is_affordable = bytes <= splicer->allowance && bytes <= LARGEST_TABLE;
+    SpliceTable *table = is_affordable ? ktour_budget_take(splicer->budget, bytes) : NULL;
+    if (!table)
+        return NULL;
+    splicer->allowance -= table->bytes = bytes;
+    table->older = splicer->newest;
+    splicer->newest = table;
+    if (is_whole)
+        fill_whole(splicer, splice, table, (uint32_t)block_count);
+    else if (!fill_blocks(splicer, splice, table, (uint32_t)block_count))
+        return NULL;
+    return splicer->of[splice.pairs][splice_index(splice)].table = table;
+}
+
+/* Makes the table once the splice has cost about as much without it. */
+static void earn_table(Splicer *splicer, Splice splice, size_t count)
+{
+    _Atomic uint32_t *uses = &splicer->of[splice.pairs][splice_index(splice)].uses;
+    const uint32_t price = (uint32_t)pairing_count(splice.pairs < 7 ? splice.pairs : 7) / 16 *
+                           (splice.pairs > 8 ? 64 : 1);
+    const uint32_t more = count <= price ? (uint32_t)count : price + 1;
+    if (*uses > price)
+        return;
+    const uint32_t earlier = atomic_fetch_add(uses, more);
+    if (earlier > price || earlier + more <= price)
+        return; /* just one thread passes the price */
+    pthread_mutex_lock(&splicer->lock);
+    make_table(splicer, splice);
+    pthread_mutex_unlock(&splicer->lock);
 }
 
 void ktour_splice(Splicer *splicer, Splice splice, Key *keys, size_t count)
 {
-    if (splice.low == 0 && !is_end(splice.high)) {
-        /* A new first pair is a new top digit. */
-        const Key top = splice.high / 2 * pairing_count(splice.pairs);
-        for (size_t i = 0; i < count; i++)
-            keys[i] += keys[i] == LOOP ? 0 : top;
-        return;
-    }
-    const NarrowKey *table = splice_table(splicer, splice);
-    if (!table)
-        table = earn_table(splicer, splice, count);
-    if (!table) {
-        splice_by_digits(splicer, splice, keys, count);
-        return;
-    }
-    for (size_t i = 0; i < count; i++)
-        keys[i] = table[keys[i]];
+    if (splice.pairs <= MAX_TABLE_PAIRS && !splice_table(splicer, splice))
+        earn_table(splicer, splice, count);
+    splice_keys(splicer, splice, keys, count);
 }

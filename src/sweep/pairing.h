@@ -1,9 +1,13 @@
 /* How the ends of the paths so far pair up, as a number.
  *
  * The ends are the levels of degree 1, in order. A key is 1 plus a mixed-radix number, whose top
- * digit tells the mate of the first end, and whose rest is the pairing of the other ends. */
+ * digit tells the mate of the first end, and whose rest is the pairing of the other ends. Of six
+ * ends, {03 15 24} has the digits 2 (0 passes over 1 and 2), 2 (1 passes over 2 and 4) and 0, worth
+ * 3, 1 and 1: its key is 1 + 2 * 3 + 2 = 9. */
 #ifndef KTOUR_SWEEP_PAIRING_H
 #define KTOUR_SWEEP_PAIRING_H
+
+#include <pthread.h>
 
 #include "sweep/budget.h"
 
@@ -14,19 +18,22 @@ enum {
     LOOP = 0, /* no pairing: a path was joined to itself */
     FIRST_KEY = 1,
     MAX_PAIRS = 11,
-    MAX_TABLE_PAIRS = 7,
+    MAX_TABLE_PAIRS = 9,
+    BLOCK_PAIRS = 6,
+    BLOCK_KEYS = 10395, /* their pairings */
     TABLE_PLACES = 4 * MAX_TABLE_PAIRS + 1,
     TABLES_SHARE = 16 /* they may take one part in so many of the memory */
 };
 
 static inline Key pairing_count(uint32_t pairs)
 {
-    static const Key counts[MAX_PAIRS + 1] = {1,     1,      3,       15,       105,      945,
-                                                   10395, 135135, 2027025, 34459425, 654729075, 13749310575};
+    static const Key counts[MAX_PAIRS + 1] = {
+        1, 1, 3, 15, 105, 945, 10395, 135135, 2027025, 34459425, 654729075, 13749310575};
     return counts[pairs];
 }
 
-/* Of two-bit degrees, all masked to their lower bits. The portable build has no instruction for it. */
+/* Of two-bit degrees, all masked to their lower bits. The portable build has no instruction for it.
+ */
 static inline uint32_t count_ends(uint64_t ends)
 {
     ends = (ends + (ends >> 2)) & UINT64_C(0x3333333333333333);
@@ -51,16 +58,32 @@ static inline uint32_t pairs_after(Splice splice)
     return splice.pairs + 1U - is_end(splice.low) - is_end(splice.high);
 }
 
+/* What a splice makes of BLOCK_KEYS keys in a row, which have the same top digits: an entry of
+ * `keys`, from 1, and unless that is LOOP, the offset. */
 typedef struct {
-    NarrowKey *_Atomic keys; /* the result for each key */
-    _Atomic uint32_t uses;
+    const NarrowKey *keys;
+    NarrowKey offset;
+} SpliceBlock;
+
+/* Most splices leave the first pair first, and so do to each block what a smaller splice does.
+ * Their tables point into that one's, which stays in the cache where their own would not. */
+typedef struct SpliceTable {
+    struct SpliceTable *older;
+    size_t bytes;
+    const NarrowKey *whole; /* the result for each key, if the table has its own */
+    SpliceBlock blocks[];
 } SpliceTable;
 
 /* Tables for the splices that are used enough to repay them. Threads share it. */
 typedef struct {
     Budget *budget;
-    _Atomic int64_t allowance; /* bytes that further tables may take */
-    SpliceTable tables[MAX_TABLE_PAIRS + 1][TABLE_PLACES][TABLE_PLACES];
+    pthread_mutex_t lock; /* for making tables */
+    uint64_t allowance;   /* bytes that further ones may take */
+    SpliceTable *newest;
+    struct {
+        const SpliceTable *_Atomic table;
+        _Atomic uint32_t uses;
+    } of[MAX_TABLE_PAIRS + 1][TABLE_PLACES * (TABLE_PLACES + 1) / 2];
 } Splicer;
 
 /* NULL if the budget has no room. */
@@ -70,13 +93,27 @@ void ktour_splicer_free(Splicer *splicer);
 /* Replaces each key by what the splice makes of it. */
 void ktour_splice(Splicer *splicer, Splice splice, Key *keys, size_t count);
 
+static inline size_t splice_index(Splice splice)
+{
+    return splice.high * (splice.high + (size_t)1) / 2 + splice.low;
+}
+
 /* NULL until there is one. */
-static inline const NarrowKey *splice_table(Splicer *splicer, Splice splice)
+static inline const SpliceTable *splice_table(Splicer *splicer, Splice splice)
 {
     if (splice.pairs > MAX_TABLE_PAIRS)
         return NULL;
-    return atomic_load_explicit(&splicer->tables[splice.pairs][splice.low][splice.high].keys,
+    return atomic_load_explicit(&splicer->of[splice.pairs][splice_index(splice)].table,
                                 memory_order_acquire);
+}
+
+/* For any key but LOOP. */
+static inline NarrowKey look_up_by_block(const SpliceTable *table, NarrowKey key)
+{
+    const NarrowKey number = (key - FIRST_KEY) / BLOCK_KEYS;
+    const SpliceBlock *block = &table->blocks[number];
+    const NarrowKey within = block->keys[key - number * BLOCK_KEYS];
+    return within + (block->offset & -(NarrowKey)(within != LOOP));
 }
 
 #endif

@@ -59,7 +59,8 @@ static ktour_status survey_whole(SweepPlan *plan, const PlanLimits *limits, Cont
                                  ktour_error *error)
 {
     const Survey *survey = &plan->survey;
-    const Site site = {&plan->graph, &plan->budget, control, fmin(limits->effort, limits->patience)};
+    const Site site = {&plan->graph, &plan->budget, control,
+                       fmin(limits->effort, limits->patience)};
     const double memory = (double)limits->memory;
     double seconds;
     plan->budget.limit = limits->memory;

@@ -30,9 +30,10 @@ static json_t *save_branch(const SweepPlan *plan, const Branch *branch)
     json_t *parts = json_array();
     for (uint32_t degree = 0; degree < DEGREES; degree++)
         parts = json_append(parts, save_branch(plan, &plan->branches[branch->parts + degree]));
-    return json_pack("{sI so so}", "square",
-                     (json_int_t)plan->graph.source->names[plan->graph.vertices[branch->cut.vertex].first], "among",
-                     save_among(plan, branch->cut), "parts", parts);
+    return json_pack(
+        "{sI so so}", "square",
+        (json_int_t)plan->graph.source->names[plan->graph.vertices[branch->cut.vertex].first],
+        "among", save_among(plan, branch->cut), "parts", parts);
 }
 
 static json_t *save_starts(const SweepPlan *plan)
@@ -43,8 +44,9 @@ static json_t *save_starts(const SweepPlan *plan)
     json_t *starts = json_array();
     for (const Orbit *vertex = graph->vertices; vertex < graph->vertices + graph->size; vertex++)
         if (vertex->start_weight > 0)
-            starts = json_append(starts, json_pack("[II]", (json_int_t)graph->source->names[vertex->first],
-                                                (json_int_t)vertex->start_weight * graph->factor));
+            starts = json_append(starts,
+                                 json_pack("[II]", (json_int_t)graph->source->names[vertex->first],
+                                           (json_int_t)vertex->start_weight * graph->factor));
     return starts;
 }
 

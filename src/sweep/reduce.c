@@ -117,14 +117,14 @@ static void join_mirrored(Multigraph *graph, const Quotient *quotient, const Ter
     for (Orbit *vertex = graph->vertices; vertex < graph->vertices + graph->size; vertex++) {
         const Vertex square = vertex->first;
         vertex->start_weight = can_turn_back(quotient, 0, square);
-        vertex->end_weight =
-            closed ? can_turn_back(quotient, 1, square)
-                   : ends_suit_term(term, square, twin_of(quotient, square));
+        vertex->end_weight = closed ? can_turn_back(quotient, 1, square)
+                                    : ends_suit_term(term, square, twin_of(quotient, square));
     }
 }
 
 /* The cycles through one or two orbits, which use a loop or two parallel edges. */
-static uint32_t tiny_turned_cycles(const Multigraph *graph, const Quotient *quotient, bool quarter_turn)
+static uint32_t tiny_turned_cycles(const Multigraph *graph, const Quotient *quotient,
+                                   bool quarter_turn)
 {
     const Vertex square = graph->vertices[0].first;
     if (graph->size == 1)

@@ -29,7 +29,8 @@ FOR_EACH_VARIANT NarrowKey *scatter_sized(void *restrict sums, size_t sum_size,
 FOR_EACH_VARIANT NarrowKey *scatter_by_keys(void *sums, size_t sum_size, const Scatter *scatter,
                                             size_t count_size, bool lists_keys, NarrowKey *met)
 {
-#define SCATTER(key_size) scatter_sized(sums, sum_size, scatter, count_size, key_size, lists_keys, met)
+#define SCATTER(key_size)                                                                          \
+    scatter_sized(sums, sum_size, scatter, count_size, key_size, lists_keys, met)
     if (scatter->key_size == sizeof(NarrowKey))
         return SCATTER(sizeof(NarrowKey));
     if (scatter->key_size == sizeof(uint16_t))
@@ -59,12 +60,19 @@ static NarrowKey *scatter_as_listed(const Sums *sums, const Scatter *scatter, Na
                : scatter_by_counts(sums, scatter, false, NULL);
 }
 
-FOR_EACH_VARIANT void look_up(const NarrowKey *table, const void *keys, size_t key_size,
-                              size_t first, size_t count, NarrowKey *restrict found)
+FOR_EACH_VARIANT void look_up(const Scatter *scatter, size_t key_size, size_t first, size_t count,
+                              NarrowKey *restrict found)
 {
+    const SpliceTable *const table = scatter->table;
+    const NarrowKey *const whole = table->whole;
+    const void *const keys = scatter->keys;
+    const size_t first_key = scatter->first;
 #pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++)
-        found[i] = table[array_get(keys, key_size, first + i)];
+    for (size_t i = 0; i < count; i++) {
+        const Key key = key_size ? array_get(keys, key_size, first + i) : first_key + first + i;
+        found[i] = whole ? whole[key] : look_up_by_block(table, (NarrowKey)key);
+        __asm__("" : : "r"(i)); /* vectors, filled one by one, are slower here */
+    }
 }
 
 /* Keys are looked up in a loop of their own, so that the additions know their addresses early. */
@@ -73,25 +81,28 @@ NarrowKey *ktour_scatter(const Sums *sums, const Scatter *scatter, NarrowKey *me
     if (!scatter->table)
         return scatter_as_listed(sums, scatter, met);
     NarrowKey found[BATCH];
-    Scatter batch = {scatter->counts, scatter->count_size, scatter->count,
-                     scatter->table + scatter->first, .key_size = sizeof(NarrowKey)};
-    if (scatter->key_size == 0)
+    Scatter batch = {scatter->counts, scatter->count_size, scatter->count, found,
+                     .key_size = sizeof(NarrowKey)};
+    if (scatter->key_size == 0 && scatter->table->whole) {
+        batch.keys = scatter->table->whole + scatter->first;
         return scatter_as_listed(sums, &batch, met);
-    batch.keys = found;
+    }
     for (uint32_t done = 0; done < scatter->count; done += BATCH) {
         batch.counts = (const char *)scatter->counts + done * scatter->count_size;
         batch.count = scatter->count - done < BATCH ? scatter->count - done : BATCH;
         if (scatter->key_size == sizeof(uint16_t))
-            look_up(scatter->table, scatter->keys, sizeof(uint16_t), done, batch.count, found);
+            look_up(scatter, sizeof(uint16_t), done, batch.count, found);
+        else if (scatter->key_size == sizeof(NarrowKey))
+            look_up(scatter, sizeof(NarrowKey), done, batch.count, found);
         else
-            look_up(scatter->table, scatter->keys, sizeof(NarrowKey), done, batch.count, found);
+            look_up(scatter, 0, done, batch.count, found);
         met = scatter_as_listed(sums, &batch, met);
     }
     return met;
 }
 
-FOR_EACH_VARIANT Word collect_sized(void *restrict sums, size_t size, const NarrowKey *keys, size_t count,
-                                    void *restrict packed)
+FOR_EACH_VARIANT Word collect_sized(void *restrict sums, size_t size, const NarrowKey *keys,
+                                    size_t count, void *restrict packed)
 {
     Word all = 0;
 #pragma GCC unroll 4

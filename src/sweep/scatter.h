@@ -12,7 +12,7 @@ typedef struct {
     const void *keys;
     size_t key_size; /* 2, 4 or 8; or 0 if they go up by one from `first` */
     NarrowKey first;
-    const NarrowKey *table; /* of their splice; NULL if they stay */
+    const SpliceTable *table; /* of their splice; NULL if they stay */
 } Scatter;
 
 /* Unless `met` is NULL, appends to it the keys whose sums were zero and no longer are, LOOP aside,

@@ -41,7 +41,8 @@ AVX2_FUNCTION uint32_t ktour_squeeze(const Sums *sums, NarrowKey *keys, Sums *pa
             const uint32_t mask = (uint32_t)_mm256_movemask_ps(is_zero) ^ 0xff;
             const __m256i lanes =
                 _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&LANES_OF_MASK[mask]));
-            _mm256_storeu_si256((void *)(kept + next), _mm256_permutevar8x32_epi32(values[i], lanes));
+            _mm256_storeu_si256((void *)(kept + next),
+                                _mm256_permutevar8x32_epi32(values[i], lanes));
             _mm256_storeu_si256((void *)(keys + next), _mm256_add_epi32(lanes, base));
             _mm256_storeu_si256(group + i, zero);
             base = _mm256_add_epi32(base, _mm256_set1_epi32(WIDTH));

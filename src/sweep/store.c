@@ -17,18 +17,19 @@ enum {
     MOST_IN_STOCK = 32
 };
 
-FOR_EACH_VARIANT void read_keys(const Run *run, size_t size, const NarrowKey *table,
+FOR_EACH_VARIANT void read_keys(const Run *run, size_t size, const SpliceTable *table,
                                 Key *restrict keys)
 {
     const void *listed = listed_keys(run);
     const size_t count = run->count, first = run->first;
+    const NarrowKey *whole = table ? table->whole : NULL;
     for (size_t i = 0; i < count; i++) {
         const Key key = size ? array_get(listed, size, i) : first + i;
-        keys[i] = table ? table[key] : key;
+        keys[i] = whole ? whole[key] : table ? look_up_by_block(table, (NarrowKey)key) : key;
     }
 }
 
-void ktour_run_keys(const Run *run, const NarrowKey *table, Key *keys)
+void ktour_run_keys(const Run *run, const SpliceTable *table, Key *keys)
 {
     if (run->key_size == 0)
         read_keys(run, 0, table, keys);

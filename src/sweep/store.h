@@ -10,11 +10,11 @@
 
 typedef struct Run {
     const struct Run *next;
-    uint32_t count, left;   /* states in this run, and from here to the end of the list */
-    NarrowKey first;        /* keys go up by one from this, unless they are listed */
-    uint32_t bits : 28;     /* of the list's largest count */
-    uint32_t key_size : 4;  /* 2, 4 or 8 if the keys are listed; else 0 */
-    Word counts[];          /* of the size for `bits`, and then any keys */
+    uint32_t count, left;  /* states in this run, and from here to the end of the list */
+    NarrowKey first;       /* keys go up by one from this, unless they are listed */
+    uint32_t bits : 28;    /* of the list's largest count */
+    uint32_t key_size : 4; /* 2, 4 or 8 if the keys are listed; else 0 */
+    Word counts[];         /* of the size for `bits`, and then any keys */
 } Run;
 
 static inline uint32_t key_size_for(uint32_t pairs)
@@ -34,7 +34,7 @@ static inline const void *listed_keys(const Run *run)
 }
 
 /* Writes out the run's keys, listed or not; or their entries in a table, unless that is NULL. */
-void ktour_run_keys(const Run *run, const NarrowKey *table, Key *keys);
+void ktour_run_keys(const Run *run, const SpliceTable *table, Key *keys);
 
 /* From keys of 4 or 8 bytes. */
 void ktour_run_set_keys(Run *run, const void *keys, size_t size);

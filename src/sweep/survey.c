@@ -56,7 +56,8 @@ static void expect_states(const Multigraph *graph, uint32_t layer, double states
 /* The size of a count, in units of 4 bytes. */
 static double expected_limbs(const Multigraph *graph, uint32_t layer)
 {
-    const double bits_per_square = graph->source->is_planar ? 0.55 : fmin(1.25, 0.19 * graph->source->breadth);
+    const double bits_per_square =
+        graph->source->is_planar ? 0.55 : fmin(1.25, 0.19 * graph->source->breadth);
     const double bits = bits_per_square * layer - 25;
     return bits > 64 ? 2 * ceil(bits / 64) : fmax(0.55, bits / 32);
 }
@@ -78,7 +79,7 @@ static double bytes_margin(uint32_t layer)
 static double splice_table_bytes(const double states[MAX_PAIRS + 1], const Budget *budget)
 {
     double keys = 0;
-    for (uint32_t pairs = 0; pairs <= MAX_TABLE_PAIRS; pairs++)
+    for (uint32_t pairs = 0; pairs <= BLOCK_PAIRS + 1; pairs++)
         keys += fmin(states[pairs], 5.0 * pairs * pairs * (double)pairing_count(pairs));
     return fmin(keys * sizeof(NarrowKey), (double)budget->limit / TABLES_SHARE);
 }
@@ -121,17 +122,17 @@ static ktour_status refuse_filter(const Site *site, Outcome outcome, ktour_error
         return sweep_stopped(error);
     if (outcome == TOO_SLOW)
         return REFUSE(error, CAUSE_TOO_SLOW, "the sweep would take over %.3g core-seconds",
-                    site->effort);
+                      site->effort);
     if (outcome == TOO_WIDE)
         return REFUSE(error, CAUSE_TOO_WIDE,
-"the board is too wide to sweep: a frontier may have %d path ends, and %d "
-                    "degree patterns in a diagram of %d nodes",
-                    2 * MAX_PAIRS, MAX_PATTERNS, MAX_NODES);
+                      "the board is too wide to sweep: a frontier may have %d path ends, and %d "
+                      "degree patterns in a diagram of %d nodes",
+                      2 * MAX_PAIRS, MAX_PATTERNS, MAX_NODES);
     if (site->budget->system_refused)
         return OUT_OF_MEMORY(error);
     return REFUSE(error, CAUSE_MEMORY,
-                "the sweep needs more than %s of memory for its tables alone",
-                ktour_bytes_text((double)site->budget->limit).text);
+                  "the sweep needs more than %s of memory for its tables alone",
+                  ktour_bytes_text((double)site->budget->limit).text);
 }
 
 ktour_status ktour_survey_piece(Survey *survey, const Site *site, const Piece *piece,
@@ -165,16 +166,16 @@ ktour_status ktour_refuse_for_memory(const Site *site, double bytes, ktour_error
     const double limit = (double)site->budget->limit;
     if (bytes <= limit)
         return REFUSE(error, CAUSE_MEMORY, "the sweep needs more than %s of memory",
-                    ktour_bytes_text(limit).text);
+                      ktour_bytes_text(limit).text);
     return REFUSE(error, CAUSE_MEMORY,
-                "the sweep needs about %s of memory, and cannot be split to fit in %s",
-                ktour_bytes_text(bytes).text, ktour_bytes_text(limit).text);
+                  "the sweep needs about %s of memory, and cannot be split to fit in %s",
+                  ktour_bytes_text(bytes).text, ktour_bytes_text(limit).text);
 }
 
 /* A cut is felt for about two rows. Each such stretch that is too large needs cuts of its own, and
  * their pieces multiply. */
-ktour_status ktour_survey_in_pieces(const Survey *survey, const Site *site, double room, double *seconds,
-                                       ktour_error *error)
+ktour_status ktour_survey_in_pieces(const Survey *survey, const Site *site, double room,
+                                    double *seconds, ktour_error *error)
 {
     const uint32_t layers = survey->filter.layer_count, reach = 2 * site->graph->source->breadth;
     double excess = room > 0 ? 1 : HUGE_VAL;
@@ -237,8 +238,7 @@ static double bytes_divided(const Survey *survey, const Multigraph *graph, Cut c
     return load;
 }
 
-ktour_status ktour_survey_cut(const Survey *survey, const Site *site, Cut *cut,
-                              ktour_error *error)
+ktour_status ktour_survey_cut(const Survey *survey, const Site *site, Cut *cut, ktour_error *error)
 {
     const Multigraph *graph = site->graph;
     uint32_t peak = 1;
@@ -262,8 +262,7 @@ ktour_status ktour_survey_cut(const Survey *survey, const Site *site, Cut *cut,
         if (!is_in_frontier(graph, vertex, peak))
             continue;
         const Cut candidate = {.vertex = vertex, .layer = peak};
-        const double gain =
-            (0.999 - largest[level++]) * bytes_divided(survey, graph, candidate);
+        const double gain = (0.999 - largest[level++]) * bytes_divided(survey, graph, candidate);
         if (gain > best) {
             best = gain;
             *cut = candidate;

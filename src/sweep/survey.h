@@ -33,13 +33,12 @@ void ktour_survey_free(Survey *survey, Budget *budget);
 
 /* The seconds that a piece takes with `room` bytes for its states. Refuses one that cuts cannot
  * bring down to that at a bearable price. */
-ktour_status ktour_survey_in_pieces(const Survey *survey, const Site *site, double room, double *seconds,
-                                       ktour_error *error);
+ktour_status ktour_survey_in_pieces(const Survey *survey, const Site *site, double room,
+                                    double *seconds, ktour_error *error);
 
 /* Finds the cut that does most for the peak of memory; its degree is left open. Refuses a piece
  * that none divides. */
-ktour_status ktour_survey_cut(const Survey *survey, const Site *site, Cut *cut,
-                              ktour_error *error);
+ktour_status ktour_survey_cut(const Survey *survey, const Site *site, Cut *cut, ktour_error *error);
 
 /* The refusal of work that needs about `bytes`. */
 ktour_status ktour_refuse_for_memory(const Site *site, double bytes, ktour_error *error);

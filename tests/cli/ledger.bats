@@ -62,7 +62,7 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
     left_alone '"by_start"' --by-start
     left_alone "shard 0/1" --shard 1/2
     left_alone "replace the ledger" -o ./l
-    sed '1s/"ktour_ledger":1/"ktour_ledger":2/' whole >l
+    sed '1s/"ktour_ledger":1/"ktour_ledger":3/' whole >l
     left_alone "newer format"
     sed '1s/"depth":2/"depth":3/' whole >l
     left_alone "damaged"

@@ -75,3 +75,26 @@ shards() {
     done
     refuses 2 "--verify" ktour count 5 --shard 0/2 --ledger l --verify
 }
+
+@test "an array that an earlier version began is finished with its plan" {
+    cp "$KTOUR_SOURCE"/tests/data/ledgers/format1-array/* .
+    chmod u+w ./*
+    refuses 75 "resubmit shards 1-3 of 4" ktour merge shard-*
+    run --separate-stderr ktour count 6x7 --engine backtrack --shard 3/4 --ledger check --time-limit 0.2
+    prints backtrack jq -r '.plan.terms[0].engine' <(head -n 1 check)
+    rm check
+    for index in 3 2 1; do
+        prints "" ktour count 6x7 --engine sweep --shard "$index/4" --ledger "shard-$index.jsonl"
+        ((index == 1)) || contains "$stderr" "which ktour 1.0.0 began"
+    done
+    prints 779938932 ktour merge shard-* -q
+}
+
+@test "a shard that finds no other of its count makes its own plan" {
+    cp "$KTOUR_SOURCE"/tests/data/ledgers/format1-array/* .
+    mkfifo pipe
+    mkdir directory
+    shards 3 6x7 --engine sweep
+    prints 779938932 ktour merge s[0-9] -q
+    prints 2 jq .ktour_ledger <(head -n 1 s0)
+}

@@ -56,16 +56,11 @@ static void count_unit(const Plan *plan, uint64_t unit)
     Control control = {0};
     mpz_t count;
     mpz_init(count);
-    if (part->sweep) {
-        const SweepMeans means = {.threads = 1, .memory = MEMORY, .control = &control};
-        REQUIRE(ktour_sweep_count(part->sweep, unit - part->first_unit, &means, count, &error) ==
-                KTOUR_OK);
-    } else {
-        Searcher searcher;
-        ktour_searcher_init(&searcher, part->backtrack, VARIANT_PORTABLE, 0, MEMORY, &control);
-        REQUIRE(ktour_search(&searcher, unit - part->first_unit, count, &error) == KTOUR_OK);
-        ktour_searcher_free(&searcher);
-    }
+    const Engine *engine = part->engine;
+    void *counter;
+    REQUIRE(engine->open(part->plan, &(Means){1, MEMORY, &control}, &counter, &error) == KTOUR_OK);
+    REQUIRE(engine->count(counter, unit - part->first_unit, count, &error) == KTOUR_OK);
+    engine->close(counter);
     mpz_clear(count);
 }
 

@@ -7,7 +7,7 @@
 #include "reference.h"
 #include "unit.h"
 
-Settings plain_settings(Engine engine, uint32_t threads)
+Settings plain_settings(EngineChoice engine, uint32_t threads)
 {
     static Control control;
     return (Settings){.engine = engine,

@@ -5,7 +5,7 @@
 #include "count/count.h"
 
 /* No ledger, and a control that never stops. */
-Settings plain_settings(Engine engine, uint32_t threads);
+Settings plain_settings(EngineChoice engine, uint32_t threads);
 
 /* Fails the test unless the count succeeds. The caller frees the answer. */
 void answer_or_fail(const Question *question, const Settings *settings, Answer *answer);

@@ -154,6 +154,27 @@ static void append_squares(ktour_error *text, const char *option, const Board *b
                       ktour_square_name(board, squares[i]).text);
 }
 
+Problem random_larger_problem(Random *random)
+{
+    static const char *const sizes[] = {"5x6", "6x6", "7x5", "4x9", "3x13", "8x5"};
+    Problem problem = make_problem(sizes[random_below(random, LENGTH_OF(sizes))],
+                                   (TourKind)random_below(random, 3), NULL, NULL, NULL);
+    Board *board = &problem.board;
+    for (uint32_t pairs = random_below(random, 3) + (board_area(board) > 36); pairs > 0; pairs--) {
+        const Square hole = random_below(random, board_area(board) - 1);
+        const Square other = random_below(random, 2) ? hole + 1 : board_area(board) - 1 - hole;
+        assert_int_equal(ktour_board_remove(board, hole, NULL), KTOUR_OK);
+        assert_int_equal(ktour_board_remove(board, other, NULL), KTOUR_OK);
+    }
+    const Square start = random_below(random, 2 * board_area(board));
+    const Square end = random_below(random, 3 * board_area(board));
+    if (start < board_area(board) && !is_hole(board, start))
+        assert_int_equal(ktour_problem_set_prefix(&problem, &start, 1, NULL), KTOUR_OK);
+    if (end < board_area(board) && !is_hole(board, end) && end != start)
+        problem.end = end;
+    return problem;
+}
+
 ktour_error problem_text(const Problem *problem)
 {
     static const char *const kinds[] = {"open", "closed", "strictly-open"};

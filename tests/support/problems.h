@@ -16,6 +16,9 @@ Problem random_problem(Random *random);
 /* As above, without fixed squares. */
 Problem random_free_problem(Random *random);
 
+/* Up to 40 squares, which is past the reach of the reference search. */
+Problem random_larger_problem(Random *random);
+
 /* The problem as command-line arguments, for the message of a failed test. */
 ktour_error problem_text(const Problem *problem);
 

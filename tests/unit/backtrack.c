@@ -4,6 +4,7 @@
 #include "../support/problems.h"
 #include "../support/unit.h"
 #include "base/memory.h"
+#include "graph/of_board.h"
 
 typedef struct {
     Variant variant;
@@ -13,13 +14,24 @@ typedef struct {
     uint32_t floor;
 } Way;
 
+static BacktrackPlan *plan_for(const Problem *problem, bool other_way)
+{
+    ktour_error error;
+    Graph graph;
+    BacktrackPlan *plan;
+    assert_ok(ktour_graph_of_board(&graph, &problem->board, &error));
+    const Term term = term_of_problem(&graph, problem, IDENTITY);
+    assert_ok(ktour_backtrack_plan(&term, other_way, &plan, &error));
+    ktour_plain_graph_free(&graph);
+    return plan;
+}
+
 static uint64_t search(const Problem *problem, Way way)
 {
     static Control control;
     ktour_error error;
-    BacktrackPlan *plan;
+    BacktrackPlan *plan = plan_for(problem, way.other_way);
     Searcher searcher;
-    assert_ok(ktour_backtrack_plan(problem, way.other_way, &plan, &error));
     assert_ok(ktour_backtrack_cut_at(plan, (Reach){way.depth, way.floor}, NULL, &error));
     ktour_searcher_init(&searcher, plan, way.variant, way.words, way.memory, &control);
     mpz_t count;
@@ -149,8 +161,7 @@ TEST(prefixes_are_those_that_the_ledger_format_defines)
     for (int i = 0; i < 200; i++) {
         Problem problem = i ? random_problem(&random) : make_problem("8", TOUR_OPEN, 0, 0, 0);
         const uint32_t depth = i ? random_below(&random, 24) : 5;
-        BacktrackPlan *plan;
-        assert_ok(ktour_backtrack_plan(&problem, false, &plan, &error));
+        BacktrackPlan *plan = plan_for(&problem, false);
         const uint32_t most = ktour_freedom_of(&plan->forest);
         const uint32_t floor = i == 0 ? most - 100 : i % 2 * random_below(&random, most + 2);
         assert_ok(ktour_backtrack_cut_at(plan, (Reach){depth, floor}, NULL, &error));

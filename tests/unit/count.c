@@ -12,7 +12,7 @@ static void expect(const Problem *problem, const char *what, mpz_srcptr count, u
                  mpz_get_ui(count), expected);
 }
 
-static Settings random_settings(Random *random, Engine engine)
+static Settings random_settings(Random *random, EngineChoice engine)
 {
     Settings settings = plain_settings(engine, 1 + random_below(random, 3));
     settings.has_depth = engine == ENGINE_BACKTRACK && random_below(random, 4);
@@ -44,7 +44,7 @@ TEST(both_engines_agree_with_the_reference_in_every_convention)
         Question question = {.problem = random_problem(&random)};
         question.classes = !has_fixed_squares(&question.problem);
         Answer answers[2];
-        for (Engine engine = ENGINE_BACKTRACK; engine <= ENGINE_SWEEP; engine++) {
+        for (EngineChoice engine = ENGINE_BACKTRACK; engine <= ENGINE_SWEEP; engine++) {
             const Settings settings = random_settings(&random, engine);
             answer_or_fail(&question, &settings, &answers[engine - ENGINE_BACKTRACK]);
         }
@@ -70,7 +70,7 @@ TEST(counts_by_start_agree_with_the_reference)
         Question question = {.problem = random_problem(&random), .by_start = true};
         uint64_t expected[REFERENCE_MAX_AREA] = {0};
         const uint64_t total = reference_count(&question.problem, tally_start, expected);
-        const Settings settings = random_settings(&random, (Engine)(i % 3));
+        const Settings settings = random_settings(&random, (EngineChoice)(i % 3));
         Answer answer;
         answer_or_fail(&question, &settings, &answer);
         expect(&question.problem, "the total",
@@ -82,42 +82,19 @@ TEST(counts_by_start_agree_with_the_reference)
     }
 }
 
-/* Up to 40 squares, which is past the reach of the reference search. */
-static Problem larger_problem(Random *random)
-{
-    static const char *const sizes[] = {"5x6", "6x6", "7x5", "4x9", "3x13", "8x5"};
-    Problem problem = make_problem(sizes[random_below(random, LENGTH_OF(sizes))],
-                                   (TourKind)random_below(random, 3), NULL, NULL, NULL);
-    Board *board = &problem.board;
-    for (uint32_t pairs = random_below(random, 3) + (board_area(board) > 36); pairs > 0; pairs--) {
-        const Square hole = random_below(random, board_area(board) - 1);
-        const Square other = random_below(random, 2) ? hole + 1 : board_area(board) - 1 - hole;
-        assert_int_equal(ktour_board_remove(board, hole, NULL), KTOUR_OK);
-        assert_int_equal(ktour_board_remove(board, other, NULL), KTOUR_OK);
-    }
-    const Square start = random_below(random, 2 * board_area(board));
-    const Square end = random_below(random, 3 * board_area(board));
-    if (start < board_area(board) && !is_hole(board, start))
-        assert_int_equal(ktour_problem_set_prefix(&problem, &start, 1, NULL), KTOUR_OK);
-    if (end < board_area(board) && !is_hole(board, end) && end != start)
-        problem.end = end;
-    return problem;
-}
-
 TEST(the_engines_agree_on_larger_boards)
 {
     Random random = {23};
     uint32_t recounted = 0;
     for (int i = 0; i < 200; i++) {
-        Question question = {.problem = larger_problem(&random)};
+        Question question = {.problem = random_larger_problem(&random)};
         Settings settings = random_settings(&random, ENGINE_BACKTRACK);
         settings.depth %= 5;
         settings.verify = true;
         Answer answer;
         answer_or_fail(&question, &settings, &answer);
         if (answer.plan.part_count > 0) {
-            assert_string_equal(answer.verification.message,
-                                "recounted by the other engine, sweep");
+            assert_string_equal(answer.verification, "recounted by the other engine, sweep");
             recounted++;
         }
         ktour_answer_free(&answer);
@@ -148,7 +125,9 @@ TEST(backtracking_checks_itself_where_a_sweep_would_take_too_long)
     settings.recount_seconds = 0;
     Answer answer;
     answer_or_fail(&question, &settings, &answer);
-    assert_string_equal(answer.verification.message, "recounted by a different backtrack");
+    assert_string_equal(
+        answer.verification,
+        "recounted by a different backtrack, from other squares and without symmetry");
     ktour_answer_free(&answer);
     ktour_problem_free(&question.problem);
 }

@@ -24,7 +24,7 @@ typedef struct {
     uint64_t signatures[MOST_UNITS];
 } Credit;
 
-static Text ledger_of(Engine engine)
+static Text ledger_of(EngineChoice engine)
 {
     char path[] = "ledger-XXXXXX";
     const int file = mkstemp(path);
@@ -83,7 +83,7 @@ static void assert_less_but_right(Text *damaged, const Credit *whole)
 
 TEST(each_flipped_bit_lost_byte_and_cut_is_noticed)
 {
-    for (Engine engine = ENGINE_BACKTRACK; engine <= ENGINE_SWEEP; engine++) {
+    for (EngineChoice engine = ENGINE_BACKTRACK; engine <= ENGINE_SWEEP; engine++) {
         Text sound = ledger_of(engine);
         const Credit whole = credit_of(&sound);
         assert_true(whole.finished > 1);

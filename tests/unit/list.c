@@ -1,5 +1,6 @@
 /* Listing: the right tours, each once, in one order. */
 #include "count/list.h"
+#include "backtrack/bits.h"
 
 #include <stdlib.h>
 #include <string.h>

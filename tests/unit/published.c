@@ -46,7 +46,7 @@ static bool is_within(const Row *row, const Settings *settings, double seconds)
     assert_ok(ktour_plan_terms(&plan, &error));
     const ktour_status status =
         ktour_plan_engines(&plan, &strategy, settings->means.control, &error);
-    assert_true(status == KTOUR_OK || status == KTOUR_NO || status == KTOUR_BAD_INPUT);
+    assert_true(status == KTOUR_OK || status == KTOUR_BAD_INPUT);
     ktour_plan_free(&plan);
     return status == KTOUR_OK;
 }
@@ -72,6 +72,10 @@ static uint32_t check_rows(const Settings *settings, double seconds, uint32_t wi
     snprintf(line, sizeof line, "%s/tests/data/published-counts.tsv", getenv("KTOUR_SOURCE"));
     FILE *file = fopen(line, "r");
     assert_non_null(file);
+    char *names = NULL;
+    size_t names_size;
+    FILE *left_out = open_memstream(&names, &names_size);
+    assert_non_null(left_out);
     uint32_t rows = 0, checked = 0;
     while (fgets(line, sizeof line, file)) {
         if (line[0] < '0' || line[0] > '9')
@@ -89,14 +93,20 @@ static uint32_t check_rows(const Settings *settings, double seconds, uint32_t wi
         if (fits)
             expect_count(&row, settings);
         if (is_long)
-            print_message("%-9s %5s %-22s %7.2f s\n", fits ? "agrees" : "too large", row.board,
+            print_message("%-9s %5s %-22s %7.2f s\n", fits ? "agrees" : "LEFT OUT", row.board,
                           row.options, clock_seconds() - began);
+        if (is_long && !fits)
+            fprintf(left_out, "\n  %s %s", row.board, row.options);
         checked += fits;
         rows++;
         ktour_problem_free(&row.question.problem);
     }
     fclose(file);
     print_message("%u of %u rows are within %g s, and agree\n", checked, rows, seconds);
+    fclose(left_out);
+    if (names_size > 0)
+        print_message("Left out, as too long or too large for the memory:%s\n", names);
+    free(names);
     return checked;
 }
 
@@ -118,11 +128,21 @@ TEST(the_sweep_gives_the_published_counts)
     assert_true(check_rows(&settings, strtod(seconds, NULL), UINT32_MAX, true) >= 190);
 }
 
+TEST(the_sweep_gives_the_closed_tours_of_the_chessboard)
+{
+    Row row = {.board = "8x8", .options = "--closed", .count = "13267364410532"}; /* OEIS A001230 */
+    const Settings settings = plain_settings(ENGINE_SWEEP, 2);
+    read_question(&row);
+    expect_count(&row, &settings);
+    ktour_problem_free(&row.question.problem);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(backtracking_gives_the_published_counts),
         cmocka_unit_test(the_sweep_gives_the_published_counts),
+        cmocka_unit_test(the_sweep_gives_the_closed_tours_of_the_chessboard),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,8 +12,8 @@ static json_t *saved_plan_for(const Question *question, const Settings *settings
 {
     ktour_error error;
     Strategy strategy = ktour_strategy(settings);
-    strategy.for_ledger = true;
-    strategy.shards = 3;
+    strategy.sharing.for_ledger = true;
+    strategy.sharing.shards = 3;
     Plan plan;
     assert_ok(ktour_plan_init(&plan, question, &error));
     assert_ok(ktour_plan_terms(&plan, &error));

@@ -1,4 +1,5 @@
 /* Sweeps of long boards and of ranges of lengths. */
+#include "sweep/lengths.h"
 #include "sweep_helpers.h"
 
 /* The counts are those of tests/data/published-counts.tsv. */
@@ -15,10 +16,10 @@ TEST(long_counts_are_exact_on_any_threads_and_either_way)
         {"5x38", TOUR_CLOSED, "2352622444655438705806553391345493395131580"},
     };
     for (uint32_t i = 0; i < LENGTH_OF(rows); i++) {
-        Term term = term_of(rows[i].size, rows[i].kind);
-        assert_string_equal(count_of(&term, false, 1 + i % 2).digits, rows[i].count);
-        assert_string_equal(count_of(&term, true, 3).digits, rows[i].count);
-        ktour_problem_free(&term.problem);
+        Task *task = task_of(rows[i].size, rows[i].kind);
+        assert_string_equal(count_of(&task->term, false, 1 + i % 2).digits, rows[i].count);
+        assert_string_equal(count_of(&task->term, true, 3).digits, rows[i].count);
+        free_task(task);
     }
 }
 
@@ -30,28 +31,36 @@ typedef struct {
     Control control;
 } Range;
 
-static ktour_status check_length(uint32_t length, const mpz_t count, void *context,
+static ktour_status check_length(uint32_t size, const mpz_t count, void *context,
                                  ktour_error *error)
 {
     Range *range = context;
-    Term term = {0};
+    const uint32_t length = size / range->width;
+    Problem problem;
     Number number;
     assert_int_equal(length, range->next);
     range->next += range->stride;
-    TRY(ktour_problem_init(&term.problem, range->width, length, range->leaper, error));
-    term.problem.kind = range->kind;
+    TRY(ktour_problem_init(&problem, range->width, length, range->leaper, error));
+    problem.kind = range->kind;
+    Task *task = task_for(problem);
     gmp_snprintf(number.digits, sizeof number, "%Zd", count);
-    assert_string_equal(number.digits, count_of(&term, false, 1).digits);
-    ktour_problem_free(&term.problem);
+    assert_string_equal(number.digits, count_of(&task->term, false, 1).digits);
+    free_task(task);
     range->control.stop = length == range->stop_at;
     return length == range->fail_at ? FAIL(error, KTOUR_FAILURE, "enough") : KTOUR_OK;
 }
 
 static ktour_status sweep_range(Range *range, uint32_t last, ktour_error *error)
 {
-    return ktour_sweep_lengths(range->leaper, range->kind, range->width, range->next, last,
-                               range->stride, &(SweepMeans){2, AMPLE.memory, &range->control},
-                               check_length, range, error);
+    Problem longest;
+    TRY(ktour_problem_init(&longest, last - (last - range->next) % range->stride, range->width,
+                           range->leaper, error));
+    Task *task = task_for(longest);
+    const ktour_status status = ktour_sweep_lengths(
+        &task->graph, range->kind, range->next * range->width, range->stride * range->width,
+        &(Means){2, AMPLE.memory, &range->control}, check_length, range, error);
+    free_task(task);
+    return status;
 }
 
 TEST(one_sweep_gives_every_length)
@@ -81,18 +90,24 @@ TEST(a_sweep_ends_when_told)
     assert_int_equal(sweep_range(&range, 30, &error), KTOUR_FAILURE);
     assert_string_equal(error.message, "enough");
 
-    Term term = term_of("5x6", TOUR_OPEN);
-    SweepPlan *plan = plan_of(&term, AMPLE), *other;
-    Control stopped = {.stop = true};
+    Task *task = task_of("5x6", TOUR_OPEN);
+    Control stopped = {0};
     mpz_t count;
     mpz_init(count);
-    assert_int_equal(
-        ktour_sweep_count(plan, 0, &(SweepMeans){1, AMPLE.memory, &stopped}, count, &error),
-        KTOUR_INCOMPLETE);
-    assert_int_equal(ktour_sweep_plan(&term, &AMPLE, &stopped, &other, &error), KTOUR_INCOMPLETE);
-    assert_string_equal(total_of(plan, 1, AMPLE.memory).digits, "37568");
+    for (uint32_t i = 0; i < 2; i++) {
+        const Engine *engine = i ? &ktour_halves : &ktour_plain_sweep;
+        void *plan = plan_of(engine, &task->term, AMPLE), *other, *counter;
+        stopped.stop = false;
+        assert_ok(engine->open(plan, &(Means){1, AMPLE.memory, &stopped}, &counter, &error));
+        stopped.stop = true;
+        assert_int_equal(engine->count(counter, 0, count, &error), KTOUR_INCOMPLETE);
+        engine->close(counter);
+        assert_int_equal(engine->plan(&task->term, &AMPLE, &stopped, &other, &error),
+                         KTOUR_INCOMPLETE);
+        assert_string_equal(total_of_plan(engine, plan, 1, AMPLE.memory).digits, "37568");
+    }
     mpz_clear(count);
-    ktour_problem_free(&term.problem);
+    free_task(task);
 }
 
 int main(void)

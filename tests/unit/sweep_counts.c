@@ -46,7 +46,8 @@ static void add_random_terms(const Sums *sums, uint32_t bits, mpz_t *expected, R
 
 static void check_sums(Sums *sums, mpz_t *expected)
 {
-    uint32_t labels[1 + SLOTS], bits, used = 0;
+    uint64_t labels[1 + SLOTS];
+    uint32_t bits, used = 0;
     size_t most_bits = 0;
     for (uint32_t slot = 1; slot <= SLOTS; slot++) {
         labels[slot] = slot;
@@ -56,7 +57,7 @@ static void check_sums(Sums *sums, mpz_t *expected)
     }
     assert_int_equal(ktour_sums_measure(sums, &bits), used);
     assert_int_equal(bits, most_bits);
-    ktour_sums_close_ranks(sums, labels);
+    ktour_sums_pack(sums, labels, false);
     assert_int_equal(sums->count, used);
 
     Array copy;

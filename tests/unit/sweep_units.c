@@ -1,27 +1,14 @@
 /* Every unit of a sweep against the reference search. */
-#include <stdlib.h>
+#include <string.h>
 
 #include "../support/reference.h"
-#include "sweep_helpers.h"
+#include "halves_helpers.h"
+#include "sweep/plan.h"
 
-/* Through text, as a ledger takes it. Frees the plan. */
-static SweepPlan *reloaded(const Term *term, SweepPlan *plan)
-{
-    ktour_error error;
-    json_t *saved = ktour_sweep_plan_save(plan);
-    char *text = json_dumps(saved, 0);
-    json_t *read = json_loads(text, 0, NULL);
-    ktour_sweep_plan_free(plan);
-    assert_ok(ktour_sweep_plan_load(term, read, &plan, &error));
-    json_decref(saved);
-    json_decref(read);
-    free(text);
-    return plan;
-}
-
-/* The tours of the reference search, sorted into units just as docs/sweep.md says. */
+/* The tours of the reference search, sorted into units just as the docs say. */
 typedef struct {
-    const Term *term;
+    const Problem *problem;
+    Symmetry symmetry;
     SymmetryGroup group;
     const json_t *plan;
     bool cycles;
@@ -40,8 +27,8 @@ static bool has_move(const Sorter *sorter, const Square *tour, uint32_t length, 
 
 static bool is_symmetric(const Sorter *sorter, const Square *tour, uint32_t length)
 {
-    const Board *board = &sorter->term->problem.board;
-    const Symmetry symmetry = sorter->term->symmetry;
+    const Board *board = &sorter->problem->board;
+    const Symmetry symmetry = sorter->symmetry;
     for (uint32_t i = 1; i < length + sorter->cycles; i++)
         if (!has_move(sorter, tour, length,
                       ktour_image(board, &sorter->group, symmetry, tour[i - 1]),
@@ -59,10 +46,10 @@ static uint64_t weight_of(const Sorter *sorter, Square start)
     return json_is_null(starts);
 }
 
-static void sort_tour(const Square *tour, uint32_t length, void *context)
+static void sort_by_cuts(const Square *tour, uint32_t length, void *context)
 {
     Sorter *sorter = context;
-    if (sorter->term->symmetry != IDENTITY && !is_symmetric(sorter, tour, length))
+    if (sorter->symmetry != IDENTITY && !is_symmetric(sorter, tour, length))
         return;
     const json_t *branch = json_object_get(sorter->plan, "tree");
     while (json_is_object(branch)) {
@@ -77,89 +64,188 @@ static void sort_tour(const Square *tour, uint32_t length, void *context)
     sorter->counts[json_integer_value(branch)] += weight_of(sorter, tour[0]);
 }
 
-/* Compares every unit with the reference search, and returns their sum. Frees the plan. */
-static uint64_t check_units(const Term *term, SweepPlan *plan)
+static bool lists(const json_t *list, json_t *item)
 {
-    const Problem *problem = &term->problem;
-    const bool closed = problem->kind == TOUR_CLOSED;
-    const bool undirected = term->symmetry != IDENTITY || (closed && !has_fixed_squares(problem));
-    const uint64_t readings = !undirected ? 1 : closed ? 2 * board_squares(&problem->board) : 2;
-    json_t *saved = ktour_sweep_plan_save(plan);
-    Sorter sorter = {term,
-                     ktour_symmetries(&problem->board),
-                     saved,
-                     closed && problem->prefix_length + (problem->end != NO_SQUARE) <= 1,
-                     {0}};
-    assert_in_range(ktour_sweep_units(plan), 1, LENGTH_OF(sorter.counts));
-    reference_count(problem, sort_tour, &sorter);
+    bool is_listed = false;
+    for (size_t i = 0; i < json_array_size(list); i++)
+        is_listed |= json_equal(json_array_get(list, i), item);
+    json_decref(item);
+    return is_listed;
+}
 
-    ktour_error error;
-    uint64_t total = 0;
-    mpz_t count;
-    mpz_init(count);
-    for (uint64_t unit = 0; unit < ktour_sweep_units(plan); unit++) {
-        const SweepMeans means = {2, AMPLE.memory, &(Control){0}};
-        assert_ok(ktour_sweep_count(plan, unit, &means, count, &error));
-        if (mpz_get_ui(count) * readings != sorter.counts[unit])
-            fail_msg("%s, symmetry %d: unit %d has %lu tours, not %lu; plan %s",
-                     problem_text(problem).message, term->symmetry, (int)unit, mpz_get_ui(count),
-                     (unsigned long)(sorter.counts[unit] / readings), json_dumps(saved, 0));
-        total += mpz_get_ui(count);
+static bool is_in_first_half(const Sorter *sorter, Square own, Square other)
+{
+    const json_t *edges = json_object_get(sorter->plan, "first_edges");
+    if (other == NO_SQUARE)
+        return lists(edges, json_pack("[is]", own, "hub")) ||
+               lists(edges, json_pack("[iss]", own, "hub", "odd"));
+    return lists(json_object_get(sorter->plan, "first_half"), json_integer(other)) ||
+           lists(edges, json_pack("[ii]", own, other)) ||
+           lists(edges, json_pack("[ii]", other, own));
+}
+
+static uint64_t weight_by_rule(const json_t *rule, const char *degrees, bool has_swap)
+{
+    const json_t *comparisons = json_object_get(rule, "compare");
+    for (size_t i = 0; i < json_array_size(comparisons); i++) {
+        const json_t *places = json_array_get(comparisons, i);
+        int values[4] = {0};
+        for (size_t j = 0; j < json_array_size(places); j++) {
+            const int degree = degrees[json_integer_value(json_array_get(places, j))] - '0';
+            values[j] = j % 2 && has_swap ? 2 - degree : degree;
+        }
+        for (size_t j = 0; j < 2 && json_array_size(places) == 4; j++) {
+            const int one = values[2 * j], other = values[2 * j + 1];
+            values[j] = one < other ? 3 * one + other : 3 * other + one;
+        }
+        if (values[0] != values[1])
+            return values[0] < values[1] ? 2 : 0;
     }
-    mpz_clear(count);
+    return 1;
+}
+
+/* For tours with no fixed square and no symmetry. */
+static void sort_by_degrees(const Square *tour, uint32_t length, void *context)
+{
+    Sorter *sorter = context;
+    const json_t *separator = json_object_get(sorter->plan, "separator");
+    char degrees[MAX_SEPARATOR + 1] = "";
+    for (size_t i = 0; i < json_array_size(separator); i++) {
+        uint32_t at = 0;
+        while (tour[at] != json_integer_value(json_array_get(separator, i)))
+            at++;
+        const Square before =
+            at > 0 || sorter->cycles ? tour[(at + length - 1) % length] : NO_SQUARE;
+        const Square after =
+            at + 1 < length || sorter->cycles ? tour[(at + 1) % length] : NO_SQUARE;
+        degrees[i] = (char)('0' + is_in_first_half(sorter, tour[at], before) +
+                            is_in_first_half(sorter, tour[at], after));
+    }
+    const json_t *swap = json_object_get(sorter->plan, "swap");
+    const bool has_swap = json_integer_value(json_object_get(swap, "symmetry")) != 0;
+    const uint64_t weight =
+        weight_by_rule(swap, degrees, has_swap) *
+        weight_by_rule(json_object_get(sorter->plan, "keep"), degrees, has_swap);
+    const json_t *units = json_object_get(sorter->plan, "units");
+    for (size_t unit = 0; unit < json_array_size(units); unit++) {
+        const char *beginning = json_string_value(json_array_get(units, unit));
+        if (strncmp(degrees, beginning, strlen(beginning)) == 0)
+            sorter->counts[unit] += weight;
+    }
+}
+
+/* Compares every unit with the reference search, and returns their sum. Frees the plan. */
+static uint64_t check_units(const Task *task, const Engine *engine, void *plan)
+{
+    const Term *term = &task->term;
+    Problem problem = task->problem;
+    problem.kind = term->kind;
+    const bool closed = problem.kind == TOUR_CLOSED;
+    const bool undirected = term->symmetry != IDENTITY || (closed && !has_fixed_squares(&problem));
+    const uint64_t readings = !undirected ? 1 : closed ? 2 * board_squares(&problem.board) : 2;
+    json_t *saved = engine->save(plan);
+    Sorter sorter = {&problem,
+                     term->symmetry,
+                     ktour_symmetries(&problem.board),
+                     saved,
+                     closed && problem.prefix_length + (problem.end != NO_SQUARE) <= 1,
+                     {0}};
+    const uint64_t units = engine->cost(plan).units;
+    uint64_t counts[LENGTH_OF(sorter.counts)] = {0}, total = 0;
+    assert_in_range(units, 0, LENGTH_OF(counts));
+    reference_count(&problem, engine == &ktour_halves ? sort_by_degrees : sort_by_cuts, &sorter);
+    count_units(engine, plan, 2, AMPLE.memory, counts);
+    for (uint64_t unit = 0; unit < units; total += counts[unit++])
+        if (counts[unit] * readings != sorter.counts[unit])
+            fail_msg("%s, symmetry %d: unit %d has %lu tours, not %lu; plan %s",
+                     problem_text(&problem).message, term->symmetry, (int)unit, counts[unit],
+                     (unsigned long)(sorter.counts[unit] / readings), json_dumps(saved, 0));
     json_decref(saved);
-    ktour_sweep_plan_free(plan);
     return total;
 }
 
-/* Checks a plan with random wishes, and the same term in one unit. Returns the count. */
-static uint64_t check_term(const Term *term, Random *random)
+/* A tree of cuts, as ledgers of format 1 have. */
+static SweepPlan *random_cuts(const Term *term, bool other_way, Random *random)
 {
-    SweepWishes wishes = AMPLE;
-    wishes.other_way = random_below(random, 2);
-    wishes.least_units = 1 + random_below(random, 12);
-    const uint64_t total = check_units(term, reloaded(term, plan_of(term, wishes)));
-    assert_int_equal(strtoull(count_of(term, !wishes.other_way, 1).digits, NULL, 10), total);
+    ktour_error error;
+    SweepPlan *plan = plain_plan_of(term, other_way);
+    const Multigraph *graph = &plan->graph;
+    for (uint32_t tries = random_below(random, 30); tries > 0 && graph->size > 2; tries--) {
+        const uint32_t leaf = random_below(random, plan->branch_count);
+        const Cut cut = {random_below(random, graph->size), random_below(random, graph->size), 0};
+        if (plan->branches[leaf].parts > 0 || !is_in_frontier(graph, cut.vertex, cut.layer))
+            continue;
+        plan->branches[leaf].cut = cut;
+        assert_ok(ktour_sweep_plan_fork(plan, leaf, &error));
+    }
+    plan->unit_count = plan->branch_count;
+    for (uint32_t i = 0; i < plan->branch_count; i++)
+        plan->branches[i].unit = random_below(random, plan->unit_count);
+    return reloaded(&ktour_plain_sweep, term, plan);
+}
+
+static uint32_t counted_in_halves;
+
+/* Checks random plans of both sweeps, and the same term in one unit. Returns the count. */
+static uint64_t check_term(const Task *task, Random *random)
+{
+    const Term *term = &task->term;
+    const bool other_way = random_below(random, 2);
+    const uint64_t total =
+        check_units(task, &ktour_plain_sweep, random_cuts(term, other_way, random));
+    assert_int_equal(strtoull(count_of(term, !other_way, 1).digits, NULL, 10), total);
+    HalvesPlan *halves = random_halves(term, random);
+    if (!halves)
+        return total;
+    counted_in_halves += total > 0;
+    const uint64_t again =
+        term->symmetry == IDENTITY && !has_fixed_vertices(term)
+            ? check_units(task, &ktour_halves, halves)
+            : strtoull(total_of_plan(&ktour_halves, halves, 2, AMPLE.memory).digits, NULL, 10);
+    if (again != total)
+        fail_msg("%s, kind %d, symmetry %d: %lu in halves, not %lu",
+                 problem_text(&task->problem).message, term->kind, term->symmetry, again, total);
     return total;
 }
 
 TEST(random_terms_agree_with_the_reference_unit_by_unit)
 {
     Random random = {1};
-    uint32_t with_tours = 0;
+    uint32_t with_tours = counted_in_halves = 0;
     for (uint32_t i = 0; i < 700; i++) {
-        Term term = {random_problem(&random), IDENTITY};
-        if (term.problem.kind == TOUR_STRICTLY_OPEN && !has_fixed_squares(&term.problem))
-            term.problem.kind = TOUR_OPEN;
-        with_tours += check_term(&term, &random) > 0;
-        ktour_problem_free(&term.problem);
+        Task *task = task_for(random_problem(&random));
+        if (task->term.kind == TOUR_STRICTLY_OPEN && !has_fixed_vertices(&task->term))
+            task->term.kind = TOUR_OPEN;
+        with_tours += check_term(task, &random) > 0;
+        free_task(task);
     }
     assert_in_range(with_tours, 250, 700);
+    assert_in_range(counted_in_halves, 200, 700);
 }
 
-/* Returns how many of the terms have tours. */
-static uint32_t check_symmetric_terms(const Problem *problem, Random *random)
+/* Returns how many of the terms have tours. Takes over the problem. */
+static uint32_t check_symmetric_terms(Problem problem, Random *random)
 {
-    const SymmetryGroup group = ktour_symmetries(&problem->board);
+    Task *task = task_for(problem);
+    const SymmetryGroup group = ktour_symmetries(&problem.board);
     uint32_t with_tours = 0;
     for (uint32_t i = 1; i < group.order; i++)
         for (uint32_t kind = TOUR_OPEN; kind <= TOUR_STRICTLY_OPEN; kind++) {
-            Term term = {*problem, group.members[i]};
-            term.problem.kind = (TourKind)kind;
-            with_tours += check_term(&term, random) > 0;
+            task->term.symmetry = group.members[i];
+            task->term.kind = (TourKind)kind;
+            with_tours += check_term(task, random) > 0;
         }
+    free_task(task);
     return with_tours;
 }
 
 TEST(random_symmetric_terms_agree_with_the_reference)
 {
     Random random = {2};
-    uint32_t with_tours = 0;
-    for (uint32_t i = 0; i < 300; i++) {
-        Problem problem = random_free_problem(&random);
-        with_tours += check_symmetric_terms(&problem, &random);
-        ktour_problem_free(&problem);
-    }
+    uint32_t with_tours = counted_in_halves = 0;
+    for (uint32_t i = 0; i < 300; i++)
+        with_tours += check_symmetric_terms(random_free_problem(&random), &random);
+    assert_true(counted_in_halves > 50);
     assert_true(with_tours > 100);
 }
 
@@ -189,11 +275,9 @@ TEST(quarter_turns_and_tiny_quotients_are_right)
     uint32_t with_tours = 0;
     for (uint32_t side = 2; side <= 5; side++)
         for (uint32_t orbits = 1; orbits < 1U << (side / 2 * ((side + 1) / 2)); orbits++)
-            for (uint32_t i = 0; i < LENGTH_OF(leapers) && __builtin_popcount(orbits) < 5; i++) {
-                Problem problem = turnable_problem(side, leapers[i], orbits);
-                with_tours += check_symmetric_terms(&problem, &random);
-                ktour_problem_free(&problem);
-            }
+            for (uint32_t i = 0; i < LENGTH_OF(leapers) && __builtin_popcount(orbits) < 5; i++)
+                with_tours +=
+                    check_symmetric_terms(turnable_problem(side, leapers[i], orbits), &random);
     assert_true(with_tours > 100);
 }
 
@@ -202,34 +286,29 @@ TEST(the_smallest_rectangles_are_right)
     ktour_error error;
     Random random = {4};
     for (uint32_t shape = 0; shape < 4 * 5 * 2; shape++) {
-        Term term = {0};
-        assert_ok(ktour_problem_init(&term.problem, 1 + shape % 4, 1 + shape / 4 % 5,
+        Problem problem;
+        assert_ok(ktour_problem_init(&problem, 1 + shape % 4, 1 + shape / 4 % 5,
                                      shape < 20 ? (Leaper){0, 1} : KNIGHT, &error));
-        check_symmetric_terms(&term.problem, &random);
-        check_term(&term, &random);
-        term.problem.kind = TOUR_CLOSED;
-        check_term(&term, &random);
-        ktour_problem_free(&term.problem);
+        check_symmetric_terms(problem, &random);
+        Task *task = task_for(problem);
+        check_term(task, &random);
+        task->term.kind = TOUR_CLOSED;
+        check_term(task, &random);
+        free_task(task);
     }
 }
 
-/* A ledger of this release must stay valid. */
-TEST(a_plan_written_by_hand_has_the_documented_units)
+/* A ledger of format 1 must stay valid. */
+TEST(a_plan_of_format_1_has_the_documented_units)
 {
     ktour_error error;
-    Term term = term_of("5x5", TOUR_OPEN);
-    json_t *saved =
-        json_loads("{\"version\": 1, \"way\": \"usual\", \"units\": 3,"
-                   " \"starts\": [[0, 4], [2, 4], [8, 4], [12, 1]],"
-                   " \"tree\": {\"square\": 16, \"among\": [7, 5], \"parts\": [1, 0,"
-                   "            {\"square\": 12, \"among\": [3], \"parts\": [2, 1, 2]}]},"
-                   " \"cost\": {\"ms\": 3, \"unit_ms\": 1, \"unit_bytes\": 500000}}",
-                   0, NULL);
-    SweepPlan *plan;
-    assert_ok(ktour_sweep_plan_load(&term, saved, &plan, &error));
-    assert_int_equal(check_units(&term, plan), 1728);
+    Task *task = task_of("5x5", TOUR_OPEN);
+    json_t *saved = json_loads(FORMAT_1_PLAN, 0, NULL);
+    void *plan;
+    assert_ok(ktour_plain_sweep.load(&task->term, saved, &plan, &error));
+    assert_int_equal(check_units(task, &ktour_plain_sweep, plan), 1728);
     json_decref(saved);
-    ktour_problem_free(&term.problem);
+    free_task(task);
 }
 
 int main(void)
@@ -239,7 +318,7 @@ int main(void)
         cmocka_unit_test(random_symmetric_terms_agree_with_the_reference),
         cmocka_unit_test(quarter_turns_and_tiny_quotients_are_right),
         cmocka_unit_test(the_smallest_rectangles_are_right),
-        cmocka_unit_test(a_plan_written_by_hand_has_the_documented_units),
+        cmocka_unit_test(a_plan_of_format_1_has_the_documented_units),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

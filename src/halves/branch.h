@@ -1,0 +1,67 @@
+/* One step down the tree of degrees, and all the way down for one thread. */
+#ifndef KTOUR_HALVES_BRANCH_H
+#define KTOUR_HALVES_BRANCH_H
+
+#include "halves/join.h"
+#include "halves/layer.h"
+#include "halves/piece.h"
+#include "halves/weights.h"
+
+/* The states of both halves, just before the next vertex of the separator. */
+typedef struct {
+    Degrees degrees;
+    Weight weight;
+    uint32_t ends; /* how many of the degrees are 1 */
+    double share;  /* of the unit's work, roughly */
+    HalfLayer layers[HALVES];
+} Branch;
+
+/* What all threads work from. */
+typedef struct {
+    const Bisection *bisection;
+    uint32_t depth; /* the separator's size */
+    Rules rules;
+    HalfTables tables[HALVES];
+    LivePatterns live[HALVES];
+    Control *control;
+    atomic_bool is_too_wide;
+    uint32_t threads;
+    Stepper **steppers; /* of them all */
+} Tree;
+
+/* One thread's working space. */
+typedef struct {
+    Tree *tree;
+    Stepper stepper;
+    Joiner joiner;
+    Branch path[MAX_SEPARATOR + 1]; /* by depth */
+    HalfLayer spare;
+} Worker;
+
+static inline bool is_empty(const Branch *branch)
+{
+    return branch->layers[FIRST_HALF].states == 0 || branch->layers[SECOND_HALF].states == 0;
+}
+
+/* Sets all but the child's layers and share. False if it has no tours that count. */
+bool ktour_name_child(const Tree *tree, const Branch *parent, uint32_t degree, Branch *child);
+
+/* The next three return false if stopped, too wide or out of memory. The first worker may have all
+ * work on a stage `together`. */
+
+/* Takes the stage of the separator's next vertex. A lone worker keeps the parent, and borrows. */
+bool ktour_split_off(Worker *worker, bool together, const Branch *parent, Branch *child);
+
+/* Takes the stages up to the vertex after that. */
+bool ktour_advance(Worker *worker, bool together, Branch *branch);
+
+/* Gives all the branch's tours to the worker's joiner. */
+bool ktour_follow_alone(Worker *worker, const Branch *branch);
+
+void ktour_empty_branch(Branch *branch, Worker *worker);
+void ktour_free_branch(Branch *branch, Worker *worker);
+
+/* Frees the working space, which it will take again when it needs to. */
+void ktour_worker_trim(Worker *worker);
+
+#endif

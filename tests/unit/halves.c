@@ -1,0 +1,295 @@
+/* The sweep in halves on boards past the reference search: its planner, its memory and its keys. */
+#include <string.h>
+
+#include "halves/descent.h"
+#include "halves_helpers.h"
+
+static Number count_in_halves(const Term *term, uint32_t threads, uint64_t memory)
+{
+    return total_of_plan(&ktour_halves, plan_of(&ktour_halves, term, AMPLE), threads, memory);
+}
+
+TEST(all_three_engines_agree_under_many_cuts)
+{
+    ktour_error error;
+    Random random = {51};
+    uint32_t with_tours = 0;
+    for (uint32_t i = 0; i < 60; i++) {
+        Task *task = task_for(random_larger_problem(&random));
+        Term *term = &task->term;
+        term->kind = term->kind == TOUR_CLOSED ? TOUR_CLOSED : TOUR_OPEN;
+        void *search = plan_of(&ktour_backtracker, term, AMPLE);
+        assert_ok(ktour_backtracker.cut(search, &(Sharing){.share = 1}, NULL, &error));
+        const Number expected = total_of_plan(&ktour_backtracker, search, 1, 16 * MEBIBYTE);
+        with_tours += strcmp(expected.digits, "0") != 0;
+        assert_string_equal(count_of(term, false, 1).digits, expected.digits);
+        assert_string_equal(count_in_halves(term, 1 + i % 3, AMPLE.memory).digits, expected.digits);
+        const Number shaken =
+            total_of_plan(&ktour_halves, random_halves(term, &random), 2, AMPLE.memory);
+        if (strcmp(shaken.digits, expected.digits) != 0)
+            fail_msg("%s: %s, not %s", problem_text(&task->problem).message, shaken.digits,
+                     expected.digits);
+        free_task(task);
+    }
+    assert_in_range(with_tours, 15, 60);
+}
+
+/* The counts are those of tests/data/published-counts.tsv. Each half of the longest has counts of
+ * more than 32 bits, which the join takes in pieces. */
+TEST(published_counts_come_out)
+{
+    static const struct {
+        const char *size;
+        TourKind kind;
+        const char *count;
+    } rows[] = {{"7x7", TOUR_OPEN, "165575218320"},
+                {"7x8", TOUR_CLOSED, "34524432316"},
+                {"46x3", TOUR_CLOSED, "10145938076107491328"},
+                {"5x16", TOUR_OPEN, "1300913780682552676"}};
+    for (uint32_t i = 0; i < LENGTH_OF(rows); i++) {
+        Task *task = task_of(rows[i].size, rows[i].kind);
+        assert_string_equal(count_in_halves(&task->term, 3, AMPLE.memory).digits, rows[i].count);
+        free_task(task);
+    }
+}
+
+TEST(counts_of_several_words_are_joined_exactly)
+{
+    Task *task = task_of("5x32", TOUR_CLOSED);
+    const Number expected = count_of(&task->term, false, 1);
+    assert_true(strlen(expected.digits) > 32);
+    assert_string_equal(count_in_halves(&task->term, 2, AMPLE.memory).digits, expected.digits);
+    free_task(task);
+}
+
+/* The Petersen graph has no two colours, no cycle through all its vertices, and 120 such paths. */
+TEST(every_engine_takes_a_graph_that_is_no_board)
+{
+    Square names[10];
+    uint32_t first[11] = {0};
+    Vertex neighbours[30], forward[10], backward[10];
+    for (Vertex vertex = 0; vertex < 10; vertex++) {
+        const Vertex ring = vertex / 5 * 5, stride = 1 + vertex / 5;
+        names[vertex] = forward[vertex] = backward[9 - vertex] = vertex;
+        first[vertex + 1] = 3 * vertex + 3;
+        neighbours[3 * vertex] = ring + (vertex + stride) % 5;
+        neighbours[3 * vertex + 1] = ring + (vertex + 5 - stride) % 5;
+        neighbours[3 * vertex + 2] = (vertex + 5) % 10;
+    }
+    const Graph graph = {10,
+                         names,
+                         first,
+                         neighbours,
+                         .symmetries = ONLY_IDENTITY,
+                         .orders = {forward, backward},
+                         .breadth = 5};
+    const Engine *const engines[] = {&ktour_backtracker, &ktour_plain_sweep, &ktour_halves};
+    for (uint32_t i = 0; i < 2 * LENGTH_OF(engines); i++) {
+        ktour_error error;
+        const Engine *engine = engines[i / 2];
+        const Term term = {&graph, i % 2 ? TOUR_CLOSED : TOUR_OPEN, .end = NO_SQUARE};
+        void *plan = plan_of(engine, &term, AMPLE);
+        assert_ok(engine->cut(plan, &(Sharing){1, true, 3, 1, 1, false, 0}, &(Control){0}, &error));
+        assert_string_equal(total_of_plan(engine, plan, 1, AMPLE.memory).digits,
+                            i % 2 ? "0" : "240");
+    }
+}
+
+/* The plan expects ample memory, so all the cutting is done on finding out. */
+TEST(what_does_not_fit_is_done_in_pieces_or_refused)
+{
+    ktour_error error;
+    Task *task = task_of("7x7", TOUR_OPEN);
+    uint32_t refused = 0, counted = 0;
+    HalvesPlan *plan = plan_of(&ktour_halves, &task->term, AMPLE);
+    /* With the separator last, whole layers must be held. */
+    Bisection *bisection = &plan->bisection;
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < 2 * plan->network.size; i++) {
+        const uint32_t place = i % plan->network.size;
+        const uint32_t vertex = place % 2 ? plan->network.size - 1 - place / 2 : place / 2;
+        if ((bisection->sides[vertex] == SEPARATOR) == (i > place))
+            bisection->order[next++] = (uint8_t)vertex;
+    }
+    mpz_t count;
+    mpz_init(count);
+    for (uint64_t memory = MEBIBYTE; counted < 3; memory += memory / 6) {
+        void *counter;
+        Control control = {0};
+        ktour_status status =
+            ktour_halves.open(plan, &(Means){1 + counted, memory, &control}, &counter, &error);
+        if (status == KTOUR_OK)
+            status = ktour_halves.count(counter, 0, count, &error);
+        ktour_halves.close(counter);
+        assert_true(status == KTOUR_OK ? mpz_cmp_ui(count, 165575218320) == 0
+                                       : cause_of(&error) == CAUSE_MEMORY);
+        counted += status == KTOUR_OK;
+        refused += status != KTOUR_OK;
+    }
+    assert_true(refused > 0);
+    mpz_clear(count);
+    ktour_halves.free(plan);
+    free_task(task);
+}
+
+TEST(shards_get_units_that_fit_and_like_shares)
+{
+    enum {
+        SHARDS = 32
+    };
+    ktour_error error;
+    Task *task = task_of("8x8", TOUR_OPEN);
+    const PlanLimits limits = {400 * MEBIBYTE, INFINITY, INFINITY, NULL, SHARDS};
+    void *plan = plan_of(&ktour_halves, &task->term, limits);
+    assert_ok(
+        ktour_halves.cut(plan, &(Sharing){1, true, SHARDS, 1, 1, false, 0}, &(Control){0}, &error));
+    const Cost cost = ktour_halves.cost(plan);
+    assert_true(cost.counter_bytes <= (double)limits.memory);
+    double seconds[SHARDS] = {0};
+    for (uint64_t unit = 0; unit < cost.units; unit++)
+        seconds[unit % SHARDS] += ktour_halves.unit_seconds(plan, unit);
+    for (uint32_t shard = 0; shard < SHARDS; shard++)
+        assert_true(seconds[shard] < 1.6 * cost.seconds / SHARDS);
+    ktour_halves.free(plan);
+    free_task(task);
+}
+
+TEST(a_check_takes_another_separator)
+{
+    Task *task = task_of("7x7", TOUR_OPEN);
+    PlanLimits limits = AMPLE;
+    HalvesPlan *first = plan_of(&ktour_halves, &task->term, limits);
+    limits.check = first;
+    HalvesPlan *second = plan_of(&ktour_halves, &task->term, limits);
+    assert_false(ktour_have_like_separators(&first->bisection, &second->bisection));
+    assert_string_equal(ktour_halves.difference(second), "with another separator");
+    assert_string_equal(total_of_plan(&ktour_halves, second, 2, AMPLE.memory).digits,
+                        "165575218320");
+    ktour_halves.free(first);
+    free_task(task);
+}
+
+enum {
+    COMB = MAX_SEPARATOR
+};
+
+/* The wazir's paths from a square of three rows that use every move between the top two. */
+static uint64_t comb_paths(Square at, Square before, uint64_t visited)
+{
+    if (visited == (UINT64_C(1) << 3 * COMB) - 1)
+        return at >= 2 * COMB || before == (at + COMB) % (2 * COMB);
+    const bool must_cross = at < 2 * COMB && before != (at + COMB) % (2 * COMB);
+    const Square next[] = {at % COMB ? at - 1 : at, (at + 1) % COMB ? at + 1 : at,
+                           at >= COMB ? at - COMB : at, at < 2 * COMB ? at + COMB : at};
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < LENGTH_OF(next); i++)
+        if (!(visited >> next[i] & 1) && (!must_cross || next[i] == (at + COMB) % (2 * COMB)))
+            count += comb_paths(next[i], at, visited | UINT64_C(1) << next[i]);
+    return count;
+}
+
+/* With the middle row as the separator, those paths have 22 ends there and at the hub. Where the
+ * first is paired with the hub, which is the last, the key has more than 32 bits. */
+TEST(pairings_of_eleven_pairs_are_counted)
+{
+    ktour_error error;
+    Problem problem;
+    assert_ok(ktour_problem_init(&problem, 3, COMB, (Leaper){0, 1}, &error));
+    Task *task = task_for(problem);
+    HalvesPlan *plan;
+    assert_ok(ktour_halves_begin(&task->term, &plan, &error));
+    Bisection *bisection = &plan->bisection;
+    bisection->network = &plan->network;
+    Degrees ones = {COMB, {0}};
+    memset(ones.degrees, 1, COMB);
+    for (uint32_t vertex = 0; vertex < 3 * COMB; vertex++) {
+        const uint32_t row = plan->network.names[vertex] / COMB;
+        const uint32_t col = plan->network.names[vertex] % COMB;
+        bisection->sides[vertex] = row == 0 ? FIRST_HALF : row == 1 ? SEPARATOR : SECOND_HALF;
+        bisection->order[3 * col + (row + 1) % 3] = (uint8_t)vertex;
+    }
+    assert_true(ktour_bisection_share_edges(bisection));
+    for (uint32_t edge = 0; edge < plan->network.edge_count; edge++)
+        if (is_inside_separator(bisection, edge))
+            bisection->half_of[edge] = SECOND_HALF;
+    assert_ok(ktour_halves_add_unit(plan, &(HalvesUnit){.degrees = ones}, &error));
+    uint64_t expected = 0, count;
+    for (Square start = 0; start < 3 * COMB; start++)
+        expected += comb_paths(start, NO_SQUARE, UINT64_C(1) << start);
+    count_units(&ktour_halves, plan, 2, AMPLE.memory, &count);
+    assert_true(expected > 0);
+    assert_int_equal(count, expected);
+    free_task(task);
+}
+
+TEST(a_damaged_plan_is_refused)
+{
+    static const char *const changes[] = {
+        "{\"units\": []}",
+        "{\"units\": [\"\", \"\"]}",
+        "{\"units\": [\"\", \"0\"]}",
+        "{\"units\": [\"0\"]}",
+        "{\"units\": [\"3\"]}",
+        "{\"units\": [0]}",
+        "{\"units\": [\"1111111111111111111111111\"]}",
+        "{\"separator\": []}",
+        "{\"separator\": [99]}",
+        "{\"first_half\": []}",
+        "{\"first_edges\": [[0, 1]]}",
+        "{\"order\": [0, 1, 2]}",
+        "{\"swap\": {\"symmetry\": 3, \"compare\": []}}",
+        "{\"keep\": {\"symmetry\": 0, \"compare\": [[0, 0, 1, 1]]}}",
+        "{\"more\": 1}",
+    };
+    ktour_error error;
+    Task *task = task_of("6x6", TOUR_CLOSED);
+    void *plan = plan_of(&ktour_halves, &task->term, AMPLE), *loaded;
+    for (uint32_t i = 0; i < LENGTH_OF(changes); i++) {
+        json_t *saved = ktour_halves.save(plan);
+        assert_int_equal(json_object_update_new(saved, json_loads(changes[i], 0, NULL)), 0);
+        if (ktour_halves.load(&task->term, saved, &loaded, &error) != KTOUR_BAD_INPUT)
+            fail_msg("%s", changes[i]);
+        json_decref(saved);
+    }
+    ktour_halves.free(plan);
+    free_task(task);
+}
+
+TEST(what_cannot_be_done_is_refused_with_its_cause)
+{
+    static const struct {
+        const char *size;
+        uint64_t memory;
+        double patience;
+        Cause cause;
+    } cases[] = {{"12x12", UINT64_MAX, INFINITY, CAUSE_TOO_WIDE},
+                 {"8x8", MEBIBYTE, INFINITY, CAUSE_MEMORY},
+                 {"8x8", UINT64_MAX, 0.01, CAUSE_TOO_SLOW}};
+    for (uint32_t i = 0; i < LENGTH_OF(cases); i++) {
+        ktour_error error;
+        void *plan;
+        Task *task = task_of(cases[i].size, TOUR_CLOSED);
+        const PlanLimits limits = {cases[i].memory, cases[i].patience, INFINITY, NULL, 1};
+        assert_int_equal(ktour_halves.plan(&task->term, &limits, &(Control){0}, &plan, &error),
+                         KTOUR_BAD_INPUT);
+        assert_int_equal(cause_of(&error), cases[i].cause);
+        free_task(task);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(all_three_engines_agree_under_many_cuts),
+        cmocka_unit_test(published_counts_come_out),
+        cmocka_unit_test(counts_of_several_words_are_joined_exactly),
+        cmocka_unit_test(every_engine_takes_a_graph_that_is_no_board),
+        cmocka_unit_test(what_does_not_fit_is_done_in_pieces_or_refused),
+        cmocka_unit_test(shards_get_units_that_fit_and_like_shares),
+        cmocka_unit_test(a_check_takes_another_separator),
+        cmocka_unit_test(pairings_of_eleven_pairs_are_counted),
+        cmocka_unit_test(a_damaged_plan_is_refused),
+        cmocka_unit_test(what_cannot_be_done_is_refused_with_its_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
