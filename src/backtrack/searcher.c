@@ -65,9 +65,11 @@ bool ktour_is_worth_sharing(const BacktrackPlan *plan)
 
 bool ktour_searcher_share(Searcher *searcher)
 {
-    const uint32_t log_size = searcher->most_log_size;
-    searcher->memo = (Memo){ktour_map(memo_bytes(searcher->words, log_size)), log_size};
-    searcher->is_shared = searcher->memo.entries != NULL;
+    for (uint32_t log_size = searcher->most_log_size; log_size > 0 && !searcher->is_shared;
+         log_size--) {
+        searcher->memo = (Memo){ktour_map(memo_bytes(searcher->words, log_size)), log_size};
+        searcher->is_shared = searcher->memo.entries != NULL;
+    }
     return searcher->is_shared;
 }
 

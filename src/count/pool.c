@@ -156,35 +156,35 @@ static void hand_in(Pool *pool, const Part *part, UnitResult *result, ktour_stat
 /* An engine's working space for a part, or why there is none. */
 typedef struct {
     const Part *part;
-    void *counter;
+    void *state;
     ktour_status status;
     ktour_error error;
-} Bench;
+} Counter;
 
-static void close_bench(Bench *bench)
+static void close_counter(Counter *counter)
 {
-    if (bench->part)
-        bench->part->engine->close(bench->counter);
+    if (counter->part)
+        counter->part->engine->close(counter->state);
 }
 
-static void open_bench(Bench *bench, const Part *part, const Means *means)
+static void open_counter(Counter *counter, const Part *part, const Means *means)
 {
-    *bench = (Bench){.part = part};
-    bench->status = part->engine->open(part->plan, means, &bench->counter, &bench->error);
+    *counter = (Counter){.part = part};
+    counter->status = part->engine->open(part->plan, means, &counter->state, &counter->error);
 }
 
-static void count_unit(Pool *pool, const Bench *bench, uint64_t unit)
+static void count_unit(Pool *pool, const Counter *counter, uint64_t unit)
 {
-    const Part *part = bench->part;
+    const Part *part = counter->part;
     const double began = clock_seconds();
     UnitResult result = {.unit = unit};
     ktour_error error;
-    ktour_status status = bench->status;
+    ktour_status status = counter->status;
     mpz_init(result.count);
     if (status == KTOUR_OK)
-        status = part->engine->count(bench->counter, unit - part->first_unit, result.count, &error);
+        status = part->engine->count(counter->state, unit - part->first_unit, result.count, &error);
     else
-        error = bench->error;
+        error = counter->error;
     result.seconds = clock_seconds() - began;
     if (takes_all_threads(part)) {
         result.seconds *= pool->means.threads;
@@ -197,35 +197,35 @@ static void count_unit(Pool *pool, const Bench *bench, uint64_t unit)
 static void count_alone(Pool *pool)
 {
     const Means means = {1, pool->means.memory / pool->means.threads, pool->means.control};
-    Bench bench = {0};
+    Counter counter = {0};
     uint64_t unit;
     for (const Part *part; (part = take(pool, NULL, &unit));) {
-        if (bench.part != part) {
-            close_bench(&bench);
-            open_bench(&bench, part, &means);
+        if (counter.part != part) {
+            close_counter(&counter);
+            open_counter(&counter, part, &means);
         }
-        count_unit(pool, &bench, unit);
+        count_unit(pool, &counter, unit);
     }
-    close_bench(&bench);
+    close_counter(&counter);
 }
 
-static void count_with(Pool *pool, const Bench *bench)
+static void count_with(Pool *pool, const Counter *counter)
 {
-    for (uint64_t unit; take(pool, bench->part, &unit);)
-        count_unit(pool, bench, unit);
+    for (uint64_t unit; take(pool, counter->part, &unit);)
+        count_unit(pool, counter, unit);
 }
 
 static void count_jointly(Pool *pool, const Part *part)
 {
-    Bench bench;
-    open_bench(&bench, part, &pool->means);
+    Counter counter;
+    open_counter(&counter, part, &pool->means);
     if (takes_all_threads(part)) {
-        count_with(pool, &bench);
+        count_with(pool, &counter);
     } else {
 #pragma omp parallel num_threads(pool->means.threads)
-        count_with(pool, &bench);
+        count_with(pool, &counter);
     }
-    close_bench(&bench);
+    close_counter(&counter);
 }
 
 static void *run_foreman(void *argument)

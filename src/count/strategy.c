@@ -9,9 +9,9 @@
 #include "base/memory.h"
 
 /* A search this short is over before a sweep is planned, and a plain sweep before halves are. */
-static const double BRIEF_SEARCH = 0.002, BRIEF_SWEEP = 0.25;
+static const double BRIEF_SEARCH = 0.002, BRIEF_SWEEP = 0.5, BRIEF_LONG_SWEEP = 10;
 /* What a look at the plain sweep may cost, before it is known to be needed. */
-static const double GLANCE = 0.012, SHARE_FOR_PLANNING = 0.005;
+static const double GLANCE = 0.025;
 /* What a kill may cost. */
 static const double LONGEST_UNIT = 240;
 
@@ -23,6 +23,7 @@ typedef struct {
     Control *control;
     double patience;     /* a later engine must be faster than this */
     ktour_error refusal; /* the most telling of the sweeps' */
+    bool may_search;
 } Contest;
 
 static uint32_t processes_of(const Strategy *strategy)
@@ -73,41 +74,63 @@ static ktour_status enter(Contest *contest, const Engine *engine, double effort,
     return KTOUR_OK;
 }
 
-/* The plain sweep suits long boards and small ones, where it is also planned at a glance. */
-static ktour_status enter_sweeps(Contest *contest, ktour_error *error)
+/* With few moves, or many squares fixed, a search may beat a sweep on a board of any size. */
+static bool is_sparse(const Term *term)
+{
+    const Graph *graph = term->graph;
+    return graph->first_neighbour[graph->size] < 5 * graph->size || term->prefix_length > 2;
+}
+
+/* Whether the best so far leaves anything to gain from planning that takes some time. */
+static bool is_open(const Contest *contest, double brief_seconds)
+{
+    return !contest->part->engine || contest->patience > brief_seconds;
+}
+
+static ktour_status enter_search(Contest *contest, ktour_error *error)
+{
+    if (!contest->may_search)
+        return KTOUR_OK;
+    contest->may_search = false;
+    return enter(contest, &ktour_backtracker, INFINITY, error);
+}
+
+/* Planning takes time, so the engines enter in the order in which they are likely to settle it. The
+ * plain sweep suits small boards and long ones; on a large squat one it first gets only a glance.
+ */
+static ktour_status hold_contest(Contest *contest, ktour_error *error)
 {
     const Part *part = contest->part;
     const Graph *graph = part->term.graph;
-    const bool is_squat = graph->breadth >= 8 && graph->size < 2 * graph->breadth * graph->breadth;
-    if (!is_squat)
-        TRY(enter(contest, &ktour_plain_sweep, GLANCE, error));
-    const bool is_seen = part->engine == &ktour_plain_sweep;
-    if (!part->engine || contest->patience > BRIEF_SWEEP || processes_of(contest->strategy) > 1)
-        TRY(enter(contest, &ktour_halves, INFINITY, error));
-    if (is_seen || (is_squat && part->engine == &ktour_halves))
+    if (graph->size <= (is_sparse(&part->term) ? 64 : 48))
+        TRY(enter_search(contest, error));
+    contest->patience = fmin(contest->patience, contest->strategy->patience);
+    if (!is_open(contest, BRIEF_SEARCH))
         return KTOUR_OK;
-    const double share = part->engine == &ktour_halves ? SHARE_FOR_PLANNING : 1;
-    return enter(contest, &ktour_plain_sweep, share * contest->patience, error);
+    const bool is_squat = graph->size < 3 * graph->breadth * graph->breadth / 2;
+    const bool gets_glance = is_squat && graph->breadth >= 8;
+    TRY(enter(contest, &ktour_plain_sweep, gets_glance ? GLANCE : (double)INFINITY, error));
+    const bool was_cut_short = gets_glance && cause_of(&contest->refusal) == CAUSE_TOO_SLOW;
+    if (is_sparse(&part->term) && is_open(contest, BRIEF_SWEEP / 10))
+        TRY(enter_search(contest, error));
+    if (is_open(contest, is_squat ? BRIEF_SWEEP : BRIEF_LONG_SWEEP) ||
+        (part->engine == &ktour_plain_sweep && processes_of(contest->strategy) > 1))
+        TRY(enter(contest, &ktour_halves, INFINITY, error));
+    if (was_cut_short && (part->engine != &ktour_halves || !is_open(contest, BRIEF_SWEEP)))
+        TRY(enter(contest, &ktour_plain_sweep, INFINITY, error));
+    return part->engine ? KTOUR_OK : enter_search(contest, error);
 }
 
 static ktour_status choose_engine(Plan *plan, Part *part, const Strategy *strategy,
                                   Control *control, ktour_error *error)
 {
-    Contest contest = {part, NULL, strategy, control, strategy->patience, {""}};
-    const uint32_t size = part->term.graph->size;
     const bool may_backtrack = part->term.symmetry == IDENTITY && strategy->engine != ENGINE_SWEEP;
     if (may_backtrack && (strategy->engine == ENGINE_BACKTRACK || strategy->sharing.has_depth)) {
         part->engine = &ktour_backtracker;
         return part->engine->plan(&part->term, &(PlanLimits){0}, control, &part->plan, error);
     }
-    /* Weighing a search takes longer than sweeping, except on the smallest boards. */
-    if (may_backtrack && size <= 48)
-        TRY(enter(&contest, &ktour_backtracker, INFINITY, error));
-    contest.patience = fmin(contest.patience, strategy->patience);
-    if (!part->engine || contest.patience >= BRIEF_SEARCH)
-        TRY(enter_sweeps(&contest, error));
-    if (may_backtrack && size > 48 && (!part->engine || contest.patience > BRIEF_SWEEP / 5))
-        TRY(enter(&contest, &ktour_backtracker, INFINITY, error));
+    Contest contest = {part, NULL, strategy, control, strategy->patience, {""}, may_backtrack};
+    TRY(hold_contest(&contest, error));
     if (part->engine == &ktour_backtracker && ktour_part_seconds(part) > HOUR &&
         cause_of(&contest.refusal) == CAUSE_MEMORY)
         plan->why_no_sweep = contest.refusal;
@@ -163,7 +186,7 @@ static ktour_status choose_check(Part *part, const Part *first, const Strategy *
 {
     const Engine *const engines[] = {&ktour_backtracker, &ktour_plain_sweep, &ktour_halves};
     const double affordable = fmax(10 * ktour_part_seconds(first), strategy->recount_seconds);
-    Contest contest = {part, first, strategy, control, affordable, {""}};
+    Contest contest = {part, first, strategy, control, affordable, {""}, false};
     for (size_t i = 0; i < LENGTH_OF(engines) && !part->engine; i++) {
         contest.patience = affordable;
         if (engines[i] != first->engine)

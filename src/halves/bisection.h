@@ -34,6 +34,11 @@ typedef struct {
     uint8_t degrees[MAX_SEPARATOR];
 } Degrees;
 
+static inline uint32_t other_half(uint32_t half)
+{
+    return half ^ 1;
+}
+
 static inline uint32_t degree_in_half(uint32_t half, uint32_t degree_in_first)
 {
     return half == FIRST_HALF ? degree_in_first : 2 - degree_in_first;

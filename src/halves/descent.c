@@ -29,7 +29,8 @@ typedef struct {
 struct Descent {
     Tree tree;
     uint8_t separator[MAX_SEPARATOR];
-    double growth[MAX_SEPARATOR + 1]; /* of a branch's memory, from each depth to its peak */
+    double growth[MAX_SEPARATOR + 1];    /* of a branch's memory, from each depth to its peak */
+    double own_share[MAX_SEPARATOR + 1]; /* of a branch's work, in making it */
     Budget budget;
     JoinTables join_tables;
     PagePool pool;
@@ -195,6 +196,9 @@ static bool follow_together(Descent *descent, Branch *branch)
             ktour_free_branch(branch, descent->workers);
         if (!ktour_advance(descent->workers, true, child))
             return give_up_at(descent, child->degrees, child);
+        const double own_share = child->share * descent->own_share[child->degrees.length];
+        add_progress(descent, own_share);
+        child->share -= own_share;
         if (!follow_together(descent, child))
             return false;
         ktour_empty_branch(child, descent->workers);
@@ -308,11 +312,24 @@ static ktour_status explain_outcome(const Descent *descent, Outcome outcome, kto
                   ktour_bytes_text((double)descent->budget.limit).text);
 }
 
+static void foresee(Descent *descent, const Degrees *degrees)
+{
+    const Forecast forecast = ktour_forecast(descent->tree.bisection, degrees);
+    double peak = 0, seconds = 1e-9;
+    for (uint32_t depth = descent->tree.depth + 1; depth-- > 0;) {
+        peak = fmax(peak, forecast.bytes_at[depth]);
+        seconds += forecast.seconds_at[depth];
+        descent->growth[depth] = (peak + 1) / (forecast.bytes_at[depth] + 1);
+        descent->own_share[depth] = forecast.seconds_at[depth] / seconds;
+    }
+}
+
 ktour_status ktour_descend(Descent *descent, const Degrees *degrees, mpz_t count,
                            ktour_error *error)
 {
     mpz_set_ui(descent->total, 0);
     descent->piece.slice_count = 0;
+    foresee(descent, degrees);
     descent->tree.control->done = 0;
     descent->job_bytes = (double)budget_left(&descent->budget) + (double)descent->pool.bytes;
     descent->job_bytes /= 8.0 * descent->tree.threads;
@@ -332,18 +349,10 @@ static uint32_t dense_pairs_for(const Descent *descent, double seconds)
     return pairs < most ? pairs : most ? most : 1;
 }
 
-static void foresee_growth(Descent *descent)
+static bool hire_workers(Descent *descent, uint32_t wanted)
 {
-    const Forecast forecast = ktour_forecast(descent->tree.bisection, &(Degrees){0});
-    double peak = 0;
-    for (uint32_t depth = descent->tree.depth + 1; depth-- > 0;) {
-        peak = fmax(peak, forecast.bytes_at[depth]);
-        descent->growth[depth] = (peak + 1) / (forecast.bytes_at[depth] + 1);
-    }
-}
-
-static bool hire_workers(Descent *descent, uint32_t threads)
-{
+    const uint64_t most = budget_left(&descent->budget) / BYTES_FOR_A_THREAD;
+    const uint32_t threads = most == 0 || wanted == 0 ? 1 : wanted < most ? wanted : (uint32_t)most;
     descent->workers = ktour_budget_take(&descent->budget, threads * sizeof(Worker));
     descent->tree.steppers = calloc(threads, sizeof(Stepper *));
     descent->jobs = calloc((size_t)JOBS_FOR_A_THREAD * threads, sizeof(Job));
@@ -360,6 +369,7 @@ static bool hire_workers(Descent *descent, uint32_t threads)
         worker->stepper.gatherer =
             (Gatherer){{.pool = &descent->pool}, .splicer = descent->splicer};
         worker->joiner.tables = &descent->join_tables;
+        worker->joiner.control = descent->tree.control;
         worker->joiner.splicer = descent->splicer;
         mpz_init(worker->joiner.total);
         descent->tree.steppers[i] = &worker->stepper;
@@ -382,20 +392,17 @@ ktour_status ktour_descent_new(const Bisection *bisection, double seconds, const
     descent->budget.used = sizeof *descent;
     mpz_init(descent->total);
     ktour_rules_init(&descent->tree.rules, bisection);
-    foresee_growth(descent);
     /* A count has at most a bit for each edge. */
     ktour_page_pool_init(&descent->pool, &descent->budget, MAX_EDGES);
     TRY(explain_outcome(
         descent,
         ktour_tables_build(descent->tree.tables, bisection, &descent->budget, means->control),
         error));
-    const uint64_t room = budget_left(&descent->budget), most = 1 + room / BYTES_FOR_A_THREAD;
+    const uint64_t room = budget_left(&descent->budget);
     descent->splicer = ktour_splicer_new(&descent->budget, room / TABLES_SHARE);
-    const bool fits =
-        descent->splicer &&
-        hire_workers(descent, means->threads < most ? means->threads : (uint32_t)most) &&
-        ktour_join_tables_init(&descent->join_tables, dense_pairs_for(descent, seconds),
-                               descent->splicer);
+    const bool fits = descent->splicer && hire_workers(descent, means->threads) &&
+                      ktour_join_tables_init(&descent->join_tables,
+                                             dense_pairs_for(descent, seconds), descent->splicer);
     return explain_outcome(descent, fits ? DONE : NO_ROOM, error);
 }
 

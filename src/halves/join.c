@@ -227,7 +227,7 @@ static bool join_lists(Joiner *joiner, List first, List second, uint32_t pairs, 
             continue;
         memcpy(spliced.keys, first.keys, first.length * sizeof(Key));
         ktour_splice(joiner->splicer, splice_for(pairs, digit), spliced.keys, first.length);
-        if (!join_lists(joiner, spliced, block, pairs - 1, shift))
+        if (should_stop(joiner->control) || !join_lists(joiner, spliced, block, pairs - 1, shift))
             return false;
     }
     return true;

@@ -8,6 +8,7 @@
 #ifndef KTOUR_HALVES_JOIN_H
 #define KTOUR_HALVES_JOIN_H
 
+#include "base/control.h"
 #include "sweep/store.h"
 
 enum {
@@ -33,17 +34,18 @@ typedef struct {
     Scratch firsts, seconds;
 } JoinBatch;
 
-/* One thread's working space. Set the first two fields, and initialise the total. */
+/* One thread's working space. Set the first three fields, and initialise the total. */
 typedef struct {
     const JoinTables *tables;
     Splicer *splicer;
+    const Control *control;
     mpz_t total;
     JoinBatch batches[MAX_DENSE_PAIRS + 1];
     Scratch keys[MAX_PAIRS + 1][2], counts[MAX_PAIRS + 1][2];
 } Joiner;
 
 /* Adds the join of two lists, times 2 to the `shift`, to the total; perhaps only at the next flush.
- * False if memory runs out, after which the total means nothing. */
+ * False if stopped or out of memory, after which the total means nothing. */
 bool ktour_join(Joiner *joiner, const Run *first, const Run *second, uint32_t pairs,
                 uint32_t shift);
 void ktour_join_flush(Joiner *joiner);

@@ -99,8 +99,8 @@ static bool gather_pattern(const Gathering *gathering, Gatherer *gatherer, Entry
     const uint32_t finished = gathering->request->finished_ends;
     Source sources[MAX_CHOICES];
     uint32_t count = 0;
-    for (uint32_t at = entry->first_source; at < entry[1].first_source; at++) {
-        const SourceLink *link = &gathering->links[at];
+    do {
+        const SourceLink *link = &gathering->links[entry->first_source + count];
         __builtin_prefetch(link[LINKS_AHEAD].list);
         const Transition transition = link->transition;
         sources[count++] = (Source){link->list,
@@ -109,7 +109,7 @@ static bool gather_pattern(const Gathering *gathering, Gatherer *gatherer, Entry
                                     {(uint8_t)((finished + transition.ends) / 2),
                                      (uint8_t)(transition.low + 2 * finished),
                                      (uint8_t)(transition.high + 2 * finished)}};
-    }
+    } while (entry->first_source + count < entry[1].first_source);
     const Source *first = sources;
     if (count == 1 && !first->spliced && gathering->request->may_borrow) {
         entry->list = first->list;

@@ -21,8 +21,8 @@ static const double EDGE_END = 0.64, HUB_EDGE = 0.88, PATH_END = 0.89;
 /* A pattern's sets to the power 3/4 make so many times as many states; more, the more pairs it has,
  * since fewer of them close a loop or fall together. */
 static const double STATES_OF_SETS = 4.5, GAIN_FOR_A_PAIR = 1.18;
-/* Each pair past seven makes a state so much dearer, as its sums leave the cache. */
-static const double EFFORT_FOR_A_PAIR = 2.5;
+/* Each pair past six makes a state so much dearer, as its sums leave the cache. */
+static const double EFFORT_FOR_A_PAIR = 2.3;
 static const double BALANCE_SPREAD = 1.3;
 static const double SECONDS_PER_STATE = 1.6e-9, SECONDS_PER_TERM = 3.2e-9,
                     SECONDS_PER_PATTERN = 100e-9, SECONDS_PER_SORTED = 80e-9,
@@ -73,7 +73,7 @@ void ktour_outline(Outline *outline, const Bisection *bisection)
             for (const Arc *arc = network->arcs[vertex];
                  arc < network->arcs[vertex] + network->degrees[vertex]; arc++) {
                 if (bisection->half_of[arc->edge] != half)
-                    own.least_degree -= own.least_degree > 0;
+                    own.least_degree = own.least_degree == 2;
                 else if (arc->to == network->size)
                     own.hub_edges++;
                 else
@@ -141,7 +141,7 @@ static Sum add_up(const Census *census, uint32_t shift, double factor, double sh
     double pairings = 1, effort = 1, gain = STATES_OF_SETS;
     for (uint32_t all = 0; all <= census->top + shift; all += 2) {
         pairings *= all > 2 ? all - 1 : 1;
-        effort *= all > 14 ? EFFORT_FOR_A_PAIR : 1;
+        effort *= all > 12 ? EFFORT_FOR_A_PAIR : 1;
         gain *= GAIN_FOR_A_PAIR;
         const double patterns = all < shift ? 0 : share * census->patterns[all - shift];
         if (patterns == 0)
@@ -271,8 +271,10 @@ static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline,
             const LayerSize *size = &sizes[half];
             sizes[half] = recall_layer(&moments[half],
                                        before.key ^ outline->vertices[half][vertex].key, memo);
-            forecast.seconds += kept * (is_work ? stage_seconds(&before, size)
-                                                : (double)size->patterns * SECONDS_PER_SORTED);
+            const double seconds = kept * (is_work ? stage_seconds(&before, size)
+                                                   : (double)size->patterns * SECONDS_PER_SORTED);
+            forecast.seconds += seconds;
+            forecast.seconds_at[depth] += seconds;
             table_patterns += (double)size->table_patterns;
             const double held = BYTES_PER_STATE * (double)(before.peak_states + size->peak_states +
                                                            sizes[!half].peak_states);

@@ -9,9 +9,10 @@ typedef struct {
     double seconds;                     /* of a nominal core */
     double bytes;                       /* of the states at their peak */
     double table_seconds, table_bytes;  /* of the transitions, which all units share */
-    double bytes_at[MAX_SEPARATOR + 1]; /* the peak while so many degrees are known */
-    uint32_t free_at_peak;              /* how many degrees can vary by the time of the peak */
-    uint32_t most_ends;                 /* that a frontier could have */
+    double bytes_at[MAX_SEPARATOR + 1]; /* the peak, and the time, with so many degrees known */
+    double seconds_at[MAX_SEPARATOR + 1];
+    uint32_t free_at_peak; /* how many degrees can vary by the time of the peak */
+    uint32_t most_ends;    /* that a frontier could have */
 } Forecast;
 
 /* Of one half, for all degrees of its finished vertices. */

@@ -100,7 +100,7 @@ static uint32_t list_parts(const HalvesPlan *plan, const HalvesUnit *unit, Halve
         return 0;
     for (uint32_t turn = 1; turn <= 3; turn++) {
         Degrees degrees = unit->degrees;
-        degrees.degrees[degrees.length++] = turn % 3;
+        degrees.degrees[degrees.length++] = (uint8_t)(turn % 3);
         if (!ktour_halves_could_count(&plan->bisection, &degrees))
             continue;
         parts[count++] = ktour_halves_unit(plan, &degrees);

@@ -35,15 +35,15 @@ HalvesUnit ktour_halves_unit(const HalvesPlan *plan, const Degrees *degrees);
 bool ktour_halves_could_count(const Bisection *bisection, const Degrees *degrees);
 
 ktour_status ktour_halves_plan(const Term *term, const PlanLimits *limits, Control *control,
-                               void **plan, ktour_error *error);
-ktour_status ktour_halves_cut(void *plan, const Sharing *sharing, Control *control,
+                               void **untyped, ktour_error *error);
+ktour_status ktour_halves_cut(void *untyped, const Sharing *sharing, Control *control,
                               ktour_error *error);
-Cost ktour_halves_cost(const void *plan);
-void ktour_halves_free(void *plan);
+Cost ktour_halves_cost(const void *untyped);
+void ktour_halves_free(void *untyped);
 
-json_t *ktour_halves_save(const void *plan);
+json_t *ktour_halves_save(const void *untyped);
 bool ktour_halves_recognises(const json_t *saved);
-ktour_status ktour_halves_load(const Term *term, const json_t *saved, void **plan,
+ktour_status ktour_halves_load(const Term *term, const json_t *saved, void **untyped,
                                ktour_error *error);
 
 #endif

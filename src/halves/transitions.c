@@ -69,7 +69,8 @@ typedef struct {
 
 static uint32_t least_degree(const Builder *builder, uint32_t vertex)
 {
-    const uint32_t other = ktour_edges_in_half(builder->bisection, vertex, !builder->half);
+    const uint32_t other =
+        ktour_edges_in_half(builder->bisection, vertex, other_half(builder->half));
     return other < 2 ? 2 - other : 0;
 }
 
@@ -94,7 +95,7 @@ static bool prepare_step(Builder *builder, uint32_t vertex, VertexStage *step)
 {
     const Network *network = builder->bisection->network;
     *step = (VertexStage){builder->slot_of[vertex], least_degree(builder, vertex), .edge_count = 0};
-    uint8_t others[MAX_LINKS];
+    uint8_t others[MAX_LINKS] = {0};
     for (const Arc *arc = network->arcs[vertex];
          arc < network->arcs[vertex] + network->degrees[vertex]; arc++) {
         if (builder->bisection->half_of[arc->edge] != builder->half ||
@@ -295,7 +296,7 @@ static Outcome go_forward(Builder *builder, HalfTables *tables, const Control *c
     builder->layer.count = 1;
     uint32_t depth = 0;
     for (const uint8_t *vertex = bisection->order; vertex < bisection->order + size; vertex++) {
-        if (bisection->sides[*vertex] == !builder->half || is_spent(builder, *vertex))
+        if (bisection->sides[*vertex] == other_half(builder->half) || is_spent(builder, *vertex))
             continue;
         const uint32_t stage = tables->stage_count++;
         if (bisection->sides[*vertex] == SEPARATOR)
@@ -315,7 +316,7 @@ static Outcome go_forward(Builder *builder, HalfTables *tables, const Control *c
 static Ending ending_of(const Layer *last, uint32_t number)
 {
     const Pattern pattern = ((const Pattern *)last->patterns.data)[number];
-    return (Ending){pattern & 3 * HUB_SLOT, (pattern & ODD) != 0};
+    return (Ending){(uint8_t)(pattern & (3 * HUB_SLOT)), (pattern & ODD) != 0};
 }
 
 static void free_draft(Draft *draft, Budget *budget)

@@ -8,6 +8,8 @@
 enum {
     /* Squeezing so many empty slots costs about what noting one key does. */
     SLOTS_FOR_A_KEY = 24,
+    SHORT_RUN = 128,
+    LEAST_SQUEEZED = 200, /* fewer are quicker to keep without keys, zeros and all */
     /* And missing the cache among so many, about what hashing one does. */
     SLOTS_FOR_A_HASH = 128
 };
@@ -96,6 +98,9 @@ static void scatter_run(Gatherer *gatherer, Table *table, const Source *source, 
         scatter.keys = spliced_keys(gatherer, source, run);
         scatter.key_size = sizeof(Key);
     }
+    if (table->addressing != KEYS_MET && scatter.table && run->count < SHORT_RUN &&
+        scatter_short(&table->sums, &scatter))
+        return;
     NarrowKey *met = table->addressing == KEYS_MET
                          ? (NarrowKey *)gatherer->keys.data + 1 + table->key_count
                          : NULL;
@@ -129,6 +134,8 @@ static Addressing choose_addressing(Key pairings, uint64_t incoming, size_t size
         return HASHED;
     const bool can_squeeze =
         can_scatter && size <= MEDIUM_COUNT && ktour_best_variant() == VARIANT_AVX2;
+    if (pairings < LEAST_SQUEEZED && pairings <= 4 * incoming)
+        return EVERY_KEY;
     if (can_squeeze && 2 * pairings > incoming && pairings <= SLOTS_FOR_A_KEY * incoming)
         return SQUEEZED;
     if (pairings <= (can_scatter ? 1 : 3) * incoming)
@@ -208,7 +215,7 @@ static bool write_list(Gatherer *gatherer, const Sums *sums, const void *keys, s
 {
     for (uint32_t slot = 1; slot <= sums->count;) {
         const uint32_t left = sums->count + 1 - slot;
-        const Run wanted = {NULL, left, left, slot, bits, keys ? key_size_for(pairs) : 0};
+        const Run wanted = run_of(left, left, slot, bits, keys ? key_size_for(pairs) : 0);
         Run *run = block_add_run(&gatherer->block, &gatherer->stock, &wanted);
         if (!run)
             return false;
@@ -241,7 +248,9 @@ static bool finish_every_key(Gatherer *gatherer, Table *table, const Run **list)
     Sums sums = table->sums;
     uint32_t bits;
     const size_t used = ktour_sums_measure(&sums, &bits), size = count_size(bits);
-    const bool lists_keys = used * (size + key_size_for(table->pairs)) < sums.count * size;
+    const bool lists_keys = sums.count < LEAST_SQUEEZED && size <= MEDIUM_COUNT
+                                ? 3 * used < sums.count
+                                : used * (size + key_size_for(table->pairs)) < sums.count * size;
     if (lists_keys)
         ktour_sums_pack(&sums, table->keys, true);
     const bool written = used == 0 || write_list(gatherer, &sums, lists_keys ? table->keys : NULL,
@@ -276,12 +285,8 @@ static bool copy_list(Gatherer *gatherer, const Source *source, uint32_t pairs, 
     for (const Run *from = source->list; from; from = from->next) {
         const Key *keys = from->key_size ? spliced_keys(gatherer, source, from) : NULL;
         for (uint32_t done = 0; done < from->count;) {
-            const Run wanted = {NULL,
-                                from->count - done,
-                                from->left - done,
-                                from->first + done,
-                                from->bits,
-                                keys ? key_size_for(pairs) : 0};
+            const Run wanted = run_of(from->count - done, from->left - done, from->first + done,
+                                      from->bits, keys ? key_size_for(pairs) : 0);
             Run *run = block_add_run(&gatherer->block, &gatherer->stock, &wanted);
             if (!run)
                 return false;

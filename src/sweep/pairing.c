@@ -134,16 +134,21 @@ static void splice_keys(Splicer *splicer, Splice splice, Key *keys, size_t count
 
 static const SpliceTable *make_table(Splicer *splicer, Splice splice);
 
-static void fill_whole(Splicer *splicer, Splice splice, SpliceTable *table, uint32_t block_count)
+static void make_inner_tables(Splicer *splicer, Splice splice)
 {
-    const uint32_t size = (uint32_t)pairing_count(splice.pairs);
-    NarrowKey *keys = (NarrowKey *)(table->blocks + block_count);
-    for (uint32_t digit = 0;
-         splice.pairs > 2 && !adds_top_digit(splice) && digit + 1 < 2U * splice.pairs; digit++) {
+    for (uint32_t digit = 0; digit + 1 < 2U * splice.pairs; digit++) {
         const Steps steps = steps_of(splice, digit);
         if (!steps.closes_loop && !adds_top_digit(steps.inner))
             make_table(splicer, steps.inner);
     }
+}
+
+static void fill_whole(Splicer *splicer, Splice splice, SpliceTable *table, uint32_t block_count)
+{
+    const uint32_t size = (uint32_t)pairing_count(splice.pairs);
+    NarrowKey *keys = (NarrowKey *)(table->blocks + block_count);
+    if (splice.pairs > 2 && !adds_top_digit(splice))
+        make_inner_tables(splicer, splice);
     for (uint32_t first = FIRST_KEY; first <= size; first += BATCH) {
         Key batch[BATCH];
         const uint32_t length = size + 1 - first < BATCH ? size + 1 - first : BATCH;
@@ -166,7 +171,7 @@ static bool fill_blocks(Splicer *splicer, Splice splice, SpliceTable *table, uin
         /* With a new first pair, the old digits stay. */
         const bool stay = adds_top_digit(splice);
         const Steps steps =
-            stay ? (Steps){.inner = {splice.pairs - 1U, 0, 0}} : steps_of(splice, digit);
+            stay ? (Steps){.inner = {(uint8_t)(splice.pairs - 1), 0, 0}} : steps_of(splice, digit);
         const Key offset = stay              ? top_digit_of(splice) + digit * each * BLOCK_KEYS
                            : steps.puts_back ? top_digit_of(steps.first_pair)
                                              : 0;
@@ -203,15 +208,21 @@ static const SpliceTable *make_table(Splicer *splicer, Splice splice)
         fill_whole(splicer, splice, table, (uint32_t)block_count);
     else if (!fill_blocks(splicer, splice, table, (uint32_t)block_count))
         return NULL;
-    return splicer->of[splice.pairs][splice_index(splice)].table = table;
+    splicer->of[splice.pairs][splice_index(splice)].table = table;
+    return table;
+}
+
+/* In keys spliced without a table. Those of many pairs are mostly made of smaller ones. */
+static uint32_t price_of(uint32_t pairs)
+{
+    return (uint32_t)pairing_count(pairs) / (pairs <= BLOCK_PAIRS + 1 ? 16 : 64);
 }
 
 /* Makes the table once the splice has cost about as much without it. */
 static void earn_table(Splicer *splicer, Splice splice, size_t count)
 {
     _Atomic uint32_t *uses = &splicer->of[splice.pairs][splice_index(splice)].uses;
-    const uint32_t price = (uint32_t)pairing_count(splice.pairs < 7 ? splice.pairs : 7) / 16 *
-                           (splice.pairs > 8 ? 64 : 1);
+    const uint32_t price = price_of(splice.pairs);
     const uint32_t more = count <= price ? (uint32_t)count : price + 1;
     if (*uses > price)
         return;

@@ -107,13 +107,17 @@ static inline const SpliceTable *splice_table(Splicer *splicer, Splice splice)
                                 memory_order_acquire);
 }
 
+static inline NarrowKey moved_by(NarrowKey key, NarrowKey offset)
+{
+    return key + (offset & -(NarrowKey)(key != LOOP));
+}
+
 /* For any key but LOOP. */
 static inline NarrowKey look_up_by_block(const SpliceTable *table, NarrowKey key)
 {
     const NarrowKey number = (key - FIRST_KEY) / BLOCK_KEYS;
     const SpliceBlock *block = &table->blocks[number];
-    const NarrowKey within = block->keys[key - number * BLOCK_KEYS];
-    return within + (block->offset & -(NarrowKey)(within != LOOP));
+    return moved_by(block->keys[key - number * BLOCK_KEYS], block->offset);
 }
 
 #endif

@@ -47,11 +47,11 @@ ktour_status ktour_sweep_plan_fork(SweepPlan *plan, uint32_t leaf, ktour_error *
 Piece ktour_sweep_plan_piece(const SweepPlan *plan, uint32_t branch);
 
 ktour_status ktour_sweep_plan(const Term *term, const PlanLimits *limits, Control *control,
-                              void **plan, ktour_error *error);
-void ktour_sweep_plan_free(void *plan);
+                              void **untyped, ktour_error *error);
+void ktour_sweep_plan_free(void *untyped);
 
-json_t *ktour_sweep_plan_save(const void *plan);
-ktour_status ktour_sweep_plan_load(const Term *term, const json_t *saved, void **plan,
+json_t *ktour_sweep_plan_save(const void *untyped);
+ktour_status ktour_sweep_plan_load(const Term *term, const json_t *saved, void **untyped,
                                    ktour_error *error);
 
 /* A unit that needs more than the means' memory is done in pieces. */

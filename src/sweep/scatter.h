@@ -19,6 +19,26 @@ typedef struct {
  * and returns its new end. */
 NarrowKey *ktour_scatter(const Sums *sums, const Scatter *scatter, NarrowKey *met);
 
+/* The commonest kinds of short run, for which a call would cost more than the work. False, with
+ * nothing done, for any other. */
+static inline bool scatter_short(const Sums *sums, const Scatter *scatter)
+{
+    const NarrowKey *table = scatter->table->whole;
+    if (!table || sums->size != MEDIUM_COUNT || scatter->count_size != SHORT_COUNT ||
+        scatter->key_size > sizeof(uint16_t))
+        return false;
+    uint32_t *restrict slots = sums->slots;
+    const uint16_t *counts = scatter->counts, *keys = scatter->keys;
+    const size_t count = scatter->count;
+    if (scatter->key_size)
+        for (size_t i = 0; i < count; i++)
+            slots[table[keys[i]]] += counts[i];
+    else
+        for (size_t i = 0, first = scatter->first; i < count; i++)
+            slots[table[first + i]] += counts[i];
+    return true;
+}
+
 /* Moves the sums of these keys, in order, to the slots of `packed`, which has the same size.
  * Returns the bits of the largest. */
 uint32_t ktour_collect(const Sums *sums, const NarrowKey *keys, const Sums *packed);

@@ -12,10 +12,16 @@ typedef struct Run {
     const struct Run *next;
     uint32_t count, left;  /* states in this run, and from here to the end of the list */
     NarrowKey first;       /* keys go up by one from this, unless they are listed */
-    uint32_t bits : 28;    /* of the list's largest count */
+    uint32_t bits : 28;    /* of the list's largest count; a square adds fewer than 16 */
     uint32_t key_size : 4; /* 2, 4 or 8 if the keys are listed; else 0 */
     Word counts[];         /* of the size for `bits`, and then any keys */
 } Run;
+
+static inline Run run_of(uint32_t count, uint32_t left, NarrowKey first, uint32_t bits,
+                         uint32_t key_size)
+{
+    return (Run){NULL, count, left, first, bits & 0xfffffff, key_size & 0xf};
+}
 
 static inline uint32_t key_size_for(uint32_t pairs)
 {

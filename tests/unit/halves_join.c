@@ -85,7 +85,9 @@ TEST(joins_are_exact_for_all_pairs_and_sizes_of_counts)
         Budget budget = {.limit = 256 * MEBIBYTE};
         PagePool pool;
         JoinTables tables;
-        Joiner joiner = {.tables = &tables, .splicer = ktour_splicer_new(&budget, MEBIBYTE)};
+        Joiner joiner = {.tables = &tables,
+                         .control = &(Control){0},
+                         .splicer = ktour_splicer_new(&budget, MEBIBYTE)};
         ktour_page_pool_init(&pool, &budget, MOST_BITS);
         assert_true(ktour_join_tables_init(&tables, dense_pairs, joiner.splicer));
         mpz_t expected;
