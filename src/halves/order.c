@@ -12,7 +12,7 @@ static const double PLANNING_SHARE = 0.012, SECONDS_PER_MOVE = 10e-6;
 static const double HOT = 0.25, WARM = 0.08;
 /* What a check may cost, beside the usual count, for the sake of another separator. */
 static const double PRICE_OF_A_CHECK = 3;
-/* Annealing does not gain so much, so such a cost is past the patience for good. */
+/* Annealing that is under way does not gain so much. */
 static const double MOST_GAIN = 30;
 
 enum {
@@ -182,14 +182,23 @@ static void sort_by_cost(Trial **trials, uint32_t count)
     }
 }
 
-/* Rounds of annealing, after each of which the dearer half of the trials is dropped. The work
+/* After a few rounds, annealing no longer makes a hopeless order a good one. */
+static bool is_promising(const Trial *best, uint32_t moves, double patience)
+{
+    const Forecast forecast = ktour_forecast(&best->bisection, &(Degrees){0});
+    if (moves > FEW_MOVES && forecast.seconds > MOST_GAIN * patience)
+        return false;
+    return moves <= 8 * FEW_MOVES || (forecast.most_ends <= 2 * MAX_PAIRS + 3 &&
+                                      best->cost < MOST_GAIN * MOST_GAIN * (forecast.seconds + 1));
+}
+
+/* Rounds of annealing, after each of which the dearest third of the trials is dropped. The work
  * doubles from round to round, until it comes to its share of the best cost so far. */
 static void race(Search *search, Trial **trials, uint32_t count, double patience)
 {
     uint32_t spent = 0;
     sort_by_cost(trials, count);
-    for (uint32_t moves = FEW_MOVES; moves == FEW_MOVES || trials[0]->cost < MOST_GAIN * patience;
-         moves *= 2) {
+    for (uint32_t moves = FEW_MOVES; is_promising(trials[0], moves, patience); moves *= 2) {
         const double left =
             fmin(PLANNING_SHARE * trials[0]->cost / SECONDS_PER_MOVE / sqrt(search->processes),
                  MOST_MOVES) -

@@ -204,10 +204,6 @@ static ktour_status make_plan(HalvesPlan *plan, const PlanLimits *limits, Contro
         checked && !ktour_have_like_separators(&plan->bisection, &checked->bisection);
     plan->memory = (double)limits->memory;
     plan->whole = ktour_forecast(&plan->bisection, &(Degrees){0});
-    if (is_too_wide(&plan->whole))
-        return REFUSE(error, CAUSE_TOO_WIDE,
-                      "the board is too wide to sweep: a frontier may have %d path ends",
-                      2 * MAX_PAIRS);
     if (plan->whole.seconds > limits->patience)
         return REFUSE(error, CAUSE_TOO_SLOW,
                       "the sweep would take about %.3g core-seconds, over %.3g",
@@ -215,6 +211,10 @@ static ktour_status make_plan(HalvesPlan *plan, const PlanLimits *limits, Contro
     const HalvesUnit whole = ktour_halves_unit(plan, &(Degrees){0});
     if (fixed_bytes(plan) > plan->memory || whole.seconds > HIGHEST_PRICE * plan->whole.seconds)
         return refuse_for_memory(plan, error);
+    if (is_too_wide(&plan->whole))
+        return REFUSE(error, CAUSE_TOO_WIDE,
+                      "the board is too wide to sweep: a frontier may have %d path ends",
+                      2 * MAX_PAIRS);
     return ktour_halves_add_unit(plan, &whole, error);
 }
 
