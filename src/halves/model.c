@@ -27,11 +27,11 @@ static const double BALANCE_SPREAD = 1.3;
 static const double SECONDS_PER_STATE = 1.6e-9, SECONDS_PER_TERM = 3.2e-9,
                     SECONDS_PER_PATTERN = 100e-9, SECONDS_PER_SORTED = 80e-9,
                     SECONDS_PER_JOINED = 6e-9, SECONDS_PER_TABLE_PATTERN = 110e-9;
-static const double BYTES_PER_STATE = 6, BYTES_PER_TABLE_PATTERN = 20;
+static const double BYTES_PER_STATE = 8, BYTES_PER_TABLE_PATTERN = 20;
 /* Of the work at a vertex of the separator, degree 1 has this share; and its branch is so many
  * times as large as another. */
 static const double SHARE_OF_ONE = 0.6, SIZE_OF_ONE = 2.7;
-static const double SLICING_COST = 2.5;
+static const double SLICING_COST = 5;
 /* The chance that a rule's comparison is a tie. */
 static const double TIE[RULES] = {0.45, 0.3};
 
