@@ -72,10 +72,6 @@ static uint32_t check_rows(const Settings *settings, double seconds, uint32_t wi
     snprintf(line, sizeof line, "%s/tests/data/published-counts.tsv", getenv("KTOUR_SOURCE"));
     FILE *file = fopen(line, "r");
     assert_non_null(file);
-    char *names = NULL;
-    size_t names_size;
-    FILE *left_out = open_memstream(&names, &names_size);
-    assert_non_null(left_out);
     uint32_t rows = 0, checked = 0;
     while (fgets(line, sizeof line, file)) {
         if (line[0] < '0' || line[0] > '9')
@@ -95,18 +91,12 @@ static uint32_t check_rows(const Settings *settings, double seconds, uint32_t wi
         if (is_long)
             print_message("%-9s %5s %-22s %7.2f s\n", fits ? "agrees" : "LEFT OUT", row.board,
                           row.options, clock_seconds() - began);
-        if (is_long && !fits)
-            fprintf(left_out, "\n  %s %s", row.board, row.options);
         checked += fits;
         rows++;
         ktour_problem_free(&row.question.problem);
     }
     fclose(file);
     print_message("%u of %u rows are within %g s, and agree\n", checked, rows, seconds);
-    fclose(left_out);
-    if (names_size > 0)
-        print_message("Left out, as too long or too large for the memory:%s\n", names);
-    free(names);
     return checked;
 }
 
