@@ -12,4 +12,5 @@ libcli_a_SOURCES += \
 	src/cli/options.c src/cli/options.h \
 	src/cli/output.c src/cli/output.h \
 	src/cli/problem_options.c src/cli/problem_options.h \
+	src/cli/problem_report.c src/cli/problem_report.h \
 	src/cli/quantity.c src/cli/quantity.h

@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/problem_options.h"
+#include "cli/problem_report.h"
 #include "cli/report_json.h"
 #include "cli/report_text.h"
 

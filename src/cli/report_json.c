@@ -4,33 +4,7 @@
 
 #include "base/clock.h"
 #include "base/json.h"
-
-static json_t *square_json(const Board *board, Square square)
-{
-    if (square == NO_SQUARE)
-        return json_null();
-    return json_pack("[ii]", (int)row_of(board, square), (int)col_of(board, square));
-}
-
-static json_t *squares_json(const Board *board, const Square *squares, uint32_t count)
-{
-    json_t *array = json_array();
-    for (uint32_t i = 0; i < count; i++)
-        array = json_append(array, square_json(board, squares[i]));
-    return array;
-}
-
-json_t *problem_json(const Problem *problem)
-{
-    const Board *board = &problem->board;
-    return json_pack(
-        "{si si s[ii] so ss so so so}", "rows", (int)board->rows, "cols", (int)board->cols,
-        "leaper", (int)board->leaper.shorter, (int)board->leaper.longer, "holes",
-        squares_json(board, board->holes, board->hole_count), "kind",
-        ktour_kind_name(problem->kind), "start", square_json(board, problem_start(problem)), "end",
-        square_json(board, problem->end), "prefix",
-        squares_json(board, problem->prefix, problem->prefix_length));
-}
+#include "cli/problem_report.h"
 
 /* A string, since most readers of JSON would round a large number. */
 static json_t *count_json(mpz_srcptr count)

@@ -4,9 +4,6 @@
 
 #include "cli/report.h"
 
-/* NULL if memory runs out. */
-json_t *problem_json(const Problem *problem);
-
 /* On one line. Takes over the reference; NULL stands for a lack of memory. */
 ktour_status write_json(FILE *out, json_t *value, ktour_error *error);
 

@@ -1,6 +1,5 @@
 #include "cli/report_text.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,8 +7,8 @@
 #include "base/clock.h"
 #include "base/duration.h"
 #include "board/square_name.h"
+#include "cli/problem_report.h"
 #include "notation/spell.h"
-#include "notation/words.h"
 
 enum {
     LABEL_WIDTH = 30,
@@ -48,25 +47,6 @@ static ktour_status write_grouped(FILE *out, mpz_srcptr count, int width, ktour_
         fprintf(out, "%s%c", i > 0 && (length - i) % 3 == 0 ? "," : "", digits[i]);
     free(digits);
     return KTOUR_OK;
-}
-
-ktour_error problem_title(const Problem *problem)
-{
-    const Board *board = &problem->board;
-    ktour_error title;
-    ktour_explain(&title, "%s's tours on %" PRIu32 "x%" PRIu32,
-                  ktour_piece_text(board->leaper).message, board->rows, board->cols);
-    title.message[0] = (char)toupper((unsigned char)title.message[0]);
-    if (board->hole_count > 0)
-        ktour_explain(&title, "%s with %" PRIu32 " hole%s", title.message, board->hole_count,
-                      board->hole_count > 1 ? "s" : "");
-    for (uint32_t i = 0; i < problem->prefix_length && i < 4; i++)
-        ktour_explain(&title, "%s%s %s", title.message, i ? "" : " from",
-                      i < 3 ? ktour_square_name(board, problem->prefix[i]).text : "...");
-    if (problem->end != NO_SQUARE)
-        ktour_explain(&title, "%s to %s", title.message,
-                      ktour_square_name(board, problem->end).text);
-    return title;
 }
 
 ktour_error tours_text(TourKind kind, Convention convention)

@@ -4,9 +4,6 @@
 
 #include "cli/report.h"
 
-/* "Knight's tours on 6x6 with 2 holes, from a1". */
-ktour_error problem_title(const Problem *problem);
-
 /* "directed open tours". */
 ktour_error tours_text(TourKind kind, Convention convention);
 
