@@ -1,7 +1,9 @@
 #include <inttypes.h>
+#include <sys/stat.h>
 
 #include "board/square_name.h"
 #include "cli/commands.h"
+#include "cli/input.h"
 #include "cli/input_tours.h"
 #include "cli/message.h"
 #include "cli/output.h"
@@ -10,7 +12,8 @@
 #include "notation/words.h"
 
 enum {
-    MOST_LISTED = 10 /* of the invalid tours */
+    MOST_LISTED = 10,           /* of the invalid tours */
+    MOST_INVALID_PIPED = 100000 /* a pipe may never end, and its verdict is long since certain */
 };
 
 typedef struct {
@@ -23,12 +26,13 @@ typedef struct {
     uint64_t valid, closed, invalid, unfinished;
     JudgedTour first;
     bool boards_differ, notations_differ;
-    uint64_t last_line;
+    bool stops_early;
+    uint64_t last_line, hole_cells;
     struct {
         uint64_t number, line;
         ktour_error reason;
     } listed[MOST_LISTED];
-} Report;
+} FileVerdict;
 
 static bool is_closed(const JudgedTour *tour)
 {
@@ -41,32 +45,39 @@ static bool are_alike(const Board *a, const Board *b)
            a->leaper.shorter == b->leaper.shorter && a->leaper.longer == b->leaper.longer;
 }
 
-static void tally(Report *report, const JudgedTour *tour)
+static void tally(FileVerdict *verdict, const JudgedTour *tour)
 {
-    const Reading *reading = &tour->reading, *first = &report->first.reading;
+    const Reading *reading = &tour->reading, *first = &verdict->first.reading;
     if (!reading->flawed) {
-        report->valid++;
-        report->closed += is_closed(tour);
-    } else if (report->invalid++ < MOST_LISTED) {
-        report->listed[report->invalid - 1].number = tour->number;
-        report->listed[report->invalid - 1].line = reading->first_line;
-        report->listed[report->invalid - 1].reason = reading->flaw.reason;
+        verdict->valid++;
+        verdict->closed += is_closed(tour);
+    } else if (verdict->invalid++ < MOST_LISTED) {
+        verdict->listed[verdict->invalid - 1].number = tour->number;
+        verdict->listed[verdict->invalid - 1].line = reading->first_line;
+        verdict->listed[verdict->invalid - 1].reason = reading->flaw.reason;
     }
-    report->unfinished += reading->unfinished;
-    report->boards_differ |= !are_alike(&tour->problem.board, &report->first.problem.board);
-    report->notations_differ |=
+    verdict->unfinished += reading->unfinished;
+    verdict->boards_differ |= !are_alike(&tour->problem.board, &verdict->first.problem.board);
+    verdict->notations_differ |=
         reading->notation != first->notation || reading->first != first->first;
-    report->last_line = reading->last_line;
+    verdict->last_line = reading->last_line;
+    verdict->hole_cells += reading->hole_cells;
+    verdict->stops_early = reading->stops_early;
 }
 
-static ktour_status tally_all(TourInput *input, Report *report, ktour_error *error)
+static ktour_status tally_all(TourInput *input, FileVerdict *verdict, ktour_error *error)
 {
-    TRY(next_tour(input, &report->first, error));
-    tally(report, &report->first);
+    TRY(next_tour(input, &verdict->first, error));
+    tally(verdict, &verdict->first);
+    struct stat file;
+    const bool may_be_endless = fstat(fileno(input->stream), &file) != 0 || !S_ISREG(file.st_mode);
     JudgedTour tour = {0};
-    ktour_status status;
-    while ((status = next_tour(input, &tour, error)) == KTOUR_OK && tour.number)
-        tally(report, &tour);
+    ktour_status status = KTOUR_OK;
+    while (!verdict->stops_early && (status = next_tour(input, &tour, error)) == KTOUR_OK &&
+           tour.number) {
+        tally(verdict, &tour);
+        verdict->stops_early |= may_be_endless && verdict->invalid == MOST_INVALID_PIPED;
+    }
     free_tour(&tour);
     return status;
 }
@@ -103,97 +114,139 @@ static void write_one(FILE *out, const JudgedTour *tour)
             ktour_square_name(board, reading->path[reading->length - 1]).text);
 }
 
-static void write_valid_many(FILE *out, const Report *report)
+static void write_valid_many(FILE *out, const FileVerdict *verdict)
 {
-    const Board *board = &report->first.problem.board;
-    const uint64_t open = report->valid - report->closed;
-    fprintf(out, "%s ", grouped(report->valid).text);
-    if (!open || !report->closed)
+    const Board *board = &verdict->first.problem.board;
+    const uint64_t open = verdict->valid - verdict->closed;
+    fprintf(out, "%s ", grouped(verdict->valid).text);
+    if (!open || !verdict->closed)
         fputs(open ? "open " : "closed ", out);
-    if (report->boards_differ) {
+    if (verdict->boards_differ) {
         fputs("tours on several boards", out);
     } else {
         fprintf(out, "%s's tours on ", ktour_piece_text(board->leaper).message);
         write_board(out, board);
     }
-    if (open && report->closed)
-        fprintf(out, ", %s open and %s closed", grouped(open).text, grouped(report->closed).text);
+    if (open && verdict->closed)
+        fprintf(out, ", %s open and %s closed", grouped(open).text, grouped(verdict->closed).text);
     fputc('\n', out);
 }
 
-static void write_many(FILE *out, const Report *report)
+static void write_many(FILE *out, const FileVerdict *verdict)
 {
-    write_word(out, report->invalid == 0);
-    if (report->invalid == 0) {
-        write_valid_many(out, report);
+    write_word(out, verdict->invalid == 0);
+    if (verdict->invalid == 0) {
+        write_valid_many(out, verdict);
         return;
     }
-    fprintf(out, "%s of %s tours\n", grouped(report->invalid).text,
-            grouped(report->valid + report->invalid).text);
-    for (uint64_t i = 0; i < report->invalid && i < MOST_LISTED; i++)
-        fprintf(out, "tour %" PRIu64 ", line %" PRIu64 ": %s\n", report->listed[i].number,
-                report->listed[i].line, report->listed[i].reason.message);
-    if (report->invalid > MOST_LISTED)
-        fprintf(out, "and %s more\n", grouped(report->invalid - MOST_LISTED).text);
+    fprintf(out, "%s of %s tours\n", grouped(verdict->invalid).text,
+            grouped(verdict->valid + verdict->invalid).text);
+    for (uint64_t i = 0; i < verdict->invalid && i < MOST_LISTED; i++)
+        fprintf(out, "tour %" PRIu64 ", line %" PRIu64 ": %s\n", verdict->listed[i].number,
+                verdict->listed[i].line, verdict->listed[i].reason.message);
+    if (verdict->invalid > MOST_LISTED)
+        fprintf(out, "and %s more\n", grouped(verdict->invalid - MOST_LISTED).text);
 }
 
-static void write_reading(FILE *out, const Report *report, uint64_t skipped)
+static void write_reading(FILE *out, const FileVerdict *verdict, uint64_t skipped)
 {
-    const Reading *first = &report->first.reading;
+    const Reading *first = &verdict->first.reading;
     fprintf(out, "read as: %s%s; line%s %" PRIu64, ktour_reading_text(first).message,
-            report->notations_differ ? ", and other notations" : "",
-            report->last_line > first->first_line ? "s" : "", first->first_line);
-    if (report->last_line > first->first_line)
-        fprintf(out, " to %" PRIu64, report->last_line);
+            verdict->notations_differ ? ", and other notations" : "",
+            verdict->last_line > first->first_line ? "s" : "", first->first_line);
+    if (verdict->last_line > first->first_line)
+        fprintf(out, " to %" PRIu64, verdict->last_line);
     if (skipped)
         fprintf(out, "; %s line%s of other text passed over", grouped(skipped).text,
                 plural(skipped));
     fputc('\n', out);
 }
 
-static void write_report(FILE *out, const Report *report, uint64_t skipped)
+static void write_holes(FILE *out, uint64_t cells, const ReadOptions *options)
 {
-    const bool is_one = report->valid + report->invalid == 1;
-    if (is_one)
-        write_one(out, &report->first);
-    else
-        write_many(out, report);
-    write_reading(out, report, skipped);
-    ktour_error hint;
-    if (is_one && report->invalid &&
-        ktour_hint(&report->first.reading, &report->first.problem.board, &hint))
-        fprintf(out, "note: %s\n", hint.message);
-    if (report->invalid > 1 && report->unfinished == report->invalid && report->valid <= 1)
-        fprintf(out,
-                "note: if these are the stages of one tour, --tour %" PRIu64 " checks the last\n",
-                report->valid + report->invalid);
+    fprintf(out, "holes: %s cell%s taken for %s%s\n", grouped(cells).text, plural(cells),
+            cells == 1 ? "a hole" : "holes",
+            options->holes ? "" : "; with --holes none, such a cell is a square not yet visited");
 }
 
-static ktour_status check_into(const CheckArguments *arguments, TourInput *input, Report *report,
+static void write_verdict(FILE *out, const FileVerdict *verdict, const TourInput *input)
+{
+    const bool is_one = verdict->valid + verdict->invalid == 1;
+    if (is_one)
+        write_one(out, &verdict->first);
+    else
+        write_many(out, verdict);
+    write_reading(out, verdict, ktour_reader_skipped(input->reader));
+    if (verdict->hole_cells)
+        write_holes(out, verdict->hole_cells, &input->options);
+    if (verdict->stops_early)
+        fputs("note: reading stopped there, since nothing further could make it valid\n", out);
+    ktour_error hint;
+    if (is_one && verdict->invalid &&
+        ktour_hint(&verdict->first.reading, &verdict->first.problem.board, &hint))
+        fprintf(out, "note: %s\n", hint.message);
+    if (verdict->invalid > 1 && verdict->unfinished == verdict->invalid && verdict->valid <= 1)
+        fprintf(out,
+                "note: if these are the stages of one tour, --tour %" PRIu64 " checks the last\n",
+                verdict->valid + verdict->invalid);
+}
+
+/* `out` may be NULL. Returns KTOUR_NO without a message. */
+static ktour_status check_file(TourInput *input, const char *path, FILE *out, bool names_file,
                                ktour_error *error)
 {
-    if (is_same_file(input->path, arguments->output.text))
-        return FAIL(error, KTOUR_BAD_INPUT, "-o would replace the tour with its verdict");
+    FileVerdict verdict = {0};
+    TRY(open_tours(input, path, error));
+    const ktour_status status = tally_all(input, &verdict, error);
+    if (status == KTOUR_OK && out) {
+        if (names_file) {
+            ktour_explain(error, "%s", input_name(path)); /* makes it safe to print */
+            fprintf(out, "%s:\n", error->message);
+        }
+        write_verdict(out, &verdict, input);
+    }
+    free_tour(&verdict.first);
+    TRY(status);
+    error->message[0] = '\0';
+    return verdict.invalid ? KTOUR_NO : KTOUR_OK;
+}
+
+/* One of several files that is refused does not keep the others from their verdicts. */
+static ktour_status check_files(const CheckArguments *arguments, TourInput *input, Operands files,
+                                ktour_error *error)
+{
+    const uint32_t count = files.count ? files.count : 1;
+    for (uint32_t i = 0; i < count; i++)
+        if (is_same_file(files.count ? files.words[i] : "-", arguments->output.text))
+            return FAIL(error, KTOUR_BAD_INPUT, "-o would replace the tour with its verdict");
     Output output;
     TRY(open_output(&output, arguments->output.text, error));
-    const ktour_status status = tally_all(input, report, error);
-    if (status == KTOUR_OK && !arguments->quiet.given)
-        write_report(output.stream, report, ktour_reader_skipped(input->reader));
-    TRY(finish_output(&output, status, error));
-    error->message[0] = '\0';
-    return report->invalid ? KTOUR_NO : KTOUR_OK;
+    FILE *const out = arguments->quiet.given ? NULL : output.stream;
+    ktour_status highest = KTOUR_OK;
+    bool has_verdict = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const ktour_status status =
+            check_file(input, files.count ? files.words[i] : "-", out, count > 1, error);
+        highest = status > highest ? status : highest;
+        has_verdict |= status <= KTOUR_NO;
+        if (status > KTOUR_NO && count > 1) {
+            fflush(output.stream);
+            say("%s", error->message);
+            error->message[0] = '\0';
+        }
+    }
+    TRY(finish_output(&output, has_verdict ? KTOUR_OK : highest, error));
+    return highest;
 }
 
 static ktour_status run_check(const void *untyped, Operands operands, ktour_error *error)
 {
     const CheckArguments *arguments = untyped;
     TourInput input;
-    Report report = {0};
-    ktour_status status = open_tours(&input, &arguments->input, operands, error);
+    ktour_status status = begin_input(&input, &arguments->input, operands, error);
     if (status == KTOUR_OK)
-        status = check_into(arguments, &input, &report, error);
-    free_tour(&report.first);
-    close_tours(&input);
+        status = check_files(arguments, &input, operands, error);
+    end_input(&input);
     return status;
 }
 
@@ -214,19 +267,21 @@ static const OptionGroup groups[] = {
 static const Example examples[] = {
     {"check tour.txt", "is it a tour? If not, the first bad step"},
     {"check tour.csv --size 8x8 --closed --start a1", "is it the tour that was asked for?"},
+    {"check answers/*.txt --holes none", "many files, in which a blank or - is no hole"},
     {"check line.txt --from grid --size 4x5", "a grid whose rows stand end to end"},
     {0},
 };
 
 const Command check_command = {
     .name = "check",
-    .operands = "FILE",
+    .operands = "FILE...",
     .summary = "is this a tour? If not, where does it go wrong?",
-    .description =
-        "Checks every tour in FILE, or in standard input for - or a pipe. It reads grids of step "
-        "numbers, moves such as a1 b3 c5, ROW,COL pairs and JSON, with any titles, "
-        "borders and labels, and says how it read them. The exit status is 0 if all are "
-        "valid, 1 if one is not, and 2 if the file cannot be understood.",
+    .description = "Checks every tour in each FILE, or in standard input for - or a pipe. It reads "
+                   "grids of step "
+                   "numbers, moves such as a1 b3 c5, ROW,COL pairs and JSON, with any titles, "
+                   "borders and labels, and says how it read them. The exit status is 0 if all are "
+                   "valid, 1 if one is not, and 2 if a file cannot be understood. Several files "
+                   "get a verdict each, under their names.",
     .groups = groups,
     .examples = examples,
     .arguments_size = sizeof(CheckArguments),

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/input.h"
+#include "notation/characters.h"
 #include "notation/judge.h"
 #include "notation/words.h"
 
@@ -23,12 +24,15 @@ const Option input_options[] = {
     {0},
 };
 
-static ktour_status read_stated_board(TourInput *input, Leaper leaper, ktour_error *error)
+static ktour_status read_stated_board(TourInput *input, Operands files, ktour_error *error)
 {
     const InputArguments *arguments = input->arguments;
     const Argument *drawing = &arguments->conditions.board;
+    bool reads_stdin = files.count == 0;
+    for (uint32_t i = 0; i < files.count; i++)
+        reads_stdin |= strcmp(files.words[i], "-") == 0;
     TRY(refuse_both(&arguments->size, drawing, error));
-    if (drawing->given && strcmp(drawing->text, "-") == 0 && strcmp(input->path, "-") == 0)
+    if (drawing->given && strcmp(drawing->text, "-") == 0 && reads_stdin)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "the tour and --board cannot both come from standard input");
     if (drawing->given)
@@ -37,35 +41,57 @@ static ktour_status read_stated_board(TourInput *input, Leaper leaper, ktour_err
         return KTOUR_OK;
     uint64_t rows, cols;
     TRY(ktour_parse_size(arguments->size.text, &rows, &cols, error));
-    return ktour_board_init(&input->stated, rows, cols, leaper, error);
+    return ktour_board_init(&input->stated, rows, cols, input->options.leaper, error);
 }
 
-ktour_status open_tours(TourInput *input, const InputArguments *arguments, Operands operands,
-                        ktour_error *error)
+ktour_status begin_input(TourInput *input, const InputArguments *arguments, Operands files,
+                         ktour_error *error)
 {
+    const ProblemArguments *conditions = &arguments->conditions;
+    ReadOptions *options = &input->options;
     *input = (TourInput){.arguments = arguments};
-    if (operands.count == 0 && isatty(STDIN_FILENO))
+    if (files.count == 0 && isatty(STDIN_FILENO))
         return FAIL(error, KTOUR_BAD_INPUT,
                     "the file is missing: name one, or - for standard input");
-    if (operands.count > 1)
-        return FAIL(error, KTOUR_BAD_INPUT,
-                    "one file is expected, but '%.40s' follows '%.40s'; a board goes after --size",
-                    operands.words[1], operands.words[0]);
-    input->path = operands.count ? operands.words[0] : "-";
-    ReadOptions options = {.from = (Notation)number_or(&arguments->from, NOTATION_ANY)};
-    TRY(read_hole_signs(&arguments->conditions, &options.holes, error));
-    TRY(read_leaper(&arguments->conditions, &options.leaper, error));
-    TRY(read_stated_board(input, options.leaper, error));
-    options.rows = input->stated.rows;
-    options.cols = input->stated.cols;
-    TRY(open_input(input->path, &input->stream, error));
-    return ktour_reader_new(input->stream, &options, &input->reader, error);
+    for (uint32_t i = 1; i < files.count; i++) {
+        uint64_t rows, cols;
+        if (access(files.words[i], F_OK) != 0 &&
+            ktour_parse_size(files.words[i], &rows, &cols, error) == KTOUR_OK)
+            return FAIL(error, KTOUR_BAD_INPUT,
+                        "there is no file '%.40s'; a board goes after --size", files.words[i]);
+    }
+    TRY(read_hole_signs(conditions, &options->holes, error));
+    TRY(read_leaper(conditions, &options->leaper, error));
+    TRY(read_stated_board(input, files, error));
+    options->from = (Notation)number_or(&arguments->from, NOTATION_ANY);
+    options->rows = input->stated.rows;
+    options->cols = input->stated.cols;
+    options->no_holes = names_no_holes(options->holes);
+    options->holes = options->no_holes ? NULL : options->holes;
+    options->holes_are_stated = conditions->remove.given || conditions->board.given;
+    return KTOUR_OK;
 }
 
-void close_tours(TourInput *input)
+static void close_tours(TourInput *input)
 {
     ktour_reader_free(input->reader);
     close_input(input->stream);
+    input->reader = NULL;
+    input->stream = NULL;
+}
+
+ktour_status open_tours(TourInput *input, const char *path, ktour_error *error)
+{
+    close_tours(input);
+    input->path = path;
+    input->number = input->puzzle_line = 0;
+    TRY(open_input(path, &input->stream, error));
+    return ktour_reader_new(input->stream, &input->options, &input->reader, error);
+}
+
+void end_input(TourInput *input)
+{
+    close_tours(input);
     ktour_board_free(&input->stated);
 }
 
@@ -98,9 +124,27 @@ static ktour_status judge(const TourInput *input, JudgedTour *tour, ktour_error 
     if (status == KTOUR_BAD_INPUT && tour->reading.size_is_inferred &&
         cause_of(error) == CAUSE_OFF_BOARD)
         ktour_explain(error, "%s; --size gives a larger one", error->message);
-    if (status == KTOUR_OK)
-        status = ktour_judge(&tour->reading, &tour->problem, error);
-    return status == KTOUR_NO ? KTOUR_OK : status;
+    if (status != KTOUR_OK)
+        return status == KTOUR_NO ? KTOUR_OK : status;
+    if (input->options.holes_are_stated)
+        tour->reading.hole_cells = 0;
+    status = ktour_judge(&tour->reading, &tour->problem, error);
+    return about_input(input->path, status == KTOUR_NO ? KTOUR_OK : status, error);
+}
+
+/* A nearly empty grid is an early stage if an unfinished tour follows it. Before a whole one, it
+ * may be a failure or the puzzle that was set. */
+static ktour_status refuse_puzzle(TourInput *input, const Reading *reading, ktour_error *error)
+{
+    const uint64_t line = input->puzzle_line;
+    input->puzzle_line = reading->is_puzzle && reading->flawed ? reading->first_line : 0;
+    if (!line || reading->flawed)
+        return KTOUR_OK;
+    return FAIL(error, KTOUR_BAD_INPUT,
+                "%.150s: line %" PRIu64
+                ": this grid could be a failed tour, or the puzzle that the "
+                "next one solves; --tour %" PRIu64 " checks that one alone",
+                input_name(input->path), line, input->number);
 }
 
 ktour_status next_tour(TourInput *input, JudgedTour *tour, ktour_error *error)
@@ -122,7 +166,8 @@ ktour_status next_tour(TourInput *input, JudgedTour *tour, ktour_error *error)
     if (!found)
         return KTOUR_OK;
     tour->number = input->number;
-    return judge(input, tour, error);
+    TRY(judge(input, tour, error));
+    return refuse_puzzle(input, &tour->reading, error);
 }
 
 void free_tour(JudgedTour *tour)

@@ -15,11 +15,14 @@ extern const Option input_options[];
 
 typedef struct {
     const InputArguments *arguments;
-    const char *path;
+    ReadOptions options;
+    Board stated; /* by --size or --board; without rows if by neither */
+
+    const char *path; /* of the file that is open */
     FILE *stream;
-    Reader *reader;
-    Board stated;    /* by --size or --board; without rows if by neither */
-    uint64_t number; /* of the tours read */
+    TourReader *reader;
+    uint64_t number;      /* of the tours read */
+    uint64_t puzzle_line; /* where the last of those starts, if it looks like a puzzle */
 } TourInput;
 
 typedef struct {
@@ -28,11 +31,14 @@ typedef struct {
     uint64_t number; /* in the file, from 1; 0 if there was no further tour */
 } JudgedTour;
 
-/* Opens the one operand, FILE, or else standard input unless that is a terminal. Close it whatever
- * this returns. */
-ktour_status open_tours(TourInput *input, const InputArguments *arguments, Operands operands,
-                        ktour_error *error);
-void close_tours(TourInput *input);
+/* Reads the options. No files at all stand for standard input, unless that is a terminal. End the
+ * input whatever this returns. */
+ktour_status begin_input(TourInput *input, const InputArguments *arguments, Operands files,
+                         ktour_error *error);
+void end_input(TourInput *input);
+
+/* Closes the file before, if any. */
+ktour_status open_tours(TourInput *input, const char *path, ktour_error *error);
 
 /* Frees what `tour` held, so start with it zeroed; and free it at last, whatever this returns. */
 ktour_status next_tour(TourInput *input, JudgedTour *tour, ktour_error *error);

@@ -77,13 +77,19 @@ static ktour_status run_show(const void *untyped, Operands operands, ktour_error
 {
     const ShowArguments *arguments = untyped;
     TRY(refuse_foreign_format(&arguments->style, &arguments->output, error));
+    if (operands.count > 1)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "one file is expected, but '%.40s' follows '%.40s'; a board goes after --size",
+                    operands.words[1], operands.words[0]);
     Showing showing = {.may_renumber = !arguments->style.first.given};
-    ktour_status status = open_tours(&showing.input, &arguments->input, operands, error);
+    ktour_status status = begin_input(&showing.input, &arguments->input, operands, error);
+    if (status == KTOUR_OK)
+        status = open_tours(&showing.input, operands.count ? operands.words[0] : "-", error);
     if (status == KTOUR_OK)
         status = show_into(arguments, &showing, error);
     free_tour(&showing.tour);
     free_tour(&showing.next);
-    close_tours(&showing.input);
+    end_input(&showing.input);
     return status;
 }
 

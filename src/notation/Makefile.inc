@@ -1,23 +1,23 @@
 libcore_la_SOURCES += \
 	src/notation/batch.c src/notation/batch.h \
+	src/notation/blocks.c src/notation/blocks.h \
+	src/notation/cells.c src/notation/cells.h \
 	src/notation/characters.c src/notation/characters.h \
 	src/notation/drawing.c src/notation/drawing.h \
 	src/notation/hint.c src/notation/hint.h \
 	src/notation/json.c src/notation/json.h \
 	src/notation/judge.c src/notation/judge.h \
-	src/notation/layout.c src/notation/layout.h \
 	src/notation/lines.c src/notation/lines.h \
-	src/notation/meaning.c src/notation/meaning.h \
-	src/notation/narration.c src/notation/narration.h \
 	src/notation/read.c src/notation/read.h \
-	src/notation/read_grid.c \
-	src/notation/read_list.c \
-	src/notation/record.c src/notation/record.h \
+	src/notation/read_grid.c src/notation/read_grid.h \
+	src/notation/read_list.c src/notation/read_list.h \
+	src/notation/reading.h \
+	src/notation/rectangle.c src/notation/rectangle.h \
 	src/notation/repeats.c src/notation/repeats.h \
+	src/notation/rows.c src/notation/rows.h \
 	src/notation/sink.c src/notation/sink.h \
 	src/notation/spell.h \
 	src/notation/svg.c src/notation/svg.h \
-	src/notation/table.c src/notation/table.h \
 	src/notation/tokens.c src/notation/tokens.h \
 	src/notation/visited.h \
 	src/notation/words.c src/notation/words.h \

@@ -4,19 +4,12 @@
 
 #include "base/error.h"
 
-/* Windows-1252 is Latin-1 but for these, and some that mean nothing in a tour. */
-static uint32_t from_windows(uint8_t byte)
-{
-    static const uint16_t codes[] = {0x2018, 0x2019, 0x201c, 0x201d, 0x2022, 0x2013, 0x2014};
-    return byte >= 0x91 && byte <= 0x97 ? codes[byte - 0x91] : byte;
-}
-
 uint32_t ktour_next_character(const char **text)
 {
     const size_t length = ktour_printable_length(*text);
     const uint8_t lead = (uint8_t) * (*text)++;
     if (length < 2)
-        return from_windows(lead);
+        return lead;
     uint32_t code = lead & (0x7fU >> length);
     for (size_t i = 1; i < length; i++)
         code = code << 6 | ((uint8_t) * (*text)++ & 0x3fU);
@@ -31,7 +24,7 @@ bool ktour_has_character(const char *text, uint32_t character)
     return false;
 }
 
-/* The first range that holds a character decides. */
+/* The first range that holds a character decides. 0x91 to 0x97 are those of Windows-1252. */
 static const struct {
     uint32_t first, last;
     char plain;
@@ -50,6 +43,8 @@ static const struct {
     {0x2580, 0x25a0, '#'},       {0x2b1b, 0x2b1b, '#'},       {0x2654, 0x265f, ' '},
     {0x1f40e, 0x1f40e, ' '},     {0x1f434, 0x1f434, ' '},     {0x0430, 0x0430, 'a'},
     {0x0441, 0x0441, 'c'},       {0x0435, 0x0435, 'e'},       {0x041a, 0x041a, 'K'},
+    {0x0091, 0x0092, '\''},      {0x0093, 0x0094, '"'},       {0x0095, 0x0095, '.'},
+    {0x0096, 0x0097, '-'},
 };
 
 char ktour_plain_character(uint32_t character)

@@ -7,23 +7,7 @@
 #include "notation/characters.h"
 #include "notation/lines.h"
 
-typedef struct {
-    Lines lines;
-    const char *holes;
-    bool *is_hole; /* for each cell so far */
-    size_t count, capacity;
-    size_t rows, cols;
-    size_t row_start;   /* the cell that began this row */
-    size_t indent;      /* of the second row; the first may lose its own in being pasted */
-    size_t depth;       /* of square and curly brackets */
-    uint32_t square;    /* the sign for a square, once met */
-    uint32_t hole;      /* the sign for a hole, once met, where none is named */
-    uint64_t text_line; /* of the last words that were passed over since a row, or 0 */
-    size_t text_signs;  /* in that line, standing apart from its words */
-} Drawing;
-
 typedef enum {
-    GLYPH_NOTHING,
     GLYPH_SPACE, /* also delimiters, quotes and brackets */
     GLYPH_SIGN,
     GLYPH_OTHER
@@ -31,137 +15,132 @@ typedef enum {
 
 typedef struct {
     GlyphKind kind;
-    uint32_t code;
+    uint32_t code; /* of the small letter, for a capital */
     char plain;
-    const char *text;
+    bool is_named; /* as a hole */
+    const char *text, *end;
+    size_t column;
 } Glyph;
 
-static bool is_named_hole(const Drawing *drawing, uint32_t code)
-{
-    return ktour_has_character(drawing->holes, code) ||
-           (code < 0x80 && is_letter((char)code) &&
-            ktour_has_character(drawing->holes, code ^ 0x20));
-}
-
-static bool is_symbol(uint32_t code)
-{
-    return (code >= 0x2580 && code < 0x2e00) || code >= 0x1f000;
-}
-
-/* As in 1.0 and 1.00e+00. */
-static void skip_zero_fraction(const char **at)
-{
-    if (strncmp(*at, ".0", 2) == 0)
-        *at += 1 + strspn(*at + 1, "0");
-    if (strncasecmp(*at, "e+00", 4) == 0)
-        *at += 4;
-}
-
-static Glyph next_glyph(const Drawing *drawing, const char **at)
-{
-    Glyph glyph = {.text = *at};
-    if (ktour_skip_escape(at))
-        return glyph;
-    glyph.code = ktour_next_character(at);
-    glyph.plain = ktour_plain_character(glyph.code);
-    if (glyph.plain == INVISIBLE)
-        return glyph;
-    if (is_digit(glyph.plain))
-        glyph.code = (uint32_t)glyph.plain;
-    if (is_digit(glyph.plain) && !drawing->holes)
-        skip_zero_fraction(at);
-    if (strchr(" \t,;|\"'[](){}", glyph.plain) && !is_symbol(glyph.code))
-        glyph.kind = GLYPH_SPACE;
-    else if (strchr(".#01xXoO*@-_+", glyph.plain) || is_symbol(glyph.code) ||
-             is_named_hole(drawing, glyph.code))
-        glyph.kind = GLYPH_SIGN;
-    else
-        glyph.kind = GLYPH_OTHER;
-    return glyph;
-}
-
+/* What a line is made of. */
 typedef struct {
     size_t signs, others, digits, rules;
-    size_t apart; /* signs with no part of a word beside them */
-    bool has_corner, has_words;
-} Census;
+    size_t apart, ornaments; /* signs with no part of a word beside them; the # and * of those */
+    bool has_corner, has_words, has_inner_digit;
+} GlyphCounts;
 
-/* Whether the two show a line to be a border, not a row drawn with dashes. */
-static bool is_corner(const Glyph *previous, const Glyph *glyph)
-{
-    return glyph->plain == '=' || glyph->plain == ':' ||
-           (glyph->plain == '+' && (previous->plain == '-' || glyph->code != '+')) ||
-           (glyph->plain == '-' && previous->plain == '|');
-}
+typedef struct {
+    Lines lines;
+    const char *holes;
+    bool *is_hole; /* for each cell so far */
+    size_t count, capacity, rows, cols;
+    size_t row_start;   /* the cell that began this row */
+    size_t gap;         /* between this row's first two signs */
+    size_t indent;      /* of the second row; the first may lose its own in being pasted */
+    size_t depth;       /* of square and curly brackets */
+    uint32_t square;    /* the sign for a square, once met */
+    uint64_t text_line; /* of the last words that were passed over since a row, or 0 */
+    GlyphCounts text;
+} Drawing;
 
-static Census census_of(const Drawing *drawing)
+/* Moves on from `*glyph`, which starts with only `end` set. False at the end of the line. */
+static bool next_glyph(const Drawing *drawing, Glyph *glyph)
 {
-    Census census = {0};
-    Glyph previous = {GLYPH_SPACE, ' ', ' ', " "};
-    bool was_apart = false;
-    for (const char *at = drawing->lines.text; *at;) {
-        const Glyph glyph = next_glyph(drawing, &at);
-        if (glyph.kind == GLYPH_NOTHING)
+    do {
+        while (ktour_skip_escape(&glyph->end))
             continue;
-        const bool is_rule = strchr("-+=:_", glyph.plain);
-        census.signs += glyph.kind == GLYPH_SIGN;
-        census.others += glyph.kind == GLYPH_OTHER;
-        census.digits += is_digit(glyph.plain);
-        census.rules += is_rule;
-        census.apart -= was_apart && glyph.kind == GLYPH_OTHER;
-        was_apart = glyph.kind == GLYPH_SIGN && previous.kind != GLYPH_OTHER && !is_rule;
-        census.apart += was_apart;
-        census.has_corner |= is_corner(&previous, &glyph);
-        census.has_words |= glyph.kind == GLYPH_OTHER && previous.kind == GLYPH_OTHER &&
-                            is_letter(glyph.plain) && is_letter(previous.plain);
-        previous = glyph;
+        if (!*(glyph->text = glyph->end))
+            return false;
+        glyph->code = ktour_next_character(&glyph->end);
+        glyph->plain = ktour_plain_character(glyph->code);
+    } while (glyph->plain == INVISIBLE);
+    const char plain = glyph->plain;
+    const bool has_case = glyph->code < 0x80 && is_letter(plain);
+    const uint32_t code = is_digit(plain) ? (uint32_t)plain : glyph->code | (has_case ? 0x20 : 0);
+    const bool is_symbol = (code >= 0x2580 && code < 0x2e00) || code >= 0x1f000;
+    if (is_digit(plain) && !drawing->holes) { /* as in 1.0 and 1.00e+00 */
+        glyph->end += strncmp(glyph->end, ".0", 2) == 0 ? 1 + strspn(glyph->end + 1, "0") : 0;
+        glyph->end += strncasecmp(glyph->end, "e+00", 4) == 0 ? 4 : 0;
     }
-    return census;
+    glyph->code = code;
+    glyph->column++;
+    glyph->is_named = ktour_has_character(drawing->holes, code) ||
+                      (has_case && ktour_has_character(drawing->holes, code ^ 0x20));
+    if (strchr(" \t,;|\"'[](){}", plain) && !is_symbol)
+        glyph->kind = GLYPH_SPACE;
+    else
+        glyph->kind = strchr(".#01xXoO*@-_+", plain) || is_symbol || glyph->is_named ? GLYPH_SIGN
+                                                                                     : GLYPH_OTHER;
+    return true;
 }
 
-static ktour_status refuse_glyph(const Drawing *drawing, const Glyph *glyph, size_t column,
-                                 const char *complaint, ktour_error *error)
+/* Cuts off "// ..." or " # words" after a row. */
+static void drop_comment(char *line)
 {
-    const char *end = glyph->text;
-    ktour_next_character(&end);
-    return BAD_PLACE(error, drawing->lines.number, column, "'%.*s' %s", (int)(end - glyph->text),
-                     glyph->text, complaint);
+    for (char *at = line + strspn(line, " \t#/"); *at; at++) {
+        const char *const word = at + 1 + strspn(at + 1, " ");
+        if (strncmp(at, "//", 2) == 0 ||
+            (*at == '#' && strchr(" \t", at[-1]) && count_letters(word) > strspn(word, "xXoO"))) {
+            *at = '\0';
+            return;
+        }
+    }
+}
+
+static GlyphCounts count_glyphs(const Drawing *drawing)
+{
+    GlyphCounts counts = {0};
+    Glyph previous = {.kind = GLYPH_SPACE, .plain = ' '};
+    bool was_apart = false, digit_follows_mark = false;
+    for (Glyph glyph = {.end = drawing->lines.text}; next_glyph(drawing, &glyph);
+         previous = glyph) {
+        const char plain = glyph.plain;
+        const bool is_rule = strchr("-+=:_", plain), is_word = glyph.kind == GLYPH_OTHER;
+        digit_follows_mark |= is_digit(plain) && counts.signs + counts.others > counts.digits;
+        counts.has_inner_digit |=
+            digit_follows_mark && glyph.kind == GLYPH_SIGN && !is_digit(plain);
+        counts.signs += glyph.kind == GLYPH_SIGN;
+        counts.others += is_word;
+        counts.digits += is_digit(plain);
+        counts.rules += is_rule;
+        counts.apart -= was_apart && is_word;
+        was_apart = glyph.kind == GLYPH_SIGN && previous.kind != GLYPH_OTHER &&
+                    (!is_rule || glyph.is_named);
+        counts.apart += was_apart;
+        counts.ornaments += was_apart && (plain == '#' || plain == '*');
+        /* These show a line to be a border, not a row drawn with dashes. */
+        counts.has_corner |= plain == '=' || plain == ':' ||
+                             (plain == '-' && previous.plain == '|') ||
+                             (plain == '+' && (previous.plain == '-' || glyph.code != '+'));
+        counts.has_words |= is_word && previous.kind == GLYPH_OTHER && is_letter(plain) &&
+                            is_letter(previous.plain);
+    }
+    return counts;
+}
+
+static ktour_status refuse_glyph(const Drawing *drawing, const Glyph *glyph, const char *complaint,
+                                 ktour_error *error)
+{
+    return BAD_PLACE(error, drawing->lines.number, glyph->column, "'%.*s' %s",
+                     (int)(glyph->end - glyph->text), glyph->text, complaint);
 }
 
 /* Drawings differ on what x, . and # mean, so only the two usual pairs go without saying. */
-static const char *take_usual_sign(Drawing *drawing, uint32_t code, bool *is_hole)
-{
-    if (!drawing->square && (code == '.' || code == '#' || code == '1' || code == '0')) {
-        drawing->square = is_digit((char)code) ? '1' : '.';
-        drawing->hole = is_digit((char)code) ? '0' : '#';
-    }
-    *is_hole = code == drawing->hole;
-    if (*is_hole || code == drawing->square)
-        return NULL;
-    return "could be a square or a hole: draw with . and #, or with 1 and 0, or name the signs for "
-           "holes with --holes";
-}
-
-/* Returns a complaint, or NULL. */
-static const char *take_sign(Drawing *drawing, const Glyph *glyph, bool *is_hole)
+static ktour_status add_cell(Drawing *drawing, const Glyph *glyph, ktour_error *error)
 {
     if (glyph->kind == GLYPH_OTHER)
-        return "is neither a square nor a hole";
-    if (!drawing->holes)
-        return take_usual_sign(drawing, glyph->code, is_hole);
-    const uint32_t code =
-        glyph->code < 0x80 && is_letter(glyph->plain) ? glyph->code | 0x20 : glyph->code;
-    *is_hole = is_named_hole(drawing, code);
-    if (!*is_hole && !drawing->square)
-        drawing->square = code;
-    if (*is_hole || code == drawing->square)
-        return NULL;
-    return "is a second sign for a square; if it is a hole, add it to --holes";
-}
-
-static ktour_status add_cell(Drawing *drawing, const Glyph *glyph, size_t column,
-                             ktour_error *error)
-{
+        return refuse_glyph(drawing, glyph, "is neither a square nor a hole", error);
+    if (!drawing->square && !glyph->is_named)
+        drawing->square = drawing->holes ? glyph->code : is_digit(glyph->plain) ? '1' : '.';
+    const bool is_hole =
+        drawing->holes ? glyph->is_named : glyph->code == (drawing->square == '1' ? '0' : '#');
+    if (!is_hole && glyph->code != drawing->square)
+        return refuse_glyph(
+            drawing, glyph,
+            drawing->holes ? "is a second sign for a square; if it is a hole, add it to --holes"
+                           : "could be a square or a hole: draw with . and #, or with 1 and 0, or "
+                             "name the signs for holes with --holes",
+            error);
     if (drawing->count == MAX_READ_AREA)
         return refuse_area(drawing->lines.number, error);
     bool *cells =
@@ -169,80 +148,75 @@ static ktour_status add_cell(Drawing *drawing, const Glyph *glyph, size_t column
     if (!cells)
         return OUT_OF_MEMORY(error);
     drawing->is_hole = cells;
-    const char *complaint = take_sign(drawing, glyph, &cells[drawing->count++]);
-    return complaint ? refuse_glyph(drawing, glyph, column, complaint, error) : KTOUR_OK;
+    cells[drawing->count++] = is_hole;
+    return KTOUR_OK;
 }
 
 static ktour_status end_row(Drawing *drawing, ktour_error *error)
 {
     const size_t cols = drawing->count - drawing->row_start;
     drawing->row_start = drawing->count;
-    if (cols == 0)
-        return KTOUR_OK;
-    if (drawing->rows++ > 0 && cols != drawing->cols)
+    if (cols > 0 && drawing->rows++ > 0 && cols != drawing->cols)
         return BAD_LINE(error, drawing->lines.number,
                         "this row has %zu signs, but the first has %zu; draw the holes too", cols,
                         drawing->cols);
-    drawing->cols = cols;
+    drawing->cols = cols ? cols : drawing->cols;
     return KTOUR_OK;
 }
 
-/* Rows of one length may still be shifted by blanks that were meant as holes. */
-static ktour_status check_indent(Drawing *drawing, size_t indent, ktour_error *error)
+/* The sign just added may follow a hole that was left blank, if it is out of line with the others.
+ * `gap` counts the characters since the last sign, or since the start of the line. */
+static ktour_status check_place(Drawing *drawing, const Glyph *glyph, size_t gap, size_t commas,
+                                ktour_error *error)
 {
-    if (drawing->rows > 1 && indent != drawing->indent)
-        return BAD_PLACE(error, drawing->lines.number, indent, "%s",
-                         "this row starts out of line with the one above; draw the holes too");
-    drawing->indent = indent;
-    return KTOUR_OK;
+    const bool *const last = drawing->is_hole + drawing->count - 1;
+    const char *complaint = NULL;
+    if (drawing->count - 1 == drawing->row_start) {
+        const bool is_indent = gap + 1 == glyph->column;
+        if (is_indent && drawing->rows > 1 && gap != drawing->indent)
+            complaint = "starts its row out of line with the one above; draw the holes too";
+        drawing->indent = is_indent ? gap : drawing->indent;
+        drawing->gap = SIZE_MAX;
+    } else if (commas > 1) {
+        complaint = "follows an empty cell; draw the holes too";
+    } else if (!commas && drawing->depth < 2 && !(last[0] && last[-1])) {
+        const size_t usual = drawing->gap = drawing->gap == SIZE_MAX ? gap : drawing->gap;
+        if (!gap != !usual || gap > usual + 1 || usual > gap + 1)
+            complaint = "is out of step with the signs before it; draw the holes too, or space the "
+                        "row evenly";
+    }
+    return complaint ? refuse_glyph(drawing, glyph, complaint, error) : KTOUR_OK;
 }
 
 static void count_bracket(Drawing *drawing, char plain)
 {
-    if (plain == '[' || plain == '{')
-        drawing->depth++;
-    else if (plain == ']' || plain == '}')
-        drawing->depth -= drawing->depth > 0;
+    drawing->depth += plain == '[' || plain == '{';
+    drawing->depth -= (plain == ']' || plain == '}') && drawing->depth > 0;
 }
 
-/* Programs part rows as [1,0],[1,1] or [1 0; 1 1] or ".#","..". `quoted` counts the signs since
- * an opening quote. */
-static bool ends_row(const Drawing *drawing, const Glyph *glyph, size_t quoted)
+/* Programs part rows as [1,0],[1,1] or [1 0; 1 1] or ".#","..". With `has_ranks`, digits are those.
+ */
+static ktour_status read_rows(Drawing *drawing, bool has_ranks, ktour_error *error)
 {
-    return glyph->kind == GLYPH_SPACE &&
-           (strchr("])}", glyph->plain) || (glyph->plain == ';' && drawing->depth == 1) ||
-            (is_quote(glyph->plain) && quoted > 1));
-}
-
-/* With `has_labels`, digits are ranks. */
-static ktour_status read_rows(Drawing *drawing, bool has_labels, ktour_error *error)
-{
-    size_t column = 0, commas = 0, quoted = 0;
+    size_t gap = 0, commas = 0, quoted = 0; /* signs since an opening quote */
     bool is_quoted = false;
-    bool is_bare = !has_labels; /* only blanks and delimiters have come so far */
-    for (const char *at = drawing->lines.text; *at;) {
-        const Glyph glyph = next_glyph(drawing, &at);
-        if (glyph.kind == GLYPH_NOTHING)
-            continue;
-        column++;
-        commas += glyph.plain == ',' || glyph.plain == ';';
-        if (ends_row(drawing, &glyph, quoted)) {
-            TRY(end_row(drawing, error));
-        } else if (glyph.kind != GLYPH_SPACE && !(has_labels && is_digit(glyph.plain))) {
-            if (commas > 1 && drawing->count > drawing->row_start)
-                return refuse_glyph(drawing, &glyph, column, "follows an empty cell", error);
-            if (is_bare && drawing->depth < 2)
-                TRY(check_indent(drawing, column, error));
-            TRY(add_cell(drawing, &glyph, column, error));
-            commas = 0;
+    for (Glyph glyph = {.end = drawing->lines.text}; next_glyph(drawing, &glyph);) {
+        const char plain = glyph.plain;
+        if (glyph.kind != GLYPH_SPACE && !(has_ranks && is_digit(plain))) {
+            TRY(add_cell(drawing, &glyph, error));
+            TRY(check_place(drawing, &glyph, gap, commas, error));
+            gap = commas = 0;
             quoted += is_quoted;
+            continue;
         }
-        if (is_quote(glyph.plain)) {
-            is_quoted = !is_quoted;
-            quoted = 0;
-        }
-        count_bracket(drawing, glyph.plain);
-        is_bare = is_bare && glyph.kind == GLYPH_SPACE && strchr(" \t,;", glyph.plain);
+        if (strchr("])}", plain) || (plain == ';' && drawing->depth == 1) ||
+            (is_quote(plain) && quoted > 1))
+            TRY(end_row(drawing, error));
+        gap += strchr(" \t,;|", plain) != NULL;
+        commas += plain == ',' || plain == ';';
+        is_quoted ^= is_quote(plain);
+        quoted = is_quoted ? quoted : 0;
+        count_bracket(drawing, plain);
     }
     /* In a list of lists, a row may take many lines. */
     return drawing->depth < 2 ? end_row(drawing, error) : KTOUR_OK;
@@ -251,41 +225,38 @@ static ktour_status read_rows(Drawing *drawing, bool has_labels, ktour_error *er
 /* To pass over a damaged first or last row as a title would silently change the board. */
 static ktour_status check_text(const Drawing *drawing, ktour_error *error)
 {
-    const size_t signs = drawing->text_signs;
-    if (drawing->text_line && drawing->rows && signs >= 2 && signs + 1 >= drawing->cols &&
-        signs <= drawing->cols)
+    const size_t signs = drawing->text.apart, cols = drawing->cols;
+    const bool is_like_row =
+        (signs + 1 >= cols && signs <= cols) || 2 * signs > cols + 2 * drawing->text.ornaments;
+    if (drawing->text_line && drawing->rows && signs >= 2 && is_like_row)
         return BAD_LINE(error, drawing->text_line, "%s",
                         "this could be a title or a row with a slip in it; mend or remove it");
     return KTOUR_OK;
 }
 
-static bool is_text(const Census *census)
-{
-    const bool all_digits = census->digits == census->signs + census->others;
-    return census->signs < (census->has_words ? 3 * census->others : census->others + all_digits);
-}
-
 static ktour_status read_line(Drawing *drawing, ktour_error *error)
 {
-    const Census census = census_of(drawing);
-    const size_t all = census.signs + census.others, marks = all - census.digits;
+    drop_comment(drawing->lines.text);
+    const GlyphCounts counts = count_glyphs(drawing);
+    const size_t all = counts.signs + counts.others, marks = all - counts.digits;
     if (all == 0) /* but a bracket may end a row */
         return read_rows(drawing, false, error);
-    if (census.rules == all && (census.has_corner || !drawing->holes))
+    if (counts.rules == all && (counts.has_corner || !drawing->holes))
         return KTOUR_OK;
-    const bool has_labels = census.digits > 0 && census.digits < marks && marks <= census.signs &&
-                            drawing->square != '1' && !ktour_has_character(drawing->holes, '0') &&
-                            !ktour_has_character(drawing->holes, '1');
-    if (is_text(&census)) {
+    if (counts.signs < (counts.has_words ? 3 * counts.others : counts.others + (marks == 0))) {
         drawing->text_line = drawing->lines.number;
-        drawing->text_signs = census.apart;
+        drawing->text = counts;
         for (const char *at = drawing->lines.text; *at; at++)
             count_bracket(drawing, *at);
         return check_text(drawing, error);
     }
     if (drawing->count && drawing->text_line)
         return BAD_LINE(error, drawing->text_line, "%s", "text stands between the rows");
-    TRY(read_rows(drawing, has_labels, error));
+    const bool digits_are_signs = drawing->square == '0' || drawing->square == '1' ||
+                                  counts.has_inner_digit ||
+                                  (drawing->holes && strpbrk(drawing->holes, "01"));
+    TRY(read_rows(drawing, !digits_are_signs && counts.digits < marks && marks <= counts.signs,
+                  error));
     TRY(check_text(drawing, error));
     drawing->text_line = 0;
     return KTOUR_OK;
@@ -319,7 +290,7 @@ static ktour_status read_board(Drawing *drawing, Board *board, ktour_error *erro
 
 ktour_status ktour_read_drawing(FILE *stream, const char *holes, Board *board, ktour_error *error)
 {
-    Drawing drawing = {.lines.stream = stream, .holes = holes};
+    Drawing drawing = {.lines.stream = stream, .holes = names_no_holes(holes) ? NULL : holes};
     *board = (Board){0};
     const ktour_status status = read_board(&drawing, board, error);
     ktour_lines_free(&drawing.lines);

@@ -6,8 +6,8 @@
 
 #include "board/board.h"
 
-/* `holes` names the signs for holes. If it is NULL, the drawing must be of . and #, or of 1 and 0.
- * The board is a knight's, and may be freed whatever this returns. */
+/* `holes` names the signs for holes. If it names none, the drawing must be of . and #, or of 1 and
+ * 0. The board is a knight's, and may be freed whatever this returns. */
 ktour_status ktour_read_drawing(FILE *stream, const char *holes, Board *board, ktour_error *error);
 
 #endif

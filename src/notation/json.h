@@ -3,11 +3,18 @@
 #ifndef KTOUR_NOTATION_JSON_H
 #define KTOUR_NOTATION_JSON_H
 
-#include "notation/read.h"
-#include "notation/table.h"
+#include "notation/cells.h"
 
-/* Reads from the first key to the closing brace. The two tables are only for work. */
-ktour_status ktour_read_object(Scanner *scanner, const ReadOptions *options, Table *path,
-                               Table *value, Reading *reading, ktour_error *error);
+/* The members beside the tour itself. Numbers that the object lacks are 0. */
+typedef struct {
+    uint32_t rows, cols, leap[2];
+    bool has_leap, closed;
+    bool is_path; /* the tour is the member "path" */
+    CellTable holes, number;
+} TourObject;
+
+/* Reads from the first key to the closing brace. `line` is where the object starts. */
+ktour_status ktour_read_object(Scanner *scanner, uint64_t line, TourObject *object, CellTable *tour,
+                               ktour_error *error);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "board/checker.h"
 #include "board/square_name.h"
-#include "notation/meaning.h"
+#include "notation/read_list.h"
 #include "notation/visited.h"
 
 enum {
@@ -99,7 +99,7 @@ static Flaw flaw_of(const Reading *reading, Verdict verdict)
     }
 }
 
-ktour_status ktour_judge(Reading *reading, const Problem *problem, ktour_error *error)
+static ktour_status find_fault(Reading *reading, const Problem *problem, ktour_error *error)
 {
     settle_zero(reading, &problem->board);
     settle_return(reading, &problem->board);
@@ -132,4 +132,31 @@ ktour_status ktour_judge(Reading *reading, const Problem *problem, ktour_error *
     else
         translate(reading, flaw->squares[0], flaw->squares[1]);
     return KTOUR_NO;
+}
+
+ktour_status ktour_judge(Reading *reading, const Problem *problem, ktour_error *error)
+{
+    static const char *const doubts[] = {
+        [DOUBT_ROW] =
+            "is not a whole number, in what could be a row of the grid; mend or remove the line",
+        [DOUBT_STEP] =
+            "this could be a step of the tour below; word it like the others, or remove it",
+        [DOUBT_RULE] = "this could be a border or a row: name its sign with --holes for a row of "
+                       "holes, give --holes none for squares not visited, or remove it",
+        [DOUBT_PAIR] = "this could be a square or other numbers, such as the size; write it like "
+                       "the other pairs, or remove it",
+    };
+    const Doubt *doubt = &reading->doubt;
+    const bool lacks_numbers = reading->flawed && reading->notation == NOTATION_GRID;
+    const ktour_status status = find_fault(reading, problem, error);
+    if (status != KTOUR_NO || doubt->kind == DOUBT_TEXT)
+        return status;
+    if (doubt->kind == DOUBT_ROW)
+        return lacks_numbers
+                   ? BAD_LINE(error, doubt->line, "'%s' %s", doubt->word, doubts[DOUBT_ROW])
+                   : status;
+    const bool may_explain = doubt->kind == DOUBT_STEP
+                                 ? reading->unfinished
+                                 : reading->flaw.sound < board_squares(&problem->board);
+    return may_explain ? BAD_LINE(error, doubt->line, "%s", doubts[doubt->kind]) : status;
 }

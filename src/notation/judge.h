@@ -7,7 +7,7 @@
 
 /* KTOUR_OK for a tour that the problem asks for; the problem's rectangle is the reading's.
  * KTOUR_NO leaves the first fault in `reading->flaw`. A closed tour that names its first square
- * again loses the repeat. */
+ * again loses the repeat. KTOUR_BAD_INPUT if the fault may lie in a line that was passed over. */
 ktour_status ktour_judge(Reading *reading, const Problem *problem, ktour_error *error);
 
 #endif

@@ -9,7 +9,7 @@
 enum {
     ESCAPE = 0x1b,
     DOS_END = 0x1a,
-    REPLACEMENT = 0xfffd
+    PIECE_BYTES = 1 << 20
 };
 
 void *ktour_reserve(void *block, size_t *capacity, size_t count, size_t size)
@@ -23,132 +23,87 @@ void *ktour_reserve(void *block, size_t *capacity, size_t count, size_t size)
     return grown;
 }
 
-static uint32_t unit_at(const uint8_t *bytes, uint32_t unit, bool big_endian)
-{
-    uint32_t code = 0;
-    for (uint32_t i = 0; i < unit; i++)
-        code = code << 8 | bytes[big_endian ? i : unit - 1 - i];
-    return code;
-}
-
 /* Wide text starts with a byte-order mark, or else with ASCII. */
-static void detect_encoding(Lines *lines, const uint8_t *bytes, size_t count)
+static const char *encoding_of(const char *bytes, size_t count)
 {
-    for (lines->unit = 4; lines->unit > 1; lines->unit /= 2) {
-        for (int order = 0; order < 2 && count >= lines->unit; order++) {
-            const uint32_t first = unit_at(bytes, lines->unit, order);
-            lines->big_endian = order;
-            if (first == 0xfeff || (first >= '\t' && first < 0x7f))
-                return;
-        }
-    }
-}
-
-static void put_character(Lines *lines, uint32_t code)
-{
-    if (code > 0x10ffff)
-        code = 0; /* to be refused as binary */
-    const uint32_t tail = (uint32_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    lines->chunk[lines->end++] = (uint8_t)(leads[tail] | code >> 6 * tail);
-    for (uint32_t i = tail; i-- > 0;)
-        lines->chunk[lines->end++] = (uint8_t)(0x80 | (code >> 6 * i & 0x3f));
-}
-
-static void put_units(Lines *lines, const uint8_t *bytes, size_t count)
-{
-    for (size_t i = 0; i + lines->unit <= count; i += lines->unit) {
-        const uint32_t code = unit_at(bytes + i, lines->unit, lines->big_endian);
-        const uint32_t high = lines->surrogate;
-        lines->surrogate = code >> 10 == 0xd800 >> 10 ? code : 0;
-        if (code >> 10 == 0xdc00 >> 10)
-            put_character(lines,
-                          high ? 0x10000 + ((high & 0x3ff) << 10) + (code & 0x3ff) : REPLACEMENT);
-        else if (!lines->surrogate)
-            put_character(lines, code);
-    }
+    if (count >= 4 && !bytes[0] && !bytes[1] && bytes[3])
+        return "UTF-32BE";
+    if (count >= 2 && (bytes[1] ? !memcmp(bytes, "\xff\xfe", 2) : bytes[0] >= '\t'))
+        return count >= 4 && !bytes[2] && !bytes[3] ? "UTF-32LE" : "UTF-16LE";
+    return count >= 2 && (bytes[0] ? !memcmp(bytes, "\xfe\xff", 2) : bytes[1] >= '\t') ? "UTF-16BE"
+                                                                                       : "";
 }
 
 /* Leaves the chunk empty only at the end of the stream. */
 static ktour_status refill(Lines *lines, ktour_error *error)
 {
-    uint8_t bytes[CHUNK_BYTES];
-    for (lines->at = lines->end = 0; lines->end == 0 && !feof(lines->stream);) {
-        const size_t count = fread(bytes, 1, sizeof bytes, lines->stream);
-        if (ferror(lines->stream))
-            return FAIL(error, KTOUR_FAILURE, "cannot be read: %s", strerror(errno));
-        if (!lines->unit)
-            detect_encoding(lines, bytes, count);
-        if (lines->unit > 1) {
-            put_units(lines, bytes, count);
-        } else {
-            memcpy(lines->chunk, bytes, count);
-            lines->end = count;
-        }
+    char *in = lines->raw, *out = lines->chunk;
+    size_t left = lines->raw_count, room = sizeof lines->chunk;
+    left += fread(in + left, 1, sizeof lines->raw - left, lines->stream);
+    if (ferror(lines->stream))
+        return FAIL(error, KTOUR_FAILURE, "cannot be read: %s", strerror(errno));
+    if (!lines->encoding) {
+        const char *encoding = encoding_of(in, left);
+        if (*encoding && (intptr_t)(lines->converter = iconv_open("UTF-8", encoding)) == -1)
+            return FAIL(error, KTOUR_FAILURE, "cannot convert %s: %s", encoding, strerror(errno));
+        lines->encoding = encoding;
     }
+    if (!*lines->encoding) {
+        out = (char *)memcpy(out, in, left) + left;
+        left = 0;
+    } else if (iconv(lines->converter, &in, &left, &out, &room) == (size_t)-1 && errno == EILSEQ &&
+               out == lines->chunk) {
+        return BAD_LINE(error, lines->number, "this is binary data, or damaged %s",
+                        lines->encoding);
+    }
+    memmove(lines->raw, in, lines->raw_count = left);
+    lines->at = 0;
+    lines->end = (size_t)(out - lines->chunk);
     return KTOUR_OK;
 }
 
-static ktour_status append(Lines *lines, const uint8_t *bytes, size_t count, ktour_error *error)
+/* Moves `count` bytes from the chunk to the line. */
+static ktour_status take(Lines *lines, size_t count, ktour_error *error)
 {
-    if (lines->length + count > MAX_LINE_BYTES)
+    if (lines->offset + lines->length + count > MAX_LINE_BYTES)
         return BAD_LINE(error, lines->number, "too long: the limit is %d bytes", MAX_LINE_BYTES);
     char *text = ktour_reserve(lines->text, &lines->capacity, lines->length + count + 1, 1);
     if (!text)
         return OUT_OF_MEMORY(error);
-    memcpy(text + lines->length, bytes, count);
+    memcpy(text + lines->length, lines->chunk + lines->at, count);
     lines->text = text;
-    lines->length += count;
-    text[lines->length] = '\0';
+    lines->at += count;
+    text[lines->length += count] = '\0';
     return KTOUR_OK;
 }
 
-static bool is_text(uint8_t byte)
+/* Takes printable ASCII. A cut falls where no number, such as 1e+01, and no colour code goes on. */
+static ktour_status take_plain(Lines *lines, ktour_error *error)
 {
-    return byte >= ' ' || byte == '\t' || byte == ESCAPE;
-}
-
-static bool may_end_separator(uint8_t byte)
-{
-    return byte == 0xa8 || byte == 0xa9;
+    const char *const start = lines->chunk + lines->at, *const end = lines->chunk + lines->end;
+    const char *at = start;
+    while (at < end && ((*at >= ' ' && *at < 0x7f) || *at == '\t'))
+        at++;
+    if (lines->in_pieces && lines->length >= PIECE_BYTES)
+        for (const char *cut = start + 1; cut < at; cut++)
+            if ((lines->is_cut = is_digit(cut[-1]) && strchr(" ,]abcdfgh", *cut)))
+                at = cut;
+    return take(lines, (size_t)(at - start), error);
 }
 
 /* Unicode's own ends of line and paragraph, U+2028 and U+2029, come with text from editors. */
 static bool drop_separator(Lines *lines)
 {
-    char *const end = lines->text + lines->length;
-    if (lines->length < 3 || !may_end_separator((uint8_t)end[-1]) ||
-        memcmp(end - 3, "\xe2\x80", 2) != 0)
+    const char *const end = lines->text + lines->length;
+    if (lines->length < 3 || (strcmp(end - 3, "\u2028") != 0 && strcmp(end - 3, "\u2029") != 0))
         return false;
-    lines->length -= 3;
-    end[-3] = '\0';
-    lines->after_return = false;
+    lines->text[lines->length -= 3] = '\0';
     return true;
-}
-
-/* Takes the chunk's bytes while they are text, but no further than a separator could end. */
-static ktour_status take_text(Lines *lines, ktour_error *error)
-{
-    const uint8_t *const start = lines->chunk + lines->at, *const end = lines->chunk + lines->end;
-    const uint8_t *at = start;
-    for (; at < end; at++) {
-        if ((*at >= ' ' && *at < 0x7f) || *at == '\t')
-            continue;
-        if (!is_text(*at))
-            break;
-        lines->plain = false;
-        if (may_end_separator(*at)) {
-            at++;
-            break;
-        }
-    }
-    lines->at += (size_t)(at - start);
-    return append(lines, start, (size_t)(at - start), error);
 }
 
 static ktour_status refuse_binary(const Lines *lines, uint8_t byte, ktour_error *error)
 {
-    size_t column = 1;
+    size_t column = lines->offset + 1;
     for (const char *at = lines->text; *at; column++)
         ktour_next_character(&at);
     return BAD_PLACE(error, lines->number, column, "this is binary data (byte 0x%02x), not text",
@@ -157,26 +112,32 @@ static ktour_status refuse_binary(const Lines *lines, uint8_t byte, ktour_error 
 
 ktour_status ktour_next_line(Lines *lines, ktour_error *error)
 {
+    lines->offset = lines->is_cut ? lines->offset + lines->length : 0;
+    lines->number += !lines->is_cut;
     lines->length = 0;
     lines->plain = true;
-    lines->number++;
-    for (;;) {
+    for (lines->is_cut = false;;) {
         if (lines->at == lines->end)
             TRY(refill(lines, error));
-        TRY(take_text(lines, error));
-        if (lines->end == 0) {
-            lines->ended = lines->length == 0;
+        TRY(take_plain(lines, error));
+        lines->ended = lines->end == 0 && lines->length == 0;
+        if (lines->end == 0 || lines->is_cut)
             return KTOUR_OK;
-        }
-        if (drop_separator(lines))
-            return KTOUR_OK;
-        if (lines->at == lines->end || is_text(lines->chunk[lines->at]))
+        if (lines->at == lines->end)
             continue;
-        const uint8_t byte = lines->chunk[lines->at++];
-        if ((byte < '\n' || byte > '\r') && byte != DOS_END)
-            return refuse_binary(lines, byte, error);
+        const uint8_t byte = (uint8_t)lines->chunk[lines->at];
         const bool completes_pair = byte == '\n' && lines->after_return && lines->length == 0;
         lines->after_return = byte == '\r';
+        if (byte >= ' ' || byte == ESCAPE) {
+            lines->plain = false;
+            TRY(take(lines, 1, error));
+            if (drop_separator(lines))
+                return KTOUR_OK;
+            continue;
+        }
+        lines->at++;
+        if ((byte < '\n' || byte > '\r') && byte != DOS_END)
+            return refuse_binary(lines, byte, error);
         if (!completes_pair)
             return KTOUR_OK;
     }
@@ -184,6 +145,8 @@ ktour_status ktour_next_line(Lines *lines, ktour_error *error)
 
 void ktour_lines_free(Lines *lines)
 {
+    if (lines->encoding && *lines->encoding)
+        iconv_close(lines->converter);
     free(lines->text);
-    lines->text = NULL;
+    lines->encoding = lines->text = NULL;
 }

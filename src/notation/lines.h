@@ -2,6 +2,7 @@
 #ifndef KTOUR_NOTATION_LINES_H
 #define KTOUR_NOTATION_LINES_H
 
+#include <iconv.h>
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -23,14 +24,18 @@ typedef struct {
     bool plain;      /* the line is ASCII without escape sequences */
 
     FILE *stream;
-    uint32_t unit; /* bytes in a code unit: 1, 2 or 4; 0 before the first read */
-    bool big_endian, after_return;
-    uint32_t surrogate;
-    size_t at, end;
-    uint8_t chunk[2 * CHUNK_BYTES]; /* UTF-8 can be longer than UTF-16 */
+    bool in_pieces; /* lets a very long line come in pieces, each cut after a digit */
+    bool is_cut;    /* the next piece has more of this line */
+    size_t offset;  /* of this piece in its line */
+
+    const char *encoding; /* NULL before the first read; empty if the bytes need no conversion */
+    iconv_t converter;
+    bool after_return;
+    size_t at, end, raw_count;
+    char raw[CHUNK_BYTES], chunk[2 * CHUNK_BYTES]; /* UTF-8 can be longer than UTF-16 */
 } Lines;
 
-/* Start with all zero but `stream`. Refuses binary data. */
+/* Start with all zero but `stream` and `in_pieces`. Refuses binary data. */
 ktour_status ktour_next_line(Lines *lines, ktour_error *error);
 void ktour_lines_free(Lines *lines);
 

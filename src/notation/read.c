@@ -1,60 +1,36 @@
 #include "notation/read.h"
 
-#include <stdlib.h>
-
-#include "notation/json.h"
-#include "notation/meaning.h"
-#include "notation/narration.h"
-#include "notation/record.h"
-#include "notation/repeats.h"
+#include "notation/read_grid.h"
+#include "notation/read_list.h"
 
 const char *const ktour_notation_names[] = {"grid", "moves",   "coords", "json",
                                             "xy",   "numbers", NULL};
 
-/* Spacing is measured in blank lines. Prose parts more than any number of those. */
-#define PROSE_SPACING UINT64_C(0x100000000)
-
-#define MAX_WASTE (UINT64_C(40) * MAX_READ_AREA)
-
-struct Reader {
+struct TourReader {
     ReadOptions options;
-    Scanner scanner;
-    Table tour, line;
-    Repeats repeats;
-    Narration narration;
-    RecordKind pending; /* read, but left for the next tour; RECORD_BLANK if nothing is */
-    uint64_t spacing;   /* since the tour's last row */
-    uint64_t tightest;  /* between any two of its rows */
-    FileLabels labels, latest_labels;
-    bool columns_first; /* by the latest heading of a table */
-    uint64_t doubtful;  /* the last line passed over that held a number or a square */
-    uint64_t tours, skipped;
-    uint64_t waste; /* see charge_for */
-    Notation last_notation;
+    BlockReader blocks;
+    bool met_tour;
+    uint64_t vast_area; /* see limit_vast_boards */
 };
 
-ktour_status ktour_reader_new(FILE *stream, const ReadOptions *options, Reader **reader,
+ktour_status ktour_reader_new(FILE *stream, const ReadOptions *options, TourReader **reader,
                               ktour_error *error)
 {
-    *reader = calloc(1, sizeof **reader);
-    if (!*reader)
+    if (!(*reader = calloc(1, sizeof **reader)))
         return OUT_OF_MEMORY(error);
     (*reader)->options = *options;
-    (*reader)->scanner.lines.stream = stream;
-    (*reader)->scanner.holes = options->holes;
-    (*reader)->pending = RECORD_BLANK;
+    BlockReader *blocks = &(*reader)->blocks;
+    blocks->options = &(*reader)->options;
+    blocks->scanner.lines.stream = stream;
+    blocks->scanner.lines.in_pieces = true;
+    blocks->scanner.holes = options->holes;
     return KTOUR_OK;
 }
 
-void ktour_reader_free(Reader *reader)
+void ktour_reader_free(TourReader *reader)
 {
-    if (!reader)
-        return;
-    ktour_lines_free(&reader->scanner.lines);
-    ktour_table_free(&reader->tour);
-    ktour_table_free(&reader->line);
-    ktour_table_free(&reader->narration.steps);
-    ktour_repeats_free(&reader->repeats);
+    if (reader)
+        ktour_blocks_free(&reader->blocks);
     free(reader);
 }
 
@@ -65,261 +41,143 @@ void ktour_reading_free(Reading *reading)
     *reading = (Reading){0};
 }
 
-uint64_t ktour_reader_skipped(const Reader *reader)
+uint64_t ktour_reader_skipped(const TourReader *reader)
 {
-    return reader->skipped;
+    return reader->blocks.skipped;
 }
 
-static uint32_t numbers_in(const Table *table)
+/* Whether every cell is a number, be it negative. */
+static bool is_all_numbers(const CellTable *table)
 {
-    return table->positives + table->zeros;
+    size_t count = numbers_in(table);
+    for (size_t i = 0; count < table->count && i < table->count; i++)
+        count += is_negative(table->cells[i].value);
+    return count == table->count;
 }
 
-/* 0 1 2 3 above a grid, or V1 V2 V3. Only the wazir could go like that. */
-static bool numbers_columns(const Reader *reader, const Table *line)
+static ktour_status read_as_list(CellTable *table, Notation notation, const ReadOptions *options,
+                                 Reading *reading, ktour_error *error)
 {
-    if (is_wazir(reader->options.leaper) || reader->options.from == NOTATION_NUMBERS ||
-        (line->squares && (reader->tour.count > 0 || line->cells[0].value == 1)))
+    const char *name = ktour_notation_names[notation];
+    const bool is_pairs = notation == NOTATION_COORDS || notation == NOTATION_XY;
+    if (!is_all_numbers(table))
+        return BAD_LINE(error, table->first_line, "%s need a number in every place", name);
+    if (is_pairs && (table->count % 2 || (table->rows > 1 && table->width > 2)))
+        return BAD_LINE(error, table->first_line, "%s need their numbers in pairs", name);
+    if (notation == NOTATION_NUMBERS && !options->rows)
+        return FAIL(error, KTOUR_BAD_INPUT, "square numbers need the board: add --size ROWSxCOLS");
+    reading->notation = notation;
+    return ktour_read_list(table, options, reading, error);
+}
+
+/* Two columns are a grid only if they could number a path, and either some cell is not a number or
+ * the piece can tour such a board. */
+static bool are_pairs(const CellTable *table, const ReadOptions *options)
+{
+    if (table->width != 2)
         return false;
-    const size_t stride = line->squares ? 2 : 1;
-    uint32_t count = 0, next = 0;
-    for (size_t i = stride - 1; i < line->count; i += stride) {
-        const uint32_t value = line->cells[i].value;
-        if (value == CELL_EMPTY)
-            continue;
-        if ((count++ ? value != next : value > 1) ||
-            (line->squares && line->cells[i - 1].value != line->cells[0].value))
-            return false;
-        next = value + 1;
-    }
-    return count >= 3;
+    if (numbers_in(table) < table->count)
+        return numbers_in(table) > table->highest + 1 ||
+               (!leaps_straight(options) && is_all_numbers(table));
+    return !leaps_straight(options) || options->cols > 2 || table->is_dictionary ||
+           !is_numbering(table);
 }
 
-static bool suits_notation(const Table *table, Notation from)
+/* A single row or column is a board of that shape only where such a board can have a tour. Else the
+ * options must say what it is. */
+static ktour_status shape_line(CellTable *table, const ReadOptions *options, ktour_error *error)
 {
-    return from == NOTATION_ANY || from == NOTATION_JSON ||
-           table->squares == (from == NOTATION_MOVES);
-}
-
-/* Cells that are no part of a tour, though no word says so. */
-static bool is_aside(const Reader *reader, const Table *line)
-{
-    enum {
-        FIRST_WORD = 26 * 27 + 1 /* the file aaa */
-    };
-    const Table *tour = &reader->tour;
-    if (!suits_notation(line, reader->options.from))
-        return true;
-    if (numbers_in(line) == 0) /* a row of holes, or a rule such as * * * */
-        return (tour->count > 0 && numbers_in(tour) > 0 &&
-                (tour->squares || tour->width != line->width)) ||
-               (line->count == 1 && reader->options.leaper.shorter > 0);
-    if (line->squares && line->count == 2 && (!tour->squares || tour->width > 2))
-        return line->cells[0].value >= FIRST_WORD; /* Tour1 */
-    return numbers_columns(reader, line);
-}
-
-/* "5 5" or "5" above a grid of that width. */
-static bool gives_size(const Table *header, const Table *row)
-{
-    if (header->rows > 1 || header->width == row->width || numbers_in(header) > 2 || row->pairs)
-        return false;
-    const size_t end = row_end(row, 0);
-    const uint32_t width = (uint32_t)end - (row->cells[end - 1].value == CELL_EMPTY);
-    for (size_t i = 0; i < header->count; i++)
-        if (header->cells[i].value == width)
-            return header->cells[0].value != CELL_EMPTY;
-    return false;
-}
-
-static bool counts_on(Cell first, Cell last, Cell next, uint32_t rows)
-{
-    const int64_t step = (int64_t)next.value - last.value;
-    return (step == 1 || step == -1) && next.value == first.value + step * rows;
-}
-
-/* Labels of ranks or steps, on either side, can make half a table look like a whole grid. */
-static bool continues_labels(const Table *tour, const Table *line)
-{
-    const Cell *cells = tour->cells;
-    const size_t last = tour->count - 1, right = tour->width - 1;
-    size_t start = last;
-    while (cells[start].gap != GAP_ROW)
-        start--;
-    return counts_on(cells[0], cells[start], line->cells[0], tour->rows) ||
-           counts_on(cells[right], cells[last], line->cells[right], tour->rows);
-}
-
-/* Whether the row's numbers are in the grid already: most of them after a gap, else all. */
-static ktour_status repeats_grid(Reader *reader, bool parted, bool *repeats, ktour_error *error)
-{
-    const Table *line = &reader->line;
-    uint32_t count;
-    TRY(ktour_count_repeats(&reader->repeats, &reader->tour, line, &count, error));
-    *repeats = parted ? 2 * count > line->positives : count == line->positives;
-    return KTOUR_OK;
-}
-
-static ktour_status begins_grid(Reader *reader, bool parted, bool *begins, ktour_error *error)
-{
-    const Table *tour = &reader->tour, *line = &reader->line;
-    const ReadOptions *options = &reader->options;
-    const bool same_width = line->width == tour->width;
-    const bool may_be_whole = tour->highest == tour->positives;
-    /* However few its steps: a program may print its board after each. */
-    const bool stands_alone = parted && may_be_whole && tour->rows > 1;
-    if (numbers_in(tour) == 0)
-        *begins = !same_width || stands_alone;
-    else if (stands_alone || gives_size(tour, line) ||
-             (tour->rows == 1 && options->rows && tour->count >= options->rows * options->cols))
-        *begins = true;
-    else if (!same_width)
-        *begins = parted || (may_be_whole && tour->rows > 1 && tour->width > 2);
-    else if (line->positives == 0)
-        *begins = parted && tour->highest <= tour->positives;
-    else if (parted || (may_be_whole && line->positives > 1 && !continues_labels(tour, line)))
-        return repeats_grid(reader, parted, begins, error);
-    return KTOUR_OK;
-}
-
-/* A line that is mostly old squares is another tour, not a faulty sequel. */
-static ktour_status begins_list(Reader *reader, bool parted, bool *begins, ktour_error *error)
-{
-    const Table *tour = &reader->tour, *line = &reader->line;
-    const uint32_t old = numbers_in(tour) / 2, added = numbers_in(line) / 2;
-    *begins = parted && !tour->squares && reader->options.leaper.shorter == 0 && is_numbering(tour);
-    if (*begins || (added < 2 && !parted))
+    const uint64_t line = table->first_line;
+    if (options->rows ? options->rows == table->rows && options->cols == table->width
+                      : leaps_straight(options) || (numbers_in(table) == 1 && table->highest <= 1))
         return KTOUR_OK;
-    uint32_t repeats;
-    TRY(ktour_count_repeats(&reader->repeats, tour, line, &repeats, error));
-    *begins = (parted && repeats == added) || (repeats == 2 && old == 2 && added == 2) ||
-              (repeats >= 3 && 2 * repeats > (old < added ? old : added));
+    if (table->count == 1)
+        return BAD_LINE(error, line, "%s", "there is no tour here, only one number");
+    if (options->from != NOTATION_GRID)
+        return BAD_LINE(error, line,
+                        "%zu numbers in a line could be a grid's rows end to end (--from "
+                        "grid), the numbers of the squares visited (--from numbers) or ROW COL "
+                        "pairs (--from coords); say which%s",
+                        table->count, options->rows ? "" : ", and the board with --size ROWSxCOLS");
+    if (!options->rows)
+        return BAD_LINE(error, line, "a grid of %zu cells in a line needs --size ROWSxCOLS",
+                        table->count);
+    if (table->count != options->rows * options->cols)
+        return BAD_LINE(error, line, "%zu cells do not fill a grid of %" PRIu32 "x%" PRIu32,
+                        table->count, options->rows, options->cols);
+    table->rows = options->rows;
+    table->width = options->cols;
     return KTOUR_OK;
 }
 
-/* Blank lines part tours only if there are more of them than between this tour's rows. */
-static ktour_status begins_tour(Reader *reader, bool *begins, ktour_error *error)
+/* Tells the notation, or refuses to guess it. */
+static ktour_status read_cells(CellBlock *block, const ReadOptions *options, Reading *reading,
+                               ktour_error *error)
 {
-    const Table *tour = &reader->tour, *line = &reader->line;
-    const bool parted = reader->spacing > reader->tightest;
-    *begins = tour->count > 0 && tour->squares != line->squares;
-    if (tour->count == 0 || *begins)
-        return KTOUR_OK;
-    if (tour->squares || (tour->pairs && line->pairs))
-        return begins_list(reader, parted, begins, error);
-    return begins_grid(reader, parted, begins, error);
-}
-
-static ktour_status add_line(Reader *reader, ktour_error *error)
-{
-    if (reader->tour.count == 0) {
-        reader->labels = reader->latest_labels;
-        reader->line.columns_first |= reader->columns_first;
-        reader->tightest = reader->line.rows > 1 ? 0 : PROSE_SPACING - 1;
-    } else if (reader->spacing < reader->tightest) {
-        reader->tightest = reader->spacing;
+    CellTable *table = &block->table;
+    const Notation from = options->from;
+    if (table->squares)
+        return read_as_list(table, NOTATION_MOVES, options, reading, error);
+    if (from == NOTATION_NUMBERS) {
+        size_t kept = 0;
+        for (size_t i = 0; i < table->count; i++)
+            if (table->cells[i].value != CELL_EMPTY)
+                table->cells[kept++] = table->cells[i];
+        table->count = kept;
+        return read_as_list(table, from, options, reading, error);
     }
-    reader->spacing = 0;
-    reader->latest_labels = FILES_UNLABELLED;
-    return ktour_table_take(&reader->tour, &reader->line, error);
+    bool ranks_descend;
+    TRY(ktour_make_rectangle(table, options, &ranks_descend, error));
+    if (from == NOTATION_COORDS || from == NOTATION_XY)
+        return read_as_list(table, from, options, reading, error);
+    if (from != NOTATION_GRID && are_pairs(table, options))
+        return read_as_list(table, table->columns_first ? NOTATION_XY : NOTATION_COORDS, options,
+                            reading, error);
+    if (table->rows == 1 || table->width == 1)
+        TRY(shape_line(table, options, error));
+    return ktour_read_grid(block, ranks_descend, options, reading, error);
 }
 
-static ktour_status note_prose(Reader *reader, ktour_error *error)
+static ktour_status remove_holes(const CellTable *holes, Reading *reading, ktour_error *error)
 {
-    Table *line = &reader->line;
-    reader->skipped++;
-    if (numbers_in(line) == 0)
-        reader->columns_first = line->columns_first;
-    line->columns_first |= reader->columns_first;
-    const bool borders_tour = reader->tour.count == 0 || reader->spacing == PROSE_SPACING;
-    if (numbers_in(line) > 0 && borders_tour)
-        reader->doubtful = line->first_line;
-    return reader->tours ? KTOUR_OK : ktour_narrate(&reader->narration, line, error);
-}
-
-static ktour_status pass_over(Reader *reader, RecordKind kind, ktour_error *error)
-{
-    const bool labels = kind == RECORD_FILES || kind == RECORD_FILES_REVERSED;
-    reader->spacing += kind == RECORD_BLANK ? 1 : PROSE_SPACING;
-    if (labels)
-        reader->latest_labels = kind == RECORD_FILES ? FILES_FORWARD : FILES_REVERSED;
-    if (labels && reader->labels == FILES_UNLABELLED)
-        reader->labels = reader->latest_labels;
-    return kind == RECORD_PROSE ? note_prose(reader, error) : KTOUR_OK;
-}
-
-static ktour_status next_record(Reader *reader, RecordKind *kind, ktour_error *error)
-{
-    *kind = reader->pending;
-    reader->pending = RECORD_BLANK;
-    if (*kind == RECORD_BLANK)
-        TRY(ktour_read_record(&reader->scanner, kind, &reader->line, error));
-    if (*kind == RECORD_CELLS && is_aside(reader, &reader->line))
-        *kind = RECORD_PROSE;
+    Board *board = &reading->board;
+    if (holes->count > 0 && !holes->squares && (!holes->pairs || holes->count != 2 * holes->rows))
+        return BAD_LINE(error, holes->first_line, "%s", "\"holes\" must be a list of squares");
+    const uint32_t first = reading->notation == NOTATION_COORDS ? reading->first : 0;
+    for (size_t i = 0; i + 1 < holes->count; i += 2) {
+        const uint32_t a = holes->cells[i].value, b = holes->cells[i + 1].value;
+        const uint32_t row = holes->squares ? board->rows - b : a - first;
+        const uint32_t col = holes->squares ? a - 1 : b - first;
+        if (row >= board->rows || col >= board->cols)
+            return BAD_LINE(error, holes->first_line, "hole %zu is off the board", i / 2 + 1);
+        TRY(ktour_board_remove(board, square_at(board, row, col), error));
+    }
     return KTOUR_OK;
 }
 
-/* A few bytes can name a vast board, which costs a bit for each square. A limit on the sum of such
- * boards keeps the time linear in the file. */
-static ktour_status charge_for(Reader *reader, uint64_t bits, uint64_t cells, ktour_error *error)
+/* An object's own size and piece take the place of the options'. */
+static ktour_status read_object(CellBlock *block, ReadOptions options, Reading *reading,
+                                ktour_error *error)
 {
-    enum {
-        FREE_BITS_PER_CELL = 1 << 12
-    };
-    if (bits > FREE_BITS_PER_CELL * (cells + 1))
-        reader->waste += bits;
-    if (reader->waste <= MAX_WASTE)
-        return KTOUR_OK;
-    return BAD_LINE(error, reader->scanner.lines.number, "%s",
-                    "too many short paths on vast boards; check them in separate files");
+    const TourObject *object = &block->object;
+    const bool swapped = object->leap[0] > object->leap[1];
+    options.rows = object->rows ? object->rows : options.rows;
+    options.cols = object->rows ? object->cols : options.cols;
+    if (object->has_leap)
+        options.leaper = (Leaper){object->leap[swapped], object->leap[!swapped]};
+    if (object->is_path && block->table.pairs && options.from != NOTATION_XY)
+        options.from = block->table.columns_first ? NOTATION_XY : NOTATION_COORDS;
+    TRY(read_cells(block, &options, reading, error));
+    TRY(remove_holes(&object->holes, reading, error));
+    reading->notation = reading->notation == NOTATION_COORDS ? NOTATION_JSON : reading->notation;
+    reading->says_closed = object->closed;
+    return KTOUR_OK;
 }
 
-/* Gathers lines until one is left pending. */
-static ktour_status gather(Reader *reader, ktour_error *error)
-{
-    TRY(charge_for(reader, reader->repeats.firsts * reader->repeats.seconds, reader->tour.count,
-                   error));
-    ktour_table_clear(&reader->tour);
-    ktour_repeats_free(&reader->repeats);
-    for (uint32_t idle = 0; idle < MAX_IDLE_LINES;) {
-        RecordKind kind;
-        TRY(next_record(reader, &kind, error));
-        bool ends = kind == RECORD_END || kind == RECORD_OBJECT;
-        if (kind == RECORD_CELLS)
-            TRY(begins_tour(reader, &ends, error));
-        if (ends) {
-            reader->pending = kind;
-            return KTOUR_OK;
-        }
-        idle = kind == RECORD_CELLS ? 0 : idle + 1;
-        TRY(kind == RECORD_CELLS ? add_line(reader, error) : pass_over(reader, kind, error));
-    }
-    return BAD_LINE(error, reader->scanner.lines.number, "%d lines in a row hold no tour",
-                    MAX_IDLE_LINES);
-}
-
-/* A number or two beside a tour, such as the board's size or the seconds taken. Among lists, it is
- * rather a tour cut short. */
-static bool is_scrap(const Reader *reader)
-{
-    const Table *tour = &reader->tour;
-    if (numbers_in(tour) == 0)
-        return true;
-    if (tour->rows > 1 || numbers_in(tour) > 2)
-        return false;
-    if (reader->tours == 0)
-        return reader->pending != RECORD_END;
-    if (tour->squares)
-        return reader->last_notation != NOTATION_MOVES;
-    if (reader->options.leaper.shorter == 0 && is_numbering(tour))
-        return false;
-    return !tour->pairs || reader->last_notation != NOTATION_COORDS;
-}
-
-static ktour_status refuse_no_tour(const Reader *reader, ktour_error *error)
+static ktour_status refuse_no_tour(const TourReader *reader, ktour_error *error)
 {
     const Notation from = reader->options.from;
-    if (reader->scanner.lines.number == 1)
+    if (reader->blocks.scanner.lines.number == 1)
         return FAIL(error, KTOUR_BAD_INPUT, "there is no tour here: the file is empty");
     if (from != NOTATION_ANY)
         return FAIL(error, KTOUR_BAD_INPUT, "there is no tour here that --from %s can read",
@@ -329,48 +187,41 @@ static ktour_status refuse_no_tour(const Reader *reader, ktour_error *error)
                 "or ROW,COL pairs");
 }
 
-/* The last resort, at the end of a file without a tour. */
-static ktour_status read_narration(Reader *reader, Reading *reading, ktour_error *error)
+/* A few bytes can name a vast board, which costs a bit for each square. A limit on the sum of such
+ * boards keeps the time linear in the file. */
+static ktour_status limit_vast_boards(TourReader *reader, const Reading *reading,
+                                      ktour_error *error)
 {
-    Narration *narration = &reader->narration;
-    if (!tells_tour(narration) || !suits_notation(&narration->steps, reader->options.from))
-        return refuse_no_tour(reader, error);
-    reader->skipped -= narration->step_lines;
-    reader->doubtful = narration->line_before;
-    return ktour_interpret(&narration->steps, &reader->options, FILES_UNLABELLED, reading, error);
+    if (board_area(&reading->board) > 4096 * (reader->blocks.block.table.count + 1))
+        reader->vast_area += board_area(&reading->board);
+    if (reader->vast_area <= UINT64_C(40) * MAX_READ_AREA)
+        return KTOUR_OK;
+    return BAD_LINE(error, reading->first_line, "%s",
+                    "too many short paths on vast boards; check them in separate files");
 }
 
-ktour_status ktour_read_tour(Reader *reader, Reading *reading, bool *found, ktour_error *error)
+ktour_status ktour_read_tour(TourReader *reader, Reading *reading, bool *found, ktour_error *error)
 {
+    CellBlock *block = &reader->blocks.block;
     *reading = (Reading){0};
     *found = false;
-    for (;;) {
-        TRY(gather(reader, error));
-        if (!is_scrap(reader)) {
-            TRY(ktour_interpret(&reader->tour, &reader->options, reader->labels, reading, error));
-            break;
-        }
-        reader->skipped += reader->tour.rows;
-        if (reader->pending == RECORD_END && reader->tours)
-            return KTOUR_OK;
-        if (reader->pending == RECORD_END) {
-            TRY(read_narration(reader, reading, error));
-            break;
-        }
-        if (reader->pending == RECORD_OBJECT) {
-            reader->pending = RECORD_BLANK;
-            TRY(ktour_read_object(&reader->scanner, &reader->options, &reader->tour, &reader->line,
-                                  reading, error));
-            break;
-        }
+    for (uint32_t empty_boards = 0; !reading->path; empty_boards++) {
+        TRY(ktour_next_block(&reader->blocks, error));
+        if (block->table.count == 0)
+            return reader->met_tour ? KTOUR_OK : refuse_no_tour(reader, error);
+        reading->first_line = block->table.first_line;
+        reading->last_line = block->table.last_line;
+        if (empty_boards == MAX_IDLE_LINES)
+            return BAD_LINE(error, reading->first_line, "%d boards in a row are empty",
+                            MAX_IDLE_LINES);
+        TRY(block->is_object ? read_object(block, reader->options, reading, error)
+                             : read_cells(block, &reader->options, reading, error));
+        reader->blocks.skipped += reading->path ? 0 : block->table.rows;
     }
-    if (reader->doubtful + 1 >= reading->first_line)
-        reading->doubtful_line = reader->doubtful;
-    TRY(charge_for(reader, board_area(&reading->board), reader->tour.count, error));
-    reader->tours++;
-    reader->last_notation = reading->notation;
-    *found = true;
-    return KTOUR_OK;
+    reading->doubt = block->doubt;
+    reading->stops_early = reader->blocks.scanner.stopped;
+    *found = reader->met_tour = true;
+    return limit_vast_boards(reader, reading, error);
 }
 
 ktour_error ktour_reading_text(const Reading *reading)

@@ -1,69 +1,43 @@
+#include "notation/read_grid.h"
+
 #include <string.h>
 
 #include "board/square_name.h"
 #include "notation/characters.h"
-#include "notation/meaning.h"
 
 typedef struct {
-    const Layout *layout;
     Reading *reading;
-    bool upside_down, mirrored;
-    uint32_t zero;  /* what 0 stands for: itself, CELL_HOLE or CELL_UNVISITED */
+    bool no_holes;
     uint32_t steps; /* cells with a step's number */
-    uint32_t highest;
-    uint32_t placed; /* steps that have a square */
-    uint32_t twice;  /* the first step that stands twice; `steps` if none does */
-    Square second;   /* where it stands again */
-} Grid;
+    uint32_t placed,
+        repeats;    /* of those: with a place in the path, and with a number used before */
+    uint32_t twice; /* the first step that stands twice; `steps` if none does */
+    Square second;  /* where it stands again */
+} StepGrid;
 
-/* One 0 is the first step, until the judge finds otherwise. Several are squares that a program had
- * yet to fill. */
-static void count_steps(Grid *grid, const char *holes)
-{
-    const Survey survey = ktour_survey_cells(grid->layout);
-    grid->zero = ktour_has_character(holes, '0') ? CELL_HOLE
-                 : survey.zeros > 1              ? CELL_UNVISITED
-                                                 : 0;
-    grid->steps = grid->twice = survey.numbers - (grid->zero ? survey.zeros : 0);
-    grid->highest = survey.highest;
-    grid->reading->first = grid->zero || survey.zeros == 0;
-}
-
-static ktour_status place(Grid *grid, uint32_t value, Square square, ktour_error *error)
+static ktour_status place(StepGrid *grid, uint32_t value, Square square, ktour_error *error)
 {
     Reading *reading = grid->reading;
-    if (value == CELL_HOLE || value == CELL_EMPTY)
-        return ktour_board_remove(&reading->board, square, error);
     const uint32_t step = value - reading->first;
-    if (value == CELL_UNVISITED || is_negative(value)) {
-        reading->has_unvisited = true;
+    if ((value == CELL_HOLE || value == CELL_EMPTY) && !grid->no_holes) {
+        reading->hole_cells++;
+        return ktour_board_remove(&reading->board, square, error);
+    }
+    if (!is_number(value)) {
+        reading->has_unvisited = !grid->no_holes;
     } else if (step < grid->steps && reading->path[step] == NO_SQUARE) {
         reading->path[step] = square;
         grid->placed++;
-    } else if (step < grid->twice) {
-        grid->twice = step;
-        grid->second = square;
-    }
-    return KTOUR_OK;
-}
-
-static ktour_status place_all(Grid *grid, ktour_error *error)
-{
-    const Layout *layout = grid->layout;
-    Square square = 0;
-    for (uint32_t row = 0; row < layout->rows; row++) {
-        for (uint32_t col = 0; col < layout->cols; col++) {
-            const uint32_t value =
-                value_at(layout, grid->upside_down ? layout->rows - 1 - row : row,
-                         grid->mirrored ? layout->cols - 1 - col : col);
-            TRY(place(grid, value ? value : grid->zero, square++, error));
-        }
+    } else if (step < grid->steps) {
+        grid->repeats++;
+        grid->second = step < grid->twice ? square : grid->second;
+        grid->twice = step < grid->twice ? step : grid->twice;
     }
     return KTOUR_OK;
 }
 
 /* There are as many places in the path as numbers, so any wrong number leaves a place empty. */
-static void find_flaw(const Grid *grid)
+static void find_flaw(const StepGrid *grid, uint32_t highest)
 {
     Reading *reading = grid->reading;
     uint32_t missing = 0;
@@ -76,7 +50,7 @@ static void find_flaw(const Grid *grid)
         ktour_explain(
             flaw_at(reading, missing, missing ? reading->path[missing - 1] : NO_SQUARE, NO_SQUARE),
             "%" PRIu32 " is missing, though the numbers go up to %" PRIu32,
-            missing + reading->first, grid->highest);
+            missing + reading->first, highest);
         return;
     }
     const Square one = reading->path[grid->twice];
@@ -88,25 +62,43 @@ static void find_flaw(const Grid *grid)
         ktour_square_name(&reading->board, grid->second).text);
 }
 
-ktour_status ktour_read_grid(const Layout *layout, const ReadOptions *options, FileLabels labels,
+ktour_status ktour_read_grid(const CellBlock *block, bool ranks_descend, const ReadOptions *options,
                              Reading *reading, ktour_error *error)
 {
+    const CellTable *table = &block->table;
+    const uint32_t rows = table->rows, cols = table->width;
+    /* One 0 is the first step, until the judge finds otherwise. Several are squares that a program
+     * had yet to fill. */
+    const uint32_t zero = ktour_has_character(options->holes, '0') ? CELL_HOLE
+                          : table->zeros > 1                       ? CELL_UNVISITED
+                                                                   : 0;
+    const uint32_t steps = zero ? table->positives : numbers_in(table);
     /* Without letters for the files, numbers from the top only count the rows of a matrix. */
-    Grid grid = {.layout = layout,
-                 .reading = reading,
-                 .upside_down = layout->ranks_descend && labels != FILES_UNLABELLED,
-                 .mirrored = labels == FILES_REVERSED};
-    reading->flipped = grid.upside_down || grid.mirrored;
-    count_steps(&grid, options->holes);
-    TRY(ktour_begin_reading(reading, layout->rows, layout->cols, options->leaper, grid.steps,
-                            error));
-    memset(reading->path, 0xff, grid.steps * sizeof *reading->path); /* NO_SQUARE */
-    TRY(place_all(&grid, error));
-    if (2 * grid.placed < grid.steps && options->from != NOTATION_GRID)
+    const bool upside_down = ranks_descend && block->files != LINE_END;
+    const bool mirrored = block->files == LINE_FILES_REVERSED;
+    if (steps == 0)
+        return KTOUR_OK;
+    reading->notation = NOTATION_GRID;
+    reading->first = zero || table->zeros == 0;
+    reading->flipped = upside_down || mirrored;
+    TRY(begin_path(reading, rows, cols, options, steps, error));
+    memset(reading->path, 0xff, steps * sizeof *reading->path); /* NO_SQUARE */
+    StepGrid grid = {reading, options->no_holes, steps, .twice = steps};
+    for (uint32_t row = 0; row < rows; row++) {
+        for (uint32_t col = 0; col < cols; col++) {
+            const uint32_t value = value_at(table, upside_down ? rows - 1 - row : row,
+                                            mirrored ? cols - 1 - col : col);
+            TRY(place(&grid, value ? value : zero, row * cols + col, error));
+        }
+    }
+    reading->is_puzzle = 2 * (steps + reading->hole_cells) < table->count &&
+                         (steps == 1 || table->highest > 2 * steps);
+    const bool misfits = 2 * grid.placed < steps || (grid.repeats > 3 && 3 * grid.repeats > steps);
+    if (misfits && !reading->is_puzzle && options->from != NOTATION_GRID)
         return BAD_LINE(error, reading->first_line, "%s",
-                        "this table is not ROW,COL pairs, and most of its numbers do not fit a "
+                        "this table is not ROW,COL pairs, and many of its numbers do not fit a "
                         "grid of steps; --from grid checks it as one, and --from numbers as the "
-                        "squares visited");
-    find_flaw(&grid);
+                        "squares visited; put grids that stand side by side one below another");
+    find_flaw(&grid, table->highest);
     return KTOUR_OK;
 }

@@ -1,73 +1,120 @@
+#include "notation/read_list.h"
+
+#include <string.h>
+
 #include "board/square_name.h"
-#include "notation/meaning.h"
 
 /* A square in the list's own numbers. For moves, the row is the rank. */
 typedef struct {
     uint32_t row, col;
 } Point;
 
-typedef struct {
-    const Layout *layout;
-    Reading *reading;
-    uint32_t piece; /* the letter before the files, counted from 1; or 0 */
-} List;
-
-static inline Point point_at(const List *list, uint32_t index)
+static inline Point point_at(const CellTable *table, Notation notation, size_t index)
 {
-    const Notation notation = list->reading->notation;
-    const uint32_t a = value_at(list->layout, index, 0);
     if (notation == NOTATION_NUMBERS)
-        return (Point){a, a};
-    const uint32_t b = value_at(list->layout, index, 1);
-    if (notation == NOTATION_COORDS)
-        return (Point){a, b};
-    return (Point){b, list->piece && a > 26 ? a - 26 * list->piece : a};
-}
-
-static bool are_same(Point a, Point b)
-{
-    return a.row == b.row && a.col == b.col;
+        return (Point){table->cells[index].value, table->cells[index].value};
+    const uint32_t a = table->cells[2 * index].value, b = table->cells[2 * index + 1].value;
+    return notation == NOTATION_COORDS ? (Point){a, b} : (Point){b, a};
 }
 
 /* In "NA1 NB3" the N is the piece, since a board that reached file na would have a file aa. */
-static uint32_t piece_letter(const Layout *layout)
+static void drop_piece_letter(CellTable *table)
 {
     uint32_t piece = 0, uses = 0;
-    for (uint32_t i = 0; i < layout->rows; i++) {
-        const uint32_t file = value_at(layout, i, 0), letter = file ? (file - 1) / 26 : 0;
+    for (size_t i = 0; i < table->count; i += 2) {
+        const uint32_t file = table->cells[i].value, letter = file ? (file - 1) / 26 : 0;
         if (letter == 1 || letter > 26 || (letter && piece && letter != piece))
-            return 0;
+            return;
         piece = letter ? letter : piece;
         uses += letter > 0;
     }
-    return 2 * uses >= layout->rows ? piece : 0;
+    for (size_t i = 0; 4 * (size_t)uses >= table->count && i < table->count; i += 2)
+        table->cells[i].value = ((table->cells[i].value - 1U) % 26 + 1) & 0x1f;
+}
+
+/* Where the step numbers name each square of the list once, they give its order. */
+static ktour_status order_by_steps(CellTable *table, ktour_error *error)
+{
+    const size_t count = table->step_count;
+    uint32_t *const steps = table->steps, least = UINT32_MAX;
+    uint8_t *seen = calloc(count + 1, 1);
+    if (!seen)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < count; i++)
+        least = steps[i] < least ? steps[i] : least;
+    least = least > 0;
+    uint32_t twice = UINT32_MAX;
+    for (size_t i = 0; i < count; i++) {
+        if (steps[i] - least < count && seen[steps[i] - least] && steps[i] < twice)
+            twice = steps[i];
+        if (steps[i] - least < count)
+            seen[steps[i] - least] = true;
+    }
+    const uint32_t missing = (uint32_t)strnlen((const char *)seen, count) + least;
+    free(seen);
+    if (missing - least < count)
+        return !table->is_dictionary
+                   ? KTOUR_OK
+                   : BAD_LINE(error, table->first_line,
+                              "squares with step numbers need each step once, but %" PRIu32 " %s",
+                              twice < missing ? twice : missing,
+                              twice < missing ? "stands twice" : "is missing");
+    for (size_t i = 0; i < count;) { /* each swap takes one square to its place */
+        const size_t place = steps[i] - least;
+        const Cell pair[] = {table->cells[2 * place], table->cells[2 * place + 1]};
+        memmove(table->cells + 2 * place, table->cells + 2 * i, sizeof pair);
+        memcpy(table->cells + 2 * i, pair, sizeof pair);
+        steps[i] = steps[place];
+        steps[place] = (uint32_t)place + least;
+        i += place == i;
+    }
+    return KTOUR_OK;
+}
+
+/* Numbers that mostly count on are the steps', and must do so throughout; a closed tour may end on
+ * its first again. Others, such as a square's onward moves, are remarks. */
+static void check_steps(const CellTable *table, uint32_t squares, Reading *reading)
+{
+    const uint32_t *steps = table->steps;
+    size_t breaks = 0, first = 0;
+    bool reach_far = false;
+    for (size_t i = 1; i < table->step_count; i++) {
+        reach_far |= steps[i] > table->step_count / 2;
+        if (steps[i] != steps[i - 1] + 1 && (i + 1 < table->step_count || steps[i] != steps[0]))
+            first = breaks++ ? first : i;
+    }
+    const uint32_t sound =
+        breaks && reach_far ? (uint32_t)(first * squares / table->step_count) : 0;
+    if (sound > 0 && sound <= reading->length && 2 * breaks < table->step_count)
+        ktour_explain(flaw_at(reading, sound, reading->path[sound - 1], NO_SQUARE),
+                      "the step after %" PRIu32 " is numbered %" PRIu32, steps[first - 1],
+                      steps[first]);
 }
 
 /* In "a1-b3 b3-d4" every square but the ends stands twice. */
-static bool gives_both_ends(const List *list)
+static bool gives_both_ends(const CellTable *table, Notation notation, uint32_t count)
 {
-    const uint32_t count = list->layout->rows;
     uint32_t doubled = 0;
-    for (uint32_t i = 2; i < count; i += 2)
-        doubled += are_same(point_at(list, i - 1), point_at(list, i));
+    for (uint32_t i = 2; i < count; i += 2) {
+        const Point a = point_at(table, notation, i - 1), b = point_at(table, notation, i);
+        doubled += a.row == b.row && a.col == b.col;
+    }
     return count >= 4 && count % 2 == 0 && 2 * doubled > count / 2 - 1;
 }
 
 /* Numbers count from 0 if there is a 0 or less. Otherwise they count from 1, unless a stated board
  * has room for them either way. */
-static uint32_t first_number(const List *list, const ReadOptions *options, Point *furthest)
+static uint32_t first_number(const CellTable *table, Notation notation, uint32_t count,
+                             const ReadOptions *options, Point *furthest)
 {
-    const Notation notation = list->reading->notation;
     bool has_zero = false;
     *furthest = (Point){0, 0};
-    for (uint32_t i = 0; i < list->layout->rows; i++) {
-        const Point point = point_at(list, i);
+    for (uint32_t i = 0; i < count; i++) {
+        const Point point = point_at(table, notation, i);
         const bool is_outside = is_negative(point.row) || is_negative(point.col);
-        has_zero = has_zero || is_outside || point.row == 0 || point.col == 0;
-        if (is_outside)
-            continue;
-        furthest->row = point.row > furthest->row ? point.row : furthest->row;
-        furthest->col = point.col > furthest->col ? point.col : furthest->col;
+        has_zero |= is_outside || point.row == 0 || point.col == 0;
+        furthest->row = !is_outside && point.row > furthest->row ? point.row : furthest->row;
+        furthest->col = !is_outside && point.col > furthest->col ? point.col : furthest->col;
     }
     if (notation == NOTATION_MOVES || notation == NOTATION_NUMBERS)
         return notation == NOTATION_MOVES || !has_zero;
@@ -138,19 +185,24 @@ static void follow(Reading *reading, Point point, bool is_departure)
         reading->path[reading->length++] = square;
 }
 
-ktour_status ktour_read_list(const Layout *layout, const ReadOptions *options, Reading *reading,
+ktour_status ktour_read_list(CellTable *table, const ReadOptions *options, Reading *reading,
                              ktour_error *error)
 {
-    const bool may_have_piece = reading->notation == NOTATION_MOVES && options->cols <= 52;
-    const List list = {layout, reading, may_have_piece ? piece_letter(layout) : 0};
+    const Notation notation = reading->notation;
+    const uint32_t count = (uint32_t)table->count / (notation == NOTATION_NUMBERS ? 1 : 2);
+    if (notation == NOTATION_MOVES && options->cols <= 52)
+        drop_piece_letter(table);
+    if (notation != NOTATION_NUMBERS && table->step_count == count)
+        TRY(order_by_steps(table, error));
     Point furthest;
-    reading->first = first_number(&list, options, &furthest);
+    reading->first = first_number(table, notation, count, options, &furthest);
     reading->size_is_inferred = !options->rows;
     const uint32_t rows = options->rows ? options->rows : furthest.row + 1 - reading->first;
     const uint32_t cols = options->rows ? options->cols : furthest.col + 1 - reading->first;
-    TRY(ktour_begin_reading(reading, rows ? rows : 1, cols, options->leaper, layout->rows, error));
-    const bool both_ends = gives_both_ends(&list);
-    for (uint32_t i = 0; i < layout->rows && !reading->flawed; i++)
-        follow(reading, point_at(&list, i), both_ends && i > 0 && i % 2 == 0);
+    TRY(begin_path(reading, rows ? rows : 1, cols, options, count, error));
+    const bool both_ends = gives_both_ends(table, notation, count);
+    for (uint32_t i = 0; i < count && !reading->flawed; i++)
+        follow(reading, point_at(table, notation, i), both_ends && i > 0 && i % 2 == 0);
+    check_steps(table, both_ends ? count / 2 : count, reading);
     return KTOUR_OK;
 }

@@ -2,89 +2,65 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    uint64_t first, second;
-} Key;
+typedef struct RepeatSlot {
+    uint64_t group, bits; /* free while it has no bits */
+} RepeatSlot;
 
-static bool next_number(const Table *table, size_t *at, uint64_t *number)
+static bool next_key(const CellTable *table, bool paired, size_t *at, uint64_t *key)
 {
-    while (*at < table->count && !is_number(table->cells[*at].value))
-        ++*at;
-    if (*at == table->count)
-        return false;
-    *number = table->cells[(*at)++].value;
-    return true;
-}
-
-static bool next_key(const Repeats *repeats, const Table *table, size_t *at, Key *key)
-{
-    key->first = 0;
-    return (!repeats->paired || next_number(table, at, &key->first)) &&
-           next_number(table, at, &key->second);
-}
-
-static uint64_t bound_for(uint64_t bound, uint64_t number)
-{
-    while (bound <= number)
-        bound = bound ? 2 * bound : 1;
-    return bound;
-}
-
-/* Bounds double, so the bits are made afresh only a few times. */
-static ktour_status make_room(Repeats *repeats, const Table *tour, ktour_error *error)
-{
-    Repeats grown = {.firsts = repeats->firsts, .seconds = repeats->seconds};
-    Key key;
-    for (size_t at = repeats->taken; next_key(repeats, tour, &at, &key);) {
-        grown.firsts = bound_for(grown.firsts, key.first);
-        grown.seconds = bound_for(grown.seconds, key.second);
+    *key = 0;
+    for (uint32_t wanted = paired ? 2 : 1; *at < table->count;) {
+        const uint32_t value = table->cells[(*at)++].value;
+        if (!is_number(value) || (value == 0 && !paired))
+            continue;
+        *key = *key << 32 | value;
+        if (--wanted == 0)
+            return true;
     }
-    if (grown.firsts == repeats->firsts && grown.seconds == repeats->seconds)
-        return KTOUR_OK;
-    if (grown.firsts * grown.seconds > UINT64_C(8) * MAX_READ_AREA)
-        return refuse_area(tour->first_line, error);
-    grown.paired = repeats->paired;
-    grown.bits = calloc(grown.firsts * grown.seconds / 8 + 1, 1);
-    if (!grown.bits)
+    return false;
+}
+
+static RepeatSlot *slot_for(const Repeats *repeats, uint64_t group)
+{
+    size_t at = (size_t)(group * UINT64_C(0x9e3779b97f4a7c15) >> 32) & (repeats->size - 1);
+    while (repeats->slots[at].bits && repeats->slots[at].group != group)
+        at = (at + 1) & (repeats->size - 1);
+    return &repeats->slots[at];
+}
+
+static ktour_status grow(Repeats *repeats, ktour_error *error)
+{
+    Repeats grown = *repeats;
+    grown.size = repeats->size ? 2 * repeats->size : 32;
+    if (!(grown.slots = calloc(grown.size, sizeof *grown.slots)))
         return OUT_OF_MEMORY(error);
-    free(repeats->bits);
+    for (size_t i = 0; i < repeats->size; i++)
+        if (repeats->slots[i].bits)
+            *slot_for(&grown, repeats->slots[i].group) = repeats->slots[i];
+    free(repeats->slots);
     *repeats = grown;
     return KTOUR_OK;
 }
 
-static uint64_t bit_of(const Repeats *repeats, Key key)
+ktour_status ktour_count_repeats(Repeats *repeats, const CellTable *block, const CellTable *line,
+                                 bool paired, uint32_t *count, ktour_error *error)
 {
-    return key.first * repeats->seconds + key.second;
-}
-
-static bool holds(const Repeats *repeats, Key key)
-{
-    return key.first < repeats->firsts && key.second < repeats->seconds &&
-           (repeats->bits[bit_of(repeats, key) / 8] >> bit_of(repeats, key) % 8 & 1);
-}
-
-ktour_status ktour_count_repeats(Repeats *repeats, const Table *tour, const Table *line,
-                                 uint32_t *count, ktour_error *error)
-{
-    const bool paired = tour->squares || (tour->pairs && line->pairs);
-    if (paired != repeats->paired)
-        ktour_repeats_free(repeats);
-    repeats->paired = paired;
-    TRY(make_room(repeats, tour, error));
+    uint64_t key;
+    while (next_key(block, paired, &repeats->taken, &key)) {
+        if (2 * repeats->used >= repeats->size)
+            TRY(grow(repeats, error));
+        RepeatSlot *slot = slot_for(repeats, key / 64);
+        repeats->used += !slot->bits;
+        *slot = (RepeatSlot){key / 64, slot->bits | UINT64_C(1) << key % 64};
+    }
     *count = 0;
-    if (!repeats->bits)
-        return KTOUR_OK;
-    Key key;
-    while (next_key(repeats, tour, &repeats->taken, &key))
-        if (paired || key.second > 0)
-            repeats->bits[bit_of(repeats, key) / 8] |= (uint8_t)(1U << bit_of(repeats, key) % 8);
-    for (size_t at = 0; next_key(repeats, line, &at, &key);)
-        *count += holds(repeats, key);
+    for (size_t at = 0; repeats->used && next_key(line, paired, &at, &key);)
+        *count += (slot_for(repeats, key / 64)->bits >> key % 64 & 1) != 0;
     return KTOUR_OK;
 }
 
 void ktour_repeats_free(Repeats *repeats)
 {
-    free(repeats->bits);
+    free(repeats->slots);
     *repeats = (Repeats){0};
 }

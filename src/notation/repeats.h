@@ -1,23 +1,22 @@
-/* Whether a line goes over ground that the tour so far has covered, and so begins another. */
+/* Whether a line goes over ground that the block so far has covered, and so begins another. */
 #ifndef KTOUR_NOTATION_REPEATS_H
 #define KTOUR_NOTATION_REPEATS_H
 
-#include "notation/table.h"
+#include "notation/cells.h"
 
-/* A bit for each number or pair in a table. It catches up with the table only when asked, which a
- * file of one tour seldom does. */
+/* The numbers or pairs of a block: a hash table with a bit for each, 64 neighbours to a slot. It
+ * catches up with the block only when asked, which a file of one tour seldom does. */
 typedef struct {
-    uint8_t *bits;
-    uint64_t firsts, seconds; /* the bounds on a pair's two numbers */
-    size_t taken;             /* cells of the table */
-    bool paired;
+    struct RepeatSlot *slots;
+    size_t size, used;
+    size_t taken; /* cells of the block */
 } Repeats;
 
-/* How many of the pairs of `line`, or else of its positive numbers, are in `tour` already. */
-ktour_status ktour_count_repeats(Repeats *repeats, const Table *tour, const Table *line,
-                                 uint32_t *count, ktour_error *error);
+/* How many of the pairs of `line`, or else of its positive numbers, are in `block` already. */
+ktour_status ktour_count_repeats(Repeats *repeats, const CellTable *block, const CellTable *line,
+                                 bool paired, uint32_t *count, ktour_error *error);
 
-/* Also makes it ready for another tour. */
+/* Also makes it ready for another block. */
 void ktour_repeats_free(Repeats *repeats);
 
 #endif

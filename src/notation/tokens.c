@@ -27,6 +27,7 @@ ktour_status ktour_scan_line(Scanner *scanner, ktour_error *error)
         out += *out != INVISIBLE;
     }
     *out = '\0';
+    lines->length = (size_t)(out - lines->text);
     return KTOUR_OK;
 }
 
@@ -142,21 +143,18 @@ static const char *named_number(const char *word, size_t length)
 
 bool ktour_names_number(const char *text)
 {
-    size_t length = 0;
-    while (is_letter(text[length]))
-        length++;
-    return named_number(text, length);
+    return named_number(text, count_letters(text));
 }
 
 /* "step 12", "move #12:" or "row 12:". Otherwise TOKEN_WORD. */
-static TokenKind scan_heading(Scanner *scanner, const char *word, size_t length)
+static TokenKind scan_heading(Scanner *scanner, Token *token, size_t length)
 {
     const char *number = past_blanks(scanner->at);
     number += *number == '#';
-    if (!is_digit(*number) || !ktour_is_one_of(word, length, "step move row "))
+    if (!is_digit(*number) || !ktour_is_one_of(token->text, length, "step move row "))
         return TOKEN_WORD;
-    scan_digits(&number);
-    const bool is_row = (*word | 0x20) == 'r';
+    token->value = scan_digits(&number);
+    const bool is_row = (*token->text | 0x20) == 'r';
     if (is_row && *number != ':')
         return TOKEN_WORD;
     scanner->at = number + (*number == ':');
@@ -167,7 +165,7 @@ static TokenKind classify_word(Scanner *scanner, Token *token)
 {
     const char *word = token->text;
     const size_t length = (size_t)(scanner->at - word);
-    const TokenKind heading = scan_heading(scanner, word, length);
+    const TokenKind heading = scan_heading(scanner, token, length);
     if (heading != TOKEN_WORD)
         return heading;
     const char *number = named_number(word, length);
@@ -219,51 +217,45 @@ static TokenKind scan_dash(Scanner *scanner, Token *token)
         return mark(scanner, token, "-", CELL_HOLE);
     const uint32_t cell = CELL_NEGATIVE + scan_digits(&scanner->at);
     scanner->at += strspn(scanner->at, "0123456789.e+");
+    if (*scanner->at == '-' && strchr(" |,", scanner->at[1])) { /* -1- is no number */
+        scanner->at++;
+        return TOKEN_WORD;
+    }
     return mark(scanner, token, "-1", cell <= CELL_MOST_NEGATIVE ? cell : CELL_UNVISITED);
 }
 
-/* After a #. Not another hole, nor a spreadsheet's #REF!. */
-static bool starts_comment(const char *at)
-{
-    const char next = *past_blanks(at);
-    return (is_letter(next) || next == FOREIGN) && (next | 0x20) != 'x' &&
-           (*at == ' ' || *at > 'Z');
-}
-
-/* After a #: DIV/0!, NAME? and the like. 0 for anything else. */
-static size_t spreadsheet_error_length(const char *at)
-{
-    const size_t length = strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    return length >= 3 && (at[length] == '!' || at[length] == '?') ? length + 1 : 0;
-}
-
-/* A run of one sign is a cell if it stands alone, and mere emphasis if it touches a word. */
+/* A run of one sign is a cell if it stands alone, and mere emphasis if it touches a word. A # may
+ * also start a number (#12), a comment, or a spreadsheet's error (#DIV/0!). */
 static bool scan_sign(Scanner *scanner, Token *token)
 {
     const char sign[] = {*token->text, '\0'};
-    scanner->at = token->text + strspn(token->text, sign);
-    if (*sign == '#' && is_digit(*scanner->at)) {
-        scan_digits(&scanner->at);
+    const char *const at = scanner->at = token->text + strspn(token->text, sign);
+    const size_t capitals = *sign == '#' ? strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
+    const char next = *past_blanks(at);
+    if (*sign == '#' && is_digit(*at)) {
+        token->value = scan_digits(&scanner->at);
         token->kind = TOKEN_ORDINAL;
     } else if (is_wordy(before(scanner, token->text))) {
         return false;
-    } else if (*sign == '#' && starts_comment(scanner->at)) {
+    } else if (*sign == '#' && is_wordy(next) && !is_digit(next) && (next | 0x20) != 'x' &&
+               (*at == ' ' || *at > 'Z')) {
         token->kind = TOKEN_COMMENT;
-    } else if (*sign == '#' && spreadsheet_error_length(scanner->at)) {
-        scanner->at += spreadsheet_error_length(scanner->at);
+    } else if (capitals >= 3 && (at[capitals] == '!' || at[capitals] == '?')) {
+        scanner->at += capitals + 1;
         token->kind = TOKEN_WORD;
     } else {
         token->kind = mark(scanner, token, sign, strchr("#*@", *sign) ? CELL_HOLE : CELL_UNVISITED);
-        return !is_wordy(*scanner->at);
+        return !is_wordy(*at);
     }
     return true;
 }
 
 /* R heads each row of a matrix with [12,]. */
-static TokenKind scan_bracket(Scanner *scanner)
+static TokenKind scan_bracket(Scanner *scanner, Token *token)
 {
-    const char *after = scanner->at + strspn(scanner->at, "0123456789");
-    if (scanner->depth > 0 || after == scanner->at || after[0] != ',' || after[1] != ']')
+    const char *after = scanner->at;
+    token->value = scanner->depth ? 0 : scan_digits(&after);
+    if (after == scanner->at || after[0] != ',' || after[1] != ']')
         return TOKEN_OPEN;
     scanner->at = after + 2;
     return TOKEN_ORDINAL;
@@ -285,7 +277,7 @@ static bool scan_punctuation(Scanner *scanner, Token *token)
     if (c == ',' || c == ';' || c == '|' || c == '\t' || c == '&')
         token->kind = TOKEN_DELIMITER;
     else if (c == '[' || c == '(' || c == '{')
-        token->kind = scan_bracket(scanner);
+        token->kind = scan_bracket(scanner, token);
     else if (c == ']' || c == ')' || c == '}')
         token->kind = TOKEN_CLOSE;
     else if (c == '-')
@@ -322,7 +314,7 @@ ktour_status ktour_enter_bracket(Scanner *scanner, ktour_error *error)
 {
     if (++scanner->depth <= MAX_DEPTH)
         return KTOUR_OK;
-    return BAD_PLACE(error, scanner->lines.number, (size_t)(scanner->at - scanner->lines.text),
+    return BAD_PLACE(error, scanner->lines.number, column_of(scanner, scanner->at - 1),
                      "brackets are nested too deeply: the limit is %d", MAX_DEPTH);
 }
 
@@ -332,6 +324,6 @@ ktour_status ktour_refuse_text(const Scanner *scanner, const char *from, const c
     char text[24] = "";
     for (size_t i = 0; i + 1 < sizeof text && from + i < scanner->at; i++)
         text[i] = (char)(from[i] == FOREIGN ? '?' : from[i]);
-    return BAD_PLACE(error, scanner->lines.number, (size_t)(from - scanner->lines.text) + 1,
-                     "'%s' %s", text, complaint);
+    return BAD_PLACE(error, scanner->lines.number, column_of(scanner, from), "'%s' %s", text,
+                     complaint);
 }

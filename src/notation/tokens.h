@@ -35,7 +35,7 @@ typedef enum {
 typedef struct {
     const char *text;
     TokenKind kind;
-    uint32_t value; /* a cell; for a square, its rank */
+    uint32_t value; /* a cell, a square's rank, or the number of a step */
     uint32_t file;  /* from 1 */
 } Token;
 
@@ -44,7 +44,13 @@ typedef struct {
     const char *at;    /* just past the last token */
     const char *holes; /* the signs for holes, as the user named them; or NULL */
     uint32_t depth;    /* of brackets; kept by the caller */
+    bool stopped;      /* before the end of the stream: see is_overfull */
 } Scanner;
+
+static inline size_t column_of(const Scanner *scanner, const char *at)
+{
+    return scanner->lines.offset + (size_t)(at - scanner->lines.text) + 1;
+}
 
 /* Moves to the next line, and makes it ASCII with a byte for each character. */
 ktour_status ktour_scan_line(Scanner *scanner, ktour_error *error);

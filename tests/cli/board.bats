@@ -46,6 +46,8 @@ digits='0,0,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n'
     draws "# My board, 4x5\n4 5\n\n${plain}18 squares in all.\n"
     draws '+-----+\n|##...|\n|.....|\n|.....|\n|.....|\n+-----+\n'
     draws '4 # # . . .\n3 . . . . .\n2 . . . . .\n1 . . . . .\n  a b c d e\n'
+    draws '##... // top\n.....\n..... # middle\n.....  # bottom row, 5 squares\n'
+    draws '# . = square, # = hole\n'"$plain" --holes none
     printf %b "$plain" | iconv -t UTF-16 >wide.txt
     exits 0 ktour find --board - --leaper wazir <wide.txt
     contains "$stderr" 'standard input: 18 squares'
@@ -67,6 +69,10 @@ digits='0,0,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n'
     balks '..a..\n.....\n.....\n' "line 1, column 3: 'a' is neither"
     balks "NaN${digits#0}" 'line 1: this could be a title or a row'
     balks "${digits}#REF!,1,1,1,1" 'line 5: this could be a title or a row'
+    balks "${plain}..... and the last . row" 'line 5: this could be a title or a row'
+    balks "${digits}1,1,1,n/a,n/a" 'line 5: this could be a title or a row'
+    balks '. .   .\n. .   .\n' 'line 1, column 7'
+    balks '..1..\n..1..\n' "line 1, column 3: '1' could be"
     balks '1,,1\n1,,1\n' 'follows an empty cell'
     balks '...\n ...\n  ...\n' 'out of line'
     balks '...\nand another\n...\n' 'line 2: text stands between the rows'

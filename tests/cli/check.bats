@@ -43,6 +43,70 @@ rows() {
     ((count == 22))
 }
 
+@test "files that invite a wrong guess are understood whole, or refused" {
+    local cases=$KTOUR_SOURCE/tests/data/reading file arguments expected text count=0
+    while IFS=$'\t' read -r file arguments expected text; do
+        # shellcheck disable=SC2086 # the arguments are several words
+        exits "$expected" ktour $arguments "$cases/$file"
+        contains "$output$stderr" "$text"
+        count=$((count + 1))
+    done < <(tail -n +2 "$cases/expected.tsv")
+    ((count == 21))
+}
+
+@test "several files get a verdict each, and the highest status" {
+    cp "$samples"/{grid,bad-step,unclear-flat}.txt .
+    exits 0 ktour check grid.txt - <<<"$tour"
+    [[ $output == $'grid.txt:\nvalid: '*$'\nstandard input:\nvalid: '* ]]
+    exits 1 ktour check bad-step.txt grid.txt
+    [[ $output == $'bad-step.txt:\ninvalid: '*$'\ngrid.txt:\nvalid: '* && -z $stderr ]]
+    exits 2 ktour check unclear-flat.txt none.txt bad-step.txt -o verdicts.txt
+    [[ $stderr == 'ktour: unclear-flat.txt: line 1'*'cannot read none.txt'* ]]
+    contains "$(<verdicts.txt)" $'bad-step.txt:\ninvalid: '
+    refuses 2 'would replace the tour' ktour check bad-step.txt grid.txt -o grid.txt
+    refuses 2 'a board goes after --size' ktour check grid.txt 4x5
+    printf '...\n.#.\n...\n' >board.txt
+    echo "$ring" | tee one.txt >two.txt
+    exits 0 ktour check one.txt two.txt --board - <board.txt
+}
+
+@test "endless input gets its verdict" {
+    local text
+    for text in a1 0,0 'Step 1: a1'; do
+        exits 1 ktour check - < <(yes "$text" 2>/dev/null)
+        contains "$output" 'invalid: step 2 repeats a1'
+        contains "$output" 'reading stopped there'
+    done
+    exits 1 ktour check - < <(yes a1 2>/dev/null | tr '\n' ' ' 2>/dev/null)
+    contains "$output" 'invalid: step 2 repeats a1'
+    exits 1 ktour check - < <(yes 'a1 b3 c5' 2>/dev/null)
+    contains "$output" 'invalid: 100,000 of 100,000 tours'
+    refuses 2 'hold no tour' ktour check - < <(yes '0 0 0' 2>/dev/null)
+}
+
+@test "a very long line is read in pieces" {
+    local format
+    for format in moves coords json; do
+        ktour find 500 --format "$format" | says 0 'on 500x500'
+    done
+    ktour find 500 --format moves | jq -R '{remark: ., moves: .}' | says 0 'on 500x500'
+}
+
+@test "step numbers beside a list give its order, and must all be there" {
+    tr ' ' '\n' <<<"$tour" | nl >numbered.txt
+    sort -k2 numbered.txt | reads "$tour"
+    awk '{print $2 "," $1}' numbered.txt | sort | reads "$tour"
+    local format
+    for format in '%s. %s ' '%s: %s\n' 'Step %s: %s\n'; do
+        # shellcheck disable=SC2046,SC2059
+        printf "$format" $(sed 's/ 7/ X/; s/ 8/ 7/; s/ X/ 8/' numbered.txt) | says 1 'step 6 to 7'
+    done
+    sed 's/ 7/ 8/' numbered.txt | says 1 'the step after 6 is numbered 8'
+    sed 's/ 5\./ 6./' "$samples/moves-long-algebraic.txt" | says 1 'after 4 is numbered 6'
+    nl "$samples/pairs-from-1-lines.txt" | sort -k2 | reads "$tour"
+    awk '{print $2, NR % 3}' numbered.txt | reads "$tour" # not steps, but remarks
+}
+
 @test "the verdict gives the kind, the board, the ends and the reading" {
     prints "valid: an open knight's tour on 4x5, from a1 to b1
 read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over" \
@@ -67,6 +131,8 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
     rows '%s\xa0%s\xc2\xa0%s\xe2\x80\x89%s\xe2\x80\x8b %s\r' | reads "$tour"
     rows '%s %s %s %s %s\xe2\x80\xa8' | reads "$tour"
     rows '\e[1;32m%s\e[0m %s %s %s %s\r\n' | reads "$tour"
+    { printf '%8190s🐴\n' '' && cat "$samples/grid.txt"; } | iconv -f UTF-8 -t UTF-16 | reads "$tour"
+    printf 'a\0001\0\0\xdc \0' | says 2 'damaged UTF-16LE'
     sed 's/1/１/g; s/ /　/g' "$samples/grid.txt" | reads "$tour"
 }
 
@@ -165,7 +231,8 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
     awk '{print "Visiting (" $1 ", " $2 ")"}' "$pairs" | reads "$tour"
     awk '{print NR "," $1 "," $2 ",some remark"}' "$pairs" | reads "$tour"
     sed 's/c3/c2/' told.txt | says 1 'step 15 repeats c2'
-    sed '1s/Move to/Start at/' told.txt | says 1 'line 1 was passed over as text'
+    sed '1s/Move to/Start at/' told.txt | says 2 'line 1: this could be a step of the tour'
+    echo "Start: ${tour/ /$'\n'}" | says 1 'line 1 was passed over as text'
     # Beside a tour, such lines are a search's log.
     head -n 9 told.txt | cat - "$samples/grid.txt" | says 0 'valid: an open'
     { cat told.txt && echo Again && head -n 9 told.txt; } | says 2 'there is no tour here'
@@ -177,10 +244,6 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
     awk '{print 5 * $1 + $2 - 6}' "$samples/pairs-from-1-lines.txt" | xargs -n5 >wrapped.txt
     says 1 'add --from numbers --size 4x5' <wrapped.txt
     reads "$tour" --from numbers --size 4x5 <wrapped.txt
-    local word
-    for word in inf '#DIV/0!'; do
-        sed "s|14|$word|" "$samples/grid.txt" | says 1 'line 1 was passed over as text'
-    done
     exits 1 ktour check "$samples/bad-step.txt"
     [[ $output != *note:* ]]
 }
@@ -189,7 +252,10 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
     local sign
     for sign in '#' x XX -- '*' ■; do
         printf '1 4 7\n6 %s 2\n3 8 5\n' "$sign" | says 0 'on 3x3 with 1 hole'
+        says 1 '8 of 9 squares' --holes none <<<"$(<tour.txt)"
     done
+    cat tour.txt{,} >two.txt
+    says 0 'holes: 2 cells taken for holes; with --holes none' <two.txt
     printf '1,4,7\n6,,2\n3,8,5\n' | reads "$ring"
     for sign in . -1 0 null; do
         printf '1 4 7\n6 %s 2\n3 8 5\n' "$sign" >ring.txt
@@ -334,8 +400,14 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
 @test "a slip in a tour is refused with its place" {
     says 2 "line 2, column 10: 'ez' is not a square" <<<$'Tour\n'"${tour/e2/ez}"
     sed 's/20/2O/' "$samples/grid.txt" | says 2 "line 4, column 4: '2O' is not a whole number"
+    local word
+    for word in inf '#DIV/0!' -14-; do
+        sed "s|14|$word|" "$samples/grid.txt" | says 2 "line 1: '$word' is not a whole number"
+    done
     sed 's/13/"n\/a"/' "$samples/grid-nested.json" | says 2 'line 1, column 4'
     sed 's/ 11//' "$samples/grid.txt" | says 2 'row 2 has 4, and row 1 has 5'
+    { echo 8 && cat "$samples/grid.txt"; } | says 2 'differ in length'
+    { echo 4 5 && cat "$samples/pairs-from-0.txt"; } | says 2 'line 1: this could be a square or'
     head -c 40 "$samples/grid-nested.json" | says 2 'never closed'
     printf 'a1 b3 d4 \e]0;title\a c1 a2\n' | says 2 'binary data (byte 0x07)'
     printf 'a1 b3 d4 e2 \xc2\x9b c1 a2\n' | says 2 "'??' is not a square"

@@ -26,10 +26,10 @@ static void require_tour(const Board *board, const Square *path, uint32_t length
 static void require_read_back(const char *text, size_t size, const Reading *tour, Notation from)
 {
     const Board *board = &tour->board;
-    const ReadOptions options = {from, board->rows, board->cols, board->leaper, NULL};
+    const ReadOptions options = {from, board->rows, board->cols, board->leaper, .holes = NULL};
     FILE *stream = stream_of(text, size);
     ktour_error error;
-    Reader *reader;
+    TourReader *reader;
     Reading again;
     bool found;
     REQUIRE(ktour_reader_new(stream, &options, &reader, &error) == KTOUR_OK);
@@ -67,6 +67,11 @@ static void check(Reading *tour, TourFormat format)
     const Problem problem = {.board = *board, .end = NO_SQUARE};
     ktour_error error;
     const ktour_status status = ktour_judge(tour, &problem, &error);
+    if (status == KTOUR_BAD_INPUT) {
+        REQUIRE(tour->flawed && tour->doubt.kind != DOUBT_TEXT);
+        require_printable(&error);
+        return;
+    }
     REQUIRE(status == (tour->flawed ? KTOUR_NO : KTOUR_OK));
     if (tour->flawed)
         require_printable(&tour->flaw.reason);
@@ -80,7 +85,7 @@ static void read_all(const uint8_t *data, size_t size, const ReadOptions *option
 {
     FILE *stream = stream_of(data, size);
     ktour_error error = {""};
-    Reader *reader;
+    TourReader *reader;
     REQUIRE(ktour_reader_new(stream, options, &reader, &error) == KTOUR_OK);
     for (bool found = true; found;) {
         Reading tour;
@@ -103,8 +108,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     read_all(data, size, &(ReadOptions){.from = NOTATION_ANY, .leaper = KNIGHT}, format);
     const uint32_t from = choice / 32 % 8;
     const ReadOptions options = {from < NOTATION_ANY ? (Notation)from : NOTATION_ANY,
-                                 sizes[choice % 4][0], sizes[choice % 4][1],
-                                 leapers[choice / 4 % 2], holes[choice / 8 % 4]};
+                                 sizes[choice % 4][0],
+                                 sizes[choice % 4][1],
+                                 leapers[choice / 4 % 2],
+                                 holes[choice / 8 % 4],
+                                 .no_holes = choice / 2048 % 4 == 0,
+                                 .holes_are_stated = choice / 8192 % 2};
     read_all(data, size, &options, format);
     return 0;
 }

@@ -62,7 +62,7 @@ static ReadOptions options_for(const Board *board, TourFormat format)
 {
     const bool sized = format == FORMAT_MOVES || format == FORMAT_COORDS;
     return (ReadOptions){NOTATION_ANY, sized ? board->rows : 0, sized ? board->cols : 0,
-                         format == FORMAT_JSON ? KNIGHT : board->leaper, NULL};
+                         format == FORMAT_JSON ? KNIGHT : board->leaper, .holes = NULL};
 }
 
 /* KTOUR_OK if every tour of the text is valid. They must then be `expected`, unless that is NULL.
@@ -72,7 +72,7 @@ static ktour_status check_text(Text text, const Problem *problem, TourFormat for
 {
     const ReadOptions options = options_for(&problem->board, format);
     FILE *stream = fmemopen(text.bytes, text.size, "r");
-    Reader *reader;
+    TourReader *reader;
     ktour_status status = ktour_reader_new(stream, &options, &reader, error);
     uint32_t count = 0;
     for (bool found = true; status == KTOUR_OK && found; count += found) {

@@ -1,0 +1,379 @@
+#include "notation/blocks.h"
+
+#include <string.h>
+
+#include "notation/characters.h"
+
+/* Spacing is measured in blank lines. Text parts more than any number of those. */
+#define TEXT_SPACING UINT64_C(0x100000000)
+
+enum {
+    LEAST_TOLD_STEPS = 4,
+    MOST_ECHOED = 4,         /* numbers that a program repeats above its tour: a size and a start */
+    FIRST_WORD = 26 * 27 + 1 /* the file aaa */
+};
+
+/* 0 1 2 3 or V1 V2 V3, as above a grid. But 1 2 3 may also go on a table of row, column and step.
+ */
+static bool numbers_columns(const BlockReader *reader)
+{
+    const CellTable *block = &reader->block.table, *line = &reader->line.table;
+    const size_t stride = line->squares ? 2 : 1;
+    uint32_t count = 0, next = 0;
+    for (size_t i = stride - 1; i < line->count; i += stride) {
+        const uint32_t value = line->cells[i].value;
+        if (value != CELL_EMPTY && (count++ ? value != next : value > 1))
+            return false;
+        if (line->squares && (line->cells[i - 1].value != line->cells[0].value ||
+                              line->cells[0].value == 1 || block->count > 0))
+            return false;
+        next = value != CELL_EMPTY ? value + 1 : next;
+    }
+    bool is_step = line->count == 3 && block->count == 3 * block->rows && block->rows > 0;
+    for (size_t i = 2; is_step && i < block->count; i += 3)
+        is_step = block->cells[i].value + (block->count - i + 2) / 3 == next - 1;
+    return count >= 3 && !is_step && !steps_to_neighbour(reader->options) &&
+           reader->options->from != NOTATION_NUMBERS;
+}
+
+static bool suits_notation(const CellTable *table, Notation from)
+{
+    return from == NOTATION_ANY || from == NOTATION_JSON ||
+           table->squares == (from == NOTATION_MOVES);
+}
+
+/* Cells that are no part of a tour, though no word says so. */
+static bool is_aside(const BlockReader *reader)
+{
+    const CellTable *block = &reader->block.table, *line = &reader->line.table;
+    if (!suits_notation(line, reader->options->from))
+        return true;
+    if (numbers_in(line) == 0) /* a row of holes, or a rule such as * * * */
+        return (numbers_in(block) > 0 && (block->squares || block->width != line->width)) ||
+               (line->count == 1 && !leaps_straight(reader->options));
+    return line->squares && line->count == 2 && (!block->squares || block->width > 2) &&
+           line->cells[0].value >= FIRST_WORD; /* Tour1 */
+}
+
+static ktour_status next_line(BlockReader *reader, ktour_error *error)
+{
+    TourLine *line = &reader->line;
+    const ReadOptions *options = reader->options;
+    if (++reader->idle > MAX_IDLE_LINES)
+        return BAD_LINE(error, reader->scanner.lines.number, "%d lines in a row hold no tour",
+                        MAX_IDLE_LINES);
+    TRY(ktour_read_rows(&reader->scanner, line, error));
+    const char *const text = reader->scanner.lines.text;
+    if (line->kind == LINE_RULE && !strstr(text, "|-") &&
+        (options->no_holes || ktour_has_character(options->holes, strchr(text, '-') ? '-' : '_')))
+        line->kind = LINE_CELLS;
+    if (line->kind == LINE_CELLS && numbers_columns(reader)) {
+        line->kind = LINE_TEXT;
+        reader->heading_line = line->table.first_line;
+        reader->heading_start = line->table.count == 3 ? line->table.cells[0].value : UINT32_MAX;
+    } else if (line->kind == LINE_CELLS && is_aside(reader)) {
+        line->kind = LINE_TEXT;
+    }
+    return KTOUR_OK;
+}
+
+/* "5 5" or "5" above a grid of that width, perhaps with its start. */
+static bool gives_size(const CellTable *block, const CellTable *line)
+{
+    const uint32_t width = line->width - (line->cells[line->width - 1].value == CELL_EMPTY);
+    if (numbers_in(block) > (block->rows > 1 ? MOST_ECHOED : 2) ||
+        (block->rows > 1 && block->count != numbers_in(block)) || block->width == line->width ||
+        line->pairs || block->cells[0].value == CELL_EMPTY)
+        return false;
+    for (size_t i = 0; i < block->width; i++)
+        if (block->cells[i].value == width)
+            return true;
+    return false;
+}
+
+/* Whether the line goes on counting the rows in the first or the last column. */
+static bool continues_labels(const CellTable *block, const CellTable *line)
+{
+    if (block->count != (size_t)block->rows * line->width)
+        return false;
+    for (int side = 0; side < 2; side++) {
+        const size_t col = side ? line->width - 1 : 0;
+        const int64_t next = line->cells[col].value;
+        const int64_t step = next - block->cells[block->count - line->width + col].value;
+        if ((step == 1 || step == -1) && next == block->cells[col].value + step * block->rows)
+            return true;
+    }
+    return false;
+}
+
+/* A grid ends where it is whole, or where its numbers come again. Labels can make half of one look
+ * whole. */
+static ktour_status ends_grid(BlockReader *reader, bool parted, bool *ends, ktour_error *error)
+{
+    const CellTable *block = &reader->block.table, *line = &reader->line.table;
+    const ReadOptions *options = reader->options;
+    const bool same_width = line->width == block->width;
+    const bool may_be_whole = block->highest == block->positives;
+    /* However few its steps: a program may print its board after each. */
+    const bool stands_alone = parted && may_be_whole && block->rows > 1;
+    uint32_t repeats;
+    if (numbers_in(block) == 0)
+        *ends = !same_width || stands_alone;
+    else if (stands_alone || (reader->heading_line > block->last_line && block->width > 3) ||
+             gives_size(block, line) ||
+             (block->rows == 1 && options->rows && block->count >= options->rows * options->cols))
+        *ends = true;
+    else if (!same_width)
+        *ends = parted || (may_be_whole && block->rows > 1 && block->width > 2 &&
+                           (block->zeros <= 1 || line->positives > 0));
+    else if (line->positives == 0)
+        *ends = parted && block->highest <= block->positives;
+    else if (parted || (may_be_whole && line->positives > 1 && !continues_labels(block, line))) {
+        TRY(ktour_count_repeats(&reader->repeats, block, line, false, &repeats, error));
+        *ends = parted ? 2 * repeats > line->positives : repeats == line->positives;
+    }
+    return KTOUR_OK;
+}
+
+/* A line that is mostly old squares is another tour, not a faulty sequel. */
+static ktour_status ends_list(BlockReader *reader, bool parted, bool *ends, ktour_error *error)
+{
+    const CellTable *block = &reader->block.table, *line = &reader->line.table;
+    const uint32_t old = numbers_in(block) / 2, added = numbers_in(line) / 2;
+    *ends = parted && !block->squares && leaps_straight(reader->options) && is_numbering(block);
+    if (*ends || (added < 2 && !parted))
+        return KTOUR_OK;
+    uint32_t repeats;
+    TRY(ktour_count_repeats(&reader->repeats, block, line, true, &repeats, error));
+    *ends = (parted && repeats == added) || (repeats == 2 && old == 2 && added == 2) ||
+            (repeats >= 3 && 2 * repeats > (old < added ? old : added));
+    return KTOUR_OK;
+}
+
+/* Blank lines part blocks only if there are more of them than between this block's rows. */
+static ktour_status ends_block(BlockReader *reader, bool *ends, ktour_error *error)
+{
+    const CellTable *block = &reader->block.table, *line = &reader->line.table;
+    const LineKind kind = reader->line.kind;
+    const bool parted = reader->spacing > reader->tightest;
+    *ends = kind == LINE_END || kind == LINE_OBJECT;
+    if (kind != LINE_CELLS || block->count == 0 || (*ends = block->squares != line->squares))
+        return KTOUR_OK;
+    return block->squares || (block->pairs && line->pairs) ? ends_list(reader, parted, ends, error)
+                                                           : ends_grid(reader, parted, ends, error);
+}
+
+/* Text beside a grid is like it if one word stands in the place of one cell. */
+static void doubt_text(BlockReader *reader)
+{
+    CellBlock *block = &reader->block;
+    if (!reader->text.line || block->doubt.kind != DOUBT_TEXT)
+        return;
+    block->doubt = reader->text;
+    if (reader->text.word[0] && !block->table.squares &&
+        reader->text_cells + 1 == block->table.width)
+        block->doubt.kind = DOUBT_ROW;
+}
+
+static ktour_status add_line(BlockReader *reader, ktour_error *error)
+{
+    CellBlock *block = &reader->block;
+    CellTable *line = &reader->line.table;
+    if (block->table.count == 0) {
+        block->files = reader->files;
+        reader->first_step = reader->heading_line && reader->heading_line + 1 == line->first_line
+                                 ? reader->heading_start
+                                 : UINT32_MAX;
+        line->columns_first |= reader->columns_first;
+        reader->tightest = line->rows > 1 ? 0 : TEXT_SPACING - 1;
+    } else {
+        reader->tightest = reader->spacing < reader->tightest ? reader->spacing : reader->tightest;
+        reader->inner_rule_line = reader->rule_line ? reader->rule_line : reader->inner_rule_line;
+        reader->idle = line->positives ? 0 : reader->idle;
+    }
+    TRY(ktour_move_rows(&block->table, line, error));
+    doubt_text(reader);
+    reader->scanner.stopped |= is_overfull(&block->table);
+    reader->spacing = reader->rule_line = reader->text.line = 0;
+    reader->files = LINE_END;
+    return KTOUR_OK;
+}
+
+/* A line tells a step if it has a square or a move, perhaps with the step's number. */
+static ktour_status note_told_step(BlockReader *reader, ktour_error *error)
+{
+    CellTable *line = &reader->line.table, *told = &reader->told.table;
+    uint32_t numbers = numbers_in(line);
+    for (size_t i = 0; i < line->count; i++)
+        numbers += is_negative(line->cells[i].value);
+    const uint32_t wording = 31 * reader->line.wording + 2 * (uint32_t)line->count + line->squares;
+    const bool tells_step = numbers >= 2 && numbers <= 4;
+    reader->run_length = !tells_step                      ? 0
+                         : wording == reader->run_wording ? reader->run_length + 1
+                                                          : 1;
+    reader->run_wording = wording;
+    if (reader->run_length == 1 && reader->long_runs == 0) {
+        const bool is_other_step = told->count == line->count && told->squares == line->squares &&
+                                   told->last_line + 1 == line->first_line &&
+                                   (told->cells[0].value != line->cells[0].value ||
+                                    told->cells[1].value != line->cells[1].value);
+        reader->told.doubt =
+            is_other_step ? (Doubt){DOUBT_STEP, .line = told->last_line} : (Doubt){0};
+        ktour_clear_cells(told);
+    }
+    reader->long_runs += reader->run_length == LEAST_TOLD_STEPS;
+    const bool is_first_run = reader->long_runs == (reader->run_length >= LEAST_TOLD_STEPS);
+    return tells_step && is_first_run ? ktour_move_rows(told, line, error) : KTOUR_OK;
+}
+
+static ktour_status pass_over(BlockReader *reader, ktour_error *error)
+{
+    const LineKind kind = reader->line.kind;
+    CellTable *line = &reader->line.table;
+    const bool is_first_text = reader->spacing < TEXT_SPACING && reader->block.table.count > 0;
+    reader->spacing += kind == LINE_BLANK || kind == LINE_RULE ? 1 : TEXT_SPACING;
+    if (kind == LINE_RULE && line->width == reader->block.table.width &&
+        !strchr(reader->scanner.lines.text, '|'))
+        reader->rule_line = line->first_line;
+    if (kind == LINE_FILES || kind == LINE_FILES_REVERSED) {
+        reader->files = kind;
+        reader->block.files = reader->block.files == LINE_END ? kind : reader->block.files;
+    }
+    if (kind != LINE_TEXT)
+        return KTOUR_OK;
+    reader->skipped++;
+    reader->columns_first = numbers_in(line) ? reader->columns_first : line->columns_first;
+    line->columns_first |= reader->columns_first;
+    reader->text.line = numbers_in(line) ? line->first_line : 0;
+    reader->text_cells = line->count;
+    memcpy(reader->text.word, reader->line.word, sizeof reader->text.word);
+    if (is_first_text)
+        doubt_text(reader);
+    return reader->blocks ? KTOUR_OK : note_told_step(reader, error);
+}
+
+/* 1 2 3 above three columns was no heading after all, if the first column counts on from it. */
+static ktour_status restore_first_step(BlockReader *reader, uint32_t step, ktour_error *error)
+{
+    CellTable *table = &reader->block.table;
+    if (table->width != 3 || table->count < 6 || table->cells[0].value != step + 1 ||
+        table->cells[3].value != step + 2)
+        return KTOUR_OK;
+    TRY(ktour_reserve_cells(table, table->count + 3, error));
+    memmove(table->cells + 3, table->cells, table->count * sizeof *table->cells);
+    for (uint32_t i = 0; i < 3; i++)
+        table->cells[i].value = (step + i) & 3;
+    table->count += 3;
+    table->first_line--;
+    reader->skipped--;
+    reader->block.doubt = (Doubt){0};
+    ktour_tally_cells(table);
+    return KTOUR_OK;
+}
+
+/* Gathers lines until one is left waiting. */
+static ktour_status gather(BlockReader *reader, ktour_error *error)
+{
+    CellBlock *block = &reader->block;
+    ktour_clear_cells(&block->table);
+    ktour_repeats_free(&reader->repeats);
+    block->doubt = (Doubt){0};
+    reader->inner_rule_line = 0;
+    for (;;) {
+        if (!reader->line_waits)
+            TRY(next_line(reader, error));
+        TRY(ends_block(reader, &reader->line_waits, error));
+        if (reader->line_waits)
+            break;
+        TRY(reader->line.kind == LINE_CELLS ? add_line(reader, error) : pass_over(reader, error));
+    }
+    /* A border would stand between all the rows. */
+    if (reader->inner_rule_line && reader->tightest == 0)
+        block->doubt = (Doubt){DOUBT_RULE, .line = reader->inner_rule_line};
+    const CellTable *table = &block->table;
+    const bool has_pairs =
+        table->pairs && !table->squares && table->rows > 2 && table->last_line > table->first_line;
+    if (has_pairs && table->cells[1].gap != table->cells[3].gap)
+        block->doubt = (Doubt){DOUBT_PAIR, .line = table->first_line};
+    else if (has_pairs && table->cells[table->count - 1].gap != table->cells[table->count - 3].gap)
+        block->doubt = (Doubt){DOUBT_PAIR, .line = table->last_line};
+    return reader->first_step < 2 ? restore_first_step(reader, reader->first_step, error)
+                                  : KTOUR_OK;
+}
+
+/* A few numbers beside a tour, such as its size or the seconds taken. Among lists, a
+ * square or two are rather a tour cut short. */
+static bool is_scrap(const BlockReader *reader)
+{
+    const CellTable *block = &reader->block.table, *next = &reader->line.table;
+    const bool is_last = reader->line.kind == LINE_END;
+    if (numbers_in(block) == 0)
+        return true;
+    if (block->rows > 1 || numbers_in(block) > 2)
+        return !is_last && reader->blocks == 0 && block->count <= MOST_ECHOED &&
+               block->count == block->rows * block->width && !block->squares &&
+               !is_numbering(block) && !(block->pairs && next->pairs);
+    if (reader->blocks == 0)
+        return !is_last || reader->long_runs == 1;
+    if (block->squares)
+        return !reader->was_squares;
+    return !(leaps_straight(reader->options) && is_numbering(block)) &&
+           !(block->pairs && reader->was_pairs);
+}
+
+/* Searches log their tries in just the way that a tour is told. So that counts only in a file with
+ * no other tour, and with one run: to check one of several would leave the others unchecked. */
+static ktour_status take_told(BlockReader *reader, ktour_error *error)
+{
+    CellTable *told = &reader->told.table;
+    if (reader->blocks || reader->long_runs != 1 || !suits_notation(told, reader->options->from))
+        return KTOUR_OK;
+    reader->skipped -= told->rows < reader->skipped ? told->rows : reader->skipped;
+    reader->block.doubt = reader->told.doubt;
+    return ktour_move_rows(&reader->block.table, told, error);
+}
+
+static ktour_status take_object(BlockReader *reader, ktour_error *error)
+{
+    CellBlock *block = &reader->block;
+    block->is_object = true;
+    block->doubt = (Doubt){0};
+    block->files = LINE_END;
+    reader->line_waits = false;
+    return ktour_read_object(&reader->scanner, reader->line.table.first_line, &block->object,
+                             &block->table, error);
+}
+
+ktour_status ktour_next_block(BlockReader *reader, ktour_error *error)
+{
+    CellBlock *block = &reader->block;
+    block->is_object = false;
+    for (;;) {
+        TRY(gather(reader, error));
+        if (!is_scrap(reader))
+            break;
+        reader->skipped += block->table.rows;
+        if (reader->line.kind != LINE_CELLS) {
+            ktour_clear_cells(&block->table);
+            TRY(reader->line.kind == LINE_END ? take_told(reader, error)
+                                              : take_object(reader, error));
+            break;
+        }
+    }
+    reader->blocks++;
+    reader->idle = 0;
+    reader->was_squares = block->table.squares;
+    reader->was_pairs = !block->table.squares && !block->is_object && block->table.pairs;
+    return KTOUR_OK;
+}
+
+void ktour_blocks_free(BlockReader *reader)
+{
+    ktour_lines_free(&reader->scanner.lines);
+    ktour_free_cells(&reader->block.table);
+    ktour_free_cells(&reader->block.object.holes);
+    ktour_free_cells(&reader->block.object.number);
+    ktour_free_cells(&reader->line.table);
+    ktour_free_cells(&reader->told.table);
+    ktour_repeats_free(&reader->repeats);
+}

@@ -1,0 +1,137 @@
+#include "notation/cells.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_CELLS = 2 * MAX_READ_AREA + 2
+};
+
+ktour_status ktour_reserve_cells(CellTable *table, size_t count, ktour_error *error)
+{
+    if (count > MAX_CELLS)
+        return refuse_area(table->first_line, error);
+    if (!table->edges && !(table->edges = malloc(MAX_ALIGNED_CELLS * sizeof *table->edges)))
+        return OUT_OF_MEMORY(error);
+    Cell *cells = ktour_reserve(table->cells, &table->capacity, count, sizeof *cells);
+    if (!cells)
+        return OUT_OF_MEMORY(error);
+    table->cells = cells;
+    table->capacity = table->capacity < MAX_CELLS ? table->capacity : MAX_CELLS;
+    return KTOUR_OK;
+}
+
+ktour_status ktour_add_step(CellTable *table, uint32_t step, ktour_error *error)
+{
+    uint32_t *steps =
+        ktour_reserve(table->steps, &table->step_capacity, table->step_count + 1, sizeof *steps);
+    if (!steps)
+        return OUT_OF_MEMORY(error);
+    table->steps = steps;
+    steps[table->step_count++] = step;
+    return KTOUR_OK;
+}
+
+void ktour_clear_cells(CellTable *table)
+{
+    *table = (CellTable){.cells = table->cells,
+                         .capacity = table->capacity,
+                         .edges = table->edges,
+                         .steps = table->steps,
+                         .step_capacity = table->step_capacity};
+}
+
+void ktour_free_cells(CellTable *table)
+{
+    free(table->cells);
+    free(table->edges);
+    free(table->steps);
+    *table = (CellTable){0};
+}
+
+void ktour_tally_cells(CellTable *table)
+{
+    table->rows = table->positives = table->zeros = table->highest = 0;
+    table->pairs = true;
+    for (size_t start = 0, end; start < table->count; start = end) {
+        uint32_t filled = 0, numbers = 0, zeros = 0, highest = table->highest;
+        for (end = start; end == start || (end < table->count && table->cells[end].gap != GAP_ROW);
+             end++) {
+            const uint32_t value = table->cells[end].value;
+            filled += value != CELL_EMPTY;
+            numbers += is_number(value);
+            zeros += value == 0;
+            highest = is_number(value) && value > highest ? value : highest;
+        }
+        if (table->rows++ == 0)
+            table->width = (uint32_t)end;
+        table->positives += numbers - zeros;
+        table->zeros += zeros;
+        table->highest = highest;
+        table->pairs &= numbers == 2 && filled == 2;
+    }
+}
+
+/* The gap that parts rows: the strongest, unless it parts single cells as in "[14][7][18]". Commas
+ * mix with blanks in padded rows, so those count only when they alternate, as in "0,0 1,2" or
+ * "0 0, 1 2". GAP_ROW for none. */
+static Gap row_gap(const Cell *cells, size_t count)
+{
+    size_t uses[GAP_ROW] = {0};
+    bool alternate = count >= 4 && count % 2 == 0 && cells[1].gap != cells[2].gap;
+    for (size_t i = 1; i < count; i++) {
+        uses[cells[i].gap]++;
+        alternate &= i < 3 || cells[i].gap == cells[i - 2].gap;
+    }
+    Gap gap = GAP_BRACKET;
+    while (gap > GAP_COMMA && uses[gap] == 0)
+        gap--;
+    if (gap > GAP_COMMA && 2 * uses[gap] < count)
+        return gap;
+    return alternate ? (Gap)cells[2].gap : GAP_ROW;
+}
+
+void ktour_split_rows(CellTable *table)
+{
+    Cell *const cells = table->cells;
+    size_t first = 0, end = table->count;
+    while (first < end && cells[first].value == CELL_EMPTY)
+        first++;
+    while (first < end && cells[end - 1].value == CELL_EMPTY)
+        end--;
+    const Gap gap = table->squares || first == end ? GAP_ROW : row_gap(cells + first, end - first);
+    if (gap != GAP_ROW)
+        table->count = end - first;
+    for (size_t i = 0; gap != GAP_ROW && i < table->count; i++) {
+        cells[i] = cells[first + i];
+        if (cells[i].gap == gap)
+            cells[i].gap = GAP_ROW;
+    }
+    if (table->count > 0)
+        cells[0].gap = GAP_ROW;
+    ktour_tally_cells(table);
+}
+
+ktour_status ktour_move_rows(CellTable *table, CellTable *more, ktour_error *error)
+{
+    if (table->count == 0) {
+        const CellTable spare = *table;
+        *table = *more;
+        *more = spare;
+        return KTOUR_OK;
+    }
+    TRY(ktour_reserve_cells(table, table->count + more->count, error));
+    memcpy(table->cells + table->count, more->cells, more->count * sizeof *more->cells);
+    if (table->count + more->count <= MAX_ALIGNED_CELLS)
+        memcpy(table->edges + table->count, more->edges, more->count * sizeof *more->edges);
+    for (size_t i = 0; i < more->step_count; i++)
+        TRY(ktour_add_step(table, more->steps[i], error));
+    table->count += more->count;
+    table->rows += more->rows;
+    table->positives += more->positives;
+    table->zeros += more->zeros;
+    table->highest = more->highest > table->highest ? more->highest : table->highest;
+    table->pairs &= more->pairs;
+    table->last_line = more->last_line;
+    return KTOUR_OK;
+}

@@ -1,0 +1,435 @@
+#include "notation/rows.h"
+
+#include <string.h>
+
+#include "notation/characters.h"
+
+/* So many cells beside words are a tour with a label; fewer are part of a sentence. */
+enum {
+    MANY_SQUARES = 3,
+    MANY_NUMBERS = 5,
+    LINE_START = '\n'
+};
+
+/* What has been met since the start of the line, or since the colon of its label. */
+typedef struct {
+    uint32_t numbers, squares;
+    bool labelled, bracketed, word_in_bracket;
+    bool bulleted;    /* the first cell is a dash or a star, outside brackets */
+    bool solid_marks; /* other than those that borders are drawn with */
+    uint32_t remark_words, remark_cells;
+    bool misspelt; /* the remark's first word is too short to be one */
+    bool too_large, complained;
+} LineTally;
+
+typedef struct {
+    Scanner *scanner;
+    TourLine *line;
+    CellTable *table;
+    LineTally tally;
+    Gap gap;
+    char delimiter; /* the last since a cell; LINE_START at first */
+    bool is_step;   /* the line starts "step 12", so whatever else it says, it gives a square */
+    bool after_key; /* of a dictionary */
+    bool commented, met_colon, met_row, met_column;
+    uint32_t deepest;        /* of the brackets around a cell */
+    uint32_t words, letters; /* of any length, and of one letter */
+    char first_letter, last_letter;
+    size_t next_tally;      /* the count of cells at which to see if they are too many */
+    ktour_error *complaint; /* about the first thing out of place */
+} RowParser;
+
+static bool has_many(const LineTally *tally)
+{
+    return tally->squares >= MANY_SQUARES ||
+           tally->numbers >= (tally->bracketed ? 3 : MANY_NUMBERS);
+}
+
+static ktour_status widen_gap(RowParser *parser, Gap gap)
+{
+    parser->gap = gap > parser->gap ? gap : parser->gap;
+    return KTOUR_OK;
+}
+
+static void complain(RowParser *parser, const Token *token, const char *complaint)
+{
+    if (!parser->tally.complained)
+        ktour_refuse_text(parser->scanner, token->text, complaint, parser->complaint);
+    parser->tally.complained = true;
+}
+
+static inline ktour_status add_cell(RowParser *parser, uint32_t value, ktour_error *error)
+{
+    Scanner *scanner = parser->scanner;
+    CellTable *table = parser->table;
+    if (table->count == table->capacity)
+        TRY(ktour_reserve_cells(table, table->count + 1, error));
+    if (table->count < MAX_ALIGNED_CELLS) {
+        const size_t edge = column_of(scanner, scanner->at) - 1;
+        table->edges[table->count] = (uint16_t)(edge < UINT16_MAX ? edge : UINT16_MAX);
+    }
+    table->cells[table->count++] = (Cell){value & 0xfffffff, parser->gap & 0xf};
+    parser->gap = GAP_BLANK;
+    parser->delimiter = '\0';
+    parser->deepest = scanner->depth > parser->deepest ? scanner->depth : parser->deepest;
+    if (table->count == parser->next_tally) {
+        parser->next_tally *= 4;
+        ktour_tally_cells(table);
+        scanner->stopped = is_overfull(table);
+    }
+    return KTOUR_OK;
+}
+
+/* A number or a square. Numbers beside squares count the steps. */
+static ktour_status take_cell(RowParser *parser, const Token *token, ktour_error *error)
+{
+    LineTally *tally = &parser->tally;
+    CellTable *table = parser->table;
+    const bool is_square = token->kind == TOKEN_SQUARE;
+    if (tally->remark_words) {
+        tally->remark_cells += is_square == (tally->squares > 0);
+        return KTOUR_OK;
+    }
+    if (!is_square && (tally->numbers++, tally->squares))
+        return table->step_count > tally->squares ? KTOUR_OK
+                                                  : ktour_add_step(table, token->value, error);
+    if (token->value == CELL_TOO_LARGE || token->file == CELL_TOO_LARGE) {
+        complain(parser, token, "is too large for any board that can be read");
+        tally->too_large = true;
+    }
+    if (is_square && tally->squares++ == 0) {
+        for (size_t i = 0; i < table->count && table->step_count == 0; i++)
+            if (is_number(table->cells[i].value))
+                TRY(ktour_add_step(table, table->cells[i].value, error));
+        table->count = 0;
+    }
+    if (is_square)
+        TRY(add_cell(parser, token->file, error));
+    return add_cell(parser, token->value, error);
+}
+
+/* The step of the square just read. A mark such as -1 says that it has none. */
+static ktour_status take_key_value(RowParser *parser, const Token *token, ktour_error *error)
+{
+    CellTable *table = parser->table;
+    parser->after_key = false;
+    table->is_dictionary = true;
+    if (token->kind == TOKEN_NUMBER)
+        return ktour_add_step(table, token->value, error);
+    table->count -= table->count >= 2 ? 2 : 0;
+    return KTOUR_OK;
+}
+
+static ktour_status take_mark(RowParser *parser, const Token *token, ktour_error *error)
+{
+    LineTally *tally = &parser->tally;
+    const bool in_bracket = parser->scanner->depth > 0;
+    const bool is_rule = *token->text == '_' || (*token->text == '-' && !is_digit(token->text[1]));
+    if (is_rule && parser->gap == GAP_BRACKET && !in_bracket)
+        return KTOUR_OK; /* as in (0,0) - (1,2) */
+    if (parser->is_step && in_bracket && is_negative(token->value))
+        return take_cell(parser, token, error);
+    if (tally->squares || tally->remark_words || parser->is_step)
+        return KTOUR_OK;
+    if (parser->table->count == 0 && !in_bracket)
+        tally->bulleted = *token->text == '-' || *token->text == '*';
+    tally->solid_marks |= !is_rule;
+    return add_cell(parser, token->value, error);
+}
+
+/* Whether the word is a row's letter, before its cells or again after them. */
+static bool take_letter(RowParser *parser, char letter)
+{
+    parser->last_letter = (char)(letter | 0x20);
+    if (parser->letters++ == 0)
+        parser->first_letter = parser->last_letter;
+    return !parser->tally.squares && parser->scanner->depth == 0 &&
+           parser->letters == (parser->tally.numbers ? 2 : 1) &&
+           parser->last_letter == parser->first_letter;
+}
+
+static void note_axis(RowParser *parser, const char *word)
+{
+    const bool is_row = ktour_is_one_of(word, count_letters(word), "row ");
+    parser->table->columns_first |= is_row && !parser->met_row && parser->met_column;
+    parser->met_row |= is_row;
+    parser->met_column |= ktour_is_one_of(word, count_letters(word), "col column ");
+}
+
+static void take_word(RowParser *parser, const Token *token)
+{
+    LineTally *tally = &parser->tally;
+    TourLine *line = parser->line;
+    const size_t length = (size_t)(parser->scanner->at - token->text);
+    parser->delimiter = '\0';
+    if (parser->words++ == 0)
+        snprintf(line->word, sizeof line->word, "%.*s", (int)length, token->text);
+    note_axis(parser, token->text);
+    if ((length == 1 && is_letter(*token->text) && take_letter(parser, *token->text)) ||
+        parser->is_step)
+        return;
+    tally->word_in_bracket |= parser->scanner->depth > 0;
+    if (tally->numbers + tally->squares == 0 && parser->scanner->depth < 2) {
+        tally->labelled = true;
+        parser->table->count = 0;
+        for (size_t i = 0; i < length; i++)
+            line->wording = 31 * line->wording + (uint8_t)token->text[i];
+    } else if (tally->remark_words++ == 0) {
+        tally->misspelt = length < 3 || is_digit(*token->text);
+        complain(parser, token, tally->squares ? "is not a square" : "is not a whole number");
+    }
+}
+
+/* What came before was a dictionary's key, a step's number or a label, unless it was a tour. */
+static ktour_status take_colon(RowParser *parser, const Token *token, ktour_error *error)
+{
+    const LineTally *tally = &parser->tally;
+    const bool in_bracket = parser->scanner->depth > 0;
+    const bool is_prompt = !in_bracket && !tally->squares && tally->numbers < MANY_NUMBERS;
+    parser->met_colon = true;
+    parser->after_key = in_bracket && parser->gap == GAP_BRACKET && tally->numbers >= 2;
+    if (is_digit(*token->text) && !parser->words)
+        return ktour_add_step(parser->table, token->value, error);
+    if (parser->after_key || parser->is_step || (has_many(tally) && !is_prompt) ||
+        !(parser->words || tally->squares == 1))
+        return KTOUR_OK;
+    parser->tally = (LineTally){.labelled = true};
+    parser->table->count = parser->table->step_count = 0;
+    parser->delimiter = '\0';
+    return KTOUR_OK;
+}
+
+/* Outside brackets, nothing before a delimiter is an empty cell, as in a spreadsheet. */
+static ktour_status take_delimiter(RowParser *parser, char delimiter, ktour_error *error)
+{
+    const LineTally *tally = &parser->tally;
+    if (delimiter == '\t' && parser->delimiter > ' ')
+        return KTOUR_OK;
+    if ((parser->delimiter == delimiter || parser->delimiter == LINE_START) && !tally->squares &&
+        !tally->remark_words && !tally->bracketed && parser->scanner->depth == 0)
+        TRY(add_cell(parser, CELL_EMPTY, error));
+    parser->delimiter = delimiter;
+    return widen_gap(parser, delimiter == ';'   ? GAP_SEMICOLON
+                             : delimiter == ',' ? GAP_COMMA
+                                                : GAP_BLANK);
+}
+
+static ktour_status take(RowParser *parser, const Token *token, ktour_error *error)
+{
+    if (parser->after_key && (token->kind == TOKEN_NUMBER || token->kind == TOKEN_MARK))
+        return take_key_value(parser, token, error);
+    switch (token->kind) {
+    case TOKEN_NUMBER:
+    case TOKEN_SQUARE:
+        return take_cell(parser, token, error);
+    case TOKEN_MARK:
+        return take_mark(parser, token, error);
+    case TOKEN_DELIMITER:
+        return take_delimiter(parser, *token->text, error);
+    case TOKEN_COLON:
+        return take_colon(parser, token, error);
+    case TOKEN_OPEN:
+        parser->tally.bracketed = true;
+        return ktour_enter_bracket(parser->scanner, error);
+    case TOKEN_CLOSE:
+        parser->scanner->depth -= parser->scanner->depth > 0;
+        return widen_gap(parser, GAP_BRACKET);
+    case TOKEN_STEP:
+    case TOKEN_ORDINAL:
+        parser->is_step |= token->kind == TOKEN_STEP;
+        widen_gap(parser, token->kind == TOKEN_STEP ? GAP_BRACKET : GAP_LINK);
+        return ktour_add_step(parser->table, token->value, error);
+    case TOKEN_LINK:
+        return widen_gap(parser, GAP_LINK);
+    case TOKEN_ROW_END:
+        return widen_gap(parser, GAP_SEMICOLON);
+    case TOKEN_WORD:
+        take_word(parser, token);
+        break;
+    case TOKEN_NAME:
+        parser->tally.labelled = true;
+        note_axis(parser, token->text);
+        break;
+    case TOKEN_COMMENT:
+        parser->commented = true;
+        while (parser->scanner->lines.is_cut)
+            TRY(ktour_scan_line(parser->scanner, error));
+        parser->scanner->at += strlen(parser->scanner->at);
+        break;
+    case TOKEN_END:
+        break;
+    }
+    return KTOUR_OK;
+}
+
+static ktour_status continue_line(RowParser *parser, ktour_error *error)
+{
+    if (!parser->scanner->lines.is_cut)
+        widen_gap(parser, GAP_LINE);
+    TRY(ktour_scan_line(parser->scanner, error));
+    if (parser->scanner->lines.ended)
+        return BAD_LINE(error, parser->table->first_line, "%s",
+                        "a bracket is never closed; is the file cut short?");
+    return KTOUR_OK;
+}
+
+/* Whether a key such as "rows": comes next. An object that starts "row": is just a square. */
+static bool is_key(const char *at)
+{
+    at += strspn(at, " \t");
+    const char *end = is_quote(*at) ? strpbrk(at + 1, "\"'") : NULL;
+    return end && end[1 + strspn(end + 1, " \t")] == ':' && !ktour_names_number(at + 1);
+}
+
+/* A bracket that is left open joins the next line on, unless it belongs to a sentence. */
+static bool goes_on(const RowParser *parser, bool after_brace)
+{
+    const uint32_t depth = parser->scanner->depth;
+    const bool is_sentence = (depth == 1 && parser->words && !parser->deepest && !after_brace) ||
+                             (parser->tally.word_in_bracket && !has_many(&parser->tally));
+    return parser->scanner->lines.is_cut || (depth > 0 && !is_sentence);
+}
+
+/* Stops after each tour in a list of them. Squares lie one bracket deep in a tour, numbers two. */
+static ktour_status take_line(RowParser *parser, ktour_error *error)
+{
+    Scanner *scanner = parser->scanner;
+    const LineTally *tally = &parser->tally;
+    for (bool after_brace = false; !scanner->stopped;) {
+        if (after_brace && parser->table->count == 0 && is_key(scanner->at)) {
+            parser->line->kind = LINE_OBJECT;
+            break;
+        }
+        const Token token = ktour_next_token(scanner);
+        TRY(take(parser, &token, error));
+        if (token.kind == TOKEN_CLOSE && scanner->depth > 0 && has_many(tally) &&
+            tally->squares != 1 && parser->deepest == scanner->depth + (tally->squares ? 1 : 2))
+            break;
+        if (token.kind != TOKEN_END) {
+            after_brace = *token.text == '{';
+        } else if (goes_on(parser, after_brace)) {
+            TRY(continue_line(parser, error));
+        } else {
+            scanner->depth = 0;
+            break;
+        }
+    }
+    return KTOUR_OK;
+}
+
+static LineKind kind_without_numbers(const RowParser *parser)
+{
+    const char first = parser->first_letter, last = parser->last_letter;
+    const Lines *lines = &parser->scanner->lines;
+    if (3 * parser->letters > 2 * parser->words && first != last && (first == 'a' || last == 'a'))
+        return first == 'a' ? LINE_FILES : LINE_FILES_REVERSED;
+    if (parser->words || parser->commented || parser->is_step)
+        return LINE_TEXT;
+    if (parser->tally.solid_marks)
+        return LINE_CELLS;
+    const bool is_rule = parser->table->count > 1 && strpbrk(lines->text, "-_") &&
+                         !strpbrk(lines->text, "+=:") && !strstr(lines->text, "---");
+    return is_rule ? LINE_RULE : LINE_BLANK;
+}
+
+static ktour_status classify(const RowParser *parser, LineKind *kind, ktour_error *error)
+{
+    const LineTally *tally = &parser->tally;
+    const uint32_t cells = (tally->squares ? tally->squares : tally->numbers) + tally->remark_cells;
+    bool is_tour = !tally->labelled || has_many(tally);
+    if (tally->remark_words) {
+        const bool mostly_cells = cells >= 3 && cells > 2 * tally->remark_words;
+        if (mostly_cells && (tally->misspelt || tally->remark_cells) &&
+            (!tally->labelled || cells >= MANY_NUMBERS))
+            return KTOUR_BAD_INPUT;
+        is_tour = mostly_cells && has_many(tally);
+    } else if (parser->is_step) {
+        is_tour = tally->squares || tally->numbers >= 2;
+    }
+    if (is_tour && tally->too_large)
+        return KTOUR_BAD_INPUT;
+    if (is_tour && tally->squares && tally->numbers > tally->squares + 2)
+        return BAD_LINE(error, parser->table->first_line, "%s",
+                        "the name of a square stands among numbers");
+    *kind = cells == 0 ? kind_without_numbers(parser) : is_tour ? LINE_CELLS : LINE_TEXT;
+    return KTOUR_OK;
+}
+
+static RowParser begin_rows(Scanner *scanner, TourLine *line, CellTable *table, ktour_error *error)
+{
+    ktour_clear_cells(table);
+    table->first_line = scanner->lines.number;
+    line->wording = 0;
+    return (RowParser){
+        scanner,           line, table, .delimiter = LINE_START, .next_tally = 2 * MAX_SURPLUS,
+        .complaint = error};
+}
+
+static void finish_rows(const RowParser *parser)
+{
+    CellTable *table = parser->table;
+    Cell *cells = table->cells;
+    /* In "- 3,0" and "* (3, 0)" the sign is a bullet, since it stands apart from the pair. */
+    if (parser->tally.bulleted && table->count == 3 && cells[0].value == CELL_HOLE &&
+        cells[1].gap == GAP_BLANK && (parser->tally.bracketed || cells[2].gap == GAP_COMMA))
+        memmove(cells, cells + 1, --table->count * sizeof *cells);
+    table->last_line = parser->scanner->lines.number;
+    table->squares = parser->tally.squares > 0;
+    if (table->step_count > table->count / 2)
+        table->step_count = table->count / 2;
+    ktour_split_rows(table);
+}
+
+ktour_status ktour_read_rows(Scanner *scanner, TourLine *line, ktour_error *error)
+{
+    line->kind = LINE_END;
+    if (!scanner->stopped && scanner->depth == 0 && (!scanner->at || !*scanner->at))
+        TRY(ktour_scan_line(scanner, error));
+    if (scanner->stopped || scanner->lines.ended)
+        return KTOUR_OK;
+    const char *const start = scanner->at + strspn(scanner->at, " \t");
+    if (scanner->lines.number == 1 && *start == '<' &&
+        (start[1] == '?' || start[1] == '!' ||
+         ktour_is_one_of(start + 1, count_letters(start + 1), "svg html table ")))
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "this is the code of a picture or a web page; copy the tour as it is shown");
+    RowParser parser = begin_rows(scanner, line, &line->table, error);
+    TRY(take_line(&parser, error));
+    if (line->kind == LINE_OBJECT)
+        return KTOUR_OK;
+    if (parser.delimiter && parser.delimiter != LINE_START)
+        TRY(take_delimiter(&parser, parser.delimiter, error));
+    TRY(classify(&parser, &line->kind, error));
+    if (parser.words != 1 || parser.met_colon)
+        line->word[0] = '\0';
+    finish_rows(&parser);
+    return KTOUR_OK;
+}
+
+ktour_status ktour_read_value(Scanner *scanner, CellTable *table, ktour_error *error)
+{
+    TourLine unused;
+    RowParser parser = begin_rows(scanner, &unused, table, error);
+    const uint32_t depth = scanner->depth;
+    const bool is_string = *scanner->at == '"';
+    scanner->at += is_string;
+    do {
+        const char *const start = scanner->at;
+        const Token token = ktour_next_token(scanner);
+        const char *const quote =
+            is_string ? memchr(start, '"', (size_t)(token.text - start)) : NULL;
+        if (quote) {
+            scanner->at = quote + 1;
+            break;
+        }
+        if (token.kind == TOKEN_WORD || token.kind == TOKEN_COLON)
+            return ktour_refuse_text(scanner, token.text, "is not a whole number or a square",
+                                     error);
+        TRY(token.kind == TOKEN_END ? continue_line(&parser, error) : take(&parser, &token, error));
+        if (parser.tally.too_large)
+            return KTOUR_BAD_INPUT;
+    } while (!scanner->stopped && (is_string || scanner->depth > depth));
+    scanner->depth = depth;
+    finish_rows(&parser);
+    return KTOUR_OK;
+}
