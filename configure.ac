@@ -42,9 +42,15 @@ missing=
 KTOUR_REQUIRE([gmp.h], [gmp], [__gmpz_init], [libgmp-dev])
 KTOUR_REQUIRE([jansson.h], [jansson], [json_loadb], [libjansson-dev])
 KTOUR_REQUIRE([zlib.h], [z], [crc32], [zlib1g-dev])
+KTOUR_REQUIRE([iconv.h], [iconv], [iconv_open], [libc6-dev])
 AS_IF([test -n "$missing"],
       [AC_MSG_ERROR([missing libraries; on Debian, install:$missing
 Without root, see docs/install.md.])])
+KTOUR_REQUIRE_NAME([gmp.h], [mpz_roinit_n], [GMP 6.0 or later])
+KTOUR_REQUIRE_NAME([jansson.h], [json_sprintf], [Jansson 2.11 or later])
+KTOUR_REQUIRE_NAME([zlib.h], [crc32_z], [zlib 1.2.9 or later])
+KTOUR_REQUIRE_NAME([pthread.h], [pthread_condattr_setclock], [POSIX threads with a monotonic clock])
+AC_CHECK_FUNCS([mallopt pthread_setattr_default_np])
 
 KTOUR_FIND_MPI
 

@@ -4,6 +4,16 @@ AC_DEFUN([KTOUR_REQUIRE],
 [AC_CHECK_HEADER([$1], [AC_SEARCH_LIBS([$3], [$2], [], [missing="$missing $4"])],
                  [missing="$missing $4"])])
 
+# KTOUR_REQUIRE_NAME(HEADER, NAME, WHAT-HAS-IT)
+# NAME is a function that came with the oldest version that will do. Both the header and the library
+# must have it, since a cluster may offer a new one of either beside an old one of the other.
+AC_DEFUN([KTOUR_REQUIRE_NAME],
+[AC_MSG_CHECKING([for $2 in $1])
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <$1>]], [[volatile long used = (long)$2; return !used;]])],
+               [AC_MSG_RESULT([yes])],
+               [AC_MSG_RESULT([no])
+                AC_MSG_ERROR([ktour needs $3; without root, see docs/install.md])])])
+
 # KTOUR_IF_FLAGS(FLAGS, STATEMENTS, ACTION)
 # Runs the action, with the flags in $ktour_flags, if the statements build with them.
 AC_DEFUN([KTOUR_IF_FLAGS],

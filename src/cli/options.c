@@ -179,7 +179,8 @@ static ktour_status store(const Option *option, const char *text, Argument *argu
     char *joined;
     if (asprintf(&joined, "%s%s%s", joins ? argument->text : "", joins ? " " : "", text) < 0)
         return OUT_OF_MEMORY(error);
-    free(argument->text);
+    free(argument->replaced);
+    argument->replaced = argument->text;
     argument->text = joined;
     return KTOUR_OK;
 }
@@ -231,8 +232,10 @@ ktour_status parse_options(const OptionGroup *groups, int argc, char **argv, voi
 void free_arguments(const OptionGroup *groups, void *arguments)
 {
     for (const OptionGroup *group = groups; group->options; group++)
-        for (const Option *option = group->options; option->name; option++)
+        for (const Option *option = group->options; option->name; option++) {
             free(argument_of(group, option, arguments)->text);
+            free(argument_of(group, option, arguments)->replaced);
+        }
 }
 
 ktour_status refuse_both(const Argument *a, const Argument *b, ktour_error *error)
