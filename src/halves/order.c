@@ -10,6 +10,8 @@
 static const double PLANNING_SHARE = 0.012, SECONDS_PER_MOVE = 10e-6;
 /* By this share at most may a move raise the cost, when annealing begins and when it goes on. */
 static const double HOT = 0.25, WARM = 0.08;
+/* Of a difference in heat, one part in so many flows along an edge in a round. */
+static const double INSULATION = 16;
 /* What a check may cost, beside the usual count, for the sake of another separator. */
 static const double PRICE_OF_A_CHECK = 3;
 /* Annealing that is under way does not gain so much. */
@@ -58,7 +60,7 @@ static void order_from(Bisection *bisection, uint32_t source)
         for (const Edge *edge = network->edges; edge < network->edges + network->edge_count; edge++)
             if (edge->ends[1] < network->size) {
                 const double flow =
-                    (before[edge->ends[0]] - before[edge->ends[1]]) / (2 * MAX_DEGREE);
+                    (before[edge->ends[0]] - before[edge->ends[1]]) / INSULATION;
                 heat[edge->ends[0]] -= flow;
                 heat[edge->ends[1]] += flow;
             }
