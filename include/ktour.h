@@ -51,6 +51,13 @@ typedef enum ktour_kind {
     KTOUR_STRICTLY_OPEN = 2 /* not closed */
 } ktour_kind;
 
+typedef enum ktour_wrap {
+    KTOUR_WRAP_NONE = 0,
+    KTOUR_WRAP_COLS = 1, /* the left and right edges are joined */
+    KTOUR_WRAP_ROWS = 2, /* the top and the bottom */
+    KTOUR_WRAP_BOTH = 3  /* a torus */
+} ktour_wrap;
+
 /* When two tours count as one. A start, end or prefix makes tours sequences, and KTOUR_UNDIRECTED
  * and KTOUR_CLASSES are then refused. */
 typedef enum ktour_convention {
@@ -69,12 +76,27 @@ typedef struct ktour_query ktour_query;
 KTOUR_API ktour_status ktour_query_new(uint32_t rows, uint32_t cols, ktour_query **query,
                                        ktour_error *error);
 
+/* Open tours of an undirected graph, whose vertices, from 0, are the squares. `ends` has two for
+ * each edge, and is copied; loops and repeated edges are dropped. The limits are 1,000,000
+ * vertices, 10,000,000 edges and 30,000 neighbours of a vertex. Such a query has no piece and no
+ * edges to join, and refuses KTOUR_CLASSES. *query is NULL after a failure. */
+KTOUR_API ktour_status ktour_query_new_graph(uint32_t vertices, const ktour_square *ends,
+                                             uint32_t edges, ktour_query **query,
+                                             ktour_error *error);
+
 /* Also frees the query's tour and count. NULL is harmless. */
 KTOUR_API void ktour_query_free(ktour_query *query);
 
 /* A piece that leaps `a` squares along one axis and `b` along the other. */
 KTOUR_API ktour_status ktour_set_leaper(ktour_query *query, uint32_t a, uint32_t b,
                                         ktour_error *error);
+
+/* Gives the piece one more kind of move, of up to 16: a king is set to 0, 1 and then given 1, 1. */
+KTOUR_API ktour_status ktour_add_leaper(ktour_query *query, uint32_t a, uint32_t b,
+                                        ktour_error *error);
+
+/* Moves may cross edges that are joined. KTOUR_CLASSES is then refused. */
+KTOUR_API ktour_status ktour_set_wrap(ktour_query *query, ktour_wrap wrap, ktour_error *error);
 
 /* Makes a hole. The start, the end and the squares of the prefix cannot be holes. */
 KTOUR_API ktour_status ktour_remove_square(ktour_query *query, ktour_square square,

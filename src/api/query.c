@@ -30,6 +30,24 @@ ktour_status ktour_query_new(uint32_t rows, uint32_t cols, ktour_query **query, 
     return status;
 }
 
+ktour_status ktour_query_new_graph(uint32_t vertices, const ktour_square *ends, uint32_t edges,
+                                   ktour_query **query, ktour_error *error)
+{
+    REQUIRE(query, error);
+    *query = NULL;
+    if (edges > 0)
+        REQUIRE(ends, error);
+    NamedGraph *graph;
+    TRY(ktour_named_graph_new(&(GraphSpec){vertices, edges, ends, NULL, 0}, &graph, error));
+    *query = calloc(1, sizeof **query);
+    if (!*query) {
+        ktour_named_graph_release(graph);
+        return OUT_OF_MEMORY(error);
+    }
+    (*query)->problem = (Problem){.board = ktour_board_of_graph(graph), .end = NO_SQUARE};
+    return KTOUR_OK;
+}
+
 void ktour_query_free(ktour_query *query)
 {
     if (!query)
@@ -40,17 +58,46 @@ void ktour_query_free(ktour_query *query)
     free(query);
 }
 
-ktour_status ktour_set_leaper(ktour_query *query, uint32_t a, uint32_t b, ktour_error *error)
+/* Copying works out the steps afresh, and tries the prefix against them. */
+static ktour_status set_movement(ktour_query *query, const Movement *movement, ktour_error *error)
 {
-    TRY(require_idle(query, error));
-    /* Copying works out the steps afresh, and tries the prefix against them. */
+    if (query->problem.board.graph)
+        return FAIL(error, KTOUR_BAD_INPUT, "a graph has no piece, and no edges to join");
     Problem wanted = query->problem, copy;
-    wanted.board.leaper = (Leaper){a, b};
+    wanted.board.movement = *movement;
     const ktour_status status = ktour_problem_copy(&copy, &wanted, error);
     ktour_problem_free(status == KTOUR_OK ? &query->problem : &copy);
     if (status == KTOUR_OK)
         query->problem = copy;
     return status;
+}
+
+ktour_status ktour_set_leaper(ktour_query *query, uint32_t a, uint32_t b, ktour_error *error)
+{
+    TRY(require_idle(query, error));
+    return set_movement(query, &(Movement){{{a, b}}, query->problem.board.movement.wrap}, error);
+}
+
+ktour_status ktour_add_leaper(ktour_query *query, uint32_t a, uint32_t b, ktour_error *error)
+{
+    TRY(require_idle(query, error));
+    Movement movement = query->problem.board.movement;
+    TRY(ktour_movement_add(&movement, a, b, error));
+    return set_movement(query, &movement, error);
+}
+
+ktour_status ktour_set_wrap(ktour_query *query, ktour_wrap wrap, ktour_error *error)
+{
+    static const Wrap wraps[] = {[KTOUR_WRAP_NONE] = WRAP_NONE,
+                                 [KTOUR_WRAP_COLS] = WRAP_COLS,
+                                 [KTOUR_WRAP_ROWS] = WRAP_ROWS,
+                                 [KTOUR_WRAP_BOTH] = WRAP_BOTH};
+    TRY(require_idle(query, error));
+    if ((size_t)wrap >= LENGTH_OF(wraps))
+        return FAIL(error, KTOUR_BAD_INPUT, "%d is not a way to join edges", (int)wrap);
+    Movement movement = query->problem.board.movement;
+    movement.wrap = wraps[wrap];
+    return set_movement(query, &movement, error);
 }
 
 static ktour_status require_on_board(const Board *board, Square square, ktour_error *error)

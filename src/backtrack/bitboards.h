@@ -4,9 +4,15 @@
 
 #include "backtrack/bits.h"
 
+enum {
+    USUAL_MOVES = 8 /* a knight's, for which the search is made fast */
+};
+
 typedef struct {
     uint32_t size;
+    uint32_t most_moves;
     VertexSet all;
+    VertexSet crowded;    /* the vertices with more than USUAL_MOVES */
     VertexSet colours[2]; /* empty if the graph has none */
     Square squares[MAX_VERTICES];
     VertexSet neighbours[MAX_VERTICES];

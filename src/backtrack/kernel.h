@@ -22,11 +22,12 @@ typedef struct {
     uint32_t end_class;
     Memo memo;
     const Control *control;
+    uint64_t
+        *nodes; /* gains the nodes that were branched on, bar the last few levels; may be NULL */
 } KernelTask;
 
-/* The tours that continue the opening. If the control says stop, the result is void and so is the
- * memo; whoever has read a void entry sees the stop too. It cannot wrap: a step adds under 2^44,
- * and nobody takes 2^84 steps. */
+/* The tours that continue the opening. If the control says stop, the result is void, but the memo
+ * stays sound. It cannot wrap: a step adds under 2^44, and nobody takes 2^84 steps. */
 typedef Uint128 Kernel(const KernelTask *task);
 
 Kernel ktour_portable_kernel_1, ktour_portable_kernel_2, ktour_portable_kernel_4;

@@ -12,8 +12,8 @@ enum {
     TAG_BITS = 21,
     /* With fewer free squares, searching again is cheaper than looking up. */
     LEAST_TO_REMEMBER = 10,
-    /* Below this many free squares, a subtree is over in a moment. */
-    LEAST_TO_POLL = 24
+    /* Below this many free squares, a subtree is over in a moment, however dense the graph. */
+    LEAST_TO_POLL = 12
 };
 
 typedef struct {
@@ -22,17 +22,18 @@ typedef struct {
 } __attribute__((packed, aligned(8))) Entry;
 
 typedef struct {
-    Rules rules;
+    SearchRules rules;
     Entry *entries;
     uint32_t hash_shift;
     uint32_t end_class;
     const Control *control;
-} Search;
+    uint64_t nodes;
+} KernelState;
 
 /* The tours below a node depend on the free squares and on this alone: the unordered pair of head
  * and tail, or else the head and the allowed ends. Both are stored whole and compared whole, so a
  * hit is exact. No node has an empty set of free squares, so a zeroed entry matches none. */
-INLINE uint32_t tag_of(const Search *search, const Node *node)
+INLINE uint32_t tag_of(const KernelState *search, const TreeNode *node)
 {
     const Vertex head = node->head, tail = node->tail;
     if (tail == NO_VERTEX)
@@ -40,7 +41,7 @@ INLINE uint32_t tag_of(const Search *search, const Node *node)
     return head < tail ? head << 8 | tail : tail << 8 | head;
 }
 
-INLINE Entry *entry_for(const Search *search, Bits free, uint32_t tag)
+INLINE Entry *entry_for(const KernelState *search, Bits free, uint32_t tag)
 {
     uint64_t hash = tag * UINT64_C(0xc2b2ae3d27d4eb4f);
     for (int i = 0; i < WORDS; i++)
@@ -77,29 +78,29 @@ INLINE void write_entry(void *place, Entry entry)
 }
 #endif
 
-static Uint128 count_open_end(const Search *search, const Node *node);
-static Uint128 count_both_ends(const Search *search, const Node *node);
+static Uint128 count_open_end(KernelState *search, const TreeNode *node);
+static Uint128 count_both_ends(KernelState *search, const TreeNode *node);
 
 /* Near the leaves: no memo, and at most LEAST_TO_REMEMBER factorial tours. */
-static uint32_t count_few(const Rules *rules, const Node *node)
+static uint32_t count_few(const SearchRules *rules, const TreeNode *node)
 {
     uint32_t tours = 0;
     for (Bits choices = node->choices; any(choices);) {
-        Node child = *node;
+        TreeNode child = *node;
         advance(rules, &child, pop_lowest(&choices), NULL);
-        const Outcome outcome = settle_both_ends(rules, &child, NULL);
+        const NodeKind outcome = settle_both_ends(rules, &child, NULL);
         tours += outcome == FORK ? count_few(rules, &child) : outcome == WHOLE_TOUR;
     }
     return tours;
 }
 
 typedef struct {
-    Node node;
+    TreeNode node;
     Entry *entry;
     uint32_t tag;
 } Child;
 
-INLINE Uint128 count_remembering(const Search *search, const Child *child, bool end_is_open)
+INLINE Uint128 count_remembering(KernelState *search, const Child *child, bool end_is_open)
 {
     const Entry entry = read_entry(child->entry);
     if (!any(entry.free ^ child->node.free) &&
@@ -108,28 +109,29 @@ INLINE Uint128 count_remembering(const Search *search, const Child *child, bool 
     const Uint128 tours = end_is_open && child->node.tail == NO_VERTEX
                               ? count_open_end(search, &child->node)
                               : count_both_ends(search, &child->node);
-    if (tours >> (64 - TAG_BITS) == 0)
+    const bool is_void = size_of(child->node.free) >= LEAST_TO_POLL && should_stop(search->control);
+    if (tours >> (64 - TAG_BITS) == 0 && !is_void)
         write_entry(child->entry,
                     (Entry){child->node.free, (uint64_t)tours << TAG_BITS | child->tag});
     return tours;
 }
 
-/* All children are settled before any is looked up, which gives their entries time to arrive from
- * memory. A tour's worth is applied where its end is decided, and is no part of what lies below. */
-INLINE Uint128 count_children(const Search *search, const Node *node, bool end_is_open)
+/* A knight's children are all settled before any is looked up, which gives their entries time to
+ * arrive from memory. A tour's worth is applied where its end is decided, and is no part of what
+ * lies below. */
+INLINE Uint128 count_some_children(KernelState *search, const TreeNode *node, Bits *choices,
+                                   bool end_is_open)
 {
-    if (size_of(node->free) >= LEAST_TO_POLL && should_stop(search->control))
-        return 0;
-    Child children[MAX_MOVES];
+    Child children[USUAL_MOVES];
     Child *last = children;
     Uint128 tours = 0;
-    for (Bits choices = node->choices; any(choices);) {
-        Node child = *node;
-        Outcome outcome;
+    while (any(*choices) && last < children + USUAL_MOVES) {
+        TreeNode child = *node;
+        NodeKind outcome;
         if (end_is_open) {
-            outcome = play(&search->rules, &child, pop_lowest(&choices), NULL);
+            outcome = play(&search->rules, &child, pop_lowest(choices), NULL);
         } else {
-            advance(&search->rules, &child, pop_lowest(&choices), NULL);
+            advance(&search->rules, &child, pop_lowest(choices), NULL);
             outcome = settle_both_ends(&search->rules, &child, NULL);
             child.worth = 1;
         }
@@ -153,30 +155,47 @@ INLINE Uint128 count_children(const Search *search, const Node *node, bool end_i
     return tours;
 }
 
-static Uint128 count_open_end(const Search *search, const Node *node)
+INLINE Uint128 count_children(KernelState *search, const TreeNode *node, bool end_is_open)
+{
+    if (size_of(node->free) >= LEAST_TO_POLL && should_stop(search->control))
+        return 0;
+    search->nodes++;
+    Uint128 tours = 0;
+    Bits choices = node->choices;
+    do
+        tours += count_some_children(search, node, &choices, end_is_open);
+    while (__builtin_expect(any(choices), false));
+    return tours;
+}
+
+static Uint128 count_open_end(KernelState *search, const TreeNode *node)
 {
     return count_children(search, node, true);
 }
 
-static Uint128 count_both_ends(const Search *search, const Node *node)
+static Uint128 count_both_ends(KernelState *search, const TreeNode *node)
 {
     return count_children(search, node, false);
 }
 
 INLINE Uint128 count_tours(const KernelTask *task)
 {
-    Search search;
+    KernelState search;
     rules_init(&search.rules, task->graph, task->opening);
     search.entries = task->memo.entries;
     search.hash_shift = 64 - task->memo.log_size;
     search.end_class = task->end_class;
     search.control = task->control;
+    search.nodes = 0;
 
     Child root;
-    const Outcome outcome = open_with(&search.rules, task->graph, task->opening, &root.node, NULL);
+    const NodeKind outcome = open_with(&search.rules, task->graph, task->opening, &root.node, NULL);
     if (outcome != FORK)
         return outcome == WHOLE_TOUR ? root.node.worth : 0;
     root.tag = tag_of(&search, &root.node);
     root.entry = entry_for(&search, root.node.free, root.tag);
-    return count_remembering(&search, &root, true) * root.node.worth;
+    const Uint128 tours = count_remembering(&search, &root, true) * root.node.worth;
+    if (task->nodes)
+        *task->nodes += search.nodes;
+    return tours;
 }

@@ -15,33 +15,35 @@
 
 typedef struct {
     Bits free;
-    /* The binary digits of each square's number of free neighbours. 8 reads as 0, but only the
-     * neighbours of a visited square are ever read, and they have at most 7. */
+    /* The binary digits of each square's number of free neighbours, modulo 8. Only the neighbours
+     * of a visited square are ever read, and unless they are crowded they have at most 7. */
     Bits ones, twos, fours;
     Bits choices; /* the head's moves that are worth trying */
     Vertex head;
     Vertex tail;    /* NO_VERTEX while the end is open */
     uint32_t worth; /* of each tour below: 2 if the end is a double one, else 1 */
-} Node;
+} TreeNode;
 
 typedef enum {
     DEAD_END,
     WHOLE_TOUR,
     FORK
-} Outcome;
+} NodeKind;
 
 typedef struct {
     Bits ends, double_ends;
+    Bits crowded;
     Bits neighbours[64 * WORDS];
-} Rules;
+} SearchRules;
 
 /* For those who want the tours themselves: where the head or tail stood before each square. */
 typedef struct {
     uint8_t before[MAX_VERTICES];
 } Trail;
 
-static inline void rules_init(Rules *rules, const Bitboards *graph, const Opening *opening)
+static inline void rules_init(SearchRules *rules, const Bitboards *graph, const Opening *opening)
 {
+    rules->crowded = NARROW(graph->crowded);
     rules->ends = NARROW(opening->ends);
     rules->double_ends = NARROW(opening->double_ends);
     for (Vertex vertex = 0; vertex < 64 * WORDS; vertex++)
@@ -49,7 +51,7 @@ static inline void rules_init(Rules *rules, const Bitboards *graph, const Openin
 }
 
 /* Takes one from the count of each neighbour, all at once, by a ripple of borrows. */
-INLINE void occupy(const Rules *rules, Node *node, Vertex vertex)
+INLINE void occupy(const SearchRules *rules, TreeNode *node, Vertex vertex)
 {
     Bits borrow = rules->neighbours[vertex];
     node->free ^= bit(vertex);
@@ -60,7 +62,7 @@ INLINE void occupy(const Rules *rules, Node *node, Vertex vertex)
     node->fours ^= borrow;
 }
 
-INLINE void advance(const Rules *rules, Node *node, Vertex to, Trail *trail)
+INLINE void advance(const SearchRules *rules, TreeNode *node, Vertex to, Trail *trail)
 {
     if (trail)
         trail->before[to] = (uint8_t)node->head;
@@ -68,15 +70,26 @@ INLINE void advance(const Rules *rules, Node *node, Vertex to, Trail *trail)
     node->head = to;
 }
 
-/* The squares with at most one free neighbour. */
-INLINE Bits scarce(const Node *node)
+/* The squares that seem to have at most one free neighbour. A crowded one may have 8 or 9. */
+INLINE Bits scarce(const TreeNode *node)
 {
     return ~(node->twos | node->fours);
 }
 
+/* Those of them that really have. */
+INLINE Bits confirmed(const SearchRules *rules, const TreeNode *node, Bits seeming)
+{
+    for (Bits doubtful = seeming & rules->crowded; __builtin_expect(any(doubtful), false);) {
+        const Vertex vertex = pop_lowest(&doubtful);
+        if (several(rules->neighbours[vertex] & node->free))
+            seeming ^= bit(vertex);
+    }
+    return seeming;
+}
+
 /* With both ends known, what is left is to join head and tail through the free squares. That is
  * the same task from either side, so the two may change roles. */
-INLINE void swap_ends_if(Node *node, bool swap)
+INLINE void swap_ends_if(TreeNode *node, bool swap)
 {
     const Vertex head = node->head, tail = node->tail;
     node->head = swap ? tail : head;
@@ -86,14 +99,15 @@ INLINE void swap_ends_if(Node *node, bool swap)
 /* Makes the forced moves at both ends. A neighbour of the head with exactly two ways needs both, so
  * every tour goes there next; and if there are two such neighbours, there is no tour. Likewise at
  * the tail. What remains is a fork at the end with fewer moves: each tour takes exactly one. */
-INLINE Outcome settle_both_ends(const Rules *rules, Node *node, Trail *trail)
+INLINE NodeKind settle_both_ends(const SearchRules *rules, TreeNode *node, Trail *trail)
 {
     for (;;) {
         const Bits by_head = rules->neighbours[node->head] & node->free;
         const Bits by_tail = rules->neighbours[node->tail] & node->free;
-        const Bits two_ways = scarce(node) & ~(by_head & by_tail & node->ones);
-        const Bits head_must = by_head & two_ways, tail_must = by_tail & two_ways;
-        if (any(head_must | tail_must)) {
+        const Bits two_ways = confirmed(
+            rules, node, (by_head | by_tail) & scarce(node) & ~(by_head & by_tail & node->ones));
+        if (any(two_ways)) {
+            const Bits head_must = by_head & two_ways, tail_must = by_tail & two_ways;
             if (any(without_lowest(head_must) | without_lowest(tail_must)))
                 return DEAD_END;
             swap_ends_if(node, !any(head_must));
@@ -115,7 +129,7 @@ INLINE Outcome settle_both_ends(const Rules *rules, Node *node, Trail *trail)
 /* Decides the end from the squares that are `stranded`, with one way: a tour can only finish on
  * such a square, so there may be one at most, and it must be an allowed end. With none stranded,
  * the end is still decided if only one allowed end is free. */
-INLINE Outcome settle_end(const Rules *rules, Node *node, Bits stranded, Trail *trail)
+INLINE NodeKind settle_end(const SearchRules *rules, TreeNode *node, Bits stranded, Trail *trail)
 {
     const Bits ends = rules->ends & (any(stranded) ? stranded : node->free);
     if (several(stranded) || !any(ends))
@@ -132,21 +146,21 @@ INLINE Outcome settle_end(const Rules *rules, Node *node, Bits stranded, Trail *
     return settle_both_ends(rules, node, trail);
 }
 
-/* Turns a fork into its child. Moves change colour, so the neighbours that the head passes over do
- * not touch the new head: those with one free neighbour are left stranded. */
-INLINE Outcome play(const Rules *rules, Node *node, Vertex choice, Trail *trail)
+/* Turns a fork into its child. The neighbours that the head passes over keep as ways just those
+ * that are free now, the new head perhaps among them: those with one are left stranded. */
+INLINE NodeKind play(const SearchRules *rules, TreeNode *node, Vertex choice, Trail *trail)
 {
-    const Bits passed_over = node->choices & scarce(node) & ~bit(choice);
+    const Bits passed_over = confirmed(rules, node, node->choices & scarce(node) & ~bit(choice));
     advance(rules, node, choice, trail);
     return node->tail == NO_VERTEX ? settle_end(rules, node, passed_over, trail)
                                    : settle_both_ends(rules, node, trail);
 }
 
 /* The node after an opening. Here the invariant is established, by looking at every square. */
-static inline Outcome open_with(const Rules *rules, const Bitboards *graph, const Opening *opening,
-                                Node *node, Trail *trail)
+static inline NodeKind open_with(const SearchRules *rules, const Bitboards *graph,
+                                 const Opening *opening, TreeNode *node, Trail *trail)
 {
-    *node = (Node){.free = NARROW(graph->all), .tail = NO_VERTEX, .worth = 1};
+    *node = (TreeNode){.free = NARROW(graph->all), .tail = NO_VERTEX, .worth = 1};
     for (uint32_t i = 0; i < opening->length; i++) {
         node->head = opening->path[i];
         node->free ^= bit(node->head);

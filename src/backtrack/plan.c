@@ -42,6 +42,10 @@ ktour_status ktour_backtrack_plan(const Term *term, bool other_way, BacktrackPla
     if (!*plan)
         return OUT_OF_MEMORY(error);
     ktour_status status = ktour_forest_init(&(*plan)->forest, term, other_way, error);
+    if (status == KTOUR_OK && (*plan)->forest.count > MAX_END_CLASSES)
+        status = REFUSE(error, CAUSE_TOO_WIDE,
+                        "the board is too dense for backtracking: it has over %d openings",
+                        MAX_END_CLASSES);
     if (status == KTOUR_OK)
         status = ktour_backtrack_weigh(*plan, error);
     if (status != KTOUR_OK) {
@@ -87,7 +91,9 @@ ktour_status ktour_backtrack_cut_into(BacktrackPlan *plan, uint64_t units, const
 {
     TRY(try_cut(plan, (Reach){0, 0}, MAX_PREFIXES, control, error));
     const Prefixes *cut = &plan->prefixes;
-    const uint64_t most = units < MAX_PREFIXES / MAX_MOVES ? units * MAX_MOVES : MAX_PREFIXES;
+    const uint64_t spread =
+        any(plan->forest.graph.crowded) ? plan->forest.graph.most_moves : USUAL_MOVES;
+    const uint64_t most = units < MAX_PREFIXES / spread ? units * spread : MAX_PREFIXES;
     uint32_t floor = cut->count < units ? ktour_freedom_of(&plan->forest) : 0;
     for (; cut->count > 0 && cut->count < units && floor > FREEDOM_STEP; floor -= FREEDOM_STEP) {
         const ktour_status status =

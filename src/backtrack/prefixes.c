@@ -13,7 +13,11 @@ enum {
     SPARE_STEPS = 1 << 22
 };
 
-static const uint32_t FREEDOM_BY_WAYS[MAX_MOVES + 1] = {0, 0, 0, 3, 9, 14, 18, 22, 25};
+static uint32_t freedom_for(uint32_t ways)
+{
+    static const uint32_t usual[] = {0, 0, 0, 3, 9, 14, 18, 22, 25};
+    return ways < LENGTH_OF(usual) ? usual[ways] : 9 + 2 * (ways < 64 ? ways : 64);
+}
 
 /* Stands on one prefix of a root after another. All but `opening` is indexed by path length. */
 typedef struct {
@@ -23,7 +27,7 @@ typedef struct {
     uint32_t freedom[MAX_VERTICES + 1];
     uint64_t steps_left;
     Bits unvisited[MAX_VERTICES + 1], untried[MAX_VERTICES + 1], stranded[MAX_VERTICES + 1];
-} Cursor;
+} PrefixCursor;
 
 /* Of a set with few members, on any CPU. */
 static uint32_t few_in(Bits bits)
@@ -37,7 +41,7 @@ static uint32_t few_in(Bits bits)
 
 /* Whether the path is viable, given that only the `suspects` have changed: each has lost a way or,
  * at a root, is new. */
-static bool is_viable(Cursor *cursor, Bits suspects, Bits stranded)
+static bool is_viable(PrefixCursor *cursor, Bits suspects, Bits stranded)
 {
     const uint32_t length = cursor->opening.length;
     const Bits unvisited = cursor->unvisited[length];
@@ -49,8 +53,8 @@ static bool is_viable(Cursor *cursor, Bits suspects, Bits stranded)
             return false;
         if (its_ways == 1)
             stranded |= bit(vertex);
-        cursor->freedom[length] += FREEDOM_BY_WAYS[its_ways];
-        cursor->freedom[length] -= length > cursor->base ? FREEDOM_BY_WAYS[its_ways + 1] : 0;
+        cursor->freedom[length] += freedom_for(its_ways);
+        cursor->freedom[length] -= length > cursor->base ? freedom_for(its_ways + 1) : 0;
     }
     stranded &= unvisited;
     cursor->stranded[length] = stranded;
@@ -59,13 +63,13 @@ static bool is_viable(Cursor *cursor, Bits suspects, Bits stranded)
     return !several(stranded) && !any(stranded & ~cursor->opening.ends);
 }
 
-static bool is_prefix(const Cursor *cursor)
+static bool is_prefix(const PrefixCursor *cursor)
 {
     return cursor->opening.length == cursor->goal ||
            cursor->freedom[cursor->opening.length] < cursor->floor;
 }
 
-static bool start_at(Cursor *cursor, const Prefixes *prefixes, uint32_t root)
+static bool start_at(PrefixCursor *cursor, const Prefixes *prefixes, uint32_t root)
 {
     const Bitboards *graph = cursor->graph = &prefixes->forest->graph;
     cursor->opening = prefixes->forest->roots[root].opening;
@@ -81,7 +85,7 @@ static bool start_at(Cursor *cursor, const Prefixes *prefixes, uint32_t root)
 }
 
 /* Makes the lowest untried move, and takes it back unless the path stays viable. */
-static void try_move(Cursor *cursor)
+static void try_move(PrefixCursor *cursor)
 {
     const uint32_t length = cursor->opening.length++;
     const Vertex from = cursor->opening.path[length - 1];
@@ -89,13 +93,13 @@ static void try_move(Cursor *cursor)
     cursor->opening.path[length] = (uint8_t)to;
     cursor->unvisited[length + 1] = cursor->unvisited[length] ^ bit(to);
     const uint32_t had_ways = 1 + few_in(cursor->graph->neighbours[to] & cursor->unvisited[length]);
-    cursor->freedom[length + 1] = cursor->freedom[length] - FREEDOM_BY_WAYS[had_ways];
+    cursor->freedom[length + 1] = cursor->freedom[length] - freedom_for(had_ways);
     if (!is_viable(cursor, cursor->graph->neighbours[from], cursor->stranded[length]))
         cursor->opening.length--;
 }
 
 /* Walks on to the first prefix from here; false if there is none, or the steps run out. */
-static bool descend(Cursor *cursor)
+static bool descend(PrefixCursor *cursor)
 {
     while (!is_prefix(cursor)) {
         if (cursor->steps_left == 0)
@@ -109,12 +113,12 @@ static bool descend(Cursor *cursor)
     return true;
 }
 
-static bool step_on(Cursor *cursor)
+static bool step_on(PrefixCursor *cursor)
 {
     return cursor->opening.length-- > cursor->base && descend(cursor);
 }
 
-static ktour_status mark(Prefixes *prefixes, const Cursor *cursor, ktour_error *error)
+static ktour_status mark(Prefixes *prefixes, const PrefixCursor *cursor, ktour_error *error)
 {
     const uint64_t index = prefixes->count / MARK_SPACING;
     if ((index & (index - 1)) == 0) {
@@ -142,7 +146,7 @@ ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, Reach
     prefixes->first_of_root = calloc(forest->count + 1, sizeof *prefixes->first_of_root);
     if (!prefixes->first_of_root)
         return OUT_OF_MEMORY(error);
-    Cursor cursor;
+    PrefixCursor cursor;
     cursor.steps_left = most * MOST_STEPS_EACH + SPARE_STEPS;
     for (uint32_t root = 0; root < forest->count; root++) {
         for (bool found = start_at(&cursor, prefixes, root) && descend(&cursor); found;
@@ -172,7 +176,7 @@ bool ktour_prefixes_are_countless(const Forest *forest, uint32_t depth, uint64_t
     const Prefixes prefixes = {.forest = forest, .reach = {depth, 0}};
     const uint32_t probes = forest->count && depth > 4 ? 2000 : 0;
     Random random = {1};
-    Cursor cursor;
+    PrefixCursor cursor;
     double steps = 0;
     for (uint32_t probe = 0; probe < probes; probe++) {
         double like_it = (double)forest->count / probes;
@@ -194,7 +198,7 @@ bool ktour_prefixes_are_countless(const Forest *forest, uint32_t depth, uint64_t
 uint32_t ktour_freedom_of(const Forest *forest)
 {
     uint32_t most = 0;
-    Cursor cursor;
+    PrefixCursor cursor;
     for (uint32_t root = 0; root < forest->count; root++)
         if (start_at(&cursor, &(Prefixes){.forest = forest}, root) &&
             cursor.freedom[cursor.base] > most)
@@ -213,7 +217,7 @@ uint32_t ktour_root_of_prefix(const Prefixes *prefixes, uint64_t number)
 Opening ktour_prefix(const Prefixes *prefixes, uint64_t number)
 {
     const uint32_t root = ktour_root_of_prefix(prefixes, number);
-    Cursor cursor;
+    PrefixCursor cursor;
     cursor.steps_left = UINT64_MAX;
     start_at(&cursor, prefixes, root);
     uint64_t at = number - number % MARK_SPACING;

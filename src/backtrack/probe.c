@@ -10,8 +10,11 @@
 #include "backtrack/node.h"
 #include "backtrack/variant.h"
 
+/* A dense graph would take weights past what a double holds. Tours are summed as squares too. */
+static const double MOST_WEIGHT = 1e290, MOST_TOURS = 1e150;
+
 typedef struct {
-    Node node;
+    TreeNode node;
     uint32_t root;
     double weight;
     double promise; /* of all that it stands for */
@@ -20,7 +23,7 @@ typedef struct {
 /* A guess at the size of a subtree, up to a constant: a factor for each free square by its ways.
  * The factors are the Bethe estimate, per vertex, of the 2-factors of a regular graph; the other
  * two numbers gave the least variance on boards from 3x20 to 10x10. */
-static double promise_of(const Rules *rules, const Node *node)
+static double promise_of(const SearchRules *rules, const TreeNode *node)
 {
     static const double factors[] = {1, 1, 1, 1.155, 1.5, 1.859, 2.222, 2.587, 2.953, 3.3, 3.7};
     const bool end_is_open = node->tail == NO_VERTEX;
@@ -32,7 +35,11 @@ static double promise_of(const Rules *rules, const Node *node)
         const uint32_t near = (uint32_t)has(by_head, vertex) + has(by_tail, vertex);
         const uint32_t degree = (uint32_t)has(node->ones, vertex) + 2u * has(node->twos, vertex) +
                                 4u * has(node->fours, vertex);
-        promise *= 0.95 * factors[degree + near ? degree + near : 8];
+        const uint32_t ways = has(rules->crowded, vertex)
+                                  ? size_of(rules->neighbours[vertex] & node->free) + near
+                              : degree + near ? degree + near
+                                              : USUAL_MOVES;
+        promise *= 0.95 * (ways < LENGTH_OF(factors) ? factors[ways] : 0.37 * ways);
     }
     return promise;
 }
@@ -53,7 +60,7 @@ static uint32_t thin_out(const Probe *probes, uint32_t count, uint32_t width, Pr
         if (tooth < 0) {
             tooth += 1;
             kept[kept_count] = probes[i];
-            kept[kept_count++].weight /= chance;
+            kept[kept_count++].weight = fmin(probes[i].weight / chance, MOST_WEIGHT);
         }
     }
     return kept_count;
@@ -61,30 +68,31 @@ static uint32_t thin_out(const Probe *probes, uint32_t count, uint32_t width, Pr
 
 typedef struct {
     const Forest *forest;
-    Rules rules;
+    SearchRules rules;
     TreeSize size;
     Probe *children;
     uint32_t child_count;
-} Descent;
+} Probing;
 
-static void take_rules_of(Descent *descent, uint32_t root)
+static void take_rules_of(Probing *descent, uint32_t root)
 {
     descent->rules.ends = descent->forest->roots[root].opening.ends;
     descent->rules.double_ends = descent->forest->roots[root].opening.double_ends;
 }
 
-static void take_note(Descent *descent, Probe *probe, Outcome outcome)
+static void take_note(Probing *descent, Probe *probe, NodeKind outcome)
 {
     if (outcome == WHOLE_TOUR)
         descent->size.tours +=
             probe->weight * probe->node.worth * descent->forest->roots[probe->root].weight;
     if (outcome == FORK) {
-        probe->promise = probe->weight * promise_of(&descent->rules, &probe->node);
+        probe->promise =
+            fmin(probe->weight * promise_of(&descent->rules, &probe->node), MOST_WEIGHT);
         descent->children[descent->child_count++] = *probe;
     }
 }
 
-static void expand(Descent *descent, const Probe *parent)
+static void expand(Probing *descent, const Probe *parent)
 {
     take_rules_of(descent, parent->root);
     descent->size.forks += parent->weight;
@@ -97,10 +105,11 @@ static void expand(Descent *descent, const Probe *parent)
 ktour_status ktour_probe(const Forest *forest, uint32_t width, Random *random, TreeSize *size,
                          double *root_forks, ktour_error *error)
 {
-    Probe *parents = malloc((width * (1 + MAX_MOVES) + forest->count) * sizeof *parents);
+    Probe *parents =
+        malloc((width * (1 + forest->graph.most_moves) + forest->count) * sizeof *parents);
     if (!parents)
         return OUT_OF_MEMORY(error);
-    Descent descent = {.forest = forest, .children = parents + width};
+    Probing descent = {.forest = forest, .children = parents + width};
     rules_init(&descent.rules, &forest->graph, &(Opening){0});
     for (uint32_t root = 0; root < forest->count; root++) {
         Probe probe = {.root = root, .weight = 1};
@@ -120,14 +129,29 @@ ktour_status ktour_probe(const Forest *forest, uint32_t width, Random *random, T
         }
     }
     *size = descent.size;
+    size->tours = size->tours < MOST_TOURS ? size->tours : 0;
     free(parents);
     return KTOUR_OK;
 }
 
+/* The tenth root of a number, but from 1 to 2.5. The last digits of pow differ between machines. */
+static double bounded_tenth_root(double number)
+{
+    double low = 1, high = 2.5;
+    for (uint32_t halving = 0; halving < 60; halving++) {
+        const double middle = (low + high) / 2, square = middle * middle, fourth = square * square;
+        *(fourth * fourth * square <= number ? &low : &high) = middle;
+    }
+    return low;
+}
+
 /* Fitted to runs from 6x6 to closed 6x9. The memo spares a larger share of a larger search, until
- * it is full. */
+ * it is full. A small graph, however dense, has so few subsets that the memo holds them all. */
 double ktour_search_seconds(const Forest *forest, double forks)
 {
-    const double spared = fmin(fmax(pow(forks / 1e6, 0.1), 1), 2.5);
-    return 45e-9 * sqrt(ktour_words_for(&forest->graph)) * forks / spared;
+    const Bitboards *graph = &forest->graph;
+    if (graph->size <= 18 && graph->most_moves > 4)
+        forks = fmin(forks, (double)(graph->size * graph->size * graph->most_moves / 16) *
+                                (1U << graph->size));
+    return 45e-9 * sqrt(ktour_words_for(graph)) * forks / bounded_tenth_root(forks / 1e6);
 }

@@ -5,9 +5,14 @@
 #include "backtrack/roots.h"
 #include "base/random.h"
 
+/* Plans must be the same on machines that can fuse a product and a sum. In C11, gcc never does. */
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#endif
+
 typedef struct {
     double forks; /* as if there were no memo */
-    double tours; /* with all that they stand for */
+    double tours; /* with all that they stand for; 0 if too many to tell */
 } TreeSize;
 
 /* One unbiased estimate, from `width` probes that go down together. Adds each root's forks to

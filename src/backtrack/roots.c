@@ -36,7 +36,7 @@ ktour_status ktour_forest_add(Forest *forest, const Root *root, ktour_error *err
 static Vertex tightest(const Planter *planter, Bits among)
 {
     Vertex best = NO_VERTEX;
-    uint32_t fewest = MAX_DEGREE + 1;
+    uint32_t fewest = MAX_VERTICES;
     while (any(among)) {
         const Vertex vertex = pop_lowest(&among);
         const uint32_t degree = size_of(planter->graph->neighbours[vertex]);
@@ -156,13 +156,15 @@ static ktour_status plant_stretches(const Planter *planter, SymmetrySet group, u
 }
 
 /* Every cycle passes through the pivot, along exactly one undirected stretch centred there. The
- * symmetries that fix the pivot permute the stretches, and have more to permute in longer ones. */
+ * symmetries that fix the pivot permute the stretches, and have more to permute in longer ones;
+ * but crowded squares would make too many of those. */
 static ktour_status plant_closed(const Planter *planter)
 {
     const Bitboards *graph = planter->graph;
     const Vertex pivot = tightest(planter, graph->all);
     const SymmetrySet group = ktour_fixing(planter->plain, planter->group, pivot);
-    const uint32_t length = group != ONLY_IDENTITY && graph->size >= 5 ? 5 : 3;
+    const uint32_t length =
+        group != ONLY_IDENTITY && graph->size >= 5 && !any(graph->crowded) ? 5 : 3;
     uint8_t stretch[5];
     stretch[length / 2] = (uint8_t)pivot;
     if (graph->size < 3 || size_of(graph->colours[0]) != size_of(graph->colours[1]))

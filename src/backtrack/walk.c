@@ -1,62 +1,80 @@
 #include "backtrack/walk.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum {
     BRANCH_SQUARES = 22,
+    DENSE_BRANCH_SQUARES = 9,
     STEPS_BEFORE_A_PAUSE = 4096
 };
 
-static uint64_t squared_distance_from_centre(const Forest *forest, const Board *board,
-                                             const SymmetryGroup *box, Vertex v)
+/* Whether the search finds the tour, as it is, under this opening. */
+static bool continues(const Opening *opening, const uint8_t *tour, uint32_t length)
 {
-    const int64_t down =
-        2 * (int64_t)(row_of(board, forest->graph.squares[v]) - box->top) + 1 - box->rows;
-    const int64_t right =
-        2 * (int64_t)(col_of(board, forest->graph.squares[v]) - box->left) + 1 - box->cols;
-    return (uint64_t)(down * down) + (uint64_t)(right * right);
+    return memcmp(opening->path, tour, opening->length) == 0 &&
+           has(opening->ends, tour[length - 1]);
 }
 
-/* The outer lines of a knight's board that has four: half its squares, with no move among them. */
-static Bits rim_of(const Forest *forest, const Board *board, const SymmetryGroup *box)
+/* Takes the guide's image, read from a step in one direction, if the root has it. */
+static bool adopt_guide(TreeWalk *walk, const Graph *graph, const Square *guide, Symmetry symmetry,
+                        uint32_t first, bool backward)
 {
-    Bits rim = NO_BITS;
-    for (Vertex vertex = 0; is_knight(board->leaper) && vertex < forest->graph.size; vertex++) {
-        const Square square = forest->graph.squares[vertex];
-        if (box->rows == 4 ? (row_of(board, square) - box->top) % 3 == 0
-                           : box->cols == 4 && (col_of(board, square) - box->left) % 3 == 0)
-            rim |= bit(vertex);
+    const uint32_t length = graph->size;
+    uint8_t tour[MAX_VERTICES];
+    for (uint32_t step = 0; step < length; step++) {
+        const Square square = guide[(first + (backward ? length - 1 - step : step)) % length];
+        tour[step] = (uint8_t)image_of(graph, symmetry, ktour_vertex_named(graph, square));
     }
-    return rim;
-}
-
-void ktour_walk_init(Walk *walk, const Forest *forest, const Board *board)
-{
-    const SymmetryGroup box = ktour_symmetries(board);
-    walk->forest = forest;
-    walk->rim = rim_of(forest, board, &box);
-    walk->roots_begun = walk->depth = 0;
-    for (Vertex vertex = 0; vertex < forest->graph.size; vertex++) {
-        const uint64_t distance = squared_distance_from_centre(forest, board, &box, vertex);
-        walk->remoteness[vertex] = 0;
-        for (Vertex other = 0; other < forest->graph.size; other++)
-            if (squared_distance_from_centre(forest, board, &box, other) < distance)
-                walk->remoteness[vertex]++;
+    for (uint32_t root = 0; root < walk->forest->count; root++) {
+        if (!continues(&walk->forest->roots[root].opening, tour, length))
+            continue;
+        walk->first_root = root;
+        for (uint32_t step = 0; step < length; step++)
+            walk->guide_steps[tour[step]] = (uint8_t)step;
+        return true;
     }
+    return false;
 }
 
-/* Warnsdorff's rule, and of equals the farthest from the centre: the first tours then come at once
- * even on a board where most of the tree is barren. */
-static Vertex most_urgent(const Walk *walk, const Node *fork)
+/* One tour of the forest stands for the guide: an image of it, perhaps reversed or turned round. */
+static void place_guide(TreeWalk *walk, const Term *term, const Square *guide)
+{
+    const Graph *graph = term->graph;
+    const uint32_t turns = term->kind == TOUR_CLOSED && !has_fixed_vertices(term) ? graph->size : 1;
+    const SymmetrySet group = symmetries_of_term(term);
+    for (uint32_t g = 0; g < MAX_SYMMETRIES; g++)
+        for (uint32_t way = 0; has_symmetry(group, g) && way < 2 * turns; way++)
+            if (adopt_guide(walk, graph, guide, (Symmetry)g, way / 2, way % 2))
+                return;
+}
+
+void ktour_walk_init(TreeWalk *walk, const Forest *forest, const Term *term, const Square *guide)
+{
+    const Graph *graph = term->graph;
+    const bool is_dense =
+        any(forest->graph.crowded) || (!graph->colours && forest->graph.most_moves > 4);
+    *walk = (TreeWalk){.forest = forest,
+                       .branch_squares = is_dense ? DENSE_BRANCH_SQUARES : BRANCH_SQUARES};
+    for (Vertex vertex = 0; term->graph->is_on_rim && vertex < forest->graph.size; vertex++)
+        walk->rim |= term->graph->is_on_rim[vertex] ? bit(vertex) : NO_BITS;
+    if (guide)
+        place_guide(walk, term, guide);
+}
+
+/* The guide's own move if it is free; else by Warnsdorff's rule. */
+static Vertex most_urgent(const TreeWalk *walk, const TreeNode *fork)
 {
     Vertex best = NO_VERTEX;
-    uint32_t best_rank = UINT32_MAX;
+    uint32_t fewest = UINT32_MAX;
     for (Bits choices = fork->choices; any(choices);) {
         const Vertex vertex = pop_lowest(&choices);
-        const uint32_t rank =
-            (size_of(walk->rules.neighbours[vertex] & fork->free) + 1) * MAX_VERTICES -
-            walk->remoteness[vertex];
-        if (rank < best_rank) {
+        const uint32_t moves = size_of(walk->rules.neighbours[vertex] & fork->free);
+        if (abs(walk->guide_steps[vertex] - walk->guide_steps[fork->head]) == 1)
+            return vertex;
+        if (moves < fewest) {
             best = vertex;
-            best_rank = rank;
+            fewest = moves;
         }
     }
     return best;
@@ -65,7 +83,7 @@ static Vertex most_urgent(const Walk *walk, const Node *fork)
 /* The rest of a tour is one path through all free squares, so they must hang together. And it needs
  * an inner square between any two of the rim: if it has none to spare, it never moves from one
  * inner square to another, so the free squares must hang together without such moves. */
-static bool hangs_together(const Walk *walk, const Node *node)
+static bool hangs_together(const TreeWalk *walk, const TreeNode *node)
 {
     const uint32_t on_rim = size_of(node->free & walk->rim) + has(walk->rim, node->head) +
                             (node->tail != NO_VERTEX && has(walk->rim, node->tail));
@@ -85,9 +103,9 @@ static bool hangs_together(const Walk *walk, const Node *node)
 }
 
 /* The next child of the deepest fork. A fork's `choices` are here those not yet tried. */
-static Outcome next_child(Walk *walk, Node *child)
+static NodeKind next_child(TreeWalk *walk, TreeNode *child)
 {
-    Node *fork = &walk->forks[walk->depth - 1];
+    TreeNode *fork = &walk->forks[walk->depth - 1];
     if (!any(fork->choices)) {
         walk->depth--;
         return DEAD_END;
@@ -99,14 +117,20 @@ static Outcome next_child(Walk *walk, Node *child)
     return play(&walk->rules, child, choice, &walk->trail);
 }
 
-WalkStep ktour_walk_on(Walk *walk, Branch *branch)
+static uint32_t current_root(const TreeWalk *walk)
+{
+    return (walk->first_root + walk->roots_begun - 1) % walk->forest->count;
+}
+
+WalkStep ktour_walk_on(TreeWalk *walk, Subtree *branch)
 {
     const Forest *forest = walk->forest;
     for (uint32_t step = 0; step < STEPS_BEFORE_A_PAUSE; step++) {
         if (walk->depth > 0) {
             branch->outcome = next_child(walk, &branch->node);
         } else if (walk->roots_begun < forest->count) {
-            const Opening *opening = &forest->roots[walk->roots_begun++].opening;
+            walk->roots_begun++;
+            const Opening *opening = &forest->roots[current_root(walk)].opening;
             rules_init(&walk->rules, &forest->graph, opening);
             branch->outcome =
                 open_with(&walk->rules, &forest->graph, opening, &branch->node, &walk->trail);
@@ -115,8 +139,8 @@ WalkStep ktour_walk_on(Walk *walk, Branch *branch)
         }
         if (branch->outcome == DEAD_END)
             continue;
-        if (size_of(branch->node.free) <= BRANCH_SQUARES) {
-            branch->root = walk->roots_begun - 1;
+        if (branch->outcome == WHOLE_TOUR || size_of(branch->node.free) <= walk->branch_squares) {
+            branch->root = current_root(walk);
             branch->trail = walk->trail;
             return WALK_BRANCH;
         }
@@ -127,7 +151,7 @@ WalkStep ktour_walk_on(Walk *walk, Branch *branch)
 }
 
 typedef struct {
-    Rules rules;
+    SearchRules rules;
     Trail *trail;
     const Root *root;
     PathVisitor visit;
@@ -144,7 +168,7 @@ static uint32_t trace(const Trail *trail, Vertex from, uint8_t *squares)
     return length;
 }
 
-static bool report(const Visit *visit, const Node *node)
+static bool report(const Visit *visit, const TreeNode *node)
 {
     uint8_t halves[2][MAX_VERTICES], path[MAX_VERTICES];
     const uint32_t lengths[2] = {
@@ -158,20 +182,20 @@ static bool report(const Visit *visit, const Node *node)
     return visit->visit(visit->root, path, visit->context);
 }
 
-static bool visit_below(const Visit *visit, const Node *node, Outcome outcome)
+static bool visit_below(const Visit *visit, const TreeNode *node, NodeKind outcome)
 {
     if (outcome == WHOLE_TOUR)
         return report(visit, node);
     for (Bits choices = node->choices; any(choices);) {
-        Node child = *node;
-        const Outcome below = play(&visit->rules, &child, pop_lowest(&choices), visit->trail);
+        TreeNode child = *node;
+        const NodeKind below = play(&visit->rules, &child, pop_lowest(&choices), visit->trail);
         if (below != DEAD_END && !visit_below(visit, &child, below))
             return false;
     }
     return true;
 }
 
-bool ktour_walk_branch(const Forest *forest, Branch *branch, PathVisitor visitor, void *context)
+bool ktour_walk_branch(const Forest *forest, Subtree *branch, PathVisitor visitor, void *context)
 {
     Visit visit;
     visit.root = &forest->roots[branch->root];

@@ -8,23 +8,27 @@
 /* A subtree small enough to be walked in a moment. */
 typedef struct {
     uint32_t root;
-    Outcome outcome;
-    Node node;
+    NodeKind outcome;
+    TreeNode node;
     Trail trail;
-} Branch;
+} Subtree;
 
 /* Goes through the top of the tree, handing out one branch after another. */
 typedef struct {
     const Forest *forest;
-    Rules rules;
-    uint8_t remoteness[MAX_VERTICES]; /* from the centre of the board, as a rank */
-    Bits rim;                         /* squares of which no two are a move apart */
+    SearchRules rules;
+    uint8_t guide_steps[MAX_VERTICES]; /* at which the guide visits each square */
+    uint32_t first_root;
+    uint32_t branch_squares; /* the most that are free in a branch */
+    Bits rim;                /* squares of which no two are a move apart */
     uint32_t roots_begun, depth;
-    Node forks[MAX_VERTICES];
+    TreeNode forks[MAX_VERTICES];
     Trail trail;
-} Walk;
+} TreeWalk;
 
-void ktour_walk_init(Walk *walk, const Forest *forest, const Board *board);
+/* `guide` is one of the term's tours, or NULL. The walk goes straight to it, and then to the tours
+ * that are like it, so that those come at once even where most of the tree is barren. */
+void ktour_walk_init(TreeWalk *walk, const Forest *forest, const Term *term, const Square *guide);
 
 typedef enum {
     WALK_BRANCH,
@@ -32,12 +36,12 @@ typedef enum {
     WALK_OVER
 } WalkStep;
 
-WalkStep ktour_walk_on(Walk *walk, Branch *branch);
+WalkStep ktour_walk_on(TreeWalk *walk, Subtree *branch);
 
 /* Takes a tour from the root's start to its end; false ends the walk. */
 typedef bool (*PathVisitor)(const Root *root, const uint8_t *path, void *context);
 
 /* Any number of threads may do this at once. False if the visitor said so. */
-bool ktour_walk_branch(const Forest *forest, Branch *branch, PathVisitor visitor, void *context);
+bool ktour_walk_branch(const Forest *forest, Subtree *branch, PathVisitor visitor, void *context);
 
 #endif

@@ -1,51 +1,94 @@
 #include "board/board.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-#include <strings.h>
 
-static const struct {
-    const char *name;
-    Leaper leaper;
-} named_leapers[] = {
-    {"knight", {1, 2}},  {"camel", {1, 3}}, {"zebra", {2, 3}},
-    {"giraffe", {1, 4}}, {"wazir", {0, 1}},
-};
+/* Whether two displacements along an axis come to the same. */
+static bool agree(int64_t a, int64_t b, uint32_t lines, bool wraps)
+{
+    return a == b || (wraps && (a - b) % lines == 0);
+}
 
+static bool steps_agree(const Board *board, Step a, Step b)
+{
+    return agree(a.rows, b.rows, board->rows, board->movement.wrap & WRAP_ROWS) &&
+           agree(a.cols, b.cols, board->cols, board->movement.wrap & WRAP_COLS);
+}
+
+static int64_t squared_length(Step step)
+{
+    return (int64_t)step.rows * step.rows + (int64_t)step.cols * step.cols;
+}
+
+/* Round a board that is narrow enough, steps coincide or lead back to their own square. */
 static void add_step(Board *board, Step step)
 {
-    for (uint32_t i = 0; i < board->step_count; i++)
-        if (board->steps[i].rows == step.rows && board->steps[i].cols == step.cols)
+    if (steps_agree(board, step, (Step){0, 0}))
+        return;
+    for (Step *old = board->steps; old < board->steps + board->step_count; old++)
+        if (steps_agree(board, *old, step)) {
+            *old = squared_length(step) < squared_length(*old) ? step : *old;
             return;
+        }
     board->steps[board->step_count++] = step;
 }
 
-ktour_status ktour_board_init(Board *board, uint64_t rows, uint64_t cols, Leaper leaper,
-                              ktour_error *error)
+static void add_steps(Board *board, Leaper leaper)
 {
+    const int32_t a = (int32_t)leaper.shorter, b = (int32_t)leaper.longer;
+    const Step steps[] = {{b, a}, {a, b}, {-a, b}, {-b, a}, {-b, -a}, {-a, -b}, {a, -b}, {b, -a}};
+    for (size_t i = 0; i < LENGTH_OF(steps); i++)
+        add_step(board, steps[i]);
+}
+
+ktour_status ktour_board_init_with(Board *board, uint64_t rows, uint64_t cols,
+                                   const Movement *movement, ktour_error *error)
+{
+    const Movement wanted = *movement; /* which may be the board's own */
     *board = (Board){0};
     if (rows == 0 || cols == 0)
         return FAIL(error, KTOUR_BAD_INPUT, "a board needs at least one row and one column");
     if (rows > MAX_AREA || cols > MAX_AREA || rows * cols > MAX_AREA)
         return FAIL(error, KTOUR_BAD_INPUT, "the board is too large: the limit is %d squares",
                     MAX_AREA);
-    if (leaper.shorter > leaper.longer)
-        leaper = (Leaper){leaper.longer, leaper.shorter};
-    if (leaper.longer == 0 || leaper.longer > MAX_LEAP)
-        return FAIL(error, KTOUR_BAD_INPUT, "a leaper's longer step must be from 1 to %d",
-                    MAX_LEAP);
-
-    *board = (Board){.rows = (uint32_t)rows, .cols = (uint32_t)cols, .leaper = leaper};
-    const int32_t a = (int32_t)leaper.shorter, b = (int32_t)leaper.longer;
-    const Step steps[] = {{b, a}, {a, b}, {-a, b}, {-b, a}, {-b, -a}, {-a, -b}, {a, -b}, {b, -a}};
-    for (size_t i = 0; i < LENGTH_OF(steps); i++)
-        add_step(board, steps[i]);
+    const Leaper *leaper = wanted.leapers;
+    do
+        TRY(ktour_movement_add(&board->movement, leaper->shorter, leaper->longer, error));
+    while ((++leaper)->longer);
+    board->movement.wrap = wanted.wrap;
+    board->rows = (uint32_t)rows;
+    board->cols = (uint32_t)cols;
+    for (leaper = board->movement.leapers; leaper->longer; leaper++)
+        add_steps(board, *leaper);
     return KTOUR_OK;
+}
+
+ktour_status ktour_board_init(Board *board, uint64_t rows, uint64_t cols, Leaper leaper,
+                              ktour_error *error)
+{
+    return ktour_board_init_with(board, rows, cols, &(Movement){.leapers = {leaper}}, error);
+}
+
+Board ktour_board_of_graph(NamedGraph *graph)
+{
+    return (Board){.rows = 1, .cols = graph->size, .graph = graph};
+}
+
+ktour_status ktour_upright_board(Board *upright, const Board *board, bool rows_vary,
+                                 uint64_t length, ktour_error *error)
+{
+    Movement movement = board->movement;
+    if (!rows_vary && (movement.wrap == WRAP_ROWS || movement.wrap == WRAP_COLS))
+        movement.wrap ^= WRAP_BOTH;
+    return ktour_board_init_with(upright, length, rows_vary ? board->cols : board->rows, &movement,
+                                 error);
 }
 
 ktour_status ktour_board_copy(Board *copy, const Board *board, ktour_error *error)
 {
-    TRY(ktour_board_init(copy, board->rows, board->cols, board->leaper, error));
+    if (board->graph)
+        *copy = ktour_board_of_graph(ktour_named_graph_share(board->graph));
+    else
+        TRY(ktour_board_init_with(copy, board->rows, board->cols, &board->movement, error));
     for (uint32_t i = 0; i < board->hole_count; i++)
         TRY(ktour_board_remove(copy, board->holes[i], error));
     return KTOUR_OK;
@@ -53,6 +96,7 @@ ktour_status ktour_board_copy(Board *copy, const Board *board, ktour_error *erro
 
 void ktour_board_free(Board *board)
 {
+    ktour_named_graph_release(board->graph);
     free(board->holes);
     free(board->hole_bits);
     *board = (Board){0};
@@ -63,7 +107,8 @@ ktour_status ktour_board_remove(Board *board, Square square, ktour_error *error)
     if (is_hole(board, square))
         return KTOUR_OK;
     if (board_squares(board) == 1)
-        return FAIL(error, KTOUR_BAD_INPUT, "the holes leave no square on the board");
+        return FAIL(error, KTOUR_BAD_INPUT, "the holes leave no %s on the board",
+                    square_word(board));
     if (!board->hole_bits)
         board->hole_bits = calloc(board_area(board) / 64 + 1, sizeof *board->hole_bits);
     if (!board->hole_bits)
@@ -81,18 +126,60 @@ ktour_status ktour_board_remove(Board *board, Square square, ktour_error *error)
     return KTOUR_OK;
 }
 
-uint32_t ktour_neighbours(const Board *board, Square square, Square neighbours[MAX_MOVES])
+Neighbours ktour_neighbours(const Board *board, Square square)
 {
-    const uint32_t from_row = row_of(board, square), from_col = col_of(board, square);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < board->step_count; i++) {
-        /* A step past the top or left edge wraps to a huge number. */
-        const uint32_t row = from_row + (uint32_t)board->steps[i].rows;
-        const uint32_t col = from_col + (uint32_t)board->steps[i].cols;
-        if (row < board->rows && col < board->cols && !is_hole(board, square_at(board, row, col)))
-            neighbours[count++] = square_at(board, row, col);
+    if (board->graph)
+        return (Neighbours){board, .next = board->graph->first_neighbour[square],
+                            .end = board->graph->first_neighbour[square + 1]};
+    return (Neighbours){board, row_of(board, square), col_of(board, square), 0, board->step_count};
+}
+
+/* `lines` or more if the step leaves the board. */
+static uint32_t line_after(uint32_t line, int32_t step, uint32_t lines, bool wraps)
+{
+    const uint32_t after = line + (uint32_t)step; /* huge if it is before the first */
+    if (after < lines || !wraps)
+        return after;
+    const int64_t rest = ((int64_t)line + step) % lines;
+    return (uint32_t)(rest < 0 ? rest + lines : rest);
+}
+
+static Square after_step(const Board *board, uint32_t row, uint32_t col, Step step)
+{
+    row = line_after(row, step.rows, board->rows, board->movement.wrap & WRAP_ROWS);
+    col = line_after(col, step.cols, board->cols, board->movement.wrap & WRAP_COLS);
+    return row < board->rows && col < board->cols ? square_at(board, row, col) : NO_SQUARE;
+}
+
+Square ktour_next_neighbour(Neighbours *neighbours)
+{
+    const Board *board = neighbours->board;
+    while (neighbours->next < neighbours->end) {
+        const uint32_t i = neighbours->next++;
+        const Square square =
+            board->graph ? board->graph->neighbours[i]
+                         : after_step(board, neighbours->row, neighbours->col, board->steps[i]);
+        if (square != NO_SQUARE && !is_hole(board, square))
+            return square;
     }
+    return NO_SQUARE;
+}
+
+uint32_t ktour_neighbour_count(const Board *board, Square square)
+{
+    uint32_t count = 0;
+    EACH_NEIGHBOUR (neighbour, board, square)
+        count++;
     return count;
+}
+
+const Step *ktour_step_between(const Board *board, Square from, Square to)
+{
+    const uint32_t row = row_of(board, from), col = col_of(board, from);
+    for (const Step *step = board->steps; step < board->steps + board->step_count; step++)
+        if (after_step(board, row, col, *step) == to)
+            return step;
+    return NULL;
 }
 
 static uint32_t distance(uint32_t a, uint32_t b)
@@ -102,17 +189,21 @@ static uint32_t distance(uint32_t a, uint32_t b)
 
 bool ktour_is_move(const Board *board, Square from, Square to)
 {
+    if (board->graph)
+        return ktour_are_joined(board->graph, from, to);
     const uint32_t rows = distance(row_of(board, from), row_of(board, to));
     const uint32_t cols = distance(col_of(board, from), col_of(board, to));
-    const Leaper leaper = board->leaper;
-    return (rows == leaper.shorter && cols == leaper.longer) ||
-           (rows == leaper.longer && cols == leaper.shorter);
+    for (const Leaper *leaper = board->movement.leapers; leaper->longer; leaper++)
+        if ((rows == leaper->shorter && cols == leaper->longer) ||
+            (rows == leaper->longer && cols == leaper->shorter))
+            return true;
+    return !is_flat(board) && ktour_step_between(board, from, to);
 }
 
-/* Every leaper's graph has two colours. Take the largest power of two that divides both steps as
- * the side of a block; counted in blocks, at least one step is odd. If just one is, a move changes
- * the block's colour on a chequered board. If both are, it changes the parity of the block's row.
- */
+/* One leaper on a flat board has two colours. Take the largest power of two that divides both steps
+ * as the side of a block; counted in blocks, at least one step is odd. If just one is, a move
+ * changes the block's colour on a chequered board. If both are, it changes the parity of the
+ * block's row. */
 typedef struct {
     uint32_t block;
     bool chequered;
@@ -124,9 +215,27 @@ static Colouring colouring_for(Leaper leaper)
     return (Colouring){block, ((leaper.shorter ^ leaper.longer) & block) != 0};
 }
 
+/* All leapers must have the same colouring, and it must run on across the edges that are joined. */
+bool ktour_has_colours(const Board *board)
+{
+    if (board->graph)
+        return board->graph->colours != NULL;
+    const Movement *movement = &board->movement;
+    const Colouring first = colouring_for(movement->leapers[0]);
+    for (const Leaper *leaper = movement->leapers; leaper->longer; leaper++)
+        if (colouring_for(*leaper).block != first.block ||
+            colouring_for(*leaper).chequered != first.chequered)
+            return false;
+    const uint32_t period = 2 * first.block;
+    return (!(movement->wrap & WRAP_ROWS) || board->rows % period == 0) &&
+           (!(movement->wrap & WRAP_COLS) || board->cols % period == 0 || !first.chequered);
+}
+
 uint32_t ktour_colour(const Board *board, Square square)
 {
-    const Colouring colouring = colouring_for(board->leaper);
+    if (board->graph)
+        return board->graph->colours[square];
+    const Colouring colouring = colouring_for(board->movement.leapers[0]);
     const uint32_t col = colouring.chequered ? col_of(board, square) : 0;
     return ((row_of(board, square) ^ col) & colouring.block) != 0;
 }
@@ -137,34 +246,25 @@ static uint32_t lines_in_even_blocks(uint32_t lines, uint32_t block)
     return (lines - rest) / 2 + (rest < block ? rest : block);
 }
 
-uint32_t ktour_corner_colour_count(const Board *board)
+static uint32_t corner_coloured_with_holes(const Board *board)
 {
-    const Colouring colouring = colouring_for(board->leaper);
+    if (board->graph) {
+        uint32_t count = 0;
+        for (Square square = 0; square < board_area(board); square++)
+            count += board->graph->colours[square] == 0;
+        return count;
+    }
+    const Colouring colouring = colouring_for(board->movement.leapers[0]);
     const uint32_t rows = lines_in_even_blocks(board->rows, colouring.block);
     const uint32_t cols =
         colouring.chequered ? lines_in_even_blocks(board->cols, colouring.block) : board->cols;
-    uint32_t count = rows * cols + (board->rows - rows) * (board->cols - cols);
+    return rows * cols + (board->rows - rows) * (board->cols - cols);
+}
+
+uint32_t ktour_corner_colour_count(const Board *board)
+{
+    uint32_t count = corner_coloured_with_holes(board);
     for (uint32_t i = 0; i < board->hole_count; i++)
         count -= ktour_colour(board, board->holes[i]) == 0;
     return count;
-}
-
-const char *ktour_leaper_name(Leaper leaper)
-{
-    for (size_t i = 0; i < LENGTH_OF(named_leapers); i++)
-        if (named_leapers[i].leaper.shorter == leaper.shorter &&
-            named_leapers[i].leaper.longer == leaper.longer)
-            return named_leapers[i].name;
-    return NULL;
-}
-
-bool ktour_leaper_named(const char *name, Leaper *leaper)
-{
-    for (size_t i = 0; i < LENGTH_OF(named_leapers); i++) {
-        if (strcasecmp(name, named_leapers[i].name) == 0) {
-            *leaper = named_leapers[i].leaper;
-            return true;
-        }
-    }
-    return false;
 }

@@ -2,25 +2,8 @@
 #ifndef KTOUR_BOARD_CHECKER_H
 #define KTOUR_BOARD_CHECKER_H
 
+#include "board/path.h"
 #include "board/problem.h"
-
-typedef enum {
-    FAULT_NONE,
-    FAULT_OFF_BOARD,
-    FAULT_HOLE,
-    FAULT_NOT_A_MOVE,
-    FAULT_REPEAT,
-    FAULT_UNFINISHED,
-    FAULT_PREFIX, /* the start or an opening move is not the problem's */
-    FAULT_END,
-    FAULT_KIND /* closed where it should not be, or the reverse */
-} Fault;
-
-typedef struct {
-    Fault fault;
-    uint32_t at; /* index in the path of the first wrong square; its length if unfinished */
-    bool closed; /* of a path that visits every square */
-} Verdict;
 
 /* KTOUR_OK for a tour that the problem asks for. Otherwise KTOUR_NO, with the first fault in
  * `verdict` and in words, counting steps from 1. Takes linear time and a bit for each square. */

@@ -16,25 +16,25 @@ uint32_t ktour_layer(const Board *board, Square square)
 /* The squares that are still to be visited, by layer. */
 typedef struct {
     int64_t inner[2], outer[2];
-} Census;
+} Unvisited;
 
-static void strike_off(Census *census, const Board *board, Square square)
+static void strike_off(Unvisited *unvisited, const Board *board, Square square)
 {
-    (is_inner(board, square) ? census->inner : census->outer)[ktour_layer(board, square)]--;
+    (is_inner(board, square) ? unvisited->inner : unvisited->outer)[ktour_layer(board, square)]--;
 }
 
 /* Within a layer, a tour alternates between inner and outer squares, and it enters and leaves on
  * inner ones. So each visit takes one more inner square than outer ones, but for one less with each
  * outer end of the tour that it holds; and each layer needs a visit (after Pósa). `ends` are
  * NO_SQUARE where free. */
-static bool layers_suffice(const Board *board, const Census *census, const Square *ends,
+static bool layers_suffice(const Board *board, const Unvisited *unvisited, const Square *ends,
                            uint32_t end_count)
 {
     int64_t wanted[2], free_ends = 0;
     for (uint32_t layer = 0; layer < 2; layer++) {
-        if (census->inner[layer] + census->outer[layer] == 0)
+        if (unvisited->inner[layer] + unvisited->outer[layer] == 0)
             return true;
-        wanted[layer] = 1 + census->outer[layer] - census->inner[layer];
+        wanted[layer] = 1 + unvisited->outer[layer] - unvisited->inner[layer];
     }
     for (uint32_t i = 0; i < end_count; i++) {
         if (ends[i] == NO_SQUARE)
@@ -49,12 +49,12 @@ static bool layers_allow(const Problem *problem)
 {
     const Board *board = &problem->board;
     const int64_t length = board_area(board) / 4;
-    Census census = {{length, length}, {length, length}};
+    Unvisited unvisited = {{length, length}, {length, length}};
     for (uint32_t i = 0; i < board->hole_count; i++)
-        strike_off(&census, board, board->holes[i]);
+        strike_off(&unvisited, board, board->holes[i]);
     const bool closed = problem->kind == TOUR_CLOSED;
     Square ends[] = {problem_start(problem), problem->end};
-    if (!layers_suffice(board, &census, ends, closed ? 0 : 2))
+    if (!layers_suffice(board, &unvisited, ends, closed ? 0 : 2))
         return false;
     if (problem->prefix_length < 2)
         return true;
@@ -64,15 +64,14 @@ static bool layers_allow(const Problem *problem)
     if (closed)
         ends[1] = problem->prefix[0];
     for (uint32_t i = closed; i + 1 < problem->prefix_length; i++)
-        strike_off(&census, board, problem->prefix[i]);
-    return layers_suffice(board, &census, ends, 2);
+        strike_off(&unvisited, board, problem->prefix[i]);
+    return layers_suffice(board, &unvisited, ends, 2);
 }
 
 ktour_status ktour_rule_out_by_layers(const Problem *problem, ktour_error *reason)
 {
     const Board *board = &problem->board;
-    if (!is_knight(board->leaper) || (board->rows != 4 && board->cols != 4) ||
-        layers_allow(problem))
+    if (!is_knights_board(board) || (board->rows != 4 && board->cols != 4) || layers_allow(problem))
         return KTOUR_OK;
     const Square ends[] = {problem_start(problem), problem->end};
     for (size_t i = 0; i < LENGTH_OF(ends); i++)

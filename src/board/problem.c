@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "board/checker.h"
+#include "board/path.h"
 #include "board/square_name.h"
 
 ktour_status ktour_problem_init(Problem *problem, uint64_t rows, uint64_t cols, Leaper leaper,
@@ -30,16 +30,15 @@ void ktour_problem_free(Problem *problem)
 static ktour_status require_path(const Board *board, const Square *path, uint32_t length,
                                  ktour_error *error)
 {
-    const Problem any_tour = {.board = *board, .kind = TOUR_OPEN, .end = NO_SQUARE};
     Verdict verdict;
-    ktour_error cause;
-    if (ktour_check_path(&any_tour, path, length, &verdict, &cause) == KTOUR_FAILURE)
-        return OUT_OF_MEMORY(error);
+    TRY(ktour_follow_path(board, path, length, &verdict, error));
     if (verdict.fault == FAULT_NONE || verdict.fault == FAULT_UNFINISHED)
         return KTOUR_OK;
     if (length == 1 && verdict.fault == FAULT_HOLE)
         return FAIL(error, KTOUR_BAD_INPUT, "the start, %s, is a hole",
                     ktour_square_name(board, path[0]).text);
+    ktour_error cause = {""};
+    ktour_describe_fault(board, path, verdict, 1, &cause);
     return FAIL(error, KTOUR_BAD_INPUT, "illegal prefix: %s", cause.message);
 }
 

@@ -37,6 +37,13 @@ static inline Square problem_start(const Problem *problem)
     return problem->prefix_length ? problem->prefix[0] : NO_SQUARE;
 }
 
+/* On a full torus, a shift takes any square to any other, and tours to tours. */
+static inline bool has_like_starts(const Problem *problem)
+{
+    return problem->board.movement.wrap == WRAP_BOTH && problem->board.hole_count == 0 &&
+           problem->prefix_length == 0 && problem->end == NO_SQUARE;
+}
+
 /* With a fixed square, tours are sequences: reversal and symmetry no longer apply. */
 static inline bool has_fixed_squares(const Problem *problem)
 {

@@ -11,6 +11,8 @@ enum {
     SMALL_AREA = 1 << 20
 };
 
+_Static_assert((int)MAX_GRAPH_VERTICES <= SMALL_AREA, "a graph has no known weak spots");
+
 #define NAME(square) ktour_square_name(board, square).text
 
 static ktour_status by_fixed_squares(const Problem *problem, ktour_error *reason)
@@ -18,7 +20,7 @@ static ktour_status by_fixed_squares(const Problem *problem, ktour_error *reason
     const Board *board = &problem->board;
     const uint32_t squares = board_squares(board);
     if (problem->kind == TOUR_CLOSED && squares < 3)
-        return FAIL(reason, KTOUR_NO, "a closed tour needs at least three squares");
+        return FAIL(reason, KTOUR_NO, "a closed tour needs at least three %s", squares_word(board));
     for (uint32_t i = 0; i < problem->prefix_length; i++)
         if (problem->prefix[i] == problem->end && i + 1 < squares)
             return FAIL(reason, KTOUR_NO, "%s cannot be both step %" PRIu32 " and the last step",
@@ -39,6 +41,8 @@ static ktour_status by_fixed_squares(const Problem *problem, ktour_error *reason
 static ktour_status by_colour(const Problem *problem, ktour_error *reason)
 {
     const Board *board = &problem->board;
+    if (!ktour_has_colours(board))
+        return KTOUR_OK;
     const uint32_t counts[] = {ktour_corner_colour_count(board),
                                board_squares(board) - ktour_corner_colour_count(board)};
     const uint32_t major = counts[1] > counts[0], excess = counts[major] - counts[!major];
@@ -60,13 +64,16 @@ static ktour_status by_colour(const Problem *problem, ktour_error *reason)
     else
         return KTOUR_OK;
 
+    ktour_error subject = {"the graph"};
+    if (!board->graph)
+        ktour_explain(&subject, "%" PRIu32 "x%" PRIu32, board->rows, board->cols);
     const bool corners_alike = board->rows % 2 == 1 && board->cols % 2 == 1;
-    return FAIL(reason, KTOUR_NO,
-                "%" PRIu32 "x%" PRIu32 "%s has %" PRIu32 " squares of %s colour and %" PRIu32
-                " of the other, so %s",
-                board->rows, board->cols, board->hole_count ? " less its holes" : "", counts[0],
-                corners_alike && is_knight(board->leaper) ? "the corners'" : "one", counts[1],
-                consequence.message);
+    return FAIL(
+        reason, KTOUR_NO,
+        "%s%s has %" PRIu32 " %s of %s colour and %" PRIu32 " of the other, %sso %s",
+        subject.message, board->hole_count ? " less its holes" : "", counts[0], squares_word(board),
+        corners_alike && is_knights_board(board) ? "the corners'" : "one", counts[1],
+        is_plain_board(board) ? "" : "and every move changes colour, ", consequence.message);
 }
 
 /* The squares with one move found so far, fixed ends aside. Each must be an end of the tour. */
@@ -79,13 +86,13 @@ static ktour_status examine(const Problem *problem, Square square, DeadEnds *dea
                             ktour_error *reason)
 {
     const Board *board = &problem->board;
-    Square neighbours[MAX_MOVES];
-    const uint32_t moves =
-        is_hole(board, square) ? MAX_MOVES : ktour_neighbours(board, square, neighbours);
-    if (moves > 1)
+    if (is_hole(board, square))
         return KTOUR_OK;
-    if (moves == 0)
+    Neighbours neighbours = ktour_neighbours(board, square);
+    if (ktour_next_neighbour(&neighbours) == NO_SQUARE)
         return FAIL(reason, KTOUR_NO, "%s is cut off: no move reaches it", NAME(square));
+    if (ktour_next_neighbour(&neighbours) != NO_SQUARE)
+        return KTOUR_OK;
     if (problem->kind == TOUR_CLOSED)
         return FAIL(reason, KTOUR_NO, "only one move reaches %s, and a closed tour needs two",
                     NAME(square));
@@ -107,10 +114,8 @@ static ktour_status examine(const Problem *problem, Square square, DeadEnds *dea
 static ktour_status examine_around(const Problem *problem, Square centre, DeadEnds *dead_ends,
                                    ktour_error *reason)
 {
-    Square neighbours[MAX_MOVES];
-    const uint32_t count = ktour_neighbours(&problem->board, centre, neighbours);
-    for (uint32_t i = 0; i < count; i++)
-        TRY(examine(problem, neighbours[i], dead_ends, reason));
+    EACH_NEIGHBOUR (neighbour, &problem->board, centre)
+        TRY(examine(problem, neighbour, dead_ends, reason));
     return examine(problem, centre, dead_ends, reason);
 }
 
@@ -148,18 +153,23 @@ static ktour_status cut_off(const Board *board, Square from, Square to, ktour_er
     return FAIL(reason, KTOUR_NO, "no sequence of moves leads from %s to %s", NAME(from), NAME(to));
 }
 
-/* With a common divisor g of its steps, a leaper keeps its row and column modulo g; with an even
- * sum, it keeps its colour on a chequered board. Either way it never reaches the square next door.
- */
+static uint32_t common_divisor(uint32_t a, uint32_t b)
+{
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
+/* On a flat board, with a common divisor g of all its steps, a piece keeps its row and column
+ * modulo g; if the steps of each leap have an even sum, it keeps its colour on a chequered board.
+ * Either way it never reaches the square next door. */
 static ktour_status by_lattice(const Board *board, ktour_error *reason)
 {
-    uint32_t divisor = board->leaper.longer;
-    for (uint32_t rest = board->leaper.shorter; rest > 0;) {
-        const uint32_t next = divisor % rest;
-        divisor = rest;
-        rest = next;
+    uint32_t divisor = 0;
+    bool changes_colour = false;
+    for (const Leaper *leaper = board->movement.leapers; leaper->longer; leaper++) {
+        divisor = common_divisor(divisor, common_divisor(leaper->longer, leaper->shorter));
+        changes_colour |= (leaper->shorter + leaper->longer) % 2 == 1;
     }
-    if (divisor == 1 && (board->leaper.shorter + board->leaper.longer) % 2 == 1)
+    if (!is_flat(board) || (divisor == 1 && changes_colour))
         return KTOUR_OK;
     for (Square square = 1; square < board_area(board); square++)
         if ((board->cols == 1 || col_of(board, square) > 0) && !is_hole(board, square - 1) &&
@@ -177,13 +187,12 @@ static ktour_status flood(const Board *board, Square origin, uint32_t limit, uin
     queue[length++] = origin;
     reached[origin / 64] |= UINT64_C(1) << (origin % 64);
     for (uint32_t next = 0; next < length && length < limit; next++) {
-        Square neighbours[MAX_MOVES];
-        const uint32_t count = ktour_neighbours(board, queue[next], neighbours);
-        for (uint32_t i = 0; i < count; i++) {
-            const uint64_t bit = UINT64_C(1) << (neighbours[i] % 64);
-            if (!(reached[neighbours[i] / 64] & bit))
-                queue[length++] = neighbours[i];
-            reached[neighbours[i] / 64] |= bit;
+        EACH_NEIGHBOUR (neighbour, board, queue[next]) {
+            const uint64_t bit = UINT64_C(1) << (neighbour % 64);
+            if (!(reached[neighbour / 64] & bit) && length < limit) {
+                queue[length++] = neighbour;
+                reached[neighbour / 64] |= bit;
+            }
         }
     }
     Square beyond = 0;
@@ -202,15 +211,12 @@ static ktour_status flood_suspects(const Board *board, uint64_t *reached, Square
     const uint32_t squares = board_squares(board);
     if (squares <= SMALL_AREA)
         return flood(board, first_square(board), squares, reached, queue, reason);
-    const uint32_t share = 1 + SMALL_AREA / MAX_MOVES / (1 + board->hole_count);
+    const uint32_t share = 1 + SMALL_AREA / (1 + board->step_count) / (1 + board->hole_count);
     const uint32_t pocket = share < 4096 ? share : 4096;
     TRY(flood(board, first_square(board), pocket, reached, queue, reason));
-    for (uint32_t i = 0; i < board->hole_count; i++) {
-        Square neighbours[MAX_MOVES];
-        const uint32_t count = ktour_neighbours(board, board->holes[i], neighbours);
-        for (uint32_t j = 0; j < count; j++)
-            TRY(flood(board, neighbours[j], pocket, reached, queue, reason));
-    }
+    for (uint32_t i = 0; i < board->hole_count; i++)
+        EACH_NEIGHBOUR (neighbour, board, board->holes[i])
+            TRY(flood(board, neighbour, pocket, reached, queue, reason));
     return KTOUR_OK;
 }
 
@@ -218,7 +224,7 @@ static ktour_status by_connection(const Board *board, ktour_error *reason)
 {
     const size_t room = board_squares(board) < SMALL_AREA ? board_squares(board) : SMALL_AREA;
     uint64_t *reached = calloc(board_area(board) / 64 + 1, sizeof *reached);
-    Square *queue = malloc((room + MAX_MOVES) * sizeof *queue);
+    Square *queue = malloc(room * sizeof *queue);
     const ktour_status status =
         reached && queue ? flood_suspects(board, reached, queue, reason) : OUT_OF_MEMORY(reason);
     free(reached);
@@ -236,7 +242,7 @@ ktour_status ktour_rule_out(const Problem *problem, ktour_error *reason)
     TRY(by_colour(problem, reason));
     TRY(ktour_rule_out_by_layers(problem, reason));
     /* From 3x4 up, a knight's full board is connected and has no dead end. */
-    if (is_knight(board->leaper) && !board->hole_count && board->rows >= 3 && board->cols >= 3 &&
+    if (is_knights_board(board) && !board->hole_count && board->rows >= 3 && board->cols >= 3 &&
         board_area(board) >= 12)
         return KTOUR_OK;
     TRY(by_dead_ends(problem, reason));

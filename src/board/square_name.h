@@ -1,14 +1,21 @@
-/* Algebraic names: a1 is the bottom-left square, and files go on aa, ab after z. */
+/* Algebraic names: a1 is the bottom-left square, and files go on aa, ab after z. The vertices of
+ * a graph have names of their own. */
 #ifndef KTOUR_BOARD_SQUARE_NAME_H
 #define KTOUR_BOARD_SQUARE_NAME_H
 
 #include "board/board.h"
 
 typedef struct {
-    char text[20];
+    char text[MAX_NAME_BYTES + 1];
 } SquareName;
 
 SquareName ktour_square_name(const Board *board, Square square);
+
+/* "5x6", "5x6 (a torus)", or "a graph of 10 vertices and 15 edges". */
+ktour_error ktour_board_name(const Board *board);
+
+/* What follows the size there: nothing for a flat board. */
+const char *ktour_wrap_remark(const Board *board);
 
 /* The letters of column `col`, counted from 0. */
 SquareName ktour_file_name(uint32_t col);

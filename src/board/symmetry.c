@@ -15,7 +15,7 @@ Square ktour_image(const Board *board, const SymmetryGroup *group, Symmetry symm
 
 static SymmetryGroup bounding_box(const Board *board)
 {
-    if (board->hole_count == 0)
+    if (board->hole_count == 0 || !is_flat(board))
         return (SymmetryGroup){.rows = board->rows, .cols = board->cols};
     uint32_t top = UINT32_MAX, left = UINT32_MAX, bottom = 0, right = 0;
     for (Square square = 0; square < board_area(board); square++) {
@@ -33,8 +33,11 @@ static SymmetryGroup bounding_box(const Board *board)
 
 static bool keeps_shape(const Board *board, const SymmetryGroup *group, Symmetry symmetry)
 {
-    if ((symmetry & TRANSPOSE) && group->rows != group->cols)
+    const bool is_cylinder = board->movement.wrap == WRAP_ROWS || board->movement.wrap == WRAP_COLS;
+    if ((symmetry & TRANSPOSE) && (group->rows != group->cols || is_cylinder))
         return false;
+    if (board->graph)
+        return symmetry == IDENTITY;
     for (Square square = 0; board->hole_count > 0 && square < board_area(board); square++)
         if (!is_hole(board, square) && is_hole(board, ktour_image(board, group, symmetry, square)))
             return false;

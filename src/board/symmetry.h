@@ -1,5 +1,6 @@
 /* The rotations and reflections that map a board, holes included, onto itself. Every leaper's moves
- * are symmetric under all eight, so each of them maps tours to tours. */
+ * are symmetric under all eight, so each of them maps tours to tours. A cylinder cannot be
+ * transposed, and of a graph only the identity is known. */
 #ifndef KTOUR_BOARD_SYMMETRY_H
 #define KTOUR_BOARD_SYMMETRY_H
 
@@ -19,8 +20,8 @@ enum {
 };
 
 typedef struct {
-    /* The smallest rectangle around the squares: rows or columns of holes at the edge of a board
-     * do not change its shape. */
+    /* The smallest rectangle around the squares: rows or columns of holes at the edge of a flat
+     * board do not change its shape. */
     uint32_t top, left, rows, cols;
     uint32_t order;
     Symmetry members[MAX_SYMMETRIES]; /* the identity first; no two move the squares alike */

@@ -24,9 +24,9 @@ typedef struct {
     TourStyle style;
     Output output;
     bool has_result; /* perhaps a partial one, under KTOUR_UNDECIDED */
-} Request;
+} FindRequest;
 
-static void report_stats(const Request *request, const FindStats *stats, double began)
+static void report_stats(const FindRequest *request, const FindStats *stats, double began)
 {
     if (request->arguments->method.stats.given)
         say("%" PRIu64 " moves tried, %" PRIu64 " backtracks, %" PRIu64 " repairs, %" PRIu64
@@ -47,7 +47,7 @@ static ktour_status write_refusal(FILE *out, ktour_status status, ktour_error *e
     return KTOUR_OK;
 }
 
-static ktour_status write_answer(Request *request, const Found *found, ktour_status status,
+static ktour_status write_answer(FindRequest *request, const Found *found, ktour_status status,
                                  ktour_error *error)
 {
     FILE *out = request->output.stream;
@@ -67,7 +67,7 @@ static ktour_status write_answer(Request *request, const Found *found, ktour_sta
                 request->options.rule == RULE_NONE ? "" : ", or no --rule");
 }
 
-static ktour_status find_one(Request *request, ktour_error *error)
+static ktour_status find_one(FindRequest *request, ktour_error *error)
 {
     /* The explanation must not get into a tour that a program will read. */
     const TourFormat format = request->style.format;
@@ -90,7 +90,7 @@ static ktour_status find_one(Request *request, ktour_error *error)
     return status;
 }
 
-static ktour_status find_from_all(Request *request, ktour_error *error)
+static ktour_status find_from_all(FindRequest *request, ktour_error *error)
 {
     const FindArguments *arguments = request->arguments;
     const Argument *all_starts = &arguments->method.all_starts;
@@ -107,15 +107,17 @@ static ktour_status find_from_all(Request *request, ktour_error *error)
     return status;
 }
 
-static ktour_status answer(Request *request, ktour_error *error)
+static ktour_status answer(FindRequest *request, ktour_error *error)
 {
     const FindArguments *arguments = request->arguments;
     TRY(read_find_options(&arguments->method, &request->problem.board, &request->options, error));
     TRY(refuse_foreign_format(&arguments->tour, &arguments->output, error));
     TRY(open_output(&request->output, arguments->output.text, error));
     request->style = tour_style(&arguments->tour, &arguments->output, request->output.stream);
-    const ktour_status status = arguments->method.all_starts.given ? find_from_all(request, error)
-                                                                   : find_one(request, error);
+    ktour_status status =
+        fit_style(&arguments->tour, &request->problem.board, &request->style, error);
+    if (status == KTOUR_OK)
+        status = (arguments->method.all_starts.given ? find_from_all : find_one)(request, error);
     if (request->has_result && request->style.format != FORMAT_NONE &&
         request->output.stream != stdout)
         TRY(close_output(&request->output, error));
@@ -128,7 +130,7 @@ static ktour_status answer(Request *request, ktour_error *error)
 
 static ktour_status run_find(const void *arguments, Operands operands, ktour_error *error)
 {
-    Request request = {.arguments = arguments};
+    FindRequest request = {.arguments = arguments};
     ktour_status status =
         read_problem(&request.arguments->problem, operands, &request.problem, error);
     if (status == KTOUR_OK)
@@ -149,6 +151,7 @@ static const OptionGroup groups[] = {
 static const Example examples[] = {
     {"find 8x8 --start a1", "a tour from the corner, as a grid of step numbers"},
     {"find 50 --closed -o tour.svg", "a picture of a closed tour of 50x50"},
+    {"find 8 --leaper king --wrap both --closed", "another piece, on a torus"},
     {"find 5x5 --all-starts", "the squares on which a tour can start"},
     {"find 8x8 --start e3 --explain", "how Warnsdorff's rule with lookahead chooses each step"},
     {0},

@@ -6,25 +6,22 @@
 #include "board/square_name.h"
 #include "cli/find_grid.h"
 
-static SquareName target(const Walker *walker, const Choice *choice, Move move)
-{
-    return ktour_square_name(walker->board, choice->from + walker->compass.offset[move]);
-}
+#define NAME(square) ktour_square_name(chooser->board, square).text
 
 static uint32_t count_neighbours(const void *board, Square square)
 {
-    Square neighbours[MAX_MOVES];
-    return ktour_neighbours(board, square, neighbours);
+    return ktour_neighbour_count(board, square);
 }
 
-static void write_accessibility(FILE *out, const Board *board)
+static void write_accessibility(FILE *out, const Chooser *chooser)
 {
     fputs("Accessibility, the number of unvisited neighbours, before the first step:\n\n", out);
-    write_number_grid(out, board, count_neighbours, board, MAX_MOVES, true);
+    write_number_grid(out, chooser->board, count_neighbours, chooser->board,
+                      chooser->moves->most_moves, &(TourStyle){.labels = true});
     fputc('\n', out);
 }
 
-static void write_rule(FILE *out, Rule rule)
+static void write_rule(FILE *out, OrderingRule rule)
 {
     static const char *const tie_breaks[] = {
         [RULE_WARNSDORFF] = "",
@@ -48,72 +45,58 @@ static void write_step(const Narrator *narrator, const Board *board, uint32_t in
             ktour_square_name(board, square).text);
 }
 
-static void begin(void *context, const Walker *walker, const Square *path, uint32_t length)
+static void begin(void *context, const Chooser *chooser, const Square *path, uint32_t length)
 {
     Narrator *narrator = context;
     if (narrator->symmetries.order == 0) {
-        narrator->symmetries = ktour_symmetries(walker->board);
-        write_rule(narrator->out, walker->rule);
-        write_accessibility(narrator->out, walker->board);
+        narrator->symmetries = ktour_symmetries(chooser->board);
+        write_rule(narrator->out, chooser->rule);
+        write_accessibility(narrator->out, chooser);
     }
     for (uint32_t i = 0; i < length; i++) {
-        write_step(narrator, walker->board, i, path[i]);
+        write_step(narrator, chooser->board, i, path[i]);
         fputs(i ? ", from the prefix\n" : ", the start\n", narrator->out);
     }
 }
 
-/* The moves of a set in the move order. Returns how many. */
-static uint32_t in_order(const Walker *walker, MoveSet set, Move moves[MAX_MOVES])
+static void write_names(FILE *out, const Chooser *chooser, const Candidates *named)
 {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < walker->board->step_count; i++)
-        if (set & only(walker->search->options->move_order[i]))
-            moves[count++] = walker->search->options->move_order[i];
-    return count;
-}
-
-static void write_names(FILE *out, const Walker *walker, const Choice *choice, MoveSet set)
-{
-    Move moves[MAX_MOVES];
-    const uint32_t count = in_order(walker, set, moves);
-    for (uint32_t i = 0; i < count; i++)
+    fputs("  ", out);
+    for (uint32_t i = 0; i < named->count; i++)
         fprintf(out, "%s%s",
-                i == 0          ? ""
-                : i + 1 < count ? ", "
-                                : " and ",
-                target(walker, choice, moves[i]).text);
+                i == 0                 ? ""
+                : i + 1 < named->count ? ", "
+                                       : " and ",
+                NAME(named->squares[i]));
 }
 
-static void write_candidates(FILE *out, const Walker *walker, const Choice *choice)
+static void write_candidates(FILE *out, const Chooser *chooser, Square from)
 {
-    Move moves[MAX_MOVES];
-    const uint32_t count = in_order(walker, choice->candidates, moves);
-    fprintf(out, "  candidates from %s:", ktour_square_name(walker->board, choice->from).text);
-    for (uint32_t i = 0; i < count; i++)
-        fprintf(out, " %s=%" PRIu32, target(walker, choice, moves[i]).text,
-                count_moves(walker->exits[choice->from + walker->compass.offset[moves[i]]]));
+    const Candidates *all = chooser->at_level;
+    fprintf(out, "  candidates from %s:", NAME(from));
+    for (uint32_t i = 0; i < all->count; i++)
+        fprintf(out, " %s=%" PRIu32, NAME(all->squares[i]),
+                accessibility(chooser, all->squares[i]));
     fputc('\n', out);
 }
 
-static void write_comparison(FILE *out, const Walker *walker, const Choice *choice, uint32_t level)
+static void write_comparison(FILE *out, const Chooser *chooser, uint32_t level)
 {
-    const Comparison *comparison = &choice->comparisons[level];
-    if (walker->rule == RULE_LOOKAHEAD)
+    const Candidates *among = &chooser->at_level[level];
+    if (chooser->rule == RULE_LOOKAHEAD)
         fprintf(out,
                 "  lookahead %" PRIu32 ", the lowest accessibility %" PRIu32 " move%s on:", level,
                 level, level > 1 ? "s" : "");
     else
-        fputs(walker->rule == RULE_POHL ? "  sum of the neighbours' accessibilities:"
-                                        : "  distance from the centre:",
+        fputs(chooser->rule == RULE_POHL ? "  sum of the neighbours' accessibilities:"
+                                         : "  distance from the centre:",
               out);
-    Move moves[MAX_MOVES];
-    const uint32_t count = in_order(walker, comparison->among, moves);
-    for (uint32_t i = 0; i < count; i++) {
-        const int64_t score = comparison->scores[moves[i]];
-        fprintf(out, " %s=", target(walker, choice, moves[i]).text);
+    for (uint32_t i = 0; i < among->count; i++) {
+        const int64_t score = among->scores[i];
+        fprintf(out, " %s=", NAME(among->squares[i]));
         if (score == NO_SCORE)
             fputs("none", out);
-        else if (walker->rule == RULE_ROTH)
+        else if (chooser->rule == RULE_ROTH)
             fprintf(out, "%.2f", sqrt((double)-score) / 2);
         else
             fprintf(out, "%" PRId64, score);
@@ -121,81 +104,84 @@ static void write_comparison(FILE *out, const Walker *walker, const Choice *choi
     fputc('\n', out);
 }
 
-/* The tied moves that a symmetry of the board and the path maps the chosen one to, and itself. */
-static MoveSet mirror_images(const Narrator *narrator, const Walker *walker, const Square *path,
-                             uint32_t length, const Choice *choice)
+/* The tied squares that a symmetry of the board and the path maps the chosen one to, and itself. */
+static uint32_t list_mirror_images(const Narrator *narrator, const Chooser *chooser,
+                                   const Square *path, uint32_t length, Square chosen,
+                                   Square images[MAX_SYMMETRIES])
 {
+    const Board *board = chooser->board;
+    const Candidates *tied = &chooser->at_level[chooser->levels_used];
     SymmetryGroup group = narrator->symmetries;
     for (uint32_t i = 0; i < length && group.order > 1; i++)
-        group = ktour_stabiliser(walker->board, &group, path[i]);
-    const Square chosen = choice->from + walker->compass.offset[choice->move];
-    MoveSet images = 0;
-    for (uint32_t i = 0; i < group.order; i++)
-        images |= moves_between(&walker->compass, choice->tied, choice->from,
-                                ktour_image(walker->board, &group, group.members[i], chosen));
-    return images;
+        group = ktour_stabiliser(board, &group, path[i]);
+    const Square leader = ktour_orbit_leader(board, &group, chosen);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < tied->count; i++)
+        if (ktour_orbit_leader(board, &group, tied->squares[i]) == leader)
+            images[count++] = tied->squares[i];
+    return count;
 }
 
-static void write_unbroken_tie(FILE *out, const Walker *walker, const Choice *choice,
-                               MoveSet images)
+static void write_unbroken_tie(FILE *out, const Chooser *chooser, const Candidates *images)
 {
-    fputs("  ", out);
-    write_names(out, walker, choice, several(images) ? images : choice->tied);
-    if (several(images))
+    const Candidates *tied = &chooser->at_level[chooser->levels_used];
+    write_names(out, chooser, images->count > 1 ? images : tied);
+    if (images->count > 1)
         fputs(" are mirror images (a symmetry of the board), so no depth of lookahead can break "
               "their tie\n",
               out);
-    else if (choice->comparisons[choice->levels - 1].lowest == NO_SCORE)
+    else if (tied[-1].lowest == NO_SCORE)
         fputs(" lead no farther, so no depth of lookahead can break their tie\n", out);
     else
         fputs(" are still tied\n", out);
 }
 
-static const char *decider(const Walker *walker, const Choice *choice)
+static const char *decider(const Chooser *chooser)
 {
-    if (!several(choice->candidates))
+    if (chooser->at_level[0].count == 1)
         return "the only candidate";
-    if (several(choice->tied))
-        return walker->by_lot ? "drawn by lot" : "first in the move order";
-    if (choice->levels == 1)
+    if (chooser->at_level[chooser->levels_used].count > 1)
+        return chooser->by_lot ? "drawn by lot" : "first in the move order";
+    if (chooser->levels_used == 1)
         return "the least accessible";
-    if (walker->rule == RULE_LOOKAHEAD)
+    if (chooser->rule == RULE_LOOKAHEAD)
         return "by lookahead";
-    return walker->rule == RULE_POHL ? "by the least sum" : "the farthest from the centre";
+    return chooser->rule == RULE_POHL ? "by the least sum" : "the farthest from the centre";
 }
 
-static void advance(void *context, const Walker *walker, const Square *path, uint32_t length,
-                    const Choice *choice)
+static void advance(void *context, const Chooser *chooser, const Square *path, uint32_t length,
+                    Square chosen)
 {
     const Narrator *narrator = context;
+    const uint32_t levels = chooser->levels_used;
     FILE *out = narrator->out;
     if (ferror(out))
         return;
-    write_candidates(out, walker, choice);
-    const MoveSet tied = choice->levels > 1 ? choice->comparisons[1].among : choice->tied;
-    if (choice->levels > 0 && several(tied)) {
-        fputs("  ", out);
-        write_names(out, walker, choice, tied);
-        fprintf(out, " tie at %" PRId64 "\n", choice->comparisons[0].lowest);
+    write_candidates(out, chooser, path[length - 1]);
+    if (levels > 0 && chooser->at_level[1].count > 1) {
+        write_names(out, chooser, &chooser->at_level[1]);
+        fprintf(out, " tie at %" PRId64 "\n", chooser->at_level[0].lowest);
     }
-    for (uint32_t level = 1; level < choice->levels; level++)
-        write_comparison(out, walker, choice, level);
-    if (choice->levels > 0 && several(choice->tied)) {
-        const MoveSet images = mirror_images(narrator, walker, path, length, choice);
-        if (choice->levels > 1 || several(images))
-            write_unbroken_tie(out, walker, choice, images);
+    for (uint32_t level = 1; level < levels; level++)
+        write_comparison(out, chooser, level);
+    if (levels > 0 && chooser->at_level[levels].count > 1) {
+        Square squares[MAX_SYMMETRIES];
+        const Candidates images = {
+            list_mirror_images(narrator, chooser, path, length, chosen, squares),
+            .squares = squares};
+        if (levels > 1 || images.count > 1)
+            write_unbroken_tie(out, chooser, &images);
     }
-    write_step(narrator, walker->board, length,
-               choice->from + walker->compass.offset[choice->move]);
-    fprintf(out, ", %s\n", decider(walker, choice));
+    write_step(narrator, chooser->board, length, chosen);
+    fprintf(out, ", %s\n", decider(chooser));
 }
 
-static void retreat(void *context, const Walker *walker, const Square *path, uint32_t length)
+static void retreat(void *context, const Chooser *chooser, const Square *path, uint32_t length)
 {
     const Narrator *narrator = context;
     fprintf(narrator->out, "  no tour goes on from %s: back up to %s\n",
-            ktour_square_name(walker->board, path[length - 1]).text,
-            ktour_square_name(walker->board, path[length - 2]).text);
+            ktour_square_name(chooser->board, path[length - 1]).text,
+            ktour_square_name(chooser->board, path[length - 2]).text);
 }
 
 StepObserver narrating_observer(Narrator *narrator)

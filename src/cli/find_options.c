@@ -74,6 +74,7 @@ static ktour_status read_move_order(const char *text, const Board *board, uint8_
                                     ktour_error *error)
 {
     static const char blanks[] = " \t\r\n;";
+    const Step example = board->steps[2 % board->step_count];
     uint32_t count = 0;
     for (text += strspn(text, blanks); *text; text += strspn(text, blanks)) {
         const size_t length = strcspn(text, blanks);
@@ -83,7 +84,7 @@ static ktour_status read_move_order(const char *text, const Board *board, uint8_
             return FAIL(error, KTOUR_BAD_INPUT,
                         "--move-order: '%.*s' is not a step of this piece, such as %" PRId32
                         ",%" PRId32,
-                        shown, text, board->steps[2].rows, board->steps[2].cols);
+                        shown, text, example.rows, example.cols);
         if (memchr(order, (int)step, count))
             return FAIL(error, KTOUR_BAD_INPUT, "--move-order names %.*s twice", shown, text);
         order[count++] = (uint8_t)step;
@@ -102,10 +103,12 @@ ktour_status read_find_options(const MethodArguments *arguments, const Board *bo
     *options = DEFAULT_FIND_OPTIONS;
     const bool implied =
         arguments->lookahead.given || arguments->greedy.given || arguments->explain.given;
-    options->rule = (Rule)number_or(&arguments->rule, implied ? RULE_LOOKAHEAD : RULE_NONE);
+    options->rule = (OrderingRule)number_or(&arguments->rule, implied ? RULE_LOOKAHEAD : RULE_NONE);
     if (arguments->lookahead.given && options->rule != RULE_LOOKAHEAD)
         return FAIL(error, KTOUR_BAD_INPUT, "--lookahead is for --rule lookahead, not for %s",
                     rule_names[options->rule]);
+    if (options->rule == RULE_ROTH && board->graph)
+        return FAIL(error, KTOUR_BAD_INPUT, "--rule roth needs a centre, which a graph lacks");
     options->lookahead = (uint32_t)number_or(&arguments->lookahead, options->lookahead);
     options->greedy = arguments->greedy.given;
     options->seeded = arguments->seed.given;
@@ -117,5 +120,8 @@ ktour_status read_find_options(const MethodArguments *arguments, const Board *bo
     if (options->seeded || options->rule == RULE_RANDOM)
         return FAIL(error, KTOUR_BAD_INPUT, "--move-order cannot settle ties that %s draws by lot",
                     options->seeded ? "--seed" : "--rule random");
+    if (board->step_count == 0)
+        return FAIL(error, KTOUR_BAD_INPUT, "--move-order needs a piece with moves on a rectangle");
+    options->has_move_order = true;
     return read_move_order(arguments->move_order.text, board, options->move_order, error);
 }

@@ -12,7 +12,7 @@ typedef struct {
 
 extern const Option search_options[], rule_options[];
 
-/* Indexed by Rule. */
+/* Indexed by OrderingRule. */
 extern const char *const rule_names[];
 
 ktour_status read_find_options(const MethodArguments *arguments, const Board *board,

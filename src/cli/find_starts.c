@@ -3,10 +3,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "board/proof.h"
 #include "cli/find_grid.h"
 #include "cli/message.h"
 #include "find/solve.h"
 #include "find/starts.h"
+#include "notation/vertex_names.h"
 
 static uint32_t look_up(const void *reached, Square square)
 {
@@ -29,25 +31,61 @@ static void write_json(FILE *out, const Board *board, const uint32_t *reached)
     fputs("]]}\n", out);
 }
 
+static void write_graph_json(FILE *out, const Board *board, const uint32_t *reached)
+{
+    const char *joint = "{\"reached\":{";
+    for (Square vertex = 0; vertex < board_area(board) && !ferror(out); vertex++) {
+        if (is_hole(board, vertex))
+            continue;
+        char name[MAX_NAME_SPELLING];
+        *ktour_spell_vertex(name, board, vertex, FORMAT_JSON) = '\0';
+        if (reached[vertex] == UNDECIDED_START)
+            fprintf(out, "%s%s:null", joint, name);
+        else
+            fprintf(out, "%s%s:%" PRIu32, joint, name, reached[vertex]);
+        joint = ",";
+    }
+    fputs("}}\n", out);
+}
+
+/* A rule cannot be blamed for the starts that have no tour. */
+static void summarise(const Problem *problem, const FindOptions *options, const uint32_t *reached)
+{
+    const Board *board = &problem->board;
+    uint32_t complete = 0, barren = 0;
+    for (Square start = 0; start < board_area(board); start++) {
+        const Problem started = {problem->board, problem->kind, 1, &start, problem->end};
+        if (reached[start] == board_squares(board))
+            complete++;
+        else if (!is_hole(board, start))
+            barren += reached[start] == 0 || ktour_rule_out(&started, NULL) == KTOUR_NO;
+    }
+    ktour_error rest = {""};
+    if (barren > 0 && complete + barren < board_squares(board))
+        ktour_explain(&rest,
+                      "; %" PRIu32 " of the other %" PRIu32 " are known to have no tour at all",
+                      barren, board_squares(board) - complete);
+    else if (barren > 0)
+        ktour_explain(&rest, "; no tour starts on the other %" PRIu32, barren);
+    say("%" PRIu32 " of %" PRIu32 " starts reach every %s%s%s", complete, board_squares(board),
+        square_word(board), options->greedy ? " without backing up" : "", rest.message);
+}
+
 static void report(FILE *out, const Board *board, const uint32_t *reached, const TourStyle *style)
 {
-    if (style->format == FORMAT_GRID)
-        write_number_grid(out, board, look_up, reached, board_squares(board), style->labels);
-    else if (style->format == FORMAT_JSON)
-        write_json(out, board, reached);
+    if (style->format == FORMAT_JSON)
+        (board->graph ? write_graph_json : write_json)(out, board, reached);
+    else if (style->format != FORMAT_NONE)
+        write_number_grid(out, board, look_up, reached, board_squares(board), style);
     fflush(out); /* before the summary; whoever closes the stream reports a failure */
-    uint32_t complete = 0;
-    for (Square square = 0; square < board_area(board); square++)
-        complete += reached[square] == board_squares(board);
-    say("%" PRIu32 " of %" PRIu32 " starts reach every square", complete, board_squares(board));
 }
 
 ktour_status survey_starts(FILE *out, const Problem *problem, const FindOptions *options,
                            const TourStyle *style, FindStats *stats, ktour_error *error)
 {
     const Board *board = &problem->board;
-    if (style->format != FORMAT_GRID && style->format != FORMAT_JSON &&
-        style->format != FORMAT_NONE)
+    if (style->format != (board->graph ? FORMAT_MOVES : FORMAT_GRID) &&
+        style->format != FORMAT_JSON && style->format != FORMAT_NONE)
         return FAIL(error, KTOUR_BAD_INPUT, "--all-starts writes grid, json or none, not %s",
                     ktour_format_names[style->format]);
     const size_t bytes = board_area(board) * sizeof(uint32_t);
@@ -56,8 +94,10 @@ ktour_status survey_starts(FILE *out, const Problem *problem, const FindOptions 
     if (!reached)
         return OUT_OF_MEMORY(error);
     const ktour_status status = ktour_try_all_starts(problem, options, reached, stats, error);
-    if (status == KTOUR_OK || status == KTOUR_UNDECIDED)
+    if (status == KTOUR_OK || status == KTOUR_UNDECIDED) {
         report(out, board, reached, style);
+        summarise(problem, options, reached);
+    }
     free(reached);
     if (status == KTOUR_UNDECIDED)
         return FAIL(error, status, "%s; try a longer --time-limit", error->message);

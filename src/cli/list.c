@@ -2,12 +2,14 @@
 
 #include <errno.h>
 
+#include "backtrack/bits.h"
 #include "cli/commands.h"
 #include "cli/count_options.h"
 #include "cli/message.h"
 #include "cli/output.h"
 #include "cli/problem_options.h"
 #include "cli/stop.h"
+#include "cli/tour_options.h"
 #include "notation/batch.h"
 
 typedef struct {
@@ -25,12 +27,29 @@ static const char *const format_names[] = {"grid", "moves", "coords", "json", NU
 
 static const Option list_options[] = {
     {"format", OPTION_CHOICE, AT(format), "F",
-     "moves (a1 b3 ...; the default), coords, grid, or json (one object a line)",
+     "moves (a1 b3 ...; the default), coords, grid, or json (one object a line); -o FILE.json "
+     "implies that, and -o FILE.csv commas",
      .choices = format_names},
     {"first", OPTION_NUMBER, AT(first), "0|1", "the number of the first step in a grid (default 1)",
      .least = 0, .most = 1},
     {"limit", OPTION_NUMBER, AT(limit), "N", "stop after N tours", .least = 0, .most = INT64_MAX},
     {"time-limit", OPTION_SECONDS, AT(time_limit), "T", .help = "stop by then, with status 75"},
+    {0},
+};
+
+/* In the order of EngineChoice. */
+static const char *const engine_names[] = {"auto", "backtrack", NULL};
+
+static const Option listing_engine_options[] = {
+    {"threads", OPTION_NUMBER, AT(engine.threads), "N",
+     "default: OMP_NUM_THREADS, else the cores that this process may use", .least = 1,
+     .most = MAX_THREADS},
+    {"memory", OPTION_BYTES, AT(engine.memory), "SIZE",
+     .help = "the most that the process may take, such as 4G; default: 3/4 of what is free"},
+    {"engine", OPTION_CHOICE, AT(engine.engine), "E",
+     "auto or backtrack, which are the same for a list", .choices = engine_names},
+    {"split-depth", OPTION_NUMBER, AT(engine.split_depth), "D",
+     "taken as count takes it; a list has no use for it", .least = 0, .most = MAX_VERTICES},
     {0},
 };
 
@@ -55,20 +74,33 @@ static bool deliver(const char *bytes, size_t size, void *context)
     return false;
 }
 
+static TourStyle list_style(const ListArguments *arguments)
+{
+    const Argument *output = &arguments->output;
+    const bool is_json = has_extension(output, "json") || has_extension(output, "jsonl");
+    const char *type = has_extension(output, "svg") ? "svg" : foreign_type(output);
+    if (type && !arguments->format.given)
+        say("warning: %.150s gets text, one tour a line, and will be no .%s file; `ktour show` "
+            "draws a tour",
+            output->text, type);
+    return (TourStyle){
+        .format = (TourFormat)number_or(&arguments->format, is_json ? FORMAT_JSON : FORMAT_MOVES),
+        .first = (uint32_t)number_or(&arguments->first, 1),
+        .commas = !arguments->format.given && has_extension(output, "csv")};
+}
+
 static ktour_status print_tours(const ListArguments *arguments, const Problem *problem,
                                 Convention convention, Printer *printer, ktour_error *error)
 {
     Settings settings;
     TRY(read_engine_settings(&arguments->engine, 1, &settings, error));
-    if (settings.engine == ENGINE_SWEEP)
-        return FAIL(error, KTOUR_BAD_INPUT, "--engine sweep counts tours but cannot list them");
+    const TourStyle style = list_style(arguments);
+    TRY(ktour_check_format(&problem->board, style.format, error));
     const ktour_status status = ktour_list_check(problem, convention, error);
     if (status == KTOUR_NO)
         say("no tour: %s", error->message);
     if (status != KTOUR_OK)
         return status == KTOUR_NO ? KTOUR_OK : status;
-    const TourStyle style = {.format = (TourFormat)number_or(&arguments->format, FORMAT_MOVES),
-                             .first = (uint32_t)number_or(&arguments->first, 1)};
     TRY(ktour_batch_new(&problem->board, &style, &printer->batch, error));
     TRY(stop_at_limit(&arguments->time_limit, error));
     const TourOutlet outlet = {ktour_batch_tour_bytes(printer->batch), encode, deliver, printer};
@@ -109,7 +141,7 @@ static const OptionGroup groups[] = {
     {"What counts as one tour", convention_options, AT(convention)},
     {"Output", list_options, 0},
     {NULL, output_options, AT(output)},
-    {"The engine", engine_options, AT(engine)},
+    {"The engine", listing_engine_options, 0},
     {0},
 };
 

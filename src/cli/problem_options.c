@@ -2,12 +2,17 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "board/square_name.h"
 #include "cli/input.h"
 #include "cli/message.h"
+#include "count/ledger_reader.h"
+#include "count/saved_plan.h"
 #include "notation/characters.h"
 #include "notation/drawing.h"
+#include "notation/graph_file.h"
 #include "notation/spell.h"
 #include "notation/words.h"
 
@@ -27,10 +32,18 @@ const Option problem_options[] = {
     {"board", OPTION_PATH, AT(board), "FILE",
      .help = "a drawn board in place of a size: . for a square and # for a hole, or 1 and 0"},
     {"holes", OPTION_TEXT, AT(holes), "SIGNS",
-     .help = "the characters that stand for holes in a file that uses others"},
+     .help = "the characters that stand for holes in a file that uses others; or none, where every "
+             "cell of a grid without a step is a square not yet visited"},
     {"leaper", OPTION_TEXT, AT(leaper), "A,B",
-     .help = "another piece: its two steps, or knight (1,2, the default), camel, zebra, giraffe or "
-             "wazir"},
+     .help =
+         "another piece: its two steps, or knight (1,2, the default), camel, zebra, giraffe, "
+         "wazir, fers, king or fiveleaper; several kinds of move are joined by +, as in 0,3+2,2"},
+    {"wrap", OPTION_CHOICE, AT(wrap), "EDGES",
+     "join the left and right edges (cols), the top and bottom (rows), both for a torus, or none",
+     .choices = ktour_wrap_names},
+    {"graph", OPTION_PATH, AT(graph), "FILE",
+     .help = "any graph in place of a size: DIMACS, TSPLIB HCP, or two names of vertices a line; "
+             "squares then go by those names"},
     {0},
 };
 
@@ -95,11 +108,36 @@ static ktour_status read_fixed_squares(const ProblemArguments *arguments, Proble
     return ktour_problem_set_end(problem, end, error);
 }
 
+/* Changes what the options name. */
+static ktour_status read_movement(const ProblemArguments *arguments, Movement *movement,
+                                  ktour_error *error)
+{
+    const Wrap wrap = (Wrap)number_or(&arguments->wrap, movement->wrap);
+    if (arguments->leaper.given)
+        TRY(ktour_parse_piece(arguments->leaper.text, movement, error));
+    movement->wrap = wrap;
+    return KTOUR_OK;
+}
+
+/* Once, although a range states a problem for each of its boards. */
+static void warn_of_repeated_leaper(const Argument *leaper)
+{
+    static bool has_warned;
+    if (leaper->replaced && !has_warned)
+        say("warning: only the last --leaper counts; for a piece with both kinds of move, write "
+            "--leaper %.40s+%.40s",
+            leaper->replaced, leaper->text);
+    has_warned = true;
+}
+
 ktour_status read_leaper(const ProblemArguments *arguments, Leaper *leaper, ktour_error *error)
 {
-    *leaper = KNIGHT;
-    return arguments->leaper.given ? ktour_parse_leaper(arguments->leaper.text, leaper, error)
-                                   : KTOUR_OK;
+    Movement movement = {.leapers = {KNIGHT}};
+    TRY(read_movement(arguments, &movement, error));
+    *leaper = movement.leapers[0];
+    if (is_compound(&movement) || movement.wrap || arguments->graph.given)
+        return FAIL(error, KTOUR_BAD_INPUT, "tours are read for one leaper on a flat board only");
+    return KTOUR_OK;
 }
 
 ktour_status read_hole_signs(const ProblemArguments *arguments, const char **signs,
@@ -130,6 +168,29 @@ ktour_status read_drawn_board(const ProblemArguments *arguments, Board *board, k
     return KTOUR_OK;
 }
 
+static ktour_status refuse_beside_graph(const ProblemArguments *arguments, ktour_error *error)
+{
+    const Argument *const others[] = {&arguments->board, &arguments->holes, &arguments->leaper,
+                                      &arguments->wrap};
+    for (size_t i = 0; i < LENGTH_OF(others); i++)
+        TRY(refuse_both(&arguments->graph, others[i], error));
+    return KTOUR_OK;
+}
+
+ktour_status read_graph_file(const ProblemArguments *arguments, Board *board, ktour_error *error)
+{
+    const char *path = arguments->graph.text;
+    FILE *stream;
+    *board = (Board){0};
+    TRY(refuse_beside_graph(arguments, error));
+    TRY(open_input(path, &stream, error));
+    const ktour_status status = ktour_read_graph(stream, board, error);
+    close_input(stream);
+    TRY(about_input(path, status, error));
+    say("%.150s: %s", input_name(path), ktour_board_name(board).message);
+    return KTOUR_OK;
+}
+
 ktour_status problem_on_board(const ProblemArguments *arguments, const Board *board,
                               Problem *problem, ktour_error *error)
 {
@@ -138,8 +199,8 @@ ktour_status problem_on_board(const ProblemArguments *arguments, const Board *bo
     TRY(refuse_both(&arguments->open, &arguments->strictly_open, error));
     TRY(refuse_both(&arguments->closed, &arguments->strictly_open, error));
     Board model = *board;
-    if (arguments->leaper.given)
-        TRY(read_leaper(arguments, &model.leaper, error));
+    TRY(read_movement(arguments, &model.movement, error));
+    warn_of_repeated_leaper(&arguments->leaper);
     TRY(ktour_board_copy(&problem->board, &model, error));
     problem->kind = arguments->closed.given          ? TOUR_CLOSED
                     : arguments->strictly_open.given ? TOUR_STRICTLY_OPEN
@@ -148,17 +209,23 @@ ktour_status problem_on_board(const ProblemArguments *arguments, const Board *bo
     return read_fixed_squares(arguments, problem, error);
 }
 
-static ktour_status refuse_size(ktour_error *error)
+static bool has_board_file(const ProblemArguments *arguments)
 {
-    return FAIL(error, KTOUR_BAD_INPUT, "--board takes the place of a size: give only one");
+    return arguments->board.given || arguments->graph.given;
 }
 
-ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, uint64_t cols,
-                             Problem *problem, ktour_error *error)
+static ktour_status refuse_size(const ProblemArguments *arguments, ktour_error *error)
+{
+    return FAIL(error, KTOUR_BAD_INPUT, "--%s takes the place of a size: give only one",
+                arguments->graph.given ? "graph" : "board");
+}
+
+static ktour_status problem_of_one_size(const ProblemArguments *arguments, uint64_t rows,
+                                        uint64_t cols, Problem *problem, ktour_error *error)
 {
     *problem = (Problem){0};
-    if (arguments->board.given)
-        return refuse_size(error);
+    if (has_board_file(arguments))
+        return refuse_size(arguments, error);
     if (arguments->holes.given)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "--holes names the signs for holes in a --board file; to make holes of "
@@ -168,11 +235,21 @@ ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, u
     return problem_on_board(arguments, &board, problem, error);
 }
 
-static ktour_status problem_of_drawing(const ProblemArguments *arguments, Problem *problem,
-                                       ktour_error *error)
+ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, uint64_t cols,
+                             Problem *problem, ktour_error *error)
+{
+    TRY(problem_of_one_size(arguments, rows, cols, problem, error));
+    if (!is_plain_board(&problem->board))
+        return FAIL(error, KTOUR_BAD_INPUT, "a range takes one leaper on a flat board only");
+    return KTOUR_OK;
+}
+
+static ktour_status problem_of_file(const ProblemArguments *arguments, Problem *problem,
+                                    ktour_error *error)
 {
     Board board;
-    ktour_status status = read_drawn_board(arguments, &board, error);
+    ktour_status status =
+        (arguments->graph.given ? read_graph_file : read_drawn_board)(arguments, &board, error);
     if (status == KTOUR_OK)
         status = problem_on_board(arguments, &board, problem, error);
     ktour_board_free(&board);
@@ -183,11 +260,12 @@ ktour_status read_problem(const ProblemArguments *arguments, Operands operands, 
                           ktour_error *error)
 {
     *problem = (Problem){0};
-    if (arguments->board.given)
-        return operands.count ? refuse_size(error) : problem_of_drawing(arguments, problem, error);
+    if (has_board_file(arguments))
+        return operands.count ? refuse_size(arguments, error)
+                              : problem_of_file(arguments, problem, error);
     if (operands.count == 0)
         return FAIL(error, KTOUR_BAD_INPUT,
-                    "the board is missing: give a size such as 6x6, or --board FILE");
+                    "the board is missing: give a size such as 6x6, --board FILE or --graph FILE");
     if (operands.count > 1)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "one board is expected, but '%.40s' follows '%.40s'; write a size as 5x6, and "
@@ -195,5 +273,60 @@ ktour_status read_problem(const ProblemArguments *arguments, Operands operands, 
                     operands.words[1], operands.words[0]);
     uint64_t rows, cols;
     TRY(ktour_parse_size(operands.words[0], &rows, &cols, error));
-    return problem_of_size(arguments, rows, cols, problem, error);
+    return problem_of_one_size(arguments, rows, cols, problem, error);
+}
+
+static ktour_status read_recorded_problem(const char *ledger, Problem *problem, ktour_error *error)
+{
+    FILE *stream;
+    TRY(open_input(ledger, &stream, error));
+    LedgerReader reader;
+    Question question = {0};
+    ktour_status status = ktour_ledger_reader_init(&reader, stream, ledger, error);
+    if (status == KTOUR_OK)
+        status = about_input(
+            ledger,
+            ktour_question_load(&question, json_object_get(reader.header.json, "problem"), error),
+            error);
+    *problem = question.problem;
+    ktour_ledger_reader_free(&reader);
+    close_input(stream);
+    return status;
+}
+
+static bool states_nothing(const ProblemArguments *arguments)
+{
+    for (const Option *option = problem_options; option->name; option++)
+        if (((const Argument *)((const char *)arguments + option->offset))->given)
+            return false;
+    return true;
+}
+
+static bool is_missing(const char *path)
+{
+    return strcmp(path, "-") != 0 && access(path, F_OK) != 0;
+}
+
+ktour_status read_problem_or_ledger(const ProblemArguments *arguments, Operands operands,
+                                    const char *ledger, Problem *problem, ktour_error *error)
+{
+    *problem = (Problem){0};
+    if (!ledger || operands.count > 0 || arguments->board.given || access(ledger, F_OK) != 0 ||
+        (arguments->graph.given && !is_missing(arguments->graph.text)))
+        return read_problem(arguments, operands, problem, error);
+    if (states_nothing(arguments))
+        return read_recorded_problem(ledger, problem, error);
+    TRY(refuse_beside_graph(arguments, error));
+    Problem recorded = {0};
+    ktour_status status = read_recorded_problem(ledger, &recorded, error);
+    if (status == KTOUR_OK && recorded.board.graph && !arguments->leaper.given &&
+        !arguments->wrap.given) {
+        say("the graph is that of %.150s", ledger);
+        recorded.board.hole_count = 0; /* the options make those again */
+        status = problem_on_board(arguments, &recorded.board, problem, error);
+    } else if (status == KTOUR_OK) {
+        status = read_problem(arguments, operands, problem, error);
+    }
+    ktour_problem_free(&recorded);
+    return status;
 }

@@ -8,27 +8,35 @@
 typedef struct {
     Argument open, closed, strictly_open;
     Argument start, end, prefix;
-    Argument remove, leaper;
-    Argument board, holes;
+    Argument remove, leaper, wrap;
+    Argument board, holes, graph;
 } ProblemArguments;
 
 extern const Option problem_options[];
 
-/* The problem that the options and the one operand, BOARD, state; --board stands for the operand.
- * Free it whatever this returns. */
+/* The problem that the options and the one operand, BOARD, state; --board or --graph stands
+ * for the operand. Free it whatever this returns. */
 ktour_status read_problem(const ProblemArguments *arguments, Operands operands, Problem *problem,
                           ktour_error *error);
+
+/* The same for a count with a ledger, which may be NULL. If that exists, it stands in for a graph
+ * file that is missing; and for the whole problem, if none is stated. */
+ktour_status read_problem_or_ledger(const ProblemArguments *arguments, Operands operands,
+                                    const char *ledger, Problem *problem, ktour_error *error);
 
 /* The same on a board of the given size. */
 ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, uint64_t cols,
                              Problem *problem, ktour_error *error);
 
-/* The same on a copy of `board`, whose piece gives way to --leaper. */
+/* The same on a copy of `board`, whose piece and edges give way to --leaper and --wrap. */
 ktour_status problem_on_board(const ProblemArguments *arguments, const Board *board,
                               Problem *problem, ktour_error *error);
 
 /* Reads --board, and says on stderr what it found. Free the board whatever this returns. */
 ktour_status read_drawn_board(const ProblemArguments *arguments, Board *board, ktour_error *error);
+
+/* Likewise --graph. */
+ktour_status read_graph_file(const ProblemArguments *arguments, Board *board, ktour_error *error);
 
 /* The knight, unless --leaper is given. */
 ktour_status read_leaper(const ProblemArguments *arguments, Leaper *leaper, ktour_error *error);

@@ -4,16 +4,19 @@
 #include <inttypes.h>
 
 #include "base/json.h"
+#include "board/board_json.h"
 #include "board/square_name.h"
 #include "count/plan.h"
-#include "notation/words.h"
 
 ktour_error problem_title(const Problem *problem)
 {
     const Board *board = &problem->board;
     ktour_error title;
-    ktour_explain(&title, "%s's tours on %" PRIu32 "x%" PRIu32,
-                  ktour_piece_text(board->leaper).message, board->rows, board->cols);
+    if (board->graph)
+        ktour_explain(&title, "tours of %s", ktour_board_name(board).message);
+    else
+        ktour_explain(&title, "%s's tours on %s", ktour_piece_name(&board->movement).message,
+                      ktour_board_name(board).message);
     title.message[0] = (char)toupper((unsigned char)title.message[0]);
     if (board->hole_count > 0)
         ktour_explain(&title, "%s with %" PRIu32 " hole%s", title.message, board->hole_count,
@@ -31,6 +34,8 @@ static json_t *square_json(const Board *board, Square square)
 {
     if (square == NO_SQUARE)
         return json_null();
+    if (board->graph)
+        return json_string(ktour_square_name(board, square).text);
     return json_pack("[ii]", (int)row_of(board, square), (int)col_of(board, square));
 }
 
@@ -45,11 +50,10 @@ static json_t *squares_json(const Board *board, const Square *squares, uint32_t 
 json_t *problem_json(const Problem *problem)
 {
     const Board *board = &problem->board;
-    return json_pack(
-        "{si si s[ii] so ss so so so}", "rows", (int)board->rows, "cols", (int)board->cols,
-        "leaper", (int)board->leaper.shorter, (int)board->leaper.longer, "holes",
-        squares_json(board, board->holes, board->hole_count), "kind",
-        ktour_kind_name(problem->kind), "start", square_json(board, problem_start(problem)), "end",
-        square_json(board, problem->end), "prefix",
-        squares_json(board, problem->prefix, problem->prefix_length));
+    json_t *json = ktour_board_save(board, false);
+    json = json_put(json, "holes", squares_json(board, board->holes, board->hole_count));
+    json = json_put(json, "kind", json_string(ktour_kind_name(problem->kind)));
+    json = json_put(json, "start", square_json(board, problem_start(problem)));
+    json = json_put(json, "end", square_json(board, problem->end));
+    return json_put(json, "prefix", squares_json(board, problem->prefix, problem->prefix_length));
 }

@@ -11,13 +11,24 @@ typedef struct {
 
 extern const Option tour_options[];
 
-/* Refuses a name for -o that promises what ktour cannot write, such as a PNG, unless --format is
+/* Of the name for -o, in either case. */
+bool has_extension(const Argument *output, const char *extension);
+
+/* That extension, if it promises what ktour cannot write, such as a PNG; else NULL. */
+const char *foreign_type(const Argument *output);
+
+/* Refuses such a name, unless --format is
  * given. */
 ktour_status refuse_foreign_format(const TourArguments *arguments, const Argument *output,
                                    ktour_error *error);
 
 /* The style for a tour that goes to `stream`, opened from the -o option `output`. Without --format,
- * a name that ends in .svg or .json chooses the format. A grid has labels only on a terminal. */
+ * a name that ends in .svg or .json chooses the format, and .csv commas. A grid has labels only on
+ * a terminal. */
 TourStyle tour_style(const TourArguments *arguments, const Argument *output, FILE *stream);
+
+/* A graph has no grid: makes moves its default, and refuses the formats that need one. */
+ktour_status fit_style(const TourArguments *arguments, const Board *board, TourStyle *style,
+                       ktour_error *error);
 
 #endif

@@ -27,6 +27,10 @@ static inline Convention usual_convention(const Problem *problem)
 static inline ktour_status ktour_convention_check(const Problem *problem, Convention convention,
                                                   ktour_error *error)
 {
+    if (convention == CLASSES && !is_flat(&problem->board))
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "--classes does not go with --%s: it knows only the symmetries of a flat board",
+                    problem->board.graph ? "graph" : "wrap");
     if (has_fixed_squares(problem) && (convention == UNDIRECTED || convention == CLASSES))
         return FAIL(error, KTOUR_BAD_INPUT,
                     "--%s does not go with --start, --end or --prefix, which make tours sequences",

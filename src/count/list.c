@@ -2,6 +2,7 @@
  * the tickets. A thread whose buffer fills before its turn waits, which bounds the memory. */
 #include "count/list.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -9,11 +10,13 @@
 #include "base/memory.h"
 #include "board/proof.h"
 #include "count/expand.h"
+#include "find/find.h"
 #include "graph/of_board.h"
 
 enum {
     BRANCHES_FOR_A_TICKET = 64, /* at most; a power of two */
-    BUFFER_BYTES = 4 << 20
+    BUFFER_BYTES = 4 << 20,
+    WORK_FOR_A_GUIDE = 1 << 26 /* under a second */
 };
 
 typedef struct {
@@ -26,7 +29,7 @@ typedef struct {
     atomic_bool lacks_memory, was_stopped;
 
     pthread_mutex_t walk_lock;
-    Walk walk;
+    TreeWalk walk;
     uint64_t tickets;
 
     pthread_mutex_t turn_lock;
@@ -42,7 +45,7 @@ typedef struct {
     uint32_t tour_count; /* in the buffer */
     uint64_t ticket_tours;
     char *buffer;
-    Branch branches[BRANCHES_FOR_A_TICKET];
+    Subtree branches[BRANCHES_FOR_A_TICKET];
     uint32_t offsets[]; /* where each tour begins in the buffer, then where the last one ends */
 } Lister;
 
@@ -179,13 +182,48 @@ static ktour_status list_forest(Listing *listing, const Means *means, ktour_erro
     return KTOUR_OK;
 }
 
+static ktour_status list_from_guide(Listing *listing, const Problem *problem, Convention convention,
+                                    const Square *guide, const Means *means, ktour_error *error)
+{
+    Graph graph;
+    ktour_status status = ktour_unordered_graph_of_board(&graph, &problem->board, error);
+    const Term term = term_of_problem(&graph, problem, IDENTITY);
+    if (status == KTOUR_OK)
+        status = ktour_forest_init(&listing->forest, &term, false, error);
+    if (status == KTOUR_OK) {
+        ktour_expander_init(&listing->expander, &listing->forest, &graph, problem, convention);
+        ktour_walk_init(&listing->walk, &listing->forest, &term, guide);
+        status = list_forest(listing, means, error);
+    }
+    ktour_forest_free(&listing->forest);
+    ktour_plain_graph_free(&graph);
+    return status;
+}
+
+/* The guide decides the order of the list, so its search is limited by work and not by the clock.
+ */
+static ktour_status list_problem(Listing *listing, const Problem *problem, Convention convention,
+                                 const Means *means, ktour_error *error)
+{
+    FindOptions options = DEFAULT_FIND_OPTIONS;
+    options.seconds = (double)INFINITY;
+    options.most_work = WORK_FOR_A_GUIDE;
+    Found guide;
+    ktour_status status = ktour_find_tour(problem, &options, &guide, error);
+    if (status == KTOUR_OK || status == KTOUR_UNDECIDED)
+        status = list_from_guide(listing, problem, convention,
+                                 status == KTOUR_OK ? guide.path : NULL, means, error);
+    ktour_found_free(&guide);
+    return status == KTOUR_NO ? KTOUR_OK : status;
+}
+
 ktour_status ktour_list_check(const Problem *problem, Convention convention, ktour_error *error)
 {
     TRY(ktour_convention_check(problem, convention, error));
     TRY(ktour_rule_out(problem, error));
     if (board_squares(&problem->board) > MAX_VERTICES)
-        return REFUSE(error, CAUSE_TOO_MANY_TO_LIST, "listing takes up to %d squares, not %u",
-                      MAX_VERTICES, board_squares(&problem->board));
+        return REFUSE(error, CAUSE_TOO_MANY_TO_LIST, "listing takes up to %d %s, not %u",
+                      MAX_VERTICES, squares_word(&problem->board), board_squares(&problem->board));
     return KTOUR_OK;
 }
 
@@ -202,18 +240,7 @@ ktour_status ktour_list_tours(const Problem *problem, Convention convention, uin
     listing->control = means->control;
     listing->wanted = limit;
     listing->tours_in_a_buffer = tours_in_a_buffer(means, outlet->tour_bytes, limit);
-    Graph graph;
-    status = ktour_graph_of_board(&graph, &problem->board, error);
-    const Term term = term_of_problem(&graph, problem, IDENTITY);
-    if (status == KTOUR_OK)
-        status = ktour_forest_init(&listing->forest, &term, false, error);
-    if (status == KTOUR_OK) {
-        ktour_expander_init(&listing->expander, &listing->forest, &graph, problem, convention);
-        ktour_walk_init(&listing->walk, &listing->forest, &problem->board);
-        status = list_forest(listing, means, error);
-    }
-    ktour_forest_free(&listing->forest);
-    ktour_plain_graph_free(&graph);
+    status = list_problem(listing, problem, convention, means, error);
     free(listing);
     return status;
 }

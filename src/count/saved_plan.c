@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "board/board_json.h"
 
 static json_t *save_squares(const Square *squares, uint32_t count)
 {
@@ -41,12 +42,12 @@ json_t *ktour_question_save(const Question *question)
 {
     const Problem *problem = &question->problem;
     const Board *board = &problem->board;
-    return json_pack(
-        "{si si s[ii] so ss so so sb sb}", "rows", (int)board->rows, "cols", (int)board->cols,
-        "leaper", (int)board->leaper.shorter, (int)board->leaper.longer, "holes", save_holes(board),
-        "kind", ktour_kind_name(problem->kind), "prefix",
-        save_squares(problem->prefix, problem->prefix_length), "end", save_square(problem->end),
-        "by_start", question->by_start, "classes", question->classes);
+    json_t *saved = json_put(ktour_board_save(board, true), "holes", save_holes(board));
+    saved = json_put(saved, "kind", json_string(ktour_kind_name(problem->kind)));
+    saved = json_put(saved, "prefix", save_squares(problem->prefix, problem->prefix_length));
+    saved = json_put(saved, "end", save_square(problem->end));
+    saved = json_put(saved, "by_start", json_boolean(question->by_start));
+    return json_put(saved, "classes", json_boolean(question->classes));
 }
 
 static json_t *save_part(const Part *part)
@@ -106,19 +107,23 @@ static ktour_status load_prefix(Problem *problem, const json_t *saved, ktour_err
     return status;
 }
 
-static ktour_status load_question(Question *question, json_t *saved, ktour_error *error)
+ktour_status ktour_question_load(Question *question, json_t *saved, ktour_error *error)
 {
-    int rows, cols, shorter, longer, by_start, classes;
+    enum {
+        FIELDS = 6 /* beside the board's; one that is unknown might change the problem */
+    };
+    int by_start, classes;
     const char *kind;
     json_t *holes, *prefix, *end;
-    if (json_unpack(saved, "{si si s[ii!] so ss so so sb sb !}", "rows", &rows, "cols", &cols,
-                    "leaper", &shorter, &longer, "holes", &holes, "kind", &kind, "prefix", &prefix,
-                    "end", &end, "by_start", &by_start, "classes", &classes) != 0 ||
-        !json_is_array(holes) || !json_is_array(prefix) || shorter < 0 || longer < shorter)
-        return malformed("problem", error);
+    size_t board_fields;
+    *question = (Question){.problem.end = NO_SQUARE};
     Problem *problem = &question->problem;
-    TRY(ktour_problem_init(problem, (uint64_t)rows, (uint64_t)cols,
-                           (Leaper){(uint32_t)shorter, (uint32_t)longer}, error));
+    TRY(ktour_board_load(&problem->board, saved, &board_fields, error));
+    if (json_unpack(saved, "{so ss so so sb sb}", "holes", &holes, "kind", &kind, "prefix", &prefix,
+                    "end", &end, "by_start", &by_start, "classes", &classes) != 0 ||
+        json_object_size(saved) != board_fields + FIELDS || !json_is_array(holes) ||
+        !json_is_array(prefix))
+        return malformed("problem", error);
     Square square;
     for (size_t i = 0; i < json_array_size(holes); i++) {
         if (!load_square(&problem->board, json_array_get(holes, i), &square) || square == NO_SQUARE)
@@ -178,7 +183,7 @@ static ktour_status load_part(Plan *plan, json_t *saved, ktour_error *error)
 ktour_status ktour_plan_load(Plan *plan, const json_t *saved, ktour_error *error)
 {
     *plan = (Plan){0};
-    TRY(load_question(&plan->question, json_object_get(saved, "problem"), error));
+    TRY(ktour_question_load(&plan->question, json_object_get(saved, "problem"), error));
     json_int_t unit_count;
     json_t *terms;
     if (json_unpack(json_object_get(saved, "plan"), "{sI so}", "unit_count", &unit_count, "terms",

@@ -10,7 +10,8 @@ json_t *ktour_question_save(const Question *question);
 /* {"problem": the question, "plan": its terms and their units} */
 json_t *ktour_plan_save(const Plan *plan);
 
-/* Distrusts its input. The plan may be freed whatever this returns. */
+/* Both distrust their input. The problem or the plan may be freed whatever they return. */
+ktour_status ktour_question_load(Question *question, json_t *saved, ktour_error *error);
 ktour_status ktour_plan_load(Plan *plan, const json_t *saved, ktour_error *error);
 
 #endif

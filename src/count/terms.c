@@ -15,6 +15,8 @@ enum {
 ktour_status ktour_question_check(const Question *question, ktour_error *error)
 {
     const uint32_t area = board_area(&question->problem.board);
+    if (question->by_start && question->problem.board.graph)
+        return FAIL(error, KTOUR_BAD_INPUT, "--by-start does not go with --graph");
     if (question->by_start && area > MAX_AREA_BY_START)
         return FAIL(error, KTOUR_BAD_INPUT, "counts by start take up to %d squares, not %u",
                     MAX_AREA_BY_START, area);
@@ -30,10 +32,12 @@ ktour_status ktour_check_counted_area(const Board *board, ktour_error *error)
     return KTOUR_OK;
 }
 
-/* A fixed start leaves nothing to tell apart, and every cycle starts everywhere. */
+/* A fixed start leaves nothing to tell apart, and every cycle starts everywhere. Where all
+ * starts are alike, one of them is less work than all. */
 bool ktour_is_by_start(const Question *question, TourKind kind)
 {
-    return question->by_start && question->problem.prefix_length == 0 &&
+    return (question->by_start || has_like_starts(&question->problem)) &&
+           question->problem.prefix_length == 0 &&
            (kind == TOUR_OPEN || question->problem.end != NO_SQUARE);
 }
 
@@ -55,8 +59,10 @@ static void name_part(Part *part, const Board *board)
                                                            [TRANSPOSE | FLIP_ROWS | FLIP_COLS] =
                                                                "rising diagonal mirror"};
     const char *kind = ktour_kind_name(part->term.kind);
-    if (part->start != NO_SQUARE)
-        snprintf(part->name, sizeof part->name, "%s from %s", kind,
+    if (part->start != NO_SQUARE && board->graph) /* whose names might not fit */
+        snprintf(part->name, sizeof part->name, "%s from vertex %u", kind, part->start);
+    else if (part->start != NO_SQUARE)
+        snprintf(part->name, sizeof part->name, "%s from %.20s", kind,
                  ktour_square_name(board, part->start).text);
     else if (part->term.symmetry != IDENTITY)
         snprintf(part->name, sizeof part->name, "%s under %s", kind,
@@ -113,6 +119,9 @@ static ktour_status add_unless_zero(Plan *plan, TourKind kind, Square start, Sym
 static ktour_status add_each_start(Plan *plan, TourKind kind, ktour_error *error)
 {
     const Board *board = &plan->question.problem.board;
+    if (has_like_starts(&plan->question.problem)) /* the centre keeps the most symmetries */
+        return add_unless_zero(plan, kind, square_at(board, board->rows / 2, board->cols / 2),
+                               IDENTITY, error);
     const SymmetryGroup group = ktour_symmetries_of_starts(&plan->question.problem);
     for (Square start = 0; start < board_area(board); start++)
         if (!is_hole(board, start) && ktour_orbit_leader(board, &group, start) == start)

@@ -37,6 +37,12 @@ static void add_orbit(Totals *totals, const Problem *problem, const SymmetryGrou
                       const Part *part, const mpz_t value)
 {
     const TourKind kind = part->term.kind;
+    if (has_like_starts(problem)) {
+        mpz_addmul_ui(totals->counts[kind][NUMBERED], value, board_squares(&problem->board));
+        for (Square start = 0; start < totals->area; start++)
+            add_to_cell(totals, problem, kind, start, value);
+        return;
+    }
     Square starts[MAX_SYMMETRIES];
     for (uint32_t i = 0; i < group->order; i++) {
         starts[i] = ktour_image(&problem->board, group, group->members[i], part->start);

@@ -9,13 +9,13 @@
 
 typedef struct {
     int32_t rows, cols;
-    Layer layer;
+    BlockLayer layer;
     Square from, to; /* numbered within the block */
-} Request;
+} PathRequest;
 
-struct Pattern {
-    Pattern *next;
-    Request request;
+struct BlockPath {
+    BlockPath *next;
+    PathRequest request;
     bool found;
     MoveSet links[];
 };
@@ -23,13 +23,13 @@ struct Pattern {
 void ktour_mason_free(Mason *mason)
 {
     while (mason->patterns) {
-        Pattern *pattern = mason->patterns;
+        BlockPath *pattern = mason->patterns;
         mason->patterns = pattern->next;
         free(pattern);
     }
 }
 
-static Square within(Block block, Point point)
+static Square within(Rectangle block, RowCol point)
 {
     return (Square)((point.row - block.top) * block.cols + point.col - block.left);
 }
@@ -37,11 +37,11 @@ static Square within(Block block, Point point)
 static void link_tour(const Problem *problem, const Square *tour, MoveSet *links)
 {
     const Board *board = &problem->board;
-    const Compass compass = ktour_compass(board);
+    const Compass compass = compass_of(board);
     const uint32_t squares = board_squares(board);
     for (uint32_t i = 0; i + (problem->kind != TOUR_CLOSED) < squares; i++) {
-        const Point from = point_of(board, tour[i]), to = point_of(board, tour[(i + 1) % squares]);
-        for (Move move = 0; move < MAX_MOVES; move++)
+        const RowCol from = point_of(board, tour[i]), to = point_of(board, tour[(i + 1) % squares]);
+        for (Move move = 0; move < KNIGHT_MOVES; move++)
             if (from.row + board->steps[move].rows == to.row &&
                 from.col + board->steps[move].cols == to.col)
                 toggle_edge(&compass, links, tour[i], move);
@@ -49,7 +49,7 @@ static void link_tour(const Problem *problem, const Square *tour, MoveSet *links
 }
 
 /* Fills the empty `links` with a tour of a block, and tells its first and last squares. */
-static ktour_status search_block(const Problem *problem, Search *search, MoveSet *links,
+static ktour_status search_block(const Problem *problem, FindContext *search, MoveSet *links,
                                  Square ends[2], ktour_error *error)
 {
     TRY(ktour_rule_out(problem, error));
@@ -66,9 +66,10 @@ static ktour_status search_block(const Problem *problem, Search *search, MoveSet
     return status == KTOUR_UNDECIDED && !search->out_of_time ? KTOUR_NO : status;
 }
 
-static void stamp(Mason *mason, Block block, const MoveSet *restrict pattern)
+static void stamp(Mason *mason, Rectangle block, const MoveSet *restrict pattern)
 {
-    MoveSet *restrict line = mason->links + square_of(mason->board, (Point){block.top, block.left});
+    MoveSet *restrict line =
+        mason->links + square_of(mason->board, (RowCol){block.top, block.left});
     const uint32_t stride = mason->board->cols;
     for (int32_t row = 0; row < block.rows; row++)
         for (int32_t col = 0; col < block.cols; col++)
@@ -76,14 +77,14 @@ static void stamp(Mason *mason, Block block, const MoveSet *restrict pattern)
     mason->search->stats->blocks++;
 }
 
-static ktour_status search_pattern(Pattern *pattern, Problem *problem, Search *search,
+static ktour_status search_pattern(BlockPath *pattern, Problem *problem, FindContext *search,
                                    ktour_error *error)
 {
-    const Request request = pattern->request;
+    const PathRequest request = pattern->request;
     Board *board = &problem->board;
     TRY(ktour_problem_init(problem, (uint64_t)request.rows, (uint64_t)request.cols, KNIGHT, error));
     for (Square square = 0; request.layer != WHOLE_BLOCK && square < board_area(board); square++)
-        if ((Layer)ktour_layer(board, square) != request.layer)
+        if ((BlockLayer)ktour_layer(board, square) != request.layer)
             TRY(ktour_board_remove(board, square, error));
     if (is_hole(board, request.from) || is_hole(board, request.to))
         return KTOUR_NO;
@@ -93,9 +94,9 @@ static ktour_status search_pattern(Pattern *pattern, Problem *problem, Search *s
     return search_block(problem, search, pattern->links, ends, error);
 }
 
-static ktour_status add_pattern(Mason *mason, Request request, ktour_error *error)
+static ktour_status add_pattern(Mason *mason, PathRequest request, ktour_error *error)
 {
-    Pattern *pattern = calloc(1, sizeof *pattern + (size_t)request.rows * (size_t)request.cols);
+    BlockPath *pattern = calloc(1, sizeof *pattern + (size_t)request.rows * (size_t)request.cols);
     if (!pattern)
         return OUT_OF_MEMORY(error);
     pattern->next = mason->patterns;
@@ -108,11 +109,12 @@ static ktour_status add_pattern(Mason *mason, Request request, ktour_error *erro
     return status == KTOUR_NO ? KTOUR_OK : status;
 }
 
-ktour_status ktour_lay_path(Mason *mason, Block block, Layer layer, Point from, Point to,
+ktour_status ktour_lay_path(Mason *mason, Rectangle block, BlockLayer layer, RowCol from, RowCol to,
                             ktour_error *error)
 {
-    const Request request = {block.rows, block.cols, layer, within(block, from), within(block, to)};
-    const Pattern *pattern = mason->patterns;
+    const PathRequest request = {block.rows, block.cols, layer, within(block, from),
+                                 within(block, to)};
+    const BlockPath *pattern = mason->patterns;
     while (pattern && memcmp(&pattern->request, &request, sizeof request) != 0)
         pattern = pattern->next;
     if (!pattern) {
@@ -125,7 +127,7 @@ ktour_status ktour_lay_path(Mason *mason, Block block, Layer layer, Point from, 
     return KTOUR_OK;
 }
 
-static ktour_status restrict_to(Block block, const Problem *whole, Problem *part,
+static ktour_status restrict_to(Rectangle block, const Problem *whole, Problem *part,
                                 ktour_error *error)
 {
     const Board *board = &whole->board;
@@ -145,7 +147,7 @@ static ktour_status restrict_to(Block block, const Problem *whole, Problem *part
     return KTOUR_OK;
 }
 
-ktour_status ktour_lay_core(Mason *mason, Block block, const Problem *problem, Square ends[2],
+ktour_status ktour_lay_core(Mason *mason, Rectangle block, const Problem *problem, Square ends[2],
                             ktour_error *error)
 {
     MoveSet *links = calloc((size_t)block.rows, (size_t)block.cols);
@@ -157,8 +159,8 @@ ktour_status ktour_lay_core(Mason *mason, Block block, const Problem *problem, S
         status = search_block(&part, mason->search, links, ends, error);
     if (status == KTOUR_OK) {
         for (uint32_t i = 0; i < 2; i++) {
-            const Point end = point_of(&part.board, ends[i]);
-            ends[i] = square_of(mason->board, (Point){block.top + end.row, block.left + end.col});
+            const RowCol end = point_of(&part.board, ends[i]);
+            ends[i] = square_of(mason->board, (RowCol){block.top + end.row, block.left + end.col});
         }
         stamp(mason, block, links);
     }

@@ -2,58 +2,59 @@
 #ifndef KTOUR_FIND_BLOCK_H
 #define KTOUR_FIND_BLOCK_H
 
-#include "find/graph.h"
+#include "find/compass.h"
 #include "find/search.h"
+#include "find/subproblem.h"
 
 /* A square by row and column, which may lie off the board. */
 typedef struct {
     int32_t row, col;
-} Point;
+} RowCol;
 
 typedef struct {
     int32_t top, left, rows, cols;
-} Block;
+} Rectangle;
 
 /* A block four squares wide is toured one layer at a time: see board/four_lines.h. */
 typedef enum {
     FIRST_LAYER,
     SECOND_LAYER,
     WHOLE_BLOCK
-} Layer;
+} BlockLayer;
 
-typedef struct Pattern Pattern;
+typedef struct BlockPath BlockPath;
 
 /* Remembers each path that it has searched for: a board needs few different ones. */
 typedef struct {
     const Board *board;
-    Search *search;
+    FindContext *search;
     MoveSet *links; /* of the whole board */
-    Pattern *patterns;
+    BlockPath *patterns;
 } Mason;
 
 void ktour_mason_free(Mason *mason);
 
 /* Adds to the links a path through a layer of a block without holes. KTOUR_NO if it finds none. */
-ktour_status ktour_lay_path(Mason *mason, Block block, Layer layer, Point from, Point to,
+ktour_status ktour_lay_path(Mason *mason, Rectangle block, BlockLayer layer, RowCol from, RowCol to,
                             ktour_error *error);
 
 /* Adds a tour of a block that holds all the holes and fixed squares of `problem`, and tells its
  * first and last squares. KTOUR_NO if it finds none. */
-ktour_status ktour_lay_core(Mason *mason, Block block, const Problem *problem, Square ends[2],
+ktour_status ktour_lay_core(Mason *mason, Rectangle block, const Problem *problem, Square ends[2],
                             ktour_error *error);
 
-static inline bool holds(Block block, Point point)
+static inline bool holds(Rectangle block, RowCol point)
 {
     return point.row >= block.top && point.row < block.top + block.rows &&
            point.col >= block.left && point.col < block.left + block.cols;
 }
 
-static inline Point point_of(const Board *board, Square square)
+static inline RowCol point_of(const Board *board, Square square)
 {
-    return (Point){(int32_t)row_of(board, square), (int32_t)col_of(board, square)};
+    return (RowCol){(int32_t)row_of(board, square), (int32_t)col_of(board, square)};
 }
 
-static inline Square square_of(const Board *board, Point point)
+static inline Square square_of(const Board *board, RowCol point)
 {
     return square_at(board, (uint32_t)point.row, (uint32_t)point.col);
 }

@@ -16,45 +16,45 @@ enum {
 
 typedef struct {
     const Problem *problem;
-    Layout layout;
+    BlockLayout layout;
     Mason mason;
     Compass compass;
     Square core_ends[2];
 } Building;
 
-static Point after(const Building *building, Point point, Move move)
+static RowCol after(const Building *building, RowCol point, Move move)
 {
     const Step step = building->problem->board.steps[move];
-    return (Point){point.row + step.rows, point.col + step.cols};
+    return (RowCol){point.row + step.rows, point.col + step.cols};
 }
 
-static Square number(const Building *building, Point point)
+static Square number(const Building *building, RowCol point)
 {
     return square_of(&building->problem->board, point);
 }
 
-static MoveSet moves_into(const Building *building, Point from, Block block)
+static MoveSet moves_into(const Building *building, RowCol from, Rectangle block)
 {
     MoveSet moves = 0;
-    for (Move move = 0; move < MAX_MOVES; move++)
+    for (Move move = 0; move < KNIGHT_MOVES; move++)
         moves |= (MoveSet)(holds(block, after(building, from, move)) << move);
     return moves;
 }
 
 /* The part of `block` that is within a move of the block next to it. */
-static Block seam(Block block, Block next)
+static Rectangle seam(Rectangle block, Rectangle next)
 {
     if (next.top == block.top)
-        return (Block){block.top, next.left > block.left ? next.left - REACH : block.left,
-                       block.rows, REACH};
-    return (Block){next.top > block.top ? next.top - REACH : block.top, block.left, REACH,
-                   block.cols};
+        return (Rectangle){block.top, next.left > block.left ? next.left - REACH : block.left,
+                           block.rows, REACH};
+    return (Rectangle){next.top > block.top ? next.top - REACH : block.top, block.left, REACH,
+                       block.cols};
 }
 
-static ktour_status splice_at(Building *building, Point a, Move link, Block block, Layer layer,
-                              ktour_error *error)
+static ktour_status splice_at(Building *building, RowCol a, Move link, Rectangle block,
+                              BlockLayer layer, ktour_error *error)
 {
-    const Point b = after(building, a, link);
+    const RowCol b = after(building, a, link);
     EACH_MOVE (from_b, moves_into(building, b, block)) {
         EACH_MOVE (from_a, moves_into(building, a, block)) {
             const ktour_status status =
@@ -73,13 +73,13 @@ static ktour_status splice_at(Building *building, Point a, Move link, Block bloc
 
 /* A link to splice into is seldom far: a corner of a block has two moves, and one runs along each
  * of its seams. But a corner that ends the tour uses only one of them. */
-static ktour_status splice_layer(Building *building, Block host, Block block, Layer layer,
-                                 ktour_error *error)
+static ktour_status splice_layer(Building *building, Rectangle host, Rectangle block,
+                                 BlockLayer layer, ktour_error *error)
 {
-    const Block band = seam(host, block);
+    const Rectangle band = seam(host, block);
     for (int32_t row = band.top; row < band.top + band.rows; row++) {
         for (int32_t col = band.left; col < band.left + band.cols; col++) {
-            const Point a = {row, col};
+            const RowCol a = {row, col};
             const MoveSet links = building->mason.links[number(building, a)];
             EACH_MOVE (link, links & moves_into(building, a, band)) {
                 const ktour_status status = splice_at(building, a, link, block, layer, error);
@@ -97,15 +97,15 @@ static int32_t sign(int32_t value)
 }
 
 /* Blocks hang on their neighbours towards the core: along their row, then along its column. */
-static ktour_status splice(Building *building, Point place, ktour_error *error)
+static ktour_status splice(Building *building, RowCol place, ktour_error *error)
 {
-    const Block block = ktour_block_at(&building->layout, place);
+    const Rectangle block = ktour_block_at(&building->layout, place);
     const bool is_core = place.row == 0 && place.col == 0;
-    if (is_core || building->mason.links[number(building, (Point){block.top, block.left})])
+    if (is_core || building->mason.links[number(building, (RowCol){block.top, block.left})])
         return KTOUR_OK;
-    const Point inward = place.col ? (Point){place.row, place.col - sign(place.col)}
-                                   : (Point){place.row - sign(place.row), 0};
-    const Block host = ktour_block_at(&building->layout, inward);
+    const RowCol inward = place.col ? (RowCol){place.row, place.col - sign(place.col)}
+                                    : (RowCol){place.row - sign(place.row), 0};
+    const Rectangle host = ktour_block_at(&building->layout, inward);
     if (block.rows != 4 && block.cols != 4)
         return splice_layer(building, host, block, WHOLE_BLOCK, error);
     TRY(splice_layer(building, host, block, FIRST_LAYER, error));
@@ -123,17 +123,17 @@ static ktour_status splice_all(Building *building, ktour_error *error)
     const Strips *rows = &building->layout.rows, *cols = &building->layout.cols;
     for (int32_t i = 0; i <= rows->last - rows->first; i++)
         for (int32_t j = 0; j <= cols->last - cols->first; j++)
-            TRY(splice(building, (Point){outward(rows, i), outward(cols, j)}, error));
+            TRY(splice(building, (RowCol){outward(rows, i), outward(cols, j)}, error));
     return KTOUR_OK;
 }
 
 /* Links a square of `block` to one of `next`, in mid-seam, as the splices need the corners. A plain
  * block is entered on one colour and left on the other, so all exits have the far end's colour. */
-static void cross(Building *building, Block block, Block next, Point *exit, Point *entry)
+static void cross(Building *building, Rectangle block, Rectangle next, RowCol *exit, RowCol *entry)
 {
     const Board *board = &building->problem->board;
-    const Block band = seam(block, next);
-    *exit = (Point){band.top + band.rows / 2, band.left + band.cols / 2};
+    const Rectangle band = seam(block, next);
+    *exit = (RowCol){band.top + band.rows / 2, band.left + band.cols / 2};
     if (ktour_colour(board, number(building, *exit)) !=
         ktour_colour(board, building->layout.far_end))
         exit->row--;
@@ -161,19 +161,19 @@ static ktour_status lay_core(Building *building, Square exit, ktour_error *error
 
 static ktour_status lay_chain(Building *building, ktour_error *error)
 {
-    const Layout *layout = &building->layout;
-    const Point far_end = point_of(&building->problem->board, layout->far_end);
-    const Point goal = ktour_place_of(layout, far_end);
-    Block block = ktour_block_at(layout, CORE_PLACE);
-    Point entry = far_end, exit;
-    for (Point place = CORE_PLACE; !holds(block, far_end);) {
+    const BlockLayout *layout = &building->layout;
+    const RowCol far_end = point_of(&building->problem->board, layout->far_end);
+    const RowCol goal = ktour_place_of(layout, far_end);
+    Rectangle block = ktour_block_at(layout, CORE_PLACE);
+    RowCol entry = far_end, exit;
+    for (RowCol place = CORE_PLACE; !holds(block, far_end);) {
         const bool is_core = place.row == 0 && place.col == 0;
         if (place.row != goal.row)
             place.row += sign(goal.row);
         else
             place.col += sign(goal.col);
-        const Block next = ktour_block_at(layout, place);
-        const Point entered = entry;
+        const Rectangle next = ktour_block_at(layout, place);
+        const RowCol entered = entry;
         cross(building, block, next, &exit, &entry);
         TRY(is_core ? lay_core(building, number(building, exit), error)
                     : ktour_lay_path(&building->mason, block, WHOLE_BLOCK, entered, exit, error));
@@ -231,22 +231,22 @@ static ktour_status build(Building *building, Square *tour, ktour_error *error)
     }
 }
 
-static bool is_one_block(const Layout *layout)
+static bool is_one_block(const BlockLayout *layout)
 {
     return layout->rows.first == layout->rows.last && layout->cols.first == layout->cols.last;
 }
 
-ktour_status ktour_construct(const Problem *problem, Search *search, Square *tour,
+ktour_status ktour_construct(const Problem *problem, FindContext *search, Square *tour,
                              ktour_error *error)
 {
     const Board *board = &problem->board;
-    if (!is_knight(board->leaper) || (board->rows <= LONGEST_SIDE && board->cols <= LONGEST_SIDE))
+    if (!is_knights_board(board) || (board->rows <= LONGEST_SIDE && board->cols <= LONGEST_SIDE))
         return KTOUR_UNDECIDED;
     Building building = {
         .problem = problem,
         .layout = ktour_layout(problem),
         .mason = {.board = board, .search = search},
-        .compass = ktour_compass(board),
+        .compass = compass_of(board),
     };
     if (is_one_block(&building.layout))
         return KTOUR_UNDECIDED;

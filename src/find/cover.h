@@ -1,27 +1,33 @@
 /* A cover gives every square the links that it needs, and so is a path and any number of cycles.
- * Every tour is a cover. A leaper's graph has two colours, so a cover is a matching, and one is
- * found or refuted in polynomial time. */
+ * Every tour is a cover. A cover is a matching, and with two colours one is found or refuted in
+ * polynomial time; without them, the search may fail to do either. */
 #ifndef KTOUR_FIND_COVER_H
 #define KTOUR_FIND_COVER_H
 
-#include "find/graph.h"
 #include "find/search.h"
+#include "find/subproblem.h"
+
+/* A square as a trail reaches it: twice its number, plus 1 if the last move was no link. */
+typedef uint32_t Arrival;
 
 typedef struct {
-    const Graph *graph;
-    Search *search;
-    MoveSet *links;
+    const Subproblem *rest;
+    FindContext *search;
+    Links *links;
     uint32_t missing; /* links that the squares lack; in a cover, no more than the free ends */
-    MoveSet *arrival; /* the way back from each square that a search has reached; else empty */
-    Square *queue;
+    uint32_t
+        *came_from; /* for each arrival that a search has made, 1 + the square before; else 0 */
+    Arrival *queue; /* with room for all */
+    bool may_have_missed_a_trail;
 } Cover;
 
 /* Walks by Warnsdorff's rule with lookahead, starting afresh wherever it sticks, and then mends the
- * loose ends. KTOUR_NO if the graph has no cover. The links and arrivals must be empty. */
+ * loose ends. KTOUR_NO if there is no cover; KTOUR_UNDECIDED if it found none. There must be no
+ * links and no arrivals. */
 ktour_status ktour_cover(Cover *cover, bool by_lot, ktour_error *reason);
 
-/* Forces the unused `move` from `square` into the cover, and changes the cover around it to suit.
- * Changes nothing if it finds no way. */
-void ktour_force_link(Cover *cover, Square square, Move move);
+/* Forces a move that is no link into the cover, and changes the cover around it to suit. Changes
+ * nothing if it finds no way. */
+void ktour_force_link(Cover *cover, Square square, Square other);
 
 #endif

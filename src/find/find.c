@@ -8,8 +8,8 @@
 #include "board/proof.h"
 #include "board/square_name.h"
 #include "find/construct.h"
-#include "find/graph.h"
 #include "find/solve.h"
+#include "find/subproblem.h"
 #include "find/walk.h"
 
 /* The requests that take linear time, to which the time limit does not apply. */
@@ -17,12 +17,12 @@ static bool is_guaranteed(const Problem *problem)
 {
     const Board *board = &problem->board;
     const bool both_ends = problem->prefix_length > 0 && problem->end != NO_SQUARE;
-    return is_knight(board->leaper) && board->hole_count == 0 && problem->prefix_length < 2 &&
+    return is_knights_board(board) && board->hole_count == 0 && problem->prefix_length < 2 &&
            problem->kind != TOUR_STRICTLY_OPEN &&
            (!both_ends || (board->rows >= 6 && board->cols >= 6) || board_area(board) <= 64);
 }
 
-static ktour_status construct_or_solve(const Problem *problem, Search *search, uint64_t effort,
+static ktour_status construct_or_solve(const Problem *problem, FindContext *search, uint64_t effort,
                                        Square *tour, ktour_error *error)
 {
     const ktour_status status = ktour_construct(problem, search, tour, error);
@@ -36,7 +36,7 @@ static Problem from_square(const Problem *problem, Square *start)
     return (Problem){problem->board, problem->kind, 1, start, NO_SQUARE};
 }
 
-static ktour_status find_backwards(const Problem *problem, Search *search, Square *tour,
+static ktour_status find_backwards(const Problem *problem, FindContext *search, Square *tour,
                                    ktour_error *error)
 {
     Square end = problem->end;
@@ -51,7 +51,7 @@ static ktour_status find_backwards(const Problem *problem, Search *search, Squar
 }
 
 /* Prefers the top-left square, but does not stake the answer on it. */
-static ktour_status find_from_anywhere(const Problem *problem, Search *search, Square *tour,
+static ktour_status find_from_anywhere(const Problem *problem, FindContext *search, Square *tour,
                                        ktour_error *error)
 {
     Square start = top_left(&problem->board);
@@ -66,7 +66,7 @@ static ktour_status find_from_anywhere(const Problem *problem, Search *search, S
     return status;
 }
 
-static ktour_status find_any_way(const Problem *problem, Search *search, Square *tour,
+static ktour_status find_any_way(const Problem *problem, FindContext *search, Square *tour,
                                  ktour_error *error)
 {
     if (is_guaranteed(problem))
@@ -114,14 +114,14 @@ static ktour_status explain_stuck_walk(const Problem *problem, const Found *foun
     const bool hopeless = ktour_rule_out(problem, &reason) == KTOUR_NO;
     const char *kind =
         problem->kind == TOUR_CLOSED ? ", not a move from the start" : ", a move from the start";
-    return FAIL(error, KTOUR_UNDECIDED,
-                "stuck on %s after %" PRIu32 " of %" PRIu32 " squares%s; %s",
+    return FAIL(error, KTOUR_UNDECIDED, "stuck on %s after %" PRIu32 " of %" PRIu32 " %s%s; %s",
                 ktour_square_name(board, found->path[found->length - 1]).text, found->length,
-                found->room, found->length == found->room && !hopeless ? kind : "",
+                found->room, squares_word(board),
+                found->length == found->room && !hopeless ? kind : "",
                 hopeless ? reason.message : "a tour may exist all the same");
 }
 
-static ktour_status search_and_check(const Problem *problem, Search *search, Found *found,
+static ktour_status search_and_check(const Problem *problem, FindContext *search, Found *found,
                                      ktour_error *error)
 {
     const FindOptions *options = search->options;
@@ -143,11 +143,12 @@ ktour_status ktour_find_tour(const Problem *problem, const FindOptions *options,
                              ktour_error *error)
 {
     *found = (Found){0};
-    Search search = {
+    FindContext search = {
         .options = options,
         .stats = &found->stats,
         .random = {options->seed},
         .by_lot = options->seeded,
+        .most_work = options->most_work,
         .deadline = clock_seconds() + options->seconds,
     };
     /* Attempts that fail on the way leave messages, which the caller should not see. */

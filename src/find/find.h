@@ -12,7 +12,7 @@ typedef enum {
     RULE_ROTH,
     RULE_RANDOM,
     RULE_NONE /* whatever answers soonest */
-} Rule;
+} OrderingRule;
 
 enum {
     MAX_LOOKAHEAD = 64
@@ -21,20 +21,20 @@ enum {
 typedef struct StepObserver StepObserver; /* see rule.h */
 
 typedef struct {
-    Rule rule;                     /* any but RULE_NONE: backtrack in exactly its order */
+    OrderingRule rule;             /* any but RULE_NONE: backtrack in exactly its order */
     uint32_t lookahead;            /* levels of RULE_LOOKAHEAD, up to MAX_LOOKAHEAD */
     bool greedy;                   /* with a rule: never back up */
     const StepObserver *observer;  /* with a rule: is told of every step; may be NULL */
-    uint8_t move_order[MAX_MOVES]; /* the last tie-break: each index into the board's steps once */
+    bool has_move_order;           /* else the last tie-break is the order of the board's steps */
+    uint8_t move_order[MAX_MOVES]; /* each index into those once */
     bool seeded;                   /* the last ties are settled by lot instead */
     uint64_t seed;
     double seconds;         /* for the cases that need search; may be INFINITY */
+    uint64_t most_work;     /* unless 0, another limit on those, the same on every machine */
     uint64_t reserve_bytes; /* memory that the caller will need beside the path */
 } FindOptions;
 
-#define DEFAULT_FIND_OPTIONS                                                                       \
-    ((FindOptions){                                                                                \
-        .rule = RULE_NONE, .lookahead = 1, .move_order = {0, 1, 2, 3, 4, 5, 6, 7}, .seconds = 10})
+#define DEFAULT_FIND_OPTIONS ((FindOptions){.rule = RULE_NONE, .lookahead = 1, .seconds = 10})
 
 typedef struct {
     uint64_t moves, backtracks; /* tried, and taken back */

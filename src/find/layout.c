@@ -9,12 +9,12 @@ enum {
 };
 
 typedef struct {
-    Point least, most;
+    RowCol least, most;
 } Bounds;
 
 static void include(Bounds *bounds, const Board *board, Square square)
 {
-    const Point point = point_of(board, square);
+    const RowCol point = point_of(board, square);
     bounds->least.row = point.row < bounds->least.row ? point.row : bounds->least.row;
     bounds->least.col = point.col < bounds->least.col ? point.col : bounds->least.col;
     bounds->most.row = point.row > bounds->most.row ? point.row : bounds->most.row;
@@ -48,7 +48,7 @@ static Square movable_end(const Problem *problem)
     return problem->end;
 }
 
-Layout ktour_layout(const Problem *problem)
+BlockLayout ktour_layout(const Problem *problem)
 {
     const Board *board = &problem->board;
     const Square movable = movable_end(problem);
@@ -63,7 +63,7 @@ Layout ktour_layout(const Problem *problem)
     if (bounds.least.row == INT32_MAX)
         include(&bounds, board, 0);
 
-    Layout layout = {
+    BlockLayout layout = {
         .rows = cut((int32_t)board->rows, bounds.least.row, bounds.most.row),
         .cols = cut((int32_t)board->cols, bounds.least.col, bounds.most.col),
         .far_end = NO_SQUARE,
@@ -79,9 +79,9 @@ static int32_t strip_from(const Strips *strips, int32_t strip)
     return strips->core_from + strip * STRIP + (strip > 0 ? strips->core_size - STRIP : 0);
 }
 
-Block ktour_block_at(const Layout *layout, Point place)
+Rectangle ktour_block_at(const BlockLayout *layout, RowCol place)
 {
-    return (Block){
+    return (Rectangle){
         .top = strip_from(&layout->rows, place.row),
         .left = strip_from(&layout->cols, place.col),
         .rows = place.row ? STRIP : layout->rows.core_size,
@@ -97,7 +97,7 @@ static int32_t strip_of(const Strips *strips, int32_t line)
     return beyond < 0 ? 0 : 1 + beyond / STRIP;
 }
 
-Point ktour_place_of(const Layout *layout, Point point)
+RowCol ktour_place_of(const BlockLayout *layout, RowCol point)
 {
-    return (Point){strip_of(&layout->rows, point.row), strip_of(&layout->cols, point.col)};
+    return (RowCol){strip_of(&layout->rows, point.row), strip_of(&layout->cols, point.col)};
 }

@@ -14,14 +14,14 @@ typedef struct {
 typedef struct {
     Strips rows, cols;
     Square far_end; /* a fixed end that lies outside the core, or NO_SQUARE */
-} Layout;
+} BlockLayout;
 
-Layout ktour_layout(const Problem *problem);
+BlockLayout ktour_layout(const Problem *problem);
 
 /* A place is the numbers of a block's two strips. */
-Block ktour_block_at(const Layout *layout, Point place);
-Point ktour_place_of(const Layout *layout, Point point);
+Rectangle ktour_block_at(const BlockLayout *layout, RowCol place);
+RowCol ktour_place_of(const BlockLayout *layout, RowCol point);
 
-#define CORE_PLACE ((Point){0, 0})
+#define CORE_PLACE ((RowCol){0, 0})
 
 #endif

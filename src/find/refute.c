@@ -32,13 +32,13 @@ static bool counts_none(const Term *term, double patience)
     return none;
 }
 
-ktour_status ktour_refute_by_counting(const Problem *problem, const Search *search,
+ktour_status ktour_refute_by_counting(const Problem *problem, const FindContext *search,
                                       ktour_error *reason)
 {
     const Board *board = &problem->board;
     const double seconds = search->deadline - clock_seconds();
     if ((board->rows > MOST_LINES && board->cols > MOST_LINES) || seconds < LEAST_SECONDS ||
-        board_area(board) > MOST_AREA)
+        search->most_work || board_area(board) > MOST_AREA)
         return KTOUR_UNDECIDED;
     /* Strictly open tours are among the open ones. */
     Graph graph;

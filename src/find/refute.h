@@ -6,7 +6,7 @@
 #include "find/search.h"
 
 /* KTOUR_NO, or KTOUR_UNDECIDED if there are tours or counting them would not suit the time left. */
-ktour_status ktour_refute_by_counting(const Problem *problem, const Search *search,
+ktour_status ktour_refute_by_counting(const Problem *problem, const FindContext *search,
                                       ktour_error *reason);
 
 #endif

@@ -1,66 +1,83 @@
 #include "find/rule.h"
 
-Walker ktour_walker(const Board *board, MoveSet *exits, Rule rule, uint32_t lookahead,
-                    Search *search)
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+ktour_status ktour_chooser_init(Chooser *chooser, const Board *board, const Adjacency *moves,
+                                OrderingRule rule, uint32_t lookahead, FindContext *search,
+                                ktour_error *error)
 {
     const uint32_t levels[] = {
         [RULE_ORDER] = 0, [RULE_WARNSDORFF] = 1, [RULE_LOOKAHEAD] = 1 + lookahead,
         [RULE_POHL] = 2,  [RULE_ROTH] = 2,       [RULE_RANDOM] = 0,
     };
-    return (Walker){
+    const size_t width = moves->most_moves + 1, room = (levels[rule] + 1) * width;
+    *chooser = (Chooser){
         .board = board,
-        .compass = ktour_compass(board),
-        .exits = exits,
+        .moves = moves,
+        .exits = ktour_map(moves->area * sizeof(uint16_t)),
         .rule = rule,
         .levels = levels[rule],
         .by_lot = rule == RULE_RANDOM || search->by_lot,
         .search = search,
+        .at_level = {{.squares = malloc(room * sizeof(Square)),
+                      .scores = malloc(room * sizeof(int64_t))}},
     };
+    Candidates *first = chooser->at_level;
+    if (!chooser->exits || !first->squares || !first->scores)
+        return OUT_OF_MEMORY(error);
+    for (uint32_t level = 1; level <= chooser->levels; level++)
+        first[level] = (Candidates){.squares = first->squares + level * width,
+                                    .scores = first->scores + level * width};
+    for (Square square = 0; square < moves->area; square++)
+        chooser->exits[square] = (uint16_t)move_count(moves, square);
+    return KTOUR_OK;
 }
 
-static inline int64_t accessibility(const Walker *walker, Square square)
+void ktour_chooser_free(Chooser *chooser)
 {
-    return count_moves(walker->exits[square]);
+    if (chooser->moves)
+        ktour_unmap(chooser->exits, chooser->moves->area * sizeof(uint16_t));
+    free(chooser->at_level[0].squares);
+    free(chooser->at_level[0].scores);
 }
 
 /* Of the unvisited neighbours of `square`, as they will be once it is visited. */
-static inline int64_t least_accessibility_around(const Walker *walker, Square square)
+static inline int64_t least_accessibility_around(const Chooser *chooser, Square square)
 {
-    int64_t least = NO_SCORE;
-    EACH_MOVE (move, walker->exits[square]) {
-        const int64_t score = accessibility(walker, square + walker->compass.offset[move]) - 1;
-        least = score < least ? score : least;
-    }
-    return least;
+    uint32_t least = VISITED;
+    EACH_TARGET (target, chooser->moves, square)
+        least = chooser->exits[target] < least ? chooser->exits[target] : least;
+    return least < VISITED ? (int64_t)least - 1 : NO_SCORE;
 }
 
-static int64_t total_accessibility_around(const Walker *walker, Square square)
+static int64_t total_accessibility_around(const Chooser *chooser, Square square)
 {
     int64_t total = 0;
-    EACH_MOVE (move, walker->exits[square])
-        total += accessibility(walker, square + walker->compass.offset[move]) - 1;
+    EACH_TARGET (target, chooser->moves, square)
+        total += was_visited(chooser, target) ? 0 : chooser->exits[target] - 1;
     return total;
 }
 
-/* The lowest accessibility `depth` moves after `square`, by way of the squares that were lowest in
- * the comparisons from `next` on. The recursion is no deeper than MAX_LOOKAHEAD. */
-static int64_t look_ahead(const Walker *walker, Square square, const Comparison *next,
+/* The lowest accessibility `depth` moves after `square`, by way of the squares that were lowest at
+ * the levels from `next` on. The recursion is no deeper than MAX_LOOKAHEAD. */
+static int64_t look_ahead(const Chooser *chooser, Square square, const Candidates *next,
                           uint32_t depth)
 {
     if (depth == 1)
-        return least_accessibility_around(walker, square);
+        return least_accessibility_around(chooser, square);
     int64_t least = NO_SCORE;
-    if (!spend(walker->search, MAX_MOVES))
+    if (!spend(chooser->search, move_count(chooser->moves, square)))
         return least;
-    toggle_square(&walker->compass, walker->exits, square);
-    EACH_MOVE (move, walker->exits[square]) {
-        const Square onward = square + walker->compass.offset[move];
-        if (accessibility(walker, onward) == next->lowest) {
-            const int64_t score = look_ahead(walker, onward, next + 1, depth - 1);
+    visit(chooser, square);
+    EACH_TARGET (onward, chooser->moves, square) {
+        if (chooser->exits[onward] == next->lowest) {
+            const int64_t score = look_ahead(chooser, onward, next + 1, depth - 1);
             least = score < least ? score : least;
         }
     }
-    toggle_square(&walker->compass, walker->exits, square);
+    unvisit(chooser, square);
     return least;
 }
 
@@ -71,61 +88,47 @@ static int64_t nearness_to_centre(const Board *board, Square square)
     return -(rows * rows + cols * cols);
 }
 
-static inline int64_t score_at(const Walker *walker, const Choice *choice, uint32_t level,
-                               Square square)
+static inline int64_t score_at(const Chooser *chooser, uint32_t level, Square square)
 {
     if (level == 0)
-        return accessibility(walker, square);
-    if (walker->rule == RULE_POHL)
-        return total_accessibility_around(walker, square);
-    if (walker->rule == RULE_ROTH)
-        return nearness_to_centre(walker->board, square);
-    return look_ahead(walker, square, &choice->comparisons[1], level);
+        return chooser->exits[square];
+    if (chooser->rule == RULE_POHL)
+        return total_accessibility_around(chooser, square);
+    if (chooser->rule == RULE_ROTH)
+        return nearness_to_centre(chooser->board, square);
+    return look_ahead(chooser, square, &chooser->at_level[1], level);
 }
 
-/* Returns those of `among` that score lowest at the level. */
-static inline MoveSet compare(const Walker *walker, Choice *choice, uint32_t level, MoveSet among)
+/* Passes those that score lowest at the level on to the next. */
+static inline void compare(Chooser *chooser, uint32_t level)
 {
-    Comparison *comparison = &choice->comparisons[level];
-    const Square from = choice->from;
+    Candidates *among = &chooser->at_level[level], *best = among + 1;
     int64_t lowest = NO_SCORE;
-    MoveSet best = 0;
-    EACH_MOVE (move, among) {
-        const int64_t score = score_at(walker, choice, level, from + walker->compass.offset[move]);
-        comparison->scores[move] = score;
-        best = score < lowest ? 0 : best;
+    uint32_t count = 0;
+    for (uint32_t i = 0, all = among->count; i < all; i++) {
+        const Square square = among->squares[i];
+        const int64_t score = among->scores[i] = score_at(chooser, level, square);
+        count = score < lowest ? 0 : count;
         lowest = score < lowest ? score : lowest;
-        best |= (MoveSet)((score == lowest) << move);
+        best->squares[count] = square;
+        count += score == lowest;
     }
-    comparison->among = among;
-    comparison->lowest = lowest;
-    choice->levels = level + 1;
-    return best;
+    among->lowest = lowest;
+    best->count = count;
 }
 
-static Move settle(const Walker *walker, MoveSet tied)
+Square ktour_choose(Chooser *chooser)
 {
-    if (!several(tied))
-        return first_move(tied);
-    if (walker->by_lot)
-        return random_move(&walker->search->random, tied);
-    const uint8_t *move = walker->search->options->move_order;
-    while (!(tied & only(*move)))
-        move++;
-    return *move;
-}
-
-Move ktour_choose(const Walker *walker, Square from, MoveSet candidates, Choice *choice)
-{
-    choice->from = from;
-    choice->candidates = candidates;
-    choice->levels = 0;
-    MoveSet tied = walker->levels ? compare(walker, choice, 0, candidates) : candidates;
-    for (uint32_t level = 1; level < walker->levels && several(tied); level++) {
-        tied = compare(walker, choice, level, tied);
-        if (choice->comparisons[level].lowest == NO_SCORE)
-            break;
-    }
-    choice->tied = tied;
-    return choice->move = settle(walker, tied);
+    const Candidates *at_level = chooser->at_level;
+    uint32_t level = 0;
+    if (chooser->levels > 0)
+        compare(chooser, level++);
+    while (level < chooser->levels && at_level[level].count > 1 &&
+           at_level[level - 1].lowest != NO_SCORE)
+        compare(chooser, level++);
+    chooser->levels_used = level;
+    const Candidates *tied = &at_level[level];
+    if (chooser->by_lot && tied->count > 1)
+        return tied->squares[random_below(&chooser->search->random, tied->count)];
+    return tied->squares[0];
 }

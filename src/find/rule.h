@@ -2,55 +2,98 @@
 #ifndef KTOUR_FIND_RULE_H
 #define KTOUR_FIND_RULE_H
 
-#include "find/graph.h"
+#include "find/adjacency.h"
 #include "find/search.h"
 
-typedef struct {
-    const Board *board;
-    Compass compass;
-    /* The moves from each square to unvisited ones, kept by toggle_square. Their number is its
-     * accessibility. */
-    MoveSet *exits;
-    Rule rule;
-    uint32_t levels; /* of comparison */
-    bool by_lot;     /* the last ties are not settled by the move order */
-    Search *search;
-} Walker;
+enum {
+    VISITED = 0x8000,
+    CHOOSER_BYTES_PER_SQUARE = 2
+};
+
+_Static_assert((int)MAX_GRAPH_DEGREE < VISITED, "accessibility must leave room for the flag");
 
 /* The score of a candidate with no square so far on. */
 #define NO_SCORE INT64_MAX
 
-/* Candidates that were compared. The lowest score wins. */
+/* Squares that are still in the running, in the move order. The lowest score wins. */
 typedef struct {
-    MoveSet among;
+    uint32_t count;
+    Square *squares;
+    int64_t *scores;
     int64_t lowest;
-    int64_t scores[MAX_MOVES];
-} Comparison;
+} Candidates;
 
-/* How a square was chosen. Level 0 compares accessibility. Later levels compare what lookahead
- * sees, Pohl's sums, or Roth's distances (doubled, squared and negated). */
 typedef struct {
-    Square from;
-    MoveSet candidates;
-    MoveSet tied; /* those left after the last comparison */
-    Move move;
-    uint32_t levels;
-    Comparison comparisons[MAX_LOOKAHEAD + 1];
-} Choice;
+    const Board *board;
+    const Adjacency *moves;
+    /* For each square its accessibility, the number of its unvisited neighbours; plus VISITED. */
+    uint16_t *exits;
+    OrderingRule rule;
+    uint32_t levels; /* of comparison */
+    bool by_lot;     /* the last ties are not settled by the move order */
+    FindContext *search;
+
+    /* How the last square was chosen. Level 0 compares accessibility. Later levels compare what
+     * lookahead sees, Pohl's sums, or Roth's distances (doubled, squared and negated). The
+     * candidates after the last level that was used have no scores: they are still tied. */
+    uint32_t levels_used;
+    Candidates at_level[MAX_LOOKAHEAD + 2];
+} Chooser;
 
 /* Watches a walk. `length` counts the squares of `path` before the step. */
 struct StepObserver {
-    void (*begin)(void *context, const Walker *walker, const Square *path, uint32_t length);
-    void (*advance)(void *context, const Walker *walker, const Square *path, uint32_t length,
-                    const Choice *choice);
-    void (*retreat)(void *context, const Walker *walker, const Square *path, uint32_t length);
+    void (*begin)(void *context, const Chooser *chooser, const Square *path, uint32_t length);
+    void (*advance)(void *context, const Chooser *chooser, const Square *path, uint32_t length,
+                    Square chosen);
+    void (*retreat)(void *context, const Chooser *chooser, const Square *path, uint32_t length);
     void *context;
 };
 
-Walker ktour_walker(const Board *board, MoveSet *exits, Rule rule, uint32_t lookahead,
-                    Search *search);
+/* No square is visited yet. The chooser may be freed whatever this returns. */
+ktour_status ktour_chooser_init(Chooser *chooser, const Board *board, const Adjacency *moves,
+                                OrderingRule rule, uint32_t lookahead, FindContext *search,
+                                ktour_error *error);
+void ktour_chooser_free(Chooser *chooser);
 
-/* Picks one of the `candidates`, which must not be empty, from the visited square `from`. */
-Move ktour_choose(const Walker *walker, Square from, MoveSet candidates, Choice *choice);
+static inline bool was_visited(const Chooser *chooser, Square square)
+{
+    return chooser->exits[square] >= VISITED;
+}
+
+static inline uint32_t accessibility(const Chooser *chooser, Square square)
+{
+    return chooser->exits[square] % VISITED;
+}
+
+static inline void unvisit(const Chooser *chooser, Square square)
+{
+    uint16_t *exits = chooser->exits;
+    exits[square] ^= VISITED;
+    EACH_TARGET (target, chooser->moves, square)
+        exits[target]++;
+}
+
+static inline void visit(const Chooser *chooser, Square square)
+{
+    uint16_t *exits = chooser->exits;
+    exits[square] ^= VISITED;
+    EACH_TARGET (target, chooser->moves, square)
+        exits[target]--;
+}
+
+/* Makes candidates of the unvisited neighbours of `from`, and returns how many there are. */
+static inline uint32_t list_candidates(Chooser *chooser, Square from)
+{
+    Square *squares = chooser->at_level[0].squares;
+    uint32_t count = 0;
+    EACH_TARGET (target, chooser->moves, from) {
+        squares[count] = target;
+        count += !was_visited(chooser, target);
+    }
+    return chooser->at_level[0].count = count;
+}
+
+/* Picks one of the candidates, of which there must be some. */
+Square ktour_choose(Chooser *chooser);
 
 #endif

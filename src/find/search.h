@@ -14,9 +14,10 @@ typedef struct {
     Random random;
     bool by_lot; /* the last ties are not settled by the move order */
     uint64_t work, work_at_last_look;
+    uint64_t most_work; /* 0 for no limit */
     double deadline;
     bool out_of_time;
-} Search;
+} FindContext;
 
 #define UNLIMITED_WORK UINT64_MAX
 #define SEARCH_FOUND_NONE "a complete search tried every possibility"
@@ -25,13 +26,19 @@ enum {
     WORK_BETWEEN_LOOKS = 1 << 16
 };
 
+static inline const uint8_t *move_order_of(const FindOptions *options)
+{
+    return options->has_move_order ? options->move_order : NULL;
+}
+
 /* Counts work, and now and then looks at the clock. False once time has run out. */
-static inline bool spend(Search *search, uint64_t work)
+static inline bool spend(FindContext *search, uint64_t work)
 {
     search->work += work;
     if (search->work - search->work_at_last_look >= WORK_BETWEEN_LOOKS) {
         search->work_at_last_look = search->work;
-        search->out_of_time |= clock_seconds() > search->deadline;
+        const uint64_t most = search->most_work;
+        search->out_of_time |= clock_seconds() > search->deadline || (most && search->work > most);
     }
     return !search->out_of_time;
 }

@@ -1,10 +1,10 @@
 #include "find/solve.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "board/square_name.h"
 #include "find/exhaust.h"
 #include "find/refute.h"
 #include "find/repair.h"
@@ -19,27 +19,26 @@ ktour_status ktour_require_memory(const Board *board, uint64_t bytes, ktour_erro
     const uint64_t available = bytes > 32 * MEBIBYTE ? ktour_memory_available() : UINT64_MAX;
     if (bytes <= available)
         return KTOUR_OK;
-    return FAIL(error, KTOUR_BAD_INPUT,
-                "this tour of %" PRIu32 "x%" PRIu32 " needs %s of memory, and %s is available",
-                board->rows, board->cols, ktour_bytes_text((double)bytes).text,
+    return FAIL(error, KTOUR_BAD_INPUT, "this tour of %s needs %s of memory, and %s is available",
+                ktour_board_name(board).message, ktour_bytes_text((double)bytes).text,
                 ktour_bytes_text((double)available).text);
 }
 
-static ktour_status take_turns(const Graph *graph, Search *search, uint64_t effort, uint32_t *blame,
-                               Square *tour, ktour_error *error)
+static ktour_status take_turns(const Subproblem *rest, FindContext *search, uint64_t effort,
+                               uint32_t *blame, Square *tour, ktour_error *error)
 {
     const uint64_t work_before = search->work;
-    const uint64_t first_turn = (uint64_t)FIRST_TURN_PER_SQUARE * graph->area;
-    const uint64_t exhaust_bytes = (uint64_t)EXHAUST_BYTES_PER_SQUARE * graph->area;
+    const uint64_t first_turn = (uint64_t)FIRST_TURN_PER_SQUARE * rest->area;
     bool may_count = effort == UNLIMITED_WORK;
     for (uint64_t turn = first_turn;; turn += turn / 2) {
         ktour_status status =
-            ktour_walk_and_repair(graph, search, turn, turn > first_turn, tour, error);
+            ktour_walk_and_repair(rest, search, turn, turn > first_turn, tour, error);
         if (status == KTOUR_UNDECIDED && !search->out_of_time &&
-            ktour_require_memory(&graph->problem->board, exhaust_bytes, NULL) == KTOUR_OK)
-            status = ktour_exhaust(graph, search, turn, blame, tour, error);
+            ktour_require_memory(&rest->problem->board, ktour_exhaust_bytes(rest), NULL) ==
+                KTOUR_OK)
+            status = ktour_exhaust(rest, search, turn, blame, tour, error);
         if (status == KTOUR_UNDECIDED && may_count && search->work - work_before > COUNT_AFTER) {
-            status = ktour_refute_by_counting(graph->problem, search, error);
+            status = ktour_refute_by_counting(rest->problem, search, error);
             may_count = false;
         }
         if (status != KTOUR_UNDECIDED || search->out_of_time || search->work - work_before > effort)
@@ -57,22 +56,24 @@ static ktour_status judge_prefix(const Problem *problem, Square *tour, ktour_err
                 problem->kind == TOUR_CLOSED ? "not closed" : "closed");
 }
 
-ktour_status ktour_solve(const Problem *problem, Search *search, uint64_t effort, Square *tour,
+ktour_status ktour_solve(const Problem *problem, FindContext *search, uint64_t effort, Square *tour,
                          ktour_error *error)
 {
     const Board *board = &problem->board;
     if (problem->prefix_length == board_squares(board))
         return judge_prefix(problem, tour, error);
-    const uint64_t bytes_per_square = sizeof *tour + sizeof(MoveSet[2]) + REPAIR_BYTES_PER_SQUARE;
+    const uint64_t bytes_per_square =
+        sizeof *tour + SUBPROBLEM_BYTES_PER_SQUARE + REPAIR_BYTES_PER_SQUARE;
     TRY(ktour_require_memory(board, bytes_per_square * board_area(board), error));
     uint32_t *blame = calloc(board_area(board), sizeof *blame);
     if (!blame)
         return OUT_OF_MEMORY(error);
-    Graph graph;
-    ktour_status status = ktour_graph_init(&graph, problem, error);
+    Subproblem rest;
+    ktour_status status =
+        ktour_subproblem_init(&rest, problem, move_order_of(search->options), error);
     if (status == KTOUR_OK)
-        status = take_turns(&graph, search, effort, blame, tour, error);
-    ktour_graph_free(&graph);
+        status = take_turns(&rest, search, effort, blame, tour, error);
+    ktour_subproblem_free(&rest);
     free(blame);
     return status;
 }

@@ -9,7 +9,7 @@
 
 /* The problem must have passed ktour_rule_out, and have a start if it has an end. KTOUR_UNDECIDED
  * after about `effort`, though each method gets one turn. */
-ktour_status ktour_solve(const Problem *problem, Search *search, uint64_t effort, Square *tour,
+ktour_status ktour_solve(const Problem *problem, FindContext *search, uint64_t effort, Square *tour,
                          ktour_error *error);
 
 /* Refuses a job that needs more memory than there is. */

@@ -3,83 +3,108 @@
 #include <stdlib.h>
 
 #include "board/proof.h"
-#include "find/rule.h"
+
+/* A move that led nowhere, from the path when it had this length. */
+typedef struct {
+    uint32_t length;
+    Square square;
+} FailedMove;
 
 typedef struct {
     const Problem *problem;
-    Walker walker;
+    Chooser chooser;
     Square *path;
-    MoveSet *untried; /* for each square of the path */
     uint32_t length, squares;
     /* The fixed end, or the start of a closed tour: a neighbour must stay free to reach it. */
     Square home;
-    uint32_t ways_home;
-} Walk;
+    FailedMove *failures; /* those from the path as it is, and from its beginnings */
+    size_t failure_count, failure_room;
+} RuleWalk;
 
-static inline void enter(Walk *walk, Square square)
+static inline void enter(RuleWalk *walk, Square square)
 {
-    const Walker *walker = &walk->walker;
-    const Square end = walk->problem->end;
-    toggle_square(&walker->compass, walker->exits, square);
-    MoveSet onward = walker->exits[square];
-    if (walk->home != NO_SQUARE) {
-        walk->ways_home -= ktour_is_move(walker->board, square, walk->home);
-        if (end != NO_SQUARE && walk->length + 2 < walk->squares)
-            onward = without(onward, moves_between(&walker->compass, onward, square, end));
+    visit(&walk->chooser, square);
+    walk->path[walk->length++] = square;
+}
+
+static ktour_status leave(RuleWalk *walk, ktour_error *error)
+{
+    while (walk->failure_count > 0 &&
+           walk->failures[walk->failure_count - 1].length == walk->length)
+        walk->failure_count--;
+    if (walk->failure_count == walk->failure_room) {
+        const size_t room = 2 * walk->failure_room + 64;
+        FailedMove *failures = realloc(walk->failures, room * sizeof *failures);
+        if (!failures)
+            return OUT_OF_MEMORY(error);
+        walk->failures = failures;
+        walk->failure_room = room;
     }
-    walk->path[walk->length] = square;
-    walk->untried[walk->length++] = onward;
-}
-
-static void leave(Walk *walk)
-{
     const Square square = walk->path[--walk->length];
-    toggle_square(&walk->walker.compass, walk->walker.exits, square);
-    if (walk->home != NO_SQUARE)
-        walk->ways_home += ktour_is_move(walk->walker.board, square, walk->home);
+    unvisit(&walk->chooser, square);
+    walk->failures[walk->failure_count++] = (FailedMove){walk->length, square};
+    return KTOUR_OK;
 }
 
-static bool is_cut_off_from_home(const Walk *walk)
+/* Makes the squares that are no candidates look visited, or undoes that. */
+static inline void toggle_barred(const RuleWalk *walk, bool bars_end)
 {
-    return walk->home != NO_SQUARE && walk->ways_home == 0 &&
+    uint16_t *exits = walk->chooser.exits;
+    for (size_t i = walk->failure_count; i-- > 0 && walk->failures[i].length == walk->length;)
+        exits[walk->failures[i].square] ^= VISITED;
+    if (bars_end)
+        exits[walk->problem->end] ^= VISITED;
+}
+
+/* Lists the moves that have not been tried. A fixed end is kept for last. */
+static inline bool has_untried_moves(RuleWalk *walk)
+{
+    const Square end = walk->problem->end;
+    const bool bars_end =
+        end != NO_SQUARE && walk->length + 1 < walk->squares && !was_visited(&walk->chooser, end);
+    toggle_barred(walk, bars_end);
+    const uint32_t count = list_candidates(&walk->chooser, walk->path[walk->length - 1]);
+    toggle_barred(walk, bars_end);
+    return count > 0;
+}
+
+static bool is_cut_off_from_home(const RuleWalk *walk)
+{
+    return walk->home != NO_SQUARE && accessibility(&walk->chooser, walk->home) == 0 &&
            walk->length + (walk->problem->end != NO_SQUARE) < walk->squares;
 }
 
-static bool is_tour(const Walk *walk)
+static bool is_tour(const RuleWalk *walk)
 {
     const Square last = walk->path[walk->length - 1], end = walk->problem->end;
     return walk->length == walk->squares && (end == NO_SQUARE || last == end) &&
            ktour_ends_suit_kind(walk->problem, walk->path[0], last);
 }
 
-static inline void advance(Walk *walk, const StepObserver *observer)
+static inline void advance(RuleWalk *walk, const StepObserver *observer)
 {
-    const Square from = walk->path[walk->length - 1];
-    MoveSet *untried = &walk->untried[walk->length - 1];
-    Choice choice;
-    const Move move = ktour_choose(&walk->walker, from, *untried, &choice);
+    const Square chosen = ktour_choose(&walk->chooser);
     if (observer)
-        observer->advance(observer->context, &walk->walker, walk->path, walk->length, &choice);
-    *untried ^= only(move);
-    enter(walk, from + walk->walker.compass.offset[move]);
-    walk->walker.search->stats->moves++;
+        observer->advance(observer->context, &walk->chooser, walk->path, walk->length, chosen);
+    enter(walk, chosen);
+    walk->chooser.search->stats->moves++;
 }
 
-static ktour_status walk_greedily(Walk *walk)
+static ktour_status walk_greedily(RuleWalk *walk)
 {
-    const Search *search = walk->walker.search;
-    while (walk->untried[walk->length - 1] && !search->out_of_time)
+    const FindContext *search = walk->chooser.search;
+    while (has_untried_moves(walk) && !search->out_of_time)
         advance(walk, search->options->observer);
     return is_tour(walk) && !search->out_of_time ? KTOUR_OK : KTOUR_UNDECIDED;
 }
 
-static ktour_status backtrack(Walk *walk)
+static ktour_status backtrack(RuleWalk *walk, ktour_error *error)
 {
-    Search *search = walk->walker.search;
+    FindContext *search = walk->chooser.search;
     const StepObserver *observer = search->options->observer;
     const uint32_t fixed = walk->length;
-    while (spend(search, MAX_MOVES)) {
-        if (walk->untried[walk->length - 1] && !is_cut_off_from_home(walk)) {
+    while (spend(search, 1 + walk->chooser.moves->most_moves)) {
+        if (has_untried_moves(walk) && !is_cut_off_from_home(walk)) {
             advance(walk, observer);
             continue;
         }
@@ -88,48 +113,49 @@ static ktour_status backtrack(Walk *walk)
         if (walk->length == fixed)
             return KTOUR_NO;
         if (observer)
-            observer->retreat(observer->context, &walk->walker, walk->path, walk->length);
-        leave(walk);
+            observer->retreat(observer->context, &walk->chooser, walk->path, walk->length);
+        TRY(leave(walk, error));
         search->stats->backtracks++;
     }
     return KTOUR_UNDECIDED;
 }
 
-static ktour_status walk_from(Walk *walk, const Square *opening, uint32_t length)
+static ktour_status walk_from(RuleWalk *walk, const Square *opening, uint32_t length,
+                              ktour_error *error)
 {
     const Problem *problem = walk->problem;
-    const FindOptions *options = walk->walker.search->options;
-    ktour_list_moves(&problem->board, walk->walker.exits);
+    const FindOptions *options = walk->chooser.search->options;
     const bool returns = problem->kind == TOUR_CLOSED && problem->end == NO_SQUARE;
     walk->home = returns ? opening[0] : problem->end;
-    walk->ways_home = walk->home == NO_SQUARE ? 0 : count_moves(walk->walker.exits[walk->home]);
-    walk->length = 0;
+    walk->failure_count = 0;
+    while (walk->length > 0)
+        unvisit(&walk->chooser, walk->path[--walk->length]);
     do
         enter(walk, opening[walk->length]);
     while (walk->length < length);
     if (options->observer)
-        options->observer->begin(options->observer->context, &walk->walker, walk->path, length);
-    return options->greedy ? walk_greedily(walk) : backtrack(walk);
+        options->observer->begin(options->observer->context, &walk->chooser, walk->path, length);
+    return options->greedy ? walk_greedily(walk) : backtrack(walk, error);
 }
 
 /* A greedy walk gets one start. So does a closed tour, which can begin anywhere. */
-static ktour_status walk_from_any_start(Walk *walk, ktour_error *error)
+static ktour_status walk_from_any_start(RuleWalk *walk, ktour_error *error)
 {
     const Problem *problem = walk->problem;
-    Search *search = walk->walker.search;
+    FindContext *search = walk->chooser.search;
     const bool one_start =
         search->options->greedy || (problem->kind == TOUR_CLOSED && problem->end == NO_SQUARE);
     for (Square start = 0; start < board_area(&problem->board); start++) {
         if (is_hole(&problem->board, start) || (start == problem->end && walk->squares > 1))
             continue;
         if (one_start)
-            return walk_from(walk, &start, 1);
+            return walk_from(walk, &start, 1, error);
         Problem started = *problem;
         started.prefix = &start;
         started.prefix_length = 1;
         ktour_status status = ktour_rule_out(&started, error);
         if (status == KTOUR_OK)
-            status = walk_from(walk, &start, 1);
+            status = walk_from(walk, &start, 1, error);
         if (status != KTOUR_NO)
             return status;
         if (!spend(search, walk->squares))
@@ -138,24 +164,24 @@ static ktour_status walk_from_any_start(Walk *walk, ktour_error *error)
     return KTOUR_NO;
 }
 
-ktour_status ktour_walk(const Problem *problem, Search *search, Found *found, ktour_error *error)
+ktour_status ktour_walk(const Problem *problem, FindContext *search, Found *found,
+                        ktour_error *error)
 {
     const Board *board = &problem->board;
-    MoveSet *sets = calloc(board_area(board), WALK_BYTES_PER_SQUARE);
-    if (!sets)
-        return OUT_OF_MEMORY(error);
     const FindOptions *options = search->options;
-    Walk walk = {
-        .problem = problem,
-        .walker = ktour_walker(board, sets, options->rule, options->lookahead, search),
-        .path = found->path,
-        .untried = sets + board_area(board),
-        .squares = board_squares(board),
-    };
-    const ktour_status status = problem->prefix_length
-                                    ? walk_from(&walk, problem->prefix, problem->prefix_length)
-                                    : walk_from_any_start(&walk, error);
+    RuleWalk walk = {.problem = problem, .path = found->path, .squares = board_squares(board)};
+    Adjacency moves;
+    ktour_status status = ktour_adjacency_init(&moves, board, move_order_of(options), error);
+    if (status == KTOUR_OK)
+        status = ktour_chooser_init(&walk.chooser, board, &moves, options->rule, options->lookahead,
+                                    search, error);
+    if (status == KTOUR_OK)
+        status = problem->prefix_length
+                     ? walk_from(&walk, problem->prefix, problem->prefix_length, error)
+                     : walk_from_any_start(&walk, error);
     found->length = walk.length;
-    free(sets);
+    free(walk.failures);
+    ktour_chooser_free(&walk.chooser);
+    ktour_adjacency_free(&moves);
     return status == KTOUR_NO ? FAIL(error, KTOUR_NO, SEARCH_FOUND_NONE) : status;
 }

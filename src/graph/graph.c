@@ -8,6 +8,7 @@ void ktour_plain_graph_free(Graph *graph)
     free(graph->first_neighbour);
     free(graph->neighbours);
     free(graph->colours);
+    free(graph->is_on_rim);
     for (uint32_t symmetry = 0; symmetry < MAX_SYMMETRIES; symmetry++)
         free(graph->images[symmetry]);
     free(graph->orders[0]);

@@ -8,10 +8,6 @@
 typedef uint32_t Vertex;
 #define NO_VERTEX UINT32_MAX
 
-enum {
-    MAX_DEGREE = MAX_MOVES
-};
-
 /* A bit for each Symmetry in a group. */
 typedef uint32_t SymmetrySet;
 
@@ -28,9 +24,12 @@ typedef struct {
     /* Two different orders in which few vertices at a time have neighbours both before and after.
      */
     Vertex *orders[2];
-    /* For estimates: about how many vertices of those orders lie abreast. */
+    /* For estimates: the width of a knight's board with frontiers like theirs; of a planar graph,
+     * that of a wazir's. */
     uint32_t breadth;
     bool is_planar;
+
+    bool *is_on_rim; /* about half of the vertices, with no edge among them; or NULL */
 
     uint64_t bytes;
 } Graph;

@@ -7,4 +7,7 @@
 /* The graph may be freed whatever this returns. */
 ktour_status ktour_graph_of_board(Graph *graph, const Board *board, ktour_error *error);
 
+/* The same for a search, which needs no good order. */
+ktour_status ktour_unordered_graph_of_board(Graph *graph, const Board *board, ktour_error *error);
+
 #endif

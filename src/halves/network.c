@@ -42,12 +42,30 @@ static void add_symmetry(Network *network, const Multigraph *graph, Symmetry sym
     network->symmetry_names[network->symmetry_count++] = symmetry;
 }
 
+static bool is_sparse_enough(const Multigraph *graph)
+{
+    uint32_t edges = 0;
+    for (uint32_t vertex = 0; vertex < graph->size; vertex++) {
+        const Orbit *orbit = &graph->vertices[vertex];
+        LaterEdge later[MAX_DEGREE];
+        if (degree_of(graph->source, orbit->first) > MAX_DEGREE)
+            return false;
+        edges += ktour_later_edges(graph, vertex, later) + (orbit->start_weight > 0) +
+                 (orbit->end_weight > 0);
+    }
+    return edges <= MAX_EDGES;
+}
+
 static ktour_status fill(Network *network, const Multigraph *graph, const Term *term,
                          ktour_error *error)
 {
     if (graph->size > MAX_NETWORK || graph->size < 3)
         return FAIL(error, KTOUR_BAD_INPUT, "a sweep in halves takes from 3 to %d squares",
                     MAX_NETWORK);
+    if (!is_sparse_enough(graph))
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "a sweep in halves takes up to %d moves from a square, and %d in all",
+                    MAX_DEGREE, MAX_EDGES);
     *network = (Network){.size = graph->size,
                          .factor = graph->factor,
                          .is_bipartite = term->graph->colours && term->symmetry == IDENTITY};

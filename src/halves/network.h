@@ -7,7 +7,7 @@
 
 enum {
     MAX_NETWORK = 160,
-    MAX_EDGES = MAX_NETWORK * (MAX_DEGREE / 2 + 2)
+    MAX_EDGES = 6 * MAX_NETWORK /* those to the hub included */
 };
 
 typedef struct {
@@ -39,7 +39,7 @@ typedef struct {
     uint8_t images[MAX_SYMMETRIES][MAX_NETWORK + 1];
 } Network;
 
-/* Refuses a term of more than MAX_NETWORK vertices. */
+/* Refuses a term that is past those limits, or has a degree above MAX_DEGREE. */
 ktour_status ktour_network_init(Network *network, const Term *term, ktour_error *error);
 
 /* Whether two symmetries commute and differ, or either is the identity. */

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     const Network *network;
     uint32_t swap, keep;
-} Search;
+} SeparatorSearch;
 
 typedef struct {
     Bisection *candidates;
@@ -43,7 +43,7 @@ static void put(Sides *sides, uint32_t vertex, uint32_t side)
     sides->sizes[sides->of[vertex] = (uint8_t)side]++;
 }
 
-static void put_orbit(const Search *search, Sides *sides, uint32_t vertex, uint32_t side)
+static void put_orbit(const SeparatorSearch *search, Sides *sides, uint32_t vertex, uint32_t side)
 {
     const uint8_t *swap = search->network->images[search->swap];
     const uint32_t kept = search->network->images[search->keep][vertex];
@@ -54,7 +54,8 @@ static void put_orbit(const Search *search, Sides *sides, uint32_t vertex, uint3
 }
 
 /* Its neighbours in the other half go to the separator. */
-static void move_to_half(const Search *search, Sides *sides, uint32_t vertex, uint32_t half)
+static void move_to_half(const SeparatorSearch *search, Sides *sides, uint32_t vertex,
+                         uint32_t half)
 {
     const Network *network = search->network;
     const uint32_t swapped = network->images[search->swap][vertex];
@@ -69,7 +70,7 @@ static void move_to_half(const Search *search, Sides *sides, uint32_t vertex, ui
 }
 
 /* The network's vertices are in an order with narrow frontiers, which suggests a start. */
-static Sides first_sides(const Search *search, bool from_order)
+static Sides first_sides(const SeparatorSearch *search, bool from_order)
 {
     const uint32_t size = search->network->size;
     Sides sides = {.sizes[SEPARATOR] = (int32_t)size};
@@ -83,7 +84,7 @@ static Sides first_sides(const Search *search, bool from_order)
 }
 
 /* Annealing: a move that loses is taken with a chance that falls with the loss and with time. */
-static Sides anneal(const Search *search, Sides sides, Random *random)
+static Sides anneal(const SeparatorSearch *search, Sides sides, Random *random)
 {
     const uint32_t size = search->network->size;
     const uint32_t orbit = (search->swap ? 2U : 1) * (search->keep ? 2U : 1);
@@ -120,7 +121,7 @@ bool ktour_have_like_separators(const Bisection *one, const Bisection *other)
     return false;
 }
 
-static void enter(Ranking *ranking, const Search *search, const Sides *sides)
+static void enter(Ranking *ranking, const SeparatorSearch *search, const Sides *sides)
 {
     Bisection found = {.network = search->network, .swap = search->swap, .keep = search->keep};
     memcpy(found.sides, sides->of, search->network->size);
@@ -152,7 +153,7 @@ uint32_t ktour_find_separators(const Network *network, uint32_t tries,
     Random random = {1};
     for (uint32_t swap = 0; swap < network->symmetry_count; swap++)
         for (uint32_t keep = 0; keep < network->symmetry_count; keep++) {
-            const Search search = {network, swap, keep};
+            const SeparatorSearch search = {network, swap, keep};
             for (uint32_t i = 0; i < tries && ktour_go_together(network, swap, keep); i++) {
                 const Sides sides = anneal(&search, first_sides(&search, i % 2 == 0), &random);
                 enter(&ranking, &search, &sides);

@@ -6,24 +6,24 @@
 
 /* Two bits for the degree of each active vertex, in a slot that it keeps while it is active. The
  * top bit is the parity of the odd edges so far. */
-typedef uint64_t Pattern;
+typedef uint64_t SlotPattern;
 
-static const Pattern ALL_ENDS = UINT64_C(0x1555555555555555), ODD = UINT64_C(1) << 63;
-static const Pattern HUB_SLOT = 1;
+static const SlotPattern ALL_ENDS = UINT64_C(0x1555555555555555), ODD = UINT64_C(1) << 63;
+static const SlotPattern HUB_SLOT = 1;
 static const uint32_t DEAD = UINT32_MAX;
 
 /* An edge from a stage's vertex to a later one. A slot is given by its lower bit. */
 typedef struct {
-    Pattern slot, earlier_slots;
+    SlotPattern slot, earlier_slots;
     bool odd;
 } SlotEdge;
 
 typedef struct {
-    Pattern own_slot;
+    SlotPattern own_slot;
     uint32_t least_degree;
-    Pattern touched;            /* the slots that can gain an edge */
-    Pattern need_one, need_two; /* those whose vertices can no longer do with less */
-    Pattern spent;              /* those of inner vertices with no edge left, which are done */
+    SlotPattern touched;            /* the slots that can gain an edge */
+    SlotPattern need_one, need_two; /* those whose vertices can no longer do with less */
+    SlotPattern spent;              /* those of inner vertices with no edge left, which are done */
     uint32_t edge_count;
     SlotEdge edges[MAX_LINKS];
 } VertexStage;
@@ -31,21 +31,21 @@ typedef struct {
 typedef struct {
     Scratch patterns;
     uint32_t count;
-} Layer;
+} PatternLayer;
 
 /* Where a source's transitions are, before the table is pruned. */
 typedef struct {
     uint32_t first, past;
-} Span;
+} TransitionRange;
 
 typedef struct {
     uint32_t source_count;
     Scratch spans, transitions;
-} Draft;
+} DraftTable;
 
 /* An entry of a hash table. It is free unless it has the table's current round. */
 typedef struct {
-    Pattern pattern;
+    SlotPattern pattern;
     uint32_t number, round;
 } Numbered;
 
@@ -59,31 +59,31 @@ typedef struct {
     Budget *budget;
     uint32_t half;
     uint8_t position[MAX_NETWORK + 1];
-    Pattern slot_of[MAX_NETWORK + 1], used_slots;
+    SlotPattern slot_of[MAX_NETWORK + 1], used_slots;
     uint8_t left[MAX_NETWORK];
-    Layer layer, next;
+    PatternLayer layer, next;
     Numbering groups, targets;
     Scratch grouping;
-    Draft drafts[MAX_NETWORK];
-} Builder;
+    DraftTable drafts[MAX_NETWORK];
+} TableBuilder;
 
-static uint32_t least_degree(const Builder *builder, uint32_t vertex)
+static uint32_t least_degree(const TableBuilder *builder, uint32_t vertex)
 {
     const uint32_t other =
         ktour_edges_in_half(builder->bisection, vertex, other_half(builder->half));
     return other < 2 ? 2 - other : 0;
 }
 
-static Pattern slots_before(const Builder *builder, uint32_t vertex)
+static SlotPattern slots_before(const TableBuilder *builder, uint32_t vertex)
 {
-    Pattern slots = 0;
+    SlotPattern slots = 0;
     for (uint32_t other = 0; other < builder->bisection->network->size; other++)
         slots |= builder->position[other] < builder->position[vertex] ? builder->slot_of[other] : 0;
     return slots;
 }
 
 /* An inner vertex whose edges have all been chosen by its neighbours needs no stage. */
-static bool is_spent(const Builder *builder, uint32_t vertex)
+static bool is_spent(const TableBuilder *builder, uint32_t vertex)
 {
     const Bisection *bisection = builder->bisection;
     return bisection->sides[vertex] == builder->half && builder->left[vertex] == 0 &&
@@ -91,7 +91,7 @@ static bool is_spent(const Builder *builder, uint32_t vertex)
 }
 
 /* False if the slots run out. */
-static bool prepare_step(Builder *builder, uint32_t vertex, VertexStage *step)
+static bool prepare_step(TableBuilder *builder, uint32_t vertex, VertexStage *step)
 {
     const Network *network = builder->bisection->network;
     *step = (VertexStage){builder->slot_of[vertex], least_degree(builder, vertex), .edge_count = 0};
@@ -101,7 +101,7 @@ static bool prepare_step(Builder *builder, uint32_t vertex, VertexStage *step)
         if (builder->bisection->half_of[arc->edge] != builder->half ||
             builder->position[arc->to] < builder->position[vertex])
             continue;
-        const Pattern unused = ALL_ENDS & ~builder->used_slots;
+        const SlotPattern unused = ALL_ENDS & ~builder->used_slots;
         if (!builder->slot_of[arc->to])
             builder->used_slots |= builder->slot_of[arc->to] = unused & -unused;
         if (!builder->slot_of[arc->to])
@@ -113,7 +113,7 @@ static bool prepare_step(Builder *builder, uint32_t vertex, VertexStage *step)
     }
     for (uint32_t i = 0; i < step->edge_count; i++) {
         const uint32_t other = others[i];
-        const Pattern slot = step->edges[i].slot = builder->slot_of[other];
+        const SlotPattern slot = step->edges[i].slot = builder->slot_of[other];
         step->edges[i].earlier_slots = slots_before(builder, other);
         step->touched |= slot;
         const uint32_t least = other < network->size ? least_degree(builder, other) : 0;
@@ -138,14 +138,14 @@ static bool start_numbering(Numbering *numbering, size_t most, Budget *budget)
     return scratch_reserve(&numbering->entries, sizeof(Numbered) << bits, budget);
 }
 
-static Numbered *home_of(const Numbering *numbering, Pattern pattern)
+static Numbered *home_of(const Numbering *numbering, SlotPattern pattern)
 {
     return (Numbered *)numbering->entries.data +
            (pattern * UINT64_C(0x9e3779b97f4a7c15) >> numbering->shift);
 }
 
 /* A pattern that is new gets the number `fresh`. */
-static uint32_t number_of(const Numbering *numbering, Pattern pattern, uint32_t fresh)
+static uint32_t number_of(const Numbering *numbering, SlotPattern pattern, uint32_t fresh)
 {
     Numbered *const first = numbering->entries.data, *entry = home_of(numbering, pattern);
     while (entry->round == numbering->round && entry->pattern != pattern)
@@ -155,28 +155,28 @@ static uint32_t number_of(const Numbering *numbering, Pattern pattern, uint32_t 
     return entry->number;
 }
 
-static uint8_t ends_among(Pattern pattern, Pattern slots)
+static uint8_t ends_among(SlotPattern pattern, SlotPattern slots)
 {
     return (uint8_t)count_ends(pattern & slots);
 }
 
-static uint8_t place_of(Pattern pattern, const SlotEdge *edge)
+static uint8_t place_of(SlotPattern pattern, const SlotEdge *edge)
 {
     return (uint8_t)(2 * ends_among(pattern, edge->earlier_slots) + ((pattern & edge->slot) != 0));
 }
 
-static Pattern with_edge(Pattern pattern, const SlotEdge *edge)
+static SlotPattern with_edge(SlotPattern pattern, const SlotEdge *edge)
 {
     return (pattern + edge->slot) ^ (edge->odd ? ODD : 0);
 }
 
 /* Lists what the vertex can do from a pattern, and returns how many choices that is. */
-static uint32_t list_choices(const VertexStage *step, Pattern source, Transition *choices,
-                             Pattern *targets)
+static uint32_t list_choices(const VertexStage *step, SlotPattern source, Transition *choices,
+                             SlotPattern *targets)
 {
     const uint8_t degree = source & step->own_slot ? 1 : source & step->own_slot << 1 ? 2 : 0;
     const uint8_t ends = ends_among(source, ALL_ENDS);
-    const Pattern rest = source & ~(3 * step->own_slot);
+    const SlotPattern rest = source & ~(3 * step->own_slot);
     uint32_t count = 0;
     choices[count] = (Transition){0, NO_PLACE, NO_PLACE, ends, degree};
     targets[count++] = rest;
@@ -198,7 +198,7 @@ static uint32_t list_choices(const VertexStage *step, Pattern source, Transition
     return count;
 }
 
-static bool is_viable(const VertexStage *step, const Transition *choice, Pattern target)
+static bool is_viable(const VertexStage *step, const Transition *choice, SlotPattern target)
 {
     return choice->degree >= step->least_degree && (step->need_two & ~(target >> 1)) == 0 &&
            (step->need_one & ~(target | target >> 1)) == 0;
@@ -206,11 +206,11 @@ static bool is_viable(const VertexStage *step, const Transition *choice, Pattern
 
 /* Sources that differ in a slot that the stage leaves alone share no target. This lists the sources
  * by groups that agree in all those, and where each group ends. Returns how many there are. */
-static uint32_t group_sources(Builder *builder, const VertexStage *step, uint32_t *sources,
+static uint32_t group_sources(TableBuilder *builder, const VertexStage *step, uint32_t *sources,
                               uint32_t *ends, uint32_t *group_of)
 {
-    const Pattern *patterns = builder->layer.patterns.data;
-    const Pattern alone = ~(3 * (step->touched | step->own_slot) | ODD);
+    const SlotPattern *patterns = builder->layer.patterns.data;
+    const SlotPattern alone = ~(3 * (step->touched | step->own_slot) | ODD);
     const uint32_t count = builder->layer.count;
     uint32_t groups = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -233,55 +233,55 @@ static uint32_t group_sources(Builder *builder, const VertexStage *step, uint32_
 
 /* The targets of a group get numbers in a row. They are then made in a row too, so that their
  * sources are read from memory once, and after that from the cache. */
-static bool draft_group(Builder *builder, const VertexStage *step, const uint32_t *sources,
-                        uint32_t source_count, Draft *draft, uint32_t *count)
+static bool draft_group(TableBuilder *builder, const VertexStage *step, const uint32_t *sources,
+                        uint32_t source_count, DraftTable *draft, uint32_t *count)
 {
-    Layer *to = &builder->next;
+    PatternLayer *to = &builder->next;
     const size_t most = (size_t)source_count * (1 + step->edge_count * (step->edge_count + 1) / 2);
     if (*count + most > MAX_PATTERNS ||
         !start_numbering(&builder->targets, most, builder->budget) ||
-        !scratch_extend(&to->patterns, (to->count + most) * sizeof(Pattern), builder->budget) ||
+        !scratch_extend(&to->patterns, (to->count + most) * sizeof(SlotPattern), builder->budget) ||
         !scratch_extend(&draft->transitions, (*count + most) * sizeof(Transition), builder->budget))
         return false;
     for (const uint32_t *source = sources; source < sources + source_count; source++) {
         Transition choices[MAX_CHOICES];
-        Pattern targets[MAX_CHOICES];
+        SlotPattern targets[MAX_CHOICES];
         const uint32_t first = *count;
         const uint32_t found = list_choices(
-            step, ((const Pattern *)builder->layer.patterns.data)[*source], choices, targets);
+            step, ((const SlotPattern *)builder->layer.patterns.data)[*source], choices, targets);
         for (uint32_t i = 0; i < found; i++) {
             if (!is_viable(step, &choices[i], targets[i]))
                 continue;
-            const Pattern target = targets[i] & ~(3 * step->spent);
-            ((Pattern *)to->patterns.data)[to->count] = target;
+            const SlotPattern target = targets[i] & ~(3 * step->spent);
+            ((SlotPattern *)to->patterns.data)[to->count] = target;
             choices[i].target = number_of(&builder->targets, target, to->count);
             to->count += choices[i].target == to->count;
             ((Transition *)draft->transitions.data)[(*count)++] = choices[i];
         }
-        ((Span *)draft->spans.data)[*source] = (Span){first, *count};
+        ((TransitionRange *)draft->spans.data)[*source] = (TransitionRange){first, *count};
     }
     return true;
 }
 
-static bool draft_stage(Builder *builder, const VertexStage *step, Draft *draft)
+static bool draft_stage(TableBuilder *builder, const VertexStage *step, DraftTable *draft)
 {
     const size_t room = (draft->source_count = builder->layer.count) + (size_t)1;
     if (!start_numbering(&builder->groups, room / 2 + 1, builder->budget) ||
         !scratch_reserve(&builder->grouping, 3 * room * sizeof(uint32_t), builder->budget) ||
-        !scratch_reserve(&draft->spans, room * sizeof(Span), builder->budget))
+        !scratch_reserve(&draft->spans, room * sizeof(TransitionRange), builder->budget))
         return false;
     uint32_t *sources = builder->grouping.data, *ends = sources + room, count = 0;
     const uint32_t groups = group_sources(builder, step, sources, ends, ends + room);
     for (uint32_t group = 0, first = 0; group < groups; first = ends[group++])
         if (!draft_group(builder, step, sources + first, ends[group] - first, draft, &count))
             return false;
-    const Layer old = builder->layer;
+    const PatternLayer old = builder->layer;
     builder->layer = builder->next;
-    builder->next = (Layer){old.patterns, 0};
+    builder->next = (PatternLayer){old.patterns, 0};
     return true;
 }
 
-static Outcome go_forward(Builder *builder, HalfTables *tables, const Control *control)
+static Outcome go_forward(TableBuilder *builder, HalfTables *tables, const Control *control)
 {
     const Bisection *bisection = builder->bisection;
     const uint32_t size = bisection->network->size;
@@ -291,7 +291,7 @@ static Outcome go_forward(Builder *builder, HalfTables *tables, const Control *c
     }
     builder->position[size] = (uint8_t)size;
     builder->used_slots = builder->slot_of[size] = HUB_SLOT;
-    if (!scratch_reserve(&builder->layer.patterns, sizeof(Pattern), builder->budget))
+    if (!scratch_reserve(&builder->layer.patterns, sizeof(SlotPattern), builder->budget))
         return NO_ROOM;
     builder->layer.count = 1;
     uint32_t depth = 0;
@@ -313,23 +313,23 @@ static Outcome go_forward(Builder *builder, HalfTables *tables, const Control *c
     return DONE;
 }
 
-static Ending ending_of(const Layer *last, uint32_t number)
+static Ending ending_of(const PatternLayer *last, uint32_t number)
 {
-    const Pattern pattern = ((const Pattern *)last->patterns.data)[number];
+    const SlotPattern pattern = ((const SlotPattern *)last->patterns.data)[number];
     return (Ending){(uint8_t)(pattern & (3 * HUB_SLOT)), (pattern & ODD) != 0};
 }
 
-static void free_draft(Draft *draft, Budget *budget)
+static void free_draft(DraftTable *draft, Budget *budget)
 {
     ktour_scratch_free(&draft->spans, budget);
     ktour_scratch_free(&draft->transitions, budget);
 }
 
 /* Given the new numbers of a draft's targets, makes the table, and numbers its sources. */
-static bool prune(const Draft *draft, const uint32_t *targets, uint32_t *sources, Table *table,
+static bool prune(const DraftTable *draft, const uint32_t *targets, uint32_t *sources, Table *table,
                   Budget *budget)
 {
-    const Span *spans = draft->spans.data;
+    const TransitionRange *spans = draft->spans.data;
     const Transition *all = draft->transitions.data;
     uint32_t count = 0;
     for (uint32_t source = 0; source < draft->source_count; source++) {
@@ -358,9 +358,9 @@ static bool prune(const Draft *draft, const uint32_t *targets, uint32_t *sources
     return true;
 }
 
-static bool go_backward(Builder *builder, HalfTables *tables, const Layer *others_last)
+static bool go_backward(TableBuilder *builder, HalfTables *tables, const PatternLayer *others_last)
 {
-    const Layer *last = &builder->layer;
+    const PatternLayer *last = &builder->layer;
     Budget *budget = builder->budget;
     Scratch numbers[2] = {{0}};
     bool fits = scratch_reserve(&numbers[0], MAX_ENDINGS * sizeof(uint32_t), budget);
@@ -374,7 +374,7 @@ static bool go_backward(Builder *builder, HalfTables *tables, const Layer *other
         ((uint32_t *)numbers[0].data)[i] = is_matched ? count++ : DEAD;
     }
     for (uint32_t stage = tables->stage_count, now = 0; fits && stage-- > 0; now = !now) {
-        Draft *draft = &builder->drafts[stage];
+        DraftTable *draft = &builder->drafts[stage];
         Table *table = &tables->stages[stage];
         table->target_count = count;
         fits = scratch_reserve(&numbers[!now], draft->source_count * sizeof(uint32_t), budget) &&
@@ -391,10 +391,11 @@ Outcome ktour_tables_build(HalfTables tables[HALVES], const Bisection *bisection
                            const Control *control)
 {
     memset(tables, 0, HALVES * sizeof *tables);
-    Builder builders[HALVES] = {{bisection, budget, FIRST_HALF, .used_slots = 0},
-                                {bisection, budget, SECOND_HALF, .used_slots = 0}};
+    TableBuilder builders[HALVES] = {{bisection, budget, FIRST_HALF, .used_slots = 0},
+                                     {bisection, budget, SECOND_HALF, .used_slots = 0}};
     Outcome outcome = DONE;
-    for (Builder *builder = builders; builder < builders + HALVES && outcome == DONE; builder++) {
+    for (TableBuilder *builder = builders; builder < builders + HALVES && outcome == DONE;
+         builder++) {
         outcome = go_forward(builder, &tables[builder->half], control);
         ktour_scratch_free(&builder->next.patterns, budget);
         ktour_scratch_free(&builder->groups.entries, budget);

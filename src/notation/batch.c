@@ -10,16 +10,18 @@
 typedef struct {
     char text[15];
     uint8_t length;
-} Piece;
+} Spelling;
 
 struct Batch {
     TourFormat format;
-    Board shape; /* without the holes */
+    bool commas;
+    bool has_long_names; /* which do not fit a Spelling */
+    Board shape;         /* without the holes */
     uint32_t length;
     size_t tour_bytes;
     char *frame; /* what all tours share: a grid's blanks and holes, or JSON's description */
     size_t frame_length;
-    Piece pieces[]; /* for each square; in a grid, for each step */
+    Spelling spellings[]; /* for each square; in a grid, for each step */
 };
 
 /* The frame is cut from the ordinary writer's text for one path, so the two cannot disagree. */
@@ -47,19 +49,22 @@ static void spell_steps(Batch *batch, uint32_t first)
 {
     const uint32_t width = digit_count(batch->length - 1 + first);
     for (uint32_t step = 0; step < batch->length; step++) {
-        Piece *piece = &batch->pieces[step];
-        memset(piece->text, ' ', sizeof piece->text);
-        spell_backward(piece->text + width, step + first);
-        piece->length = (uint8_t)width;
+        Spelling *spelling = &batch->spellings[step];
+        memset(spelling->text, ' ', sizeof spelling->text);
+        spell_backward(spelling->text + width, step + first);
+        spelling->length = (uint8_t)width;
     }
 }
 
 static void spell_squares(Batch *batch)
 {
     for (Square square = 0; square < board_area(&batch->shape); square++) {
-        Piece *piece = &batch->pieces[square];
-        const char *end = spell_item(piece->text, &batch->shape, square, batch->format);
-        piece->length = (uint8_t)(end - piece->text);
+        Spelling *spelling = &batch->spellings[square];
+        char text[MAX_NAME_SPELLING] = "";
+        spelling->length =
+            (uint8_t)(spell_item(text, &batch->shape, square, batch->format, batch->commas) - text);
+        memcpy(spelling->text, text, sizeof spelling->text);
+        batch->has_long_names |= spelling->length > sizeof spelling->text;
     }
 }
 
@@ -70,21 +75,25 @@ ktour_status ktour_batch_new(const Board *board, const TourStyle *style, Batch *
     if (style->format > FORMAT_JSON)
         return FAIL(error, KTOUR_BAD_INPUT, "tours cannot be listed as %s",
                     ktour_format_names[style->format]);
+    TRY(ktour_check_format(board, style->format, error));
     if (board_area(board) > MAX_BATCH_AREA)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "the board is too large to list: the limit is %d squares", MAX_BATCH_AREA);
-    Batch *made = calloc(1, sizeof *made + board_area(board) * sizeof(Piece));
+    Batch *made = calloc(1, sizeof *made + board_area(board) * sizeof(Spelling));
     if (!made)
         return OUT_OF_MEMORY(error);
     made->format = style->format;
-    made->shape = (Board){.rows = board->rows, .cols = board->cols, .leaper = board->leaper};
+    made->commas = style->commas && style->format == FORMAT_MOVES;
+    Board whole = *board;
+    whole.hole_count = 0;
     made->length = board_squares(board);
-    if (write_sample(made, board, style, error) != KTOUR_OK) {
+    if (ktour_board_copy(&made->shape, &whole, error) != KTOUR_OK ||
+        write_sample(made, board, style, error) != KTOUR_OK) {
         ktour_batch_free(made);
         return KTOUR_FAILURE;
     }
     /* Tours differ from the sample only in their order, and in "false" for "true". */
-    made->tour_bytes = made->frame_length + 1 + sizeof(Piece);
+    made->tour_bytes = made->frame_length + 1 + sizeof(Spelling);
     if (style->format == FORMAT_JSON)
         made->frame_length =
             (size_t)(strstr(made->frame, CLOSED_KEY) - made->frame) + strlen(CLOSED_KEY);
@@ -98,8 +107,10 @@ ktour_status ktour_batch_new(const Board *board, const TourStyle *style, Batch *
 
 void ktour_batch_free(Batch *batch)
 {
-    if (batch)
-        free(batch->frame);
+    if (!batch)
+        return;
+    ktour_board_free(&batch->shape);
+    free(batch->frame);
     free(batch);
 }
 
@@ -111,11 +122,13 @@ size_t ktour_batch_tour_bytes(const Batch *batch)
 static char *write_squares(const Batch *batch, const Square *tour, char *out)
 {
     const Square *const end = tour + batch->length;
+    for (; batch->has_long_names && tour < end; tour++)
+        out = spell_item(out, &batch->shape, *tour, batch->format, batch->commas);
 #pragma GCC unroll 4
     for (; tour < end; tour++) {
-        const Piece *piece = &batch->pieces[*tour];
-        const size_t length = piece->length;
-        memcpy(out, piece, sizeof *piece);
+        const Spelling *spelling = &batch->spellings[*tour];
+        const size_t length = spelling->length;
+        memcpy(out, spelling, sizeof *spelling);
         out += length;
     }
     return out;
@@ -124,17 +137,17 @@ static char *write_squares(const Batch *batch, const Square *tour, char *out)
 static inline void fill_cells(const Batch *batch, const Square *tour, char *out, size_t width)
 {
     for (uint32_t step = 0, length = batch->length; step < length; step++)
-        memcpy(out + tour[step] * (width + 1), batch->pieces[step].text, width);
+        memcpy(out + tour[step] * (width + 1), batch->spellings[step].text, width);
 }
 
 static char *write_grid(const Batch *batch, const Square *tour, char *out)
 {
     memcpy(out, batch->frame, batch->frame_length);
     /* The usual width as a constant turns each copy into one store. */
-    if (batch->pieces[0].length == 2)
+    if (batch->spellings[0].length == 2)
         fill_cells(batch, tour, out, 2);
     else
-        fill_cells(batch, tour, out, batch->pieces[0].length);
+        fill_cells(batch, tour, out, batch->spellings[0].length);
     return out + batch->frame_length;
 }
 

@@ -11,7 +11,8 @@ enum {
 /* Never changes once made, so any number of threads may share it. */
 typedef struct Batch Batch;
 
-/* For grid (without labels), moves, coords or json. Does not refer to the board afterward. */
+/* For grid (without labels or commas), moves, coords or json. Does not refer to the board
+ * afterward. */
 ktour_status ktour_batch_new(const Board *board, const TourStyle *style, Batch **batch,
                              ktour_error *error);
 void ktour_batch_free(Batch *batch);

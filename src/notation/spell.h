@@ -4,9 +4,10 @@
 #define KTOUR_NOTATION_SPELL_H
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
-#include "notation/write.h"
+#include "notation/vertex_names.h"
 
 enum {
     MAX_SPELLING = 32 /* bytes in any square or cell, with its punctuation */
@@ -68,17 +69,20 @@ static inline char *spell_name(char *out, const Board *board, Square square)
 }
 
 /* A square of a list in moves, coords or JSON, and the one character that parts it from the next.
- */
-static inline char *spell_item(char *out, const Board *board, Square square, TourFormat format)
+ * A graph's vertex takes up to MAX_NAME_SPELLING bytes. */
+static inline char *spell_item(char *out, const Board *board, Square square, TourFormat format,
+                               bool commas)
 {
-    if (format == FORMAT_JSON) {
+    if (board->graph) {
+        out = ktour_spell_vertex(out, board, square, format);
+    } else if (format == FORMAT_JSON) {
         *out++ = '[';
         out = spell_pair(out, board, square);
         *out++ = ']';
     } else {
         out = (format == FORMAT_MOVES ? spell_name : spell_pair)(out, board, square);
     }
-    *out++ = (char)(format == FORMAT_JSON ? ',' : format == FORMAT_MOVES ? ' ' : '\n');
+    *out++ = (char)(format == FORMAT_JSON || commas ? ',' : format == FORMAT_MOVES ? ' ' : '\n');
     return out;
 }
 

@@ -7,7 +7,6 @@
 #include "board/square_name.h"
 #include "notation/spell.h"
 #include "notation/visited.h"
-#include "notation/words.h"
 
 /* Lengths are whole numbers, which no locale prints differently. */
 enum {
@@ -85,12 +84,12 @@ static ktour_error title_of(const Picture *picture)
     const Board *board = picture->board;
     const bool is_tour = !picture->flaw && picture->length == board_squares(board);
     ktour_error title;
-    ktour_explain(&title, "%s %s’s %s on %" PRIu32 "×%" PRIu32,
+    ktour_explain(&title, "%s %s’s %s on %" PRIu32 "×%" PRIu32 "%s",
                   picture->closed ? "Closed"
                   : is_tour       ? "Open"
                                   : "A",
-                  ktour_piece_text(board->leaper).message, is_tour ? "tour" : "path", board->rows,
-                  board->cols);
+                  ktour_piece_name(&board->movement).message, is_tour ? "tour" : "path",
+                  board->rows, board->cols, ktour_wrap_remark(board));
     if (picture->length > 0)
         ktour_explain(&title, "%s, from %s to %s", title.message,
                       ktour_square_name(board, picture->path[0]).text,
@@ -188,6 +187,21 @@ static void draw_board(const Picture *picture)
     DRAW("</g>\n");
 }
 
+/* Edges that are joined are dashed, and moves are cut off just beyond the board. */
+static void draw_joined_edges(const Picture *picture)
+{
+    const Board *board = picture->board;
+    DRAW("<clipPath id=\"board\"><rect x=\"-.62\" y=\"-.62\" width=\"%" PRIu32
+         ".24\" height=\"%" PRIu32 ".24\"/></clipPath>\n<path class=\"joined\" d=\"",
+         board->cols, board->rows);
+    if (board->movement.wrap & WRAP_COLS)
+        DRAW("M0 0V" N "M" N " 0V" N, picture->height, picture->width, picture->height);
+    if (board->movement.wrap & WRAP_ROWS)
+        DRAW("M0 0H" N "M0 " N "H" N, picture->width, picture->height, picture->width);
+    DRAW("\" stroke=\"" PAPER "\" stroke-width=\"" N "\" stroke-dasharray=\"" N "\"/>\n",
+         picture->type / 4, picture->type / 2);
+}
+
 /* The least of 1, 2, 5, 10, 20 ... squares that spans `room`. */
 static uint32_t label_stride(int64_t room)
 {
@@ -249,6 +263,36 @@ static char *spell_offset(char *out, uint32_t from, uint32_t to)
     return spell_number(out, to < from ? from - to : to - from);
 }
 
+/* How far a step goes along an axis, as it is drawn: over the joined edges, unless the way within
+ * the board is no longer. */
+static int64_t drawn_distance(int32_t step, uint32_t from, uint32_t to, uint32_t lines)
+{
+    const int64_t within = (int64_t)to - from, over = (int64_t)step % lines;
+    return llabs(within) <= llabs(over) ? within : over;
+}
+
+/* A move that leaves by one edge is drawn again where it enters by the other; and if it crosses
+ * two, also where it may clip the corners between. False, with nothing drawn, if it crosses none.
+ */
+static bool draw_wrapped_move(const Picture *picture, Square from, Square to)
+{
+    const Board *board = picture->board;
+    const Step *step = ktour_step_between(board, from, to);
+    if (!step)
+        return false;
+    const uint32_t row = row_of(board, from), col = col_of(board, from);
+    const int64_t down = drawn_distance(step->rows, row, row_of(board, to), board->rows);
+    const int64_t across = drawn_distance(step->cols, col, col_of(board, to), board->cols);
+    const int64_t ys[] = {row, row_of(board, to) - down}, xs[] = {col, col_of(board, to) - across};
+    if (ys[0] == ys[1] && xs[0] == xs[1])
+        return false;
+    DRAW(" " N " " N, across, down);
+    for (uint32_t i = 1; i < 4; i++)
+        if (i == 3 || (ys[0] != ys[1] && xs[0] != xs[1]))
+            DRAW("M" N " " N "l" N " " N, xs[i % 2], ys[i / 2], across, down);
+    return true;
+}
+
 /* Opens an element for the moves from step `from` to step `to`, measured in squares. */
 static void begin_moves(const Picture *picture, uint32_t from, uint32_t to)
 {
@@ -259,6 +303,8 @@ static void begin_moves(const Picture *picture, uint32_t from, uint32_t to)
          row_of(board, path[from]));
     for (uint32_t i = from; i < to && !sink->failed; i++) {
         const Square next = path[i + 1 < picture->length ? i + 1 : 0];
+        if (!is_flat(board) && draw_wrapped_move(picture, path[i], next))
+            continue;
         char *out = spell_offset(sink->at, col_of(board, path[i]), col_of(board, next));
         sink_advance(sink, spell_offset(out, row_of(board, path[i]), row_of(board, next)));
     }
@@ -273,8 +319,9 @@ static void draw_moves(const Picture *picture)
     const uint32_t moves = picture->sound ? picture->sound - 1 : 0, last = picture->length - 1;
     const uint32_t batch = moves / SHADES < MOST_MOVES ? moves / SHADES + 1 : MOST_MOVES;
     DRAW("<g class=\"moves\" transform=\"matrix(%d 0 0 %d %d %d)\" fill=\"none\" "
-         "stroke-width=\"%s\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n",
-         CELL, CELL, CELL / 2, CELL / 2, picture->numbered ? ".065" : ".16");
+         "stroke-width=\"%s\" stroke-linecap=\"round\" stroke-linejoin=\"round\"%s>\n",
+         CELL, CELL, CELL / 2, CELL / 2, picture->numbered ? ".065" : ".16",
+         is_flat(picture->board) ? "" : " clip-path=\"url(#board)\"");
     for (uint32_t from = picture->sound; from < last; from += MOST_MOVES) {
         begin_moves(picture, from, last - from < MOST_MOVES ? last : from + MOST_MOVES);
         DRAW("\" stroke=\"#aaa7a0\" stroke-opacity=\".6\"/>\n");
@@ -367,6 +414,8 @@ ktour_status ktour_write_svg(Sink *sink, const Board *board, const Square *path,
     };
     draw_page(&picture, title_of(&picture).message, style->flaw ? style->flaw->reason.message : "");
     draw_board(&picture);
+    if (!is_flat(board))
+        draw_joined_edges(&picture);
     draw_labels(&picture);
     if (style->flaw || length < board_squares(board))
         TRY(draw_unvisited(&picture, error));

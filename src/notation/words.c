@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "board/square_name.h"
+#include "notation/vertex_names.h"
 
 #define BLANKS " \t\r\n"
 #define SEPARATORS BLANKS ",;"
@@ -116,33 +116,34 @@ static bool scan_pair(const char **text, uint64_t *a, uint64_t *b)
            (!bracketed || accept(text, ")"));
 }
 
-ktour_status ktour_parse_leaper(const char *text, Leaper *leaper, ktour_error *error)
+ktour_status ktour_parse_piece(const char *text, Movement *movement, ktour_error *error)
 {
-    if (ktour_leaper_named(text, leaper))
-        return KTOUR_OK;
+    *movement = (Movement){0};
     const char *at = text;
-    uint64_t a, b;
-    if (!scan_pair(&at, &a, &b) || *at)
+    bool is_understood;
+    do {
+        const size_t length = strcspn(at, BLANKS "+");
+        const Leaper *leaper = ktour_piece_named(at, length);
+        uint64_t a, b;
+        is_understood = leaper || scan_pair(&at, &a, &b);
+        if (leaper)
+            at += length;
+        else if (is_understood)
+            TRY(ktour_movement_add(movement, a, b, error));
+        for (; leaper && leaper->longer; leaper++)
+            TRY(ktour_movement_add(movement, leaper->shorter, leaper->longer, error));
+    } while (is_understood && accept(&at, "+"));
+    if (!is_understood || *at)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "'%.40s' is not a leaper: write two steps, such as 1,2, or one of knight, "
-                    "camel, zebra, giraffe and wazir",
+                    "camel, zebra, giraffe, wazir, fers, king and fiveleaper; join several with +",
                     text);
-    if (a > MAX_LEAP || b > MAX_LEAP || a + b == 0)
-        return FAIL(error, KTOUR_BAD_INPUT, "a leaper's longer step must be from 1 to %d",
-                    MAX_LEAP);
-    *leaper = a < b ? (Leaper){(uint32_t)a, (uint32_t)b} : (Leaper){(uint32_t)b, (uint32_t)a};
     return KTOUR_OK;
 }
 
 ktour_error ktour_piece_text(Leaper leaper)
 {
-    const char *name = ktour_leaper_name(leaper);
-    ktour_error text;
-    if (name)
-        ktour_explain(&text, "%s", name);
-    else
-        ktour_explain(&text, "(%" PRIu32 ",%" PRIu32 ")-leaper", leaper.shorter, leaper.longer);
-    return text;
+    return ktour_piece_name(&(Movement){.leapers = {leaper}});
 }
 
 /* Letters as a column, counted from 1; 0 if there are none. Stops growing once off every board. */
@@ -186,9 +187,25 @@ static ktour_status scan_square(const Board *board, const char **text, Square *s
     return KTOUR_OK;
 }
 
+/* One name needs no quotes, whatever it holds. */
+static ktour_status parse_vertex(const Board *board, const char *text, Square *vertex,
+                                 ktour_error *error)
+{
+    const char *at = text;
+    SquareName name;
+    if (ktour_look_up_vertex(board->graph, text, vertex))
+        return KTOUR_OK;
+    const bool is_one_name = ktour_has_next_name(&at) &&
+                             ktour_scan_name(&at, &name, NULL) == KTOUR_OK &&
+                             !at[strspn(at, BLANKS)];
+    return ktour_vertex_of_name(board, is_one_name ? name.text : text, vertex, error);
+}
+
 ktour_status ktour_parse_square(const Board *board, const char *text, Square *square,
                                 ktour_error *error)
 {
+    if (board->graph)
+        return parse_vertex(board, text, square, error);
     const char *at = text;
     skip_blanks(&at);
     TRY(scan_square(board, &at, square, error));
@@ -196,22 +213,44 @@ ktour_status ktour_parse_square(const Board *board, const char *text, Square *sq
     return *at ? not_a_square(text, strlen(text), error) : KTOUR_OK;
 }
 
+static ktour_status scan_squares(const Board *board, const char *text, Square *list,
+                                 uint32_t *count, ktour_error *error)
+{
+    for (text += strspn(text, SEPARATORS); *text; text += strspn(text, SEPARATORS)) {
+        TRY(scan_square(board, &text, &list[(*count)++], error));
+        (void)(accept(&text, "->") || accept(&text, "-"));
+    }
+    return KTOUR_OK;
+}
+
+static ktour_status scan_vertices(const Board *board, const char *text, Square *list,
+                                  uint32_t *count, ktour_error *error)
+{
+    if (ktour_look_up_vertex(board->graph, text, list)) {
+        *count = 1;
+        return KTOUR_OK;
+    }
+    for (;; ++*count) {
+        TRY(ktour_scan_vertex(board, &text, &list[*count], error));
+        if (list[*count] == NO_SQUARE)
+            return *text ? FAIL(error, KTOUR_BAD_INPUT, "a name with # needs double quotes")
+                         : KTOUR_OK;
+    }
+}
+
 ktour_status ktour_parse_squares(const Board *board, const char *text, Square **squares,
                                  uint32_t *count, ktour_error *error)
 {
-    /* A square takes at least two characters. */
-    Square *list = malloc((strlen(text) / 2 + 1) * sizeof *list);
+    /* A square takes at least two characters, as does a vertex with what follows it. */
+    Square *list = malloc((strlen(text) / 2 + 2) * sizeof *list);
     if (!list)
         return OUT_OF_MEMORY(error);
     *count = 0;
-    for (text += strspn(text, SEPARATORS); *text; text += strspn(text, SEPARATORS)) {
-        const ktour_status status = scan_square(board, &text, &list[(*count)++], error);
-        if (status != KTOUR_OK) {
-            free(list);
-            return status;
-        }
-        (void)(accept(&text, "->") || accept(&text, "-"));
-    }
-    *squares = list;
-    return KTOUR_OK;
+    const ktour_status status =
+        (board->graph ? scan_vertices : scan_squares)(board, text, list, count, error);
+    if (status == KTOUR_OK)
+        *squares = list;
+    else
+        free(list);
+    return status;
 }

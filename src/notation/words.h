@@ -24,13 +24,14 @@ ktour_status ktour_parse_size(const char *text, uint64_t *rows, uint64_t *cols, 
 uint64_t ktour_sizes_count(const Sizes *sizes);
 void ktour_size_at(const Sizes *sizes, uint64_t index, uint64_t *rows, uint64_t *cols);
 
-/* A,B or a name. */
-ktour_status ktour_parse_leaper(const char *text, Leaper *leaper, ktour_error *error);
+/* A,B or a name; or several of those joined by +. The movement has no joined edges. */
+ktour_status ktour_parse_piece(const char *text, Movement *movement, ktour_error *error);
 
 /* "knight", or "(2,5)-leaper". */
 ktour_error ktour_piece_text(Leaper leaper);
 
-/* One square on the rectangle, hole or not: a1 in either case, or ROW,COL. */
+/* One square on the rectangle, hole or not: a1 in either case, or ROW,COL. On a graph, a
+ * vertex's name. */
 ktour_status ktour_parse_square(const Board *board, const char *text, Square *square,
                                 ktour_error *error);
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "board/board_json.h"
 #include "board/square_name.h"
 #include "notation/sink.h"
 #include "notation/spell.h"
@@ -10,24 +11,38 @@
 
 const char *const ktour_format_names[] = {"grid", "moves", "coords", "json", "svg", "none", NULL};
 
-static inline void write_list(Sink *sink, const Board *board, const Square *squares, uint32_t count,
-                              TourFormat format)
+ktour_status ktour_check_format(const Board *board, TourFormat format, ktour_error *error)
 {
-    for (uint32_t i = 0; i < count && !sink->failed; i++)
-        sink_advance(sink, spell_item(sink->at, board, squares[i], format) - (i + 1 == count));
+    if (board->graph && (format == FORMAT_GRID || format == FORMAT_COORDS || format == FORMAT_SVG))
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "the format %s needs rows and columns, which a graph lacks; use moves or json",
+                    ktour_format_names[format]);
+    return KTOUR_OK;
 }
 
-static void write_json(Sink *sink, const Board *board, const Square *path, uint32_t length,
-                       bool closed)
+static inline void write_list(Sink *sink, const Board *board, const Square *squares, uint32_t count,
+                              TourFormat format, bool commas)
 {
-    ktour_sink_print(sink,
-                     "{\"rows\":%" PRIu32 ",\"cols\":%" PRIu32 ",\"leaper\":[%" PRIu32 ",%" PRIu32
-                     "],\"holes\":[",
-                     board->rows, board->cols, board->leaper.shorter, board->leaper.longer);
-    write_list(sink, board, board->holes, board->hole_count, FORMAT_JSON);
+    for (uint32_t i = 0; i < count && !sink->failed; i++)
+        sink_advance(sink,
+                     spell_item(sink->at, board, squares[i], format, commas) - (i + 1 == count));
+}
+
+static ktour_status write_json(Sink *sink, const Board *board, const Square *path, uint32_t length,
+                               bool closed, ktour_error *error)
+{
+    json_t *shape = ktour_board_save(board, false);
+    const size_t size = json_dumpb(shape, sink->at, SINK_ROOM, JSON_COMPACT);
+    json_decref(shape);
+    if (size == 0 || size > SINK_ROOM)
+        return OUT_OF_MEMORY(error);
+    sink_advance(sink, sink->at + size - 1); /* the object goes on */
+    ktour_sink_print(sink, ",\"holes\":[");
+    write_list(sink, board, board->holes, board->hole_count, FORMAT_JSON, true);
     ktour_sink_print(sink, "],\"closed\":%s,\"path\":[", closed ? "true" : "false");
-    write_list(sink, board, path, length, FORMAT_JSON);
+    write_list(sink, board, path, length, FORMAT_JSON, true);
     ktour_sink_print(sink, "]}\n");
+    return KTOUR_OK;
 }
 
 /* `steps` counts from 1, and is 0 where the path does not go. */
@@ -45,6 +60,19 @@ static void write_row(Sink *sink, const Board *board, const uint32_t *steps, uin
         if (square + 1 == end)
             *after = '\n';
         sink_advance(sink, after + 1);
+    }
+}
+
+static void write_cells(Sink *sink, const Board *board, const uint32_t *steps, uint32_t first)
+{
+    for (Square square = 0; square < board_area(board) && !sink->failed; square++) {
+        char *out = sink->at;
+        if (steps[square])
+            out = spell_number(out, steps[square] - 1 + first);
+        else
+            *out++ = is_hole(board, square) ? HOLE_SIGN : UNVISITED_SIGN;
+        *out++ = col_of(board, square) + 1 < board->cols ? ',' : '\n';
+        sink_advance(sink, out);
     }
 }
 
@@ -79,7 +107,10 @@ static ktour_status write_grid(Sink *sink, const Board *board, const Square *pat
     /* Backward, so that a square visited twice shows its first step. */
     for (uint32_t step = length; step > 0; step--)
         steps[path[step - 1]] = step;
-    write_rows(sink, board, steps, length, style);
+    if (style->commas)
+        write_cells(sink, board, steps, style->first);
+    else
+        write_rows(sink, board, steps, length, style);
     ktour_unmap(steps, bytes);
     return KTOUR_OK;
 }
@@ -87,6 +118,7 @@ static ktour_status write_grid(Sink *sink, const Board *board, const Square *pat
 ktour_status ktour_write_tour(FILE *out, const Board *board, const Square *path, uint32_t length,
                               const TourStyle *style, ktour_error *error)
 {
+    TRY(ktour_check_format(board, style->format, error));
     Sink sink;
     ktour_sink_open(&sink, out);
     switch (style->format) {
@@ -95,11 +127,12 @@ ktour_status ktour_write_tour(FILE *out, const Board *board, const Square *path,
         break;
     case FORMAT_MOVES:
     case FORMAT_COORDS:
-        write_list(&sink, board, path, length, style->format);
+        write_list(&sink, board, path, length, style->format, style->commas);
         ktour_sink_print(&sink, "\n");
         break;
     case FORMAT_JSON:
-        write_json(&sink, board, path, length, !style->flaw && closes(board, path, length));
+        TRY(write_json(&sink, board, path, length, !style->flaw && closes(board, path, length),
+                       error));
         break;
     case FORMAT_SVG:
         TRY(ktour_write_svg(&sink, board, path, length, style, error));

@@ -4,7 +4,7 @@
 
 typedef struct {
     NodeId child[DEGREES];
-} Draft;
+} DraftNode;
 
 typedef enum {
     NO_OPERATION,
@@ -31,17 +31,17 @@ static uint32_t hash_of(uint32_t a, uint32_t b, uint32_t c)
     return (uint32_t)(mixed >> 32);
 }
 
-static Draft draft_of(const Workshop *shop, NodeId node)
+static DraftNode draft_of(const DiagramBuilder *maker, NodeId node)
 {
-    return ((const Draft *)shop->drafts.data)[node];
+    return ((const DraftNode *)maker->drafts.data)[node];
 }
 
 /* The entry of the index that holds the node, or the free one where it belongs. */
-static inline NodeId *index_entry(const Workshop *shop, Draft draft)
+static inline NodeId *index_entry(const DiagramBuilder *maker, DraftNode draft)
 {
-    NodeId *index = shop->index.data;
-    const Draft *drafts = shop->drafts.data;
-    const uint32_t mask = 2 * shop->capacity - 1;
+    NodeId *index = maker->index.data;
+    const DraftNode *drafts = maker->drafts.data;
+    const uint32_t mask = 2 * maker->capacity - 1;
     for (uint32_t at = hash_of(draft.child[0], draft.child[1], draft.child[2]);; at++) {
         const NodeId node = index[at & mask];
         if (node == EMPTY_SET || memcmp(&drafts[node], &draft, sizeof draft) == 0)
@@ -49,257 +49,258 @@ static inline NodeId *index_entry(const Workshop *shop, Draft draft)
     }
 }
 
-static bool clear(Workshop *shop, Scratch *scratch, size_t bytes)
+static bool clear(DiagramBuilder *maker, Scratch *scratch, size_t bytes)
 {
-    if (shop->failed || !scratch_reserve(scratch, bytes, shop->budget)) {
-        shop->failed = true;
+    if (maker->failed || !scratch_reserve(scratch, bytes, maker->budget)) {
+        maker->failed = true;
         return false;
     }
     memset(scratch->data, 0, bytes);
     return true;
 }
 
-static void set_capacity(Workshop *shop, uint32_t capacity)
+static void set_capacity(DiagramBuilder *maker, uint32_t capacity)
 {
-    if (capacity * sizeof(Draft) > shop->drafts.bytes) {
+    if (capacity * sizeof(DraftNode) > maker->drafts.bytes) {
         Scratch larger = {0};
-        if (!clear(shop, &larger, capacity * sizeof(Draft)))
+        if (!clear(maker, &larger, capacity * sizeof(DraftNode)))
             return;
-        if (shop->drafts.data)
-            memcpy(larger.data, shop->drafts.data, shop->node_count * sizeof(Draft));
-        ktour_scratch_free(&shop->drafts, shop->budget);
-        shop->drafts = larger;
+        if (maker->drafts.data)
+            memcpy(larger.data, maker->drafts.data, maker->node_count * sizeof(DraftNode));
+        ktour_scratch_free(&maker->drafts, maker->budget);
+        maker->drafts = larger;
     }
-    if (!clear(shop, &shop->index, 2 * sizeof(NodeId) * capacity) ||
-        !clear(shop, &shop->recent, sizeof(Recent) * capacity))
+    if (!clear(maker, &maker->index, 2 * sizeof(NodeId) * capacity) ||
+        !clear(maker, &maker->recent, sizeof(Recent) * capacity))
         return;
-    shop->capacity = capacity;
-    for (NodeId node = FIRST_DRAFT; node < shop->node_count; node++)
-        *index_entry(shop, draft_of(shop, node)) = node;
+    maker->capacity = capacity;
+    for (NodeId node = FIRST_DRAFT; node < maker->node_count; node++)
+        *index_entry(maker, draft_of(maker, node)) = node;
 }
 
-static NodeId make(Workshop *shop, Draft draft)
+static NodeId make(DiagramBuilder *maker, DraftNode draft)
 {
-    if (++shop->work > shop->most_work)
-        shop->failed = true;
-    if (shop->node_count == shop->capacity)
-        set_capacity(shop, 2 * shop->capacity);
-    if (shop->failed || (draft.child[0] | draft.child[1] | draft.child[2]) == EMPTY_SET)
+    if (++maker->work > maker->most_work)
+        maker->failed = true;
+    if (maker->node_count == maker->capacity)
+        set_capacity(maker, 2 * maker->capacity);
+    if (maker->failed || (draft.child[0] | draft.child[1] | draft.child[2]) == EMPTY_SET)
         return EMPTY_SET;
-    NodeId *entry = index_entry(shop, draft);
+    NodeId *entry = index_entry(maker, draft);
     if (*entry == EMPTY_SET) {
-        *entry = shop->node_count++;
-        ((Draft *)shop->drafts.data)[*entry] = draft;
+        *entry = maker->node_count++;
+        ((DraftNode *)maker->drafts.data)[*entry] = draft;
     }
     return *entry;
 }
 
-static Recent *recent_entry(const Workshop *shop, uint32_t operation, uint32_t a, uint32_t b)
+static Recent *recent_entry(const DiagramBuilder *maker, uint32_t operation, uint32_t a, uint32_t b)
 {
-    return (Recent *)shop->recent.data + (hash_of(operation, a, b) & (shop->capacity - 1));
+    return (Recent *)maker->recent.data + (hash_of(operation, a, b) & (maker->capacity - 1));
 }
 
 /* After a failure everything is known to be empty, which ends the recursions. */
-static inline bool recall(const Workshop *shop, uint32_t operation, uint32_t a, uint32_t b,
+static inline bool recall(const DiagramBuilder *maker, uint32_t operation, uint32_t a, uint32_t b,
                           NodeId *result)
 {
     *result = EMPTY_SET;
-    if (shop->failed)
+    if (maker->failed)
         return true;
-    const Recent *recent = recent_entry(shop, operation, a, b);
+    const Recent *recent = recent_entry(maker, operation, a, b);
     *result = recent->result;
     return recent->a == a && recent->b == b && recent->operation == operation;
 }
 
-static inline NodeId make_result(Workshop *shop, uint32_t operation, uint32_t a, uint32_t b,
-                                 Draft draft)
+static inline NodeId make_result(DiagramBuilder *maker, uint32_t operation, uint32_t a, uint32_t b,
+                                 DraftNode draft)
 {
-    const NodeId result = make(shop, draft);
-    if (!shop->failed)
-        *recent_entry(shop, operation, a, b) = (Recent){operation, a, b, result};
+    const NodeId result = make(maker, draft);
+    if (!maker->failed)
+        *recent_entry(maker, operation, a, b) = (Recent){operation, a, b, result};
     return result;
 }
 
-NodeId ktour_workshop_start(Workshop *shop, const Diagram *diagram)
+NodeId ktour_diagram_start(DiagramBuilder *maker, const Diagram *diagram)
 {
     const uint32_t count = diagram ? diagram->node_count : FIRST_DRAFT;
     uint32_t capacity = LEAST_CAPACITY;
     while (capacity < 4 * count)
         capacity *= 2;
-    shop->node_count = FIRST_DRAFT;
-    set_capacity(shop, capacity);
-    if (!clear(shop, &shop->notes, sizeof(NodeId) * DEGREES * count) || !diagram)
+    maker->node_count = FIRST_DRAFT;
+    set_capacity(maker, capacity);
+    if (!clear(maker, &maker->notes, sizeof(NodeId) * DEGREES * count) || !diagram)
         return EMPTY_SET;
     for (const Node *node = diagram->nodes + FIRST_DRAFT; node < diagram->nodes + count; node++)
-        make(shop, (Draft){{node->child[0], node->child[1], node->child[2]}});
-    return shop->failed ? EMPTY_SET : diagram->root;
+        make(maker, (DraftNode){{node->child[0], node->child[1], node->child[2]}});
+    return maker->failed ? EMPTY_SET : diagram->root;
 }
 
-void ktour_workshop_free(Workshop *shop)
+void ktour_diagram_builder_free(DiagramBuilder *maker)
 {
-    ktour_scratch_free(&shop->drafts, shop->budget);
-    ktour_scratch_free(&shop->index, shop->budget);
-    ktour_scratch_free(&shop->recent, shop->budget);
-    ktour_scratch_free(&shop->notes, shop->budget);
+    ktour_scratch_free(&maker->drafts, maker->budget);
+    ktour_scratch_free(&maker->index, maker->budget);
+    ktour_scratch_free(&maker->recent, maker->budget);
+    ktour_scratch_free(&maker->notes, maker->budget);
 }
 
-NodeId ktour_set_product(Workshop *shop, const uint8_t *degrees, uint32_t width)
+NodeId ktour_set_product(DiagramBuilder *maker, const uint8_t *degrees, uint32_t width)
 {
     NodeId set = PAST_LEVELS;
     for (uint32_t level = width; level-- > 0;) {
-        Draft draft;
+        DraftNode draft;
         for (uint32_t degree = 0; degree < DEGREES; degree++)
             draft.child[degree] = degrees[level] >> degree & 1 ? set : EMPTY_SET;
-        set = make(shop, draft);
+        set = make(maker, draft);
     }
     return set;
 }
 
-NodeId ktour_set_union(Workshop *shop, NodeId a, NodeId b)
+NodeId ktour_set_union(DiagramBuilder *maker, NodeId a, NodeId b)
 {
     const NodeId low = a < b ? a : b, high = a < b ? b : a;
     NodeId known;
     if (low == EMPTY_SET || low == high)
         return high;
-    if (recall(shop, UNION, low, high, &known))
+    if (recall(maker, UNION, low, high, &known))
         return known;
-    Draft draft = draft_of(shop, low);
-    const Draft other = draft_of(shop, high);
+    DraftNode draft = draft_of(maker, low);
+    const DraftNode other = draft_of(maker, high);
     for (uint32_t degree = 0; degree < DEGREES; degree++)
-        draft.child[degree] = ktour_set_union(shop, draft.child[degree], other.child[degree]);
-    return make_result(shop, UNION, low, high, draft);
+        draft.child[degree] = ktour_set_union(maker, draft.child[degree], other.child[degree]);
+    return make_result(maker, UNION, low, high, draft);
 }
 
-static NodeId within(Workshop *shop, NodeId set, const Node *nodes, NodeId bound)
+static NodeId within(DiagramBuilder *maker, NodeId set, const Node *nodes, NodeId bound)
 {
     NodeId known;
     if (set == EMPTY_SET || bound <= PAST_LEVELS)
         return set == EMPTY_SET ? EMPTY_SET : bound;
-    if (recall(shop, WITHIN, set, bound, &known))
+    if (recall(maker, WITHIN, set, bound, &known))
         return known;
-    Draft draft = draft_of(shop, set);
+    DraftNode draft = draft_of(maker, set);
     for (uint32_t degree = 0; degree < DEGREES; degree++)
-        draft.child[degree] = within(shop, draft.child[degree], nodes, nodes[bound].child[degree]);
-    return make_result(shop, WITHIN, set, bound, draft);
+        draft.child[degree] = within(maker, draft.child[degree], nodes, nodes[bound].child[degree]);
+    return make_result(maker, WITHIN, set, bound, draft);
 }
 
-NodeId ktour_set_within(Workshop *shop, NodeId set, const Diagram *bound)
+NodeId ktour_set_within(DiagramBuilder *maker, NodeId set, const Diagram *bound)
 {
-    return within(shop, set, bound->nodes, bound->root);
+    return within(maker, set, bound->nodes, bound->root);
 }
 
-NodeId ktour_set_with_degree(Workshop *shop, NodeId set, uint32_t level, uint32_t degree)
+NodeId ktour_set_with_degree(DiagramBuilder *maker, NodeId set, uint32_t level, uint32_t degree)
 {
     NodeId known = EMPTY_SET;
-    if (set == EMPTY_SET || recall(shop, WITH_DEGREE, set, level * DEGREES + degree, &known))
+    if (set == EMPTY_SET || recall(maker, WITH_DEGREE, set, level * DEGREES + degree, &known))
         return known;
-    Draft draft = draft_of(shop, set);
+    DraftNode draft = draft_of(maker, set);
     for (uint32_t i = 0; i < DEGREES; i++)
         if (level > 0)
-            draft.child[i] = ktour_set_with_degree(shop, draft.child[i], level - 1, degree);
+            draft.child[i] = ktour_set_with_degree(maker, draft.child[i], level - 1, degree);
         else if (i != degree)
             draft.child[i] = EMPTY_SET;
-    return make_result(shop, WITH_DEGREE, set, level * DEGREES + degree, draft);
+    return make_result(maker, WITH_DEGREE, set, level * DEGREES + degree, draft);
 }
 
 typedef struct {
-    Workshop *shop;
+    DiagramBuilder *maker;
     const Stage *stage;
     bool backward;
-} Shift;
+} EdgeShift;
 
 /* Adds `edges` edges, in every way, to the levels from `level` on; backward, takes them away.
  * Entering levels exist only after the stage, and start from degree 0. */
-static NodeId shifted(const Shift *shift, NodeId set, uint32_t level, uint32_t edges)
+static NodeId shifted(const EdgeShift *shift, NodeId set, uint32_t level, uint32_t edges)
 {
-    Workshop *shop = shift->shop;
+    DiagramBuilder *maker = shift->maker;
     const uint64_t touched = (uint64_t)shift->stage->touched >> level;
     const uint64_t entering = (uint64_t)shift->stage->entering >> level;
-    if (set == EMPTY_SET || shop->failed || (edges > 0 && touched == 0))
+    if (set == EMPTY_SET || maker->failed || (edges > 0 && touched == 0))
         return EMPTY_SET;
     if (edges == 0 && entering == 0)
         return set;
     if (entering & 1 && !shift->backward)
-        return make(shop, (Draft){{shifted(shift, set, level + 1, edges),
-                                   edges ? shifted(shift, set, level + 1, edges - 1) : EMPTY_SET}});
+        return make(maker,
+                    (DraftNode){{shifted(shift, set, level + 1, edges),
+                                 edges ? shifted(shift, set, level + 1, edges - 1) : EMPTY_SET}});
 
-    NodeId *note = (NodeId *)shop->notes.data + set * DEGREES + edges;
+    NodeId *note = (NodeId *)maker->notes.data + set * DEGREES + edges;
     if (*note)
         return *note - 1;
-    const Draft from = draft_of(shop, set);
-    Draft draft = {{EMPTY_SET}};
+    const DraftNode from = draft_of(maker, set);
+    DraftNode draft = {{EMPTY_SET}};
     for (uint32_t degree = 0; degree < (entering & 1 ? 1 : DEGREES); degree++) {
         const uint32_t linked = shift->backward ? degree + 1 : degree - 1;
         draft.child[degree] = shifted(shift, from.child[degree], level + 1, edges);
         if (touched & 1 && edges > 0 && linked < DEGREES)
             draft.child[degree] =
-                ktour_set_union(shop, draft.child[degree],
+                ktour_set_union(maker, draft.child[degree],
                                 shifted(shift, from.child[linked], level + 1, edges - 1));
     }
-    const NodeId result = entering & 1 ? draft.child[0] : make(shop, draft);
+    const NodeId result = entering & 1 ? draft.child[0] : make(maker, draft);
     *note = result + 1;
     return result;
 }
 
-NodeId ktour_set_after(Workshop *shop, NodeId set, const Stage *stage)
+NodeId ktour_set_after(DiagramBuilder *maker, NodeId set, const Stage *stage)
 {
-    const Shift shift = {shop, stage, false};
+    const EdgeShift shift = {maker, stage, false};
     if (!stage->waited || set == EMPTY_SET)
         return shifted(&shift, set, 0, 2);
     NodeId after = EMPTY_SET;
     for (uint32_t degree = 0; degree < DEGREES; degree++)
-        after = ktour_set_union(shop, after,
-                                shifted(&shift, draft_of(shop, set).child[degree], 0, 2 - degree));
+        after = ktour_set_union(maker, after,
+                                shifted(&shift, draft_of(maker, set).child[degree], 0, 2 - degree));
     return after;
 }
 
-NodeId ktour_set_before(Workshop *shop, NodeId set, const Stage *stage)
+NodeId ktour_set_before(DiagramBuilder *maker, NodeId set, const Stage *stage)
 {
-    const Shift shift = {shop, stage, true};
+    const EdgeShift shift = {maker, stage, true};
     if (!stage->waited)
         return shifted(&shift, set, 0, 2);
-    Draft draft;
+    DraftNode draft;
     for (uint32_t degree = 0; degree < DEGREES; degree++)
         draft.child[degree] = shifted(&shift, set, 0, 2 - degree);
-    return make(shop, draft);
+    return make(maker, draft);
 }
 
-static void number_nodes(const Workshop *shop, NodeId node, NodeId *numbers, uint32_t *count)
+static void number_nodes(const DiagramBuilder *maker, NodeId node, NodeId *numbers, uint32_t *count)
 {
     if (node < FIRST_DRAFT || numbers[node])
         return;
     for (uint32_t degree = 0; degree < DEGREES; degree++)
-        number_nodes(shop, draft_of(shop, node).child[degree], numbers, count);
+        number_nodes(maker, draft_of(maker, node).child[degree], numbers, count);
     numbers[node] = (*count)++;
 }
 
-/* The workshop too has children before their parents. */
-static void copy_nodes(const Workshop *shop, const NodeId *numbers, Node *nodes)
+/* The builder too has children before their parents. */
+static void copy_nodes(const DiagramBuilder *maker, const NodeId *numbers, Node *nodes)
 {
     nodes[PAST_LEVELS].before[DEGREES] = 1;
-    for (NodeId old = FIRST_DRAFT; old < shop->node_count; old++)
+    for (NodeId old = FIRST_DRAFT; old < maker->node_count; old++)
         for (uint32_t degree = 0; numbers[old] && degree < DEGREES; degree++) {
             Node *node = &nodes[numbers[old]];
-            node->child[degree] = numbers[draft_of(shop, old).child[degree]];
+            node->child[degree] = numbers[draft_of(maker, old).child[degree]];
             const uint32_t sum = node->before[degree] + nodes[node->child[degree]].before[DEGREES];
             node->before[degree + 1] = sum < MAX_PATTERNS ? sum : MAX_PATTERNS;
         }
 }
 
-Diagram *ktour_workshop_finish(Workshop *shop, NodeId set)
+Diagram *ktour_diagram_finish(DiagramBuilder *maker, NodeId set)
 {
-    if (!clear(shop, &shop->notes, shop->node_count * sizeof(NodeId)))
+    if (!clear(maker, &maker->notes, maker->node_count * sizeof(NodeId)))
         return NULL;
-    NodeId *numbers = shop->notes.data;
+    NodeId *numbers = maker->notes.data;
     uint32_t count = FIRST_DRAFT;
     numbers[PAST_LEVELS] = PAST_LEVELS;
-    number_nodes(shop, set, numbers, &count);
-    Diagram *diagram = ktour_budget_take(shop->budget, diagram_bytes(count));
-    shop->failed = !diagram;
+    number_nodes(maker, set, numbers, &count);
+    Diagram *diagram = ktour_budget_take(maker->budget, diagram_bytes(count));
+    maker->failed = !diagram;
     if (!diagram)
         return NULL;
     diagram->node_count = count;
     diagram->root = numbers[set];
-    copy_nodes(shop, numbers, diagram->nodes);
+    copy_nodes(maker, numbers, diagram->nodes);
     return diagram;
 }

@@ -51,23 +51,23 @@ typedef struct {
     bool failed;
     uint32_t node_count, capacity;
     Scratch drafts, index, recent, notes;
-} Workshop;
+} DiagramBuilder;
 
 /* Drops all sets, and takes in one, unless NULL. Returns its root. */
-NodeId ktour_workshop_start(Workshop *shop, const Diagram *diagram);
-void ktour_workshop_free(Workshop *shop);
+NodeId ktour_diagram_start(DiagramBuilder *maker, const Diagram *diagram);
+void ktour_diagram_builder_free(DiagramBuilder *maker);
 
 /* The patterns whose degree at each level is one of the bits of `degrees[level]`. */
-NodeId ktour_set_product(Workshop *shop, const uint8_t *degrees, uint32_t width);
-NodeId ktour_set_union(Workshop *shop, NodeId a, NodeId b);
-NodeId ktour_set_within(Workshop *shop, NodeId set, const Diagram *bound);
-NodeId ktour_set_with_degree(Workshop *shop, NodeId set, uint32_t level, uint32_t degree);
+NodeId ktour_set_product(DiagramBuilder *maker, const uint8_t *degrees, uint32_t width);
+NodeId ktour_set_union(DiagramBuilder *maker, NodeId a, NodeId b);
+NodeId ktour_set_within(DiagramBuilder *maker, NodeId set, const Diagram *bound);
+NodeId ktour_set_with_degree(DiagramBuilder *maker, NodeId set, uint32_t level, uint32_t degree);
 
 /* What the set that was taken in can become by a stage, and what can become it. Call them first. */
-NodeId ktour_set_after(Workshop *shop, NodeId set, const Stage *stage);
-NodeId ktour_set_before(Workshop *shop, NodeId set, const Stage *stage);
+NodeId ktour_set_after(DiagramBuilder *maker, NodeId set, const Stage *stage);
+NodeId ktour_set_before(DiagramBuilder *maker, NodeId set, const Stage *stage);
 
-/* A copy of the set, charged to the budget; NULL if the workshop has failed. */
-Diagram *ktour_workshop_finish(Workshop *shop, NodeId set);
+/* A copy of the set, charged to the budget; NULL if the builder has failed. */
+Diagram *ktour_diagram_finish(DiagramBuilder *maker, NodeId set);
 
 #endif

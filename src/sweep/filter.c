@@ -11,10 +11,10 @@ typedef struct {
     const Multigraph *graph;
     const Piece *piece;
     const Control *control;
-    Workshop shop;
+    DiagramBuilder maker;
     uint64_t peak_used;
     bool too_wide;
-} Builder;
+} FilterBuilder;
 
 static bool start_layers(Filter *filter, uint32_t count, Budget *budget)
 {
@@ -24,10 +24,10 @@ static bool start_layers(Filter *filter, uint32_t count, Budget *budget)
 }
 
 /* Finishes a set, or finds its equal among the latest. NULL on failure. */
-static const Diagram *keep(Builder *builder, Filter *filter, NodeId set)
+static const Diagram *keep(FilterBuilder *builder, Filter *filter, NodeId set)
 {
-    Budget *budget = builder->shop.budget;
-    Diagram *diagram = ktour_workshop_finish(&builder->shop, set);
+    Budget *budget = builder->maker.budget;
+    Diagram *diagram = ktour_diagram_finish(&builder->maker, set);
     if (!diagram)
         return NULL;
     if (budget->used > builder->peak_used)
@@ -53,7 +53,7 @@ static bool stages_alike(const Stage *a, const Stage *b)
 }
 
 /* Whether the layer's patterns follow from the next layer's alone. */
-static bool is_plain(const Builder *builder, uint32_t layer)
+static bool is_plain(const FilterBuilder *builder, uint32_t layer)
 {
     for (uint32_t i = 0; i < builder->piece->count; i++)
         if (builder->piece->cuts[i].layer == layer)
@@ -61,7 +61,7 @@ static bool is_plain(const Builder *builder, uint32_t layer)
     return layer > 0 && layer < builder->graph->size;
 }
 
-static const Diagram *repeat_backward(const Builder *builder, const Diagram **layers,
+static const Diagram *repeat_backward(const FilterBuilder *builder, const Diagram **layers,
                                       uint32_t layer)
 {
     const Stage *stages = builder->graph->stages;
@@ -75,34 +75,34 @@ static const Diagram *repeat_backward(const Builder *builder, const Diagram **la
 }
 
 /* The patterns with no edge to any square of the frontier, and these degrees of the terminals. */
-static NodeId bare_patterns(Builder *builder, uint32_t layer, uint8_t terminal_degrees)
+static NodeId bare_patterns(FilterBuilder *builder, uint32_t layer, uint8_t terminal_degrees)
 {
     const uint32_t width = layer_width(builder->graph, layer);
     uint8_t degrees[MAX_LEVELS];
     for (uint32_t level = 0; level < width; level++)
         degrees[level] = level + builder->graph->terminals < width ? 1 << 0 : terminal_degrees;
-    return ktour_set_product(&builder->shop, degrees, width);
+    return ktour_set_product(&builder->maker, degrees, width);
 }
 
-static NodeId completable(Builder *builder, const Diagram **layers, uint32_t layer)
+static NodeId completable(FilterBuilder *builder, const Diagram **layers, uint32_t layer)
 {
     const Multigraph *graph = builder->graph;
-    Workshop *shop = &builder->shop;
-    NodeId set = ktour_workshop_start(shop, layer < graph->size ? layers[layer + 1] : NULL);
+    DiagramBuilder *maker = &builder->maker;
+    NodeId set = ktour_diagram_start(maker, layer < graph->size ? layers[layer + 1] : NULL);
     if (layer < graph->size)
-        set = ktour_set_before(shop, set, &graph->stages[layer]);
+        set = ktour_set_before(maker, set, &graph->stages[layer]);
     if (layer > 0 && graph->stages[layer - 1].finishes)
         set = ktour_set_union(
-            shop, set, bare_patterns(builder, layer, graph->twisted ? 1 << 0 | 1 << 2 : 1 << 2));
+            maker, set, bare_patterns(builder, layer, graph->twisted ? 1 << 0 | 1 << 2 : 1 << 2));
     for (const Cut *cut = builder->piece->cuts; cut < builder->piece->cuts + builder->piece->count;
          cut++)
         if (cut->layer == layer)
             set = ktour_set_with_degree(
-                shop, set, ktour_multigraph_level(graph, cut->vertex, layer), cut->degree);
+                maker, set, ktour_multigraph_level(graph, cut->vertex, layer), cut->degree);
     return set;
 }
 
-static bool go_backward(Builder *builder, Filter *ahead)
+static bool go_backward(FilterBuilder *builder, Filter *ahead)
 {
     for (uint32_t layer = ahead->layer_count; layer-- > 0;) {
         const Diagram *diagram = repeat_backward(builder, ahead->layers, layer);
@@ -125,22 +125,22 @@ static const Diagram *repeat_forward(const Stage *stages, const Diagram **ahead,
     return NULL;
 }
 
-static NodeId reachable(Builder *builder, const Diagram **live, uint32_t layer)
+static NodeId reachable(FilterBuilder *builder, const Diagram **live, uint32_t layer)
 {
     const Multigraph *graph = builder->graph;
-    const NodeId set = ktour_workshop_start(&builder->shop, layer ? live[layer - 1] : NULL);
+    const NodeId set = ktour_diagram_start(&builder->maker, layer ? live[layer - 1] : NULL);
     if (layer == 0)
         return bare_patterns(builder, 0, graph->terminals == START_AND_END ? 1 << 1 : 1 << 0);
-    return ktour_set_after(&builder->shop, set, &graph->stages[layer - 1]);
+    return ktour_set_after(&builder->maker, set, &graph->stages[layer - 1]);
 }
 
-static bool go_forward(Builder *builder, const Diagram **ahead, Filter *live)
+static bool go_forward(FilterBuilder *builder, const Diagram **ahead, Filter *live)
 {
     for (uint32_t layer = 0; layer < live->layer_count; layer++) {
         const Diagram *diagram = repeat_forward(builder->graph->stages, ahead, live->layers, layer);
         if (!diagram) {
             const NodeId set = reachable(builder, live->layers, layer);
-            diagram = keep(builder, live, ktour_set_within(&builder->shop, set, ahead[layer]));
+            diagram = keep(builder, live, ktour_set_within(&builder->maker, set, ahead[layer]));
         }
         if (!diagram || should_stop(builder->control))
             return false;
@@ -150,10 +150,10 @@ static bool go_forward(Builder *builder, const Diagram **ahead, Filter *live)
 }
 
 /* Counts the patterns by their ends. Those with too many go missing, which shows in the total. */
-static bool take_census(Builder *builder, Diagram *diagram)
+static bool take_census(FilterBuilder *builder, Diagram *diagram)
 {
     typedef uint32_t ByEnds[2 * MAX_PAIRS + 1];
-    Budget *budget = builder->shop.budget;
+    Budget *budget = builder->maker.budget;
     ByEnds *counts = ktour_budget_take(budget, diagram->node_count * sizeof(ByEnds));
     if (!counts)
         return false;
@@ -178,20 +178,20 @@ Outcome ktour_filter_build(Filter *filter, const Multigraph *graph, const Piece 
                            uint64_t most_work, Budget *budget, const Control *control)
 {
     const uint64_t used_before = budget->used;
-    Builder builder = {.graph = graph,
-                       .piece = piece,
-                       .control = control,
-                       .shop = {.budget = budget, .most_work = most_work},
-                       .peak_used = used_before};
+    FilterBuilder builder = {.graph = graph,
+                             .piece = piece,
+                             .control = control,
+                             .maker = {.budget = budget, .most_work = most_work},
+                             .peak_used = used_before};
     Filter ahead = {0};
     bool built = start_layers(filter, graph->size + 1, budget) &&
                  start_layers(&ahead, graph->size + 1, budget) && go_backward(&builder, &ahead) &&
                  go_forward(&builder, ahead.layers, filter);
     ktour_filter_free(&ahead, budget);
-    ktour_workshop_free(&builder.shop);
+    ktour_diagram_builder_free(&builder.maker);
     for (Diagram *diagram = filter->newest; built && diagram; diagram = diagram->older)
         built = take_census(&builder, diagram);
-    filter->work = builder.shop.work;
+    filter->work = builder.maker.work;
     filter->peak_bytes = builder.peak_used - used_before;
     if (built)
         return DONE;

@@ -83,14 +83,14 @@ uint32_t ktour_later_edges(const Multigraph *graph, uint32_t vertex, LaterEdge e
     for (uint32_t i = 0; i < degree_of(graph->source, first); i++) {
         const Vertex neighbour = neighbours_of(graph->source, first)[i];
         const uint32_t other = graph->vertex_of[neighbour];
-        if (other != NO_VERTEX && other > vertex)
-            edges[count++] = (LaterEdge){other, graph->twisted && graph->odd[neighbour]};
+        if (other != NO_VERTEX && other > vertex && count++ < MAX_DEGREE)
+            edges[count - 1] = (LaterEdge){other, graph->twisted && graph->odd[neighbour]};
     }
     return count;
 }
 
-/* False if the frontier grows too wide. */
-static bool make_stage(Multigraph *graph, uint32_t vertex, Frontier *frontier)
+static ktour_status make_stage(Multigraph *graph, uint32_t vertex, Frontier *frontier,
+                               ktour_error *error)
 {
     Stage *stage = &graph->stages[vertex];
     stage->waited = graph->vertices[vertex].first_in_layer > 0;
@@ -99,6 +99,10 @@ static bool make_stage(Multigraph *graph, uint32_t vertex, Frontier *frontier)
 
     LaterEdge later[MAX_DEGREE];
     const uint32_t count = ktour_later_edges(graph, vertex, later);
+    if (count > MAX_DEGREE)
+        return REFUSE(error, CAUSE_TOO_WIDE,
+                      "the board is too dense to sweep: a square has over %d moves to later ones",
+                      MAX_DEGREE);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t other = later[i].to;
         if (graph->vertices[other].first_in_layer == 0) {
@@ -107,7 +111,9 @@ static bool make_stage(Multigraph *graph, uint32_t vertex, Frontier *frontier)
         }
     }
     if (frontier->count + graph->terminals > MAX_LEVELS)
-        return false;
+        return REFUSE(error, CAUSE_TOO_WIDE,
+                      "the board is too wide to sweep: its frontier has over %d squares",
+                      MAX_LEVELS - (int)graph->terminals);
     stage->width = (uint8_t)(frontier->count + graph->terminals);
 
     for (uint32_t i = 0; i < count; i++) {
@@ -118,7 +124,7 @@ static bool make_stage(Multigraph *graph, uint32_t vertex, Frontier *frontier)
     }
     add_link(stage, frontier->count, graph->vertices[vertex].start_weight, false);
     add_link(stage, frontier->count + 1, graph->vertices[vertex].end_weight, false);
-    return true;
+    return KTOUR_OK;
 }
 
 ktour_status ktour_multigraph_add_stages(Multigraph *graph, uint64_t memory, ktour_error *error)
@@ -133,10 +139,7 @@ ktour_status ktour_multigraph_add_stages(Multigraph *graph, uint64_t memory, kto
         return OUT_OF_MEMORY(error);
     Frontier frontier = {0};
     for (uint32_t vertex = 0; vertex < graph->size; vertex++)
-        if (!make_stage(graph, vertex, &frontier))
-            return REFUSE(error, CAUSE_TOO_WIDE,
-                          "the board is too wide to sweep: its frontier has over %d squares",
-                          MAX_LEVELS - (int)graph->terminals);
+        TRY(make_stage(graph, vertex, &frontier, error));
     if (graph->size > 0)
         graph->stages[graph->size - 1].finishes = true;
     return KTOUR_OK;

@@ -10,6 +10,7 @@
 
 enum {
     MAX_LEVELS = 32,
+    MAX_DEGREE = 16, /* edges to later vertices; for the halves, all of a vertex's edges */
     MAX_LINKS = MAX_DEGREE + 2,
     MAX_CHOICES = 1 + MAX_LINKS + MAX_LINKS * (MAX_LINKS - 1) / 2 /* of up to two links */
 };
@@ -87,7 +88,7 @@ typedef struct {
     bool odd;
 } LaterEdge;
 
-/* Returns how many there are. */
+/* Returns how many there are, which may be more than it has listed. */
 uint32_t ktour_later_edges(const Multigraph *graph, uint32_t vertex, LaterEdge edges[MAX_DEGREE]);
 
 /* Where a vertex is in the frontier of a layer that has it. */

@@ -8,7 +8,7 @@ typedef struct {
     uint32_t rank;
     uint32_t levels;
     uint32_t choice;
-} Cursor;
+} SourceCursor;
 
 /* A source of a pattern. They are chained, and the first few of an array only head the chains. */
 typedef struct {
@@ -21,8 +21,8 @@ typedef struct {
     const Passage *passage;
     Walker *walker;
     uint32_t begin, end;
-    Cursor cursors[1 + MAX_LEVELS][MAX_CHOICES];
-} Walk;
+    SourceCursor cursors[1 + MAX_LEVELS][MAX_CHOICES];
+} PatternWalk;
 
 static Pattern one_edge_at(const Stage *stage, uint32_t level)
 {
@@ -61,20 +61,20 @@ void ktour_list_choices(Passage *passage)
     passage->choice_count = (uint32_t)(next - passage->choices);
 }
 
-static Cursor first_cursor(const Passage *passage, uint32_t index)
+static SourceCursor first_cursor(const Passage *passage, uint32_t index)
 {
     const Choice *choice = &passage->choices[index];
     const Node *root = &passage->from->nodes[passage->from->root];
     if (!passage->stage->waited)
-        return (Cursor){passage->from->root, 0, choice->levels, index};
-    return (Cursor){root->child[choice->degree], root->before[choice->degree], choice->levels,
-                    index};
+        return (SourceCursor){passage->from->root, 0, choice->levels, index};
+    return (SourceCursor){root->child[choice->degree], root->before[choice->degree], choice->levels,
+                          index};
 }
 
 /* A level that the path filled up was an end before. */
-static inline uint32_t place_of(Pattern pattern, Landing landing)
+static inline uint32_t place_of(Pattern pattern, EndMasks masks)
 {
-    return 2 * count_ends(pattern & landing.ends_before) + ((~pattern & landing.filled) == 0);
+    return 2 * count_ends(pattern & masks.ends_before) + ((~pattern & masks.filled) == 0);
 }
 
 /* False if the source has no ends, and so has closed its cycle, which can take no more edges. */
@@ -90,7 +90,8 @@ static inline bool find_splice(const Passage *passage, const Choice *choice, Pat
     return pairs_before > 0 || !source->spliced || passage->is_first;
 }
 
-static bool visit_pattern(const Walk *walk, Pattern pattern, uint32_t rank, uint32_t first_match)
+static bool visit_pattern(const PatternWalk *walk, Pattern pattern, uint32_t rank,
+                          uint32_t first_match)
 {
     const Passage *passage = walk->passage;
     const Match *matches = walk->walker->matches.data;
@@ -115,7 +116,7 @@ static bool visit_pattern(const Walk *walk, Pattern pattern, uint32_t rank, uint
 
 /* Chains each source under a cursor to the slot of the pattern that it leads to. Slot 0 takes
  * those that lead to none. Returns the first free match. */
-static uint32_t match_sources(const Walk *walk, Cursor cursor, uint32_t free)
+static uint32_t match_sources(const PatternWalk *walk, SourceCursor cursor, uint32_t free)
 {
     const Passage *passage = walk->passage;
     const uint16_t *slot_of_tail = walk->walker->slot_of_tail;
@@ -133,8 +134,8 @@ static uint32_t match_sources(const Walk *walk, Cursor cursor, uint32_t free)
 }
 
 /* The patterns under a node where the tails begin. */
-static bool visit_tails(const Walk *walk, Pattern head, NodeId node, uint32_t rank,
-                        const Cursor *cursors, uint32_t cursor_count)
+static bool visit_tails(const PatternWalk *walk, Pattern head, NodeId node, uint32_t rank,
+                        const SourceCursor *cursors, uint32_t cursor_count)
 {
     const Passage *passage = walk->passage;
     Walker *walker = walk->walker;
@@ -163,7 +164,8 @@ static bool visit_tails(const Walk *walk, Pattern head, NodeId node, uint32_t ra
 
 /* Moves the cursors past a level that has `degree`, and returns how many are left. */
 static inline uint32_t follow(const Passage *passage, uint32_t level, uint32_t degree,
-                              const Cursor *cursors, uint32_t count, Cursor *restrict next)
+                              const SourceCursor *cursors, uint32_t count,
+                              SourceCursor *restrict next)
 {
     const Node *nodes = passage->from->nodes;
     uint32_t kept = 0;
@@ -174,7 +176,7 @@ static inline uint32_t follow(const Passage *passage, uint32_t level, uint32_t d
         }
     else
         for (uint32_t i = 0; i < count; i++) {
-            Cursor cursor = cursors[i];
+            SourceCursor cursor = cursors[i];
             const uint32_t before = (degree - (cursor.levels >> level & 1)) % (DEGREES + 1);
             cursor.rank += nodes[cursor.node].before[before];
             cursor.node = nodes[cursor.node].child[before];
@@ -184,7 +186,7 @@ static inline uint32_t follow(const Passage *passage, uint32_t level, uint32_t d
     return kept;
 }
 
-static bool descend(Walk *walk, uint32_t level, Pattern head, NodeId at, uint32_t rank,
+static bool descend(PatternWalk *walk, uint32_t level, Pattern head, NodeId at, uint32_t rank,
                     uint32_t count)
 {
     const Passage *passage = walk->passage;
@@ -206,7 +208,7 @@ static bool descend(Walk *walk, uint32_t level, Pattern head, NodeId at, uint32_
 
 bool ktour_walk_patterns(const Passage *passage, uint32_t begin, uint32_t end, Walker *walker)
 {
-    Walk walk;
+    PatternWalk walk;
     walk.passage = passage;
     walk.walker = walker;
     walk.begin = begin;
@@ -221,7 +223,7 @@ bool ktour_walk_patterns(const Passage *passage, uint32_t begin, uint32_t end, W
 
 /* A choice keeps the order of patterns, so later ones have no source before this one's, or before
  * the place where the search for it ends. */
-static uint32_t least_source(const Passage *passage, uint32_t rank, Cursor cursor)
+static uint32_t least_source(const Passage *passage, uint32_t rank, SourceCursor cursor)
 {
     const Node *node = &passage->to->nodes[passage->to->root];
     for (uint32_t level = 0; level < passage->stage->width; level++) {
@@ -230,7 +232,7 @@ static uint32_t least_source(const Passage *passage, uint32_t rank, Cursor curso
             degree++;
         rank -= node->before[degree];
         node = &passage->to->nodes[node->child[degree]];
-        Cursor next;
+        SourceCursor next;
         if (follow(passage, level, degree, &cursor, 1, &next) == 0)
             break;
         cursor = next;

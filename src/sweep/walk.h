@@ -14,14 +14,14 @@ typedef uint64_t Pattern;
 typedef struct {
     Pattern ends_before; /* set in a pattern by degree 1 at an earlier level */
     Pattern filled;      /* set by degree 2 at its own; none for the vertex, which is always full */
-} Landing;
+} EndMasks;
 
 /* The links that the vertex takes to reach degree 2. */
 typedef struct {
     uint32_t levels; /* a bit for each link */
     uint32_t weight;
     Pattern gain;
-    Landing low, high;
+    EndMasks low, high;
     uint8_t degree; /* that the vertex had */
     bool odd;
 } Choice;

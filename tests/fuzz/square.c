@@ -46,9 +46,12 @@ static void parse_sizes(const char *text)
 static void parse_leaper(const char *text)
 {
     ktour_error error = {""};
-    Leaper leaper;
-    if (is_taken(ktour_parse_leaper(text, &leaper, &error), &error))
-        REQUIRE(leaper.shorter <= leaper.longer && leaper.longer >= 1 && leaper.longer <= MAX_LEAP);
+    Movement movement;
+    if (!is_taken(ktour_parse_piece(text, &movement, &error), &error))
+        return;
+    REQUIRE(movement.leapers[0].longer >= 1 && movement.leapers[MAX_LEAPERS].longer == 0);
+    for (const Leaper *leaper = movement.leapers; leaper->longer; leaper++)
+        REQUIRE(leaper->shorter <= leaper->longer && leaper->longer <= MAX_LEAP);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -40,6 +40,16 @@ static Square random_square(Random *random, const Board *board)
     }
 }
 
+Square random_neighbour(Random *random, const Board *board, Square square)
+{
+    const uint32_t count = ktour_neighbour_count(board, square);
+    uint32_t skip = count ? random_below(random, count) : 0;
+    EACH_NEIGHBOUR (neighbour, board, square)
+        if (skip-- == 0)
+            return neighbour;
+    return square;
+}
+
 /* Removes squares, with all their images under one symmetry, until at most `most` remain. */
 static void make_holes(Random *random, Board *board, uint32_t most)
 {
@@ -59,9 +69,7 @@ static void keep_a_walk(Random *random, Board *board, uint32_t most)
     Square square = random_square(random, board);
     kept[square] = true;
     for (uint32_t tries = 0, length = 1; tries < 200 && length < most; tries++) {
-        Square neighbours[MAX_MOVES];
-        const uint32_t count = ktour_neighbours(board, square, neighbours);
-        const Square next = count ? neighbours[random_below(random, count)] : square;
+        const Square next = random_neighbour(random, board, square);
         if (!kept[next]) {
             kept[square = next] = true;
             length++;
@@ -96,15 +104,81 @@ static Problem draw_free_problem(Random *random)
     return problem;
 }
 
+static Board draw_wrapped_board(Random *random)
+{
+    ktour_error error;
+    Movement movement = {.wrap = (Wrap)random_below(random, 4)};
+    for (uint32_t leapers = 1 + random_below(random, 3); leapers > 0; leapers--)
+        assert_ok(ktour_movement_add(&movement, random_below(random, 3),
+                                     1 + random_below(random, 3), &error));
+    Board board;
+    assert_ok(ktour_board_init_with(&board, 1 + random_below(random, 5),
+                                    1 + random_below(random, 5), &movement, &error));
+    return board;
+}
+
+/* Often with a tour planted in it, with two colours, or with vertices that are joined to most. */
+static Board draw_graph(Random *random)
+{
+    enum {
+        MOST_VERTICES = 20
+    };
+    ktour_error error;
+    const uint32_t size = 1 + random_below(random, MOST_VERTICES), hubs = random_below(random, 3);
+    const uint32_t share = random_below(random, 3), shift = random_below(random, size);
+    const bool is_planted = random_below(random, 3), has_colours = !random_below(random, 4);
+    uint32_t ends[MOST_VERTICES * MOST_VERTICES], count = 0;
+    for (uint32_t a = 0; a < size; a++) {
+        for (uint32_t b = a + 1; b < size; b++) {
+            const bool is_drawn = a < hubs ? random_below(random, 5) > 0
+                                           : random_below(random, size) < share + !is_planted;
+            if ((is_planted && b == a + 1) || (is_drawn && (!has_colours || (a + b) % 2))) {
+                ends[count++] = (a + shift) % size;
+                ends[count++] = (b + shift) % size;
+            }
+        }
+    }
+    NamedGraph *graph;
+    assert_ok(ktour_named_graph_new(&(GraphSpec){size, count / 2, ends, NULL, 1}, &graph, &error));
+    return ktour_board_of_graph(graph);
+}
+
+/* Roughly, the paths that the reference search follows. */
+static double reference_work(const Board *board)
+{
+    double work = board_squares(board);
+    for (Square square = 0; square < board_area(board); square++) {
+        const uint32_t degree = is_hole(board, square) ? 0 : ktour_neighbour_count(board, square);
+        work *= degree > 2 ? 0.37 * degree + 0.3 : 1;
+    }
+    return work;
+}
+
+static Problem draw_general_problem(Random *random)
+{
+    Problem problem = {.kind = (TourKind)random_below(random, 3), .end = NO_SQUARE};
+    problem.board = random_below(random, 2) ? draw_wrapped_board(random) : draw_graph(random);
+    if (random_below(random, 5) == 0)
+        make_holes(random, &problem.board, board_squares(&problem.board) - 1);
+    while (reference_work(&problem.board) > 2e5)
+        make_holes(random, &problem.board, board_squares(&problem.board) - 1);
+    return problem;
+}
+
 /* Most draws have no tour, which proves little, so keep only a few of those. */
-Problem random_free_problem(Random *random)
+static Problem draw_telling_problem(Random *random, Problem (*draw)(Random *random))
 {
     for (;;) {
-        Problem problem = draw_free_problem(random);
+        Problem problem = draw(random);
         if (random_below(random, 8) == 0 || reference_count(&problem, NULL, NULL) > 0)
             return problem;
         ktour_problem_free(&problem);
     }
+}
+
+Problem random_free_problem(Random *random)
+{
+    return draw_telling_problem(random, draw_free_problem);
 }
 
 typedef struct {
@@ -121,10 +195,9 @@ static void sample_tour(const Square *tour, uint32_t length, void *context)
             sample->tour[i] = tour[i];
 }
 
-Problem random_problem(Random *random)
+static Problem with_random_ends(Random *random, Problem problem)
 {
     ktour_error error;
-    Problem problem = random_free_problem(random);
     const uint32_t squares = board_squares(&problem.board);
     if (random_below(random, 3) == 0)
         return problem;
@@ -144,6 +217,16 @@ Problem random_problem(Random *random)
     if (choice == 0 || random_below(random, 3) == 0)
         problem.end = sample.tour[squares - 1];
     return problem;
+}
+
+Problem random_problem(Random *random)
+{
+    return with_random_ends(random, random_free_problem(random));
+}
+
+Problem random_general_problem(Random *random)
+{
+    return with_random_ends(random, draw_telling_problem(random, draw_general_problem));
 }
 
 static void append_squares(ktour_error *text, const char *option, const Board *board,
@@ -180,8 +263,11 @@ ktour_error problem_text(const Problem *problem)
     static const char *const kinds[] = {"open", "closed", "strictly-open"};
     const Board *board = &problem->board;
     ktour_error text;
-    ktour_explain(&text, "%ux%u --%s --leaper %u,%u", board->rows, board->cols,
-                  kinds[problem->kind], board->leaper.shorter, board->leaper.longer);
+    ktour_explain(&text, "%s --%s", ktour_board_name(board).message, kinds[problem->kind]);
+    for (const Leaper *leaper = board->movement.leapers; leaper->longer; leaper++)
+        ktour_explain(&text, "%s%s%u,%u", text.message,
+                      leaper == board->movement.leapers ? " --leaper " : "+", leaper->shorter,
+                      leaper->longer);
     append_squares(&text, " --prefix ", board, problem->prefix, problem->prefix_length);
     append_squares(&text, " --end ", board, &problem->end, problem->end != NO_SQUARE);
     append_squares(&text, " --remove ", board, board->holes, board->hole_count);

@@ -16,6 +16,12 @@ Problem random_problem(Random *random);
 /* As above, without fixed squares. */
 Problem random_free_problem(Random *random);
 
+/* Likewise for any piece, on a flat or a wrapped board, or for a graph. */
+Problem random_general_problem(Random *random);
+
+/* The square itself if it has no move. */
+Square random_neighbour(Random *random, const Board *board, Square square);
+
 /* Up to 40 squares, which is past the reach of the reference search. */
 Problem random_larger_problem(Random *random);
 

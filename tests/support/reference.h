@@ -6,8 +6,11 @@
 #include "board/problem.h"
 
 enum {
-    REFERENCE_MAX_AREA = 1024
+    REFERENCE_MAX_AREA = 1024,
+    REFERENCE_MAX_DEGREE = 24
 };
+
+bool reference_is_move(const Board *board, Square a, Square b);
 
 typedef void (*TourVisitor)(const Square *tour, uint32_t length, void *context);
 

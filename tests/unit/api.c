@@ -122,7 +122,8 @@ static ktour_query *query_for(const Problem *problem)
     assert_ok(ktour_set_end(query, problem->end, &error));
     for (uint32_t i = 0; i < board->hole_count; i++)
         assert_ok(ktour_remove_square(query, board->holes[i], &error));
-    assert_ok(ktour_set_leaper(query, board->leaper.longer, board->leaper.shorter, &error));
+    assert_ok(ktour_set_leaper(query, board->movement.leapers[0].longer,
+                               board->movement.leapers[0].shorter, &error));
     assert_ok(ktour_set_prefix(query, problem->prefix, problem->prefix_length, &error));
     return query;
 }

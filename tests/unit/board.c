@@ -17,10 +17,8 @@ TEST(every_move_changes_the_colour_and_the_count_is_right)
         assert_ok(ktour_board_remove(&board, shape % 22, &error));
         uint32_t corner_coloured = 0;
         for (Square square = 0; square < board_area(&board); square++) {
-            Square neighbours[MAX_MOVES];
-            for (uint32_t i = ktour_neighbours(&board, square, neighbours); i-- > 0;)
-                assert_int_not_equal(ktour_colour(&board, square),
-                                     ktour_colour(&board, neighbours[i]));
+            EACH_NEIGHBOUR (neighbour, &board, square)
+                assert_int_not_equal(ktour_colour(&board, square), ktour_colour(&board, neighbour));
             corner_coloured += !is_hole(&board, square) && ktour_colour(&board, square) == 0;
         }
         assert_int_equal(ktour_corner_colour_count(&board), corner_coloured);

@@ -12,14 +12,6 @@
 #include "find/repair.h"
 #include "find/starts.h"
 
-static bool leaps(const Board *board, Square a, Square b)
-{
-    const int64_t rows = llabs((int64_t)(a / board->cols) - (int64_t)(b / board->cols));
-    const int64_t cols = llabs((int64_t)(a % board->cols) - (int64_t)(b % board->cols));
-    return (rows == board->leaper.shorter && cols == board->leaper.longer) ||
-           (cols == board->leaper.shorter && rows == board->leaper.longer);
-}
-
 static bool is_tour(const Problem *problem, const Square *path)
 {
     const Board *board = &problem->board;
@@ -27,13 +19,13 @@ static bool is_tour(const Problem *problem, const Square *path)
     bool *seen = calloc(board_area(board), sizeof *seen), sound = seen != NULL;
     for (uint32_t i = 0; sound && i < length; i++) {
         sound = path[i] < board_area(board) && !is_hole(board, path[i]) && !seen[path[i]] &&
-                (i == 0 || leaps(board, path[i - 1], path[i])) &&
+                (i == 0 || reference_is_move(board, path[i - 1], path[i])) &&
                 (i >= problem->prefix_length || path[i] == problem->prefix[i]);
         if (sound)
             seen[path[i]] = true;
     }
     free(seen);
-    const bool closed = length >= 3 && leaps(board, path[0], path[length - 1]);
+    const bool closed = length >= 3 && reference_is_move(board, path[0], path[length - 1]);
     return sound && (problem->end == NO_SQUARE || path[length - 1] == problem->end) &&
            problem->kind != (closed ? TOUR_STRICTLY_OPEN : TOUR_CLOSED);
 }
@@ -207,7 +199,7 @@ static void try_both_ends(uint32_t rows, uint32_t cols, Square start, Square end
         ((rows == 4 || cols == 4) &&
          !(has_tour_from(rows, cols, start) && has_tour_from(rows, cols, end))))
         return;
-    const Search search = {.deadline = INFINITY};
+    const FindContext search = {.deadline = INFINITY};
     if (ktour_refute_by_counting(&problem, &search, NULL) != KTOUR_NO)
         fail_msg("%s: wrongly no", problem_text(&problem).message);
 }
@@ -258,18 +250,18 @@ static void try_each_method(const Problem *problem, bool exists)
     ktour_error error;
     const FindOptions options = DEFAULT_FIND_OPTIONS;
     FindStats stats = {0};
-    Search search = {.options = &options, .stats = &stats, .deadline = INFINITY};
+    FindContext search = {.options = &options, .stats = &stats, .deadline = INFINITY};
     uint32_t blame[REFERENCE_MAX_AREA] = {0};
     Square tour[REFERENCE_MAX_AREA];
-    Graph graph;
-    assert_ok(ktour_graph_init(&graph, problem, &error));
-    ktour_status status = ktour_exhaust(&graph, &search, UNLIMITED_WORK, blame, tour, &error);
+    Subproblem rest;
+    assert_ok(ktour_subproblem_init(&rest, problem, NULL, &error));
+    ktour_status status = ktour_exhaust(&rest, &search, UNLIMITED_WORK, blame, tour, &error);
     if (status != (exists ? KTOUR_OK : KTOUR_NO) || (exists && !is_tour(problem, tour)))
         fail_msg("%s: complete search", problem_text(problem).message);
-    status = ktour_walk_and_repair(&graph, &search, 10000, false, tour, &error);
+    status = ktour_walk_and_repair(&rest, &search, 10000, false, tour, &error);
     if (status == KTOUR_OK ? !is_tour(problem, tour) : status == KTOUR_NO && exists)
         fail_msg("%s: repair", problem_text(problem).message);
-    ktour_graph_free(&graph);
+    ktour_subproblem_free(&rest);
     if (exists && ktour_refute_by_counting(problem, &search, &error) == KTOUR_NO)
         fail_msg("%s: counting", problem_text(problem).message);
 }
@@ -277,8 +269,8 @@ static void try_each_method(const Problem *problem, bool exists)
 TEST(random_problems_agree_with_the_reference)
 {
     Random random = {3};
-    for (uint32_t i = 0; i < 1500; i++) {
-        Problem problem = random_problem(&random);
+    for (uint32_t i = 0; i < 3000; i++) {
+        Problem problem = i < 1500 ? random_problem(&random) : random_general_problem(&random);
         const bool exists = reference_count(&problem, NULL, NULL) > 0;
         expect(&problem, i % 2, exists);
         if (ktour_rule_out(&problem, NULL) == KTOUR_OK &&
@@ -293,8 +285,8 @@ TEST(all_starts_agree_with_the_reference)
 {
     Random random = {7};
     const FindOptions options = DEFAULT_FIND_OPTIONS;
-    for (uint32_t i = 0; i < 150; i++) {
-        Problem problem = random_problem(&random);
+    for (uint32_t i = 0; i < 250; i++) {
+        Problem problem = i < 150 ? random_problem(&random) : random_general_problem(&random);
         const Board *board = &problem.board;
         uint32_t reached[REFERENCE_MAX_AREA];
         FindStats stats;
@@ -376,6 +368,42 @@ TEST(large_boards_with_a_prefix)
     }
 }
 
+TEST(kings_and_tori_of_many_squares_have_tours)
+{
+    static const Movement movements[] = {{{{0, 1}, {1, 1}}, WRAP_NONE},
+                                         {{{0, 1}}, WRAP_BOTH},
+                                         {{{1, 2}}, WRAP_BOTH},
+                                         {{{1, 2}, {1, 3}}, WRAP_COLS},
+                                         {{{0, 5}, {3, 4}}, WRAP_ROWS}};
+    ktour_error error;
+    for (uint32_t i = 0; i < 2 * LENGTH_OF(movements); i++) {
+        Problem problem = {.kind = i % 2 ? TOUR_CLOSED : TOUR_STRICTLY_OPEN, .end = NO_SQUARE};
+        assert_ok(ktour_board_init_with(&problem.board, 101, 99, &movements[i / 2], &error));
+        expect(&problem, i % 3, true);
+    }
+}
+
+/* A cycle through all vertices, hidden among other edges. */
+TEST(planted_cycles_are_found_in_large_sparse_graphs)
+{
+    enum {
+        SIZE = 2000,
+        EDGES = 3 * SIZE / 2
+    };
+    static uint32_t ends[2 * EDGES];
+    ktour_error error;
+    Random random = {9};
+    for (uint32_t trial = 0; trial < 5; trial++) {
+        for (uint32_t i = 0; i < 2 * EDGES; i++)
+            ends[i] = i < 2 * SIZE ? (i + 1) / 2 * 777 % SIZE : random_below(&random, SIZE);
+        NamedGraph *graph;
+        assert_ok(ktour_named_graph_new(&(GraphSpec){SIZE, EDGES, ends, NULL, 0}, &graph, &error));
+        Problem problem = {ktour_board_of_graph(graph), TOUR_CLOSED, .end = NO_SQUARE};
+        expect(&problem, 0, true);
+        ktour_problem_free(&problem);
+    }
+}
+
 TEST(other_leapers_have_closed_tours)
 {
     static const uint32_t cases[][4] = {{10, 10, 2, 3}, {100, 100, 2, 3}, {9, 10, 1, 4},
@@ -408,6 +436,8 @@ int main(void)
         cmocka_unit_test(starts_top_left_if_a_tour_does),
         cmocka_unit_test(large_boards_with_holes),
         cmocka_unit_test(large_boards_with_a_prefix),
+        cmocka_unit_test(kings_and_tori_of_many_squares_have_tours),
+        cmocka_unit_test(planted_cycles_are_found_in_large_sparse_graphs),
         cmocka_unit_test(other_leapers_have_closed_tours),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -65,11 +65,9 @@ static void add_random_prefix(Random *random, Problem *problem, uint32_t most)
     const Board *board = &problem->board;
     Square path[8] = {random_below(random, board_area(board))};
     for (uint32_t length = 1; length <= most; length++) {
-        Square neighbours[MAX_MOVES];
-        const uint32_t count = ktour_neighbours(board, path[length - 1], neighbours);
-        if (ktour_problem_set_prefix(problem, path, length, NULL) != KTOUR_OK || count == 0)
+        if (ktour_problem_set_prefix(problem, path, length, NULL) != KTOUR_OK)
             return;
-        path[length] = neighbours[random_below(random, count)];
+        path[length] = random_neighbour(random, board, path[length - 1]);
     }
 }
 

@@ -9,10 +9,10 @@
 TEST(every_rule_is_a_complete_search)
 {
     Random random = {1};
-    for (uint32_t i = 0; i < 600; i++) {
-        Problem problem = random_problem(&random);
+    for (uint32_t i = 0; i < 900; i++) {
+        Problem problem = i < 600 ? random_problem(&random) : random_general_problem(&random);
         FindOptions options = DEFAULT_FIND_OPTIONS;
-        options.rule = (Rule)(i % RULE_NONE);
+        options.rule = (OrderingRule)(i % RULE_NONE);
         options.lookahead = i % 5;
         Found found;
         const ktour_status status = ktour_find_tour(&problem, &options, &found, NULL);
@@ -33,19 +33,17 @@ enum {
 static void best_outlook(const Board *board, bool *visited, Square square, uint32_t depth,
                          uint8_t *outlook)
 {
-    Square neighbours[MAX_MOVES];
-    const uint32_t count = ktour_neighbours(board, square, neighbours);
     memset(outlook, NO_MORE, depth);
     outlook[0] = 0;
     visited[square] = true;
-    for (uint32_t i = 0; i < count; i++) {
-        if (visited[neighbours[i]])
+    EACH_NEIGHBOUR (next, board, square) {
+        if (visited[next])
             continue;
         outlook[0]++;
         uint8_t onward[DEPTH];
         if (depth == 1)
             continue;
-        best_outlook(board, visited, neighbours[i], depth - 1, onward);
+        best_outlook(board, visited, next, depth - 1, onward);
         if (memcmp(onward, outlook + 1, depth - 1) < 0)
             memcpy(outlook + 1, onward, depth - 1);
     }
@@ -54,16 +52,15 @@ static void best_outlook(const Board *board, bool *visited, Square square, uint3
 
 static Square plain_lookahead(const Board *board, bool *visited, Square from, uint32_t depth)
 {
-    Square neighbours[MAX_MOVES], chosen = NO_SQUARE;
-    const uint32_t count = ktour_neighbours(board, from, neighbours);
+    Square chosen = NO_SQUARE;
     uint8_t best[DEPTH], outlook[DEPTH];
-    for (uint32_t i = 0; i < count; i++) {
-        if (visited[neighbours[i]])
+    EACH_NEIGHBOUR (next, board, from) {
+        if (visited[next])
             continue;
-        best_outlook(board, visited, neighbours[i], depth, outlook);
+        best_outlook(board, visited, next, depth, outlook);
         if (chosen == NO_SQUARE || memcmp(outlook, best, depth) < 0) {
             memcpy(best, outlook, depth);
-            chosen = neighbours[i];
+            chosen = next;
         }
     }
     return chosen;
@@ -99,10 +96,13 @@ TEST(from_e3_lookahead_goes_to_f1_in_any_move_order)
     FindOptions options = DEFAULT_FIND_OPTIONS;
     options.rule = RULE_LOOKAHEAD;
     options.greedy = true;
+    options.has_move_order = true;
+    for (uint32_t move = 0; move < problem.board.step_count; move++)
+        options.move_order[move] = (uint8_t)move;
     Random random = {2};
     for (uint32_t i = 0; i < 200; i++) {
         uint8_t *order = options.move_order;
-        const uint32_t other = random_below(&random, MAX_MOVES);
+        const uint32_t other = random_below(&random, problem.board.step_count);
         const uint8_t first = order[0];
         order[0] = order[other];
         order[other] = first;

@@ -9,6 +9,7 @@
 #include "../support/problems.h"
 #include "../support/unit.h"
 #include "board/checker.h"
+#include "board/proof.h"
 
 typedef struct {
     size_t tour_bytes;
@@ -95,8 +96,8 @@ TEST(lists_hold_each_tour_of_the_reference_once)
 {
     Random random = {31};
     uint32_t with_tours = 0;
-    for (int i = 0; i < 400; i++) {
-        Problem problem = random_problem(&random);
+    for (int i = 0; i < 700; i++) {
+        Problem problem = i < 400 ? random_problem(&random) : random_general_problem(&random);
         for (Convention convention = DIRECTED; convention < CONVENTION_COUNT; convention++) {
             if (!suits(&problem, convention))
                 continue;
@@ -130,10 +131,29 @@ TEST(threads_buffers_and_limits_leave_the_order_alone)
     ktour_problem_free(&problem);
 }
 
+/* Most of these trees is barren, and a walk that strayed into it would never end. */
+TEST(the_first_tours_of_long_boards_come_from_every_start)
+{
+    static const char *const sizes[] = {"3x40", "4x30", "5x25"};
+    for (size_t i = 0; i < LENGTH_OF(sizes); i++) {
+        Problem problem = make_problem(sizes[i], TOUR_OPEN, NULL, "a1", NULL);
+        for (Square start = 0; start < board_area(&problem.board); start++) {
+            problem.prefix[0] = start;
+            Heap heap = list(&problem, DIRECTED, 20, 1, 1 << 20);
+            const bool has_tours = ktour_rule_out(&problem, NULL) == KTOUR_OK;
+            assert_int_equal(heap.size / heap.tour_bytes, has_tours ? 20 : 0);
+            expect_distinct_tours(&problem, DIRECTED, &heap);
+            free(heap.bytes);
+        }
+        ktour_problem_free(&problem);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lists_hold_each_tour_of_the_reference_once),
+        cmocka_unit_test(the_first_tours_of_long_boards_come_from_every_start),
         cmocka_unit_test(threads_buffers_and_limits_leave_the_order_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -65,11 +65,12 @@ static void expect_count(const Row *row, const Settings *settings)
 
 /* Returns how many rows it checked. Boards above `widest` on their short side are not even planned.
  */
-static uint32_t check_rows(const Settings *settings, double seconds, uint32_t widest, bool is_long)
+static uint32_t check_rows(const char *table, const Settings *settings, double seconds,
+                           uint32_t widest, bool is_long)
 {
     char line[1000];
     assert_non_null(getenv("KTOUR_SOURCE"));
-    snprintf(line, sizeof line, "%s/tests/data/published-counts.tsv", getenv("KTOUR_SOURCE"));
+    snprintf(line, sizeof line, "%s/tests/data/%s", getenv("KTOUR_SOURCE"), table);
     FILE *file = fopen(line, "r");
     assert_non_null(file);
     uint32_t rows = 0, checked = 0;
@@ -84,8 +85,9 @@ static uint32_t check_rows(const Settings *settings, double seconds, uint32_t wi
         read_question(&row);
         const Board *board = &row.question.problem.board;
         const double began = clock_seconds();
-        const bool fits = (board->rows <= widest || !is_knight(board->leaper)) &&
-                          is_within(&row, settings, seconds);
+        const bool fits =
+            (board->rows <= widest || (is_plain_board(board) && !is_knights_board(board))) &&
+            is_within(&row, settings, seconds);
         if (fits)
             expect_count(&row, settings);
         if (is_long)
@@ -103,7 +105,7 @@ static uint32_t check_rows(const Settings *settings, double seconds, uint32_t wi
 TEST(backtracking_gives_the_published_counts)
 {
     const Settings settings = plain_settings(ENGINE_BACKTRACK, 2);
-    assert_true(check_rows(&settings, 0.3, 6, false) >= 100);
+    assert_true(check_rows("published-counts.tsv", &settings, 0.3, 6, false) >= 100);
 }
 
 TEST(the_sweep_gives_the_published_counts)
@@ -111,11 +113,23 @@ TEST(the_sweep_gives_the_published_counts)
     const char *seconds = getenv("KTOUR_SECONDS");
     Settings settings = plain_settings(ENGINE_SWEEP, ktour_default_threads());
     if (!seconds) {
-        assert_true(check_rows(&settings, 0.15, 6, false) >= 190);
+        assert_true(check_rows("published-counts.tsv", &settings, 0.15, 6, false) >= 190);
         return;
     }
     settings.means.memory = ktour_default_memory(1);
-    assert_true(check_rows(&settings, strtod(seconds, NULL), UINT32_MAX, true) >= 190);
+    assert_true(check_rows("published-counts.tsv", &settings, strtod(seconds, NULL), UINT32_MAX,
+                           true) >= 190);
+}
+
+TEST(both_engines_give_the_counts_of_kings_cylinders_and_tori)
+{
+    const char *seconds = getenv("KTOUR_SECONDS");
+    Settings settings = plain_settings(ENGINE_BACKTRACK, 2);
+    assert_true(check_rows("more-counts.tsv", &settings, 0.3, 7, false) >= 15);
+    settings = plain_settings(ENGINE_SWEEP, ktour_default_threads());
+    settings.means.memory = seconds ? ktour_default_memory(1) : settings.means.memory;
+    assert_true(check_rows("more-counts.tsv", &settings, seconds ? strtod(seconds, NULL) : 0.15,
+                           seconds ? UINT32_MAX : 9, seconds) >= 28);
 }
 
 TEST(the_sweep_gives_the_closed_tours_of_the_chessboard)
@@ -132,6 +146,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(backtracking_gives_the_published_counts),
         cmocka_unit_test(the_sweep_gives_the_published_counts),
+        cmocka_unit_test(both_engines_give_the_counts_of_kings_cylinders_and_tori),
         cmocka_unit_test(the_sweep_gives_the_closed_tours_of_the_chessboard),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -101,7 +101,7 @@ TEST(a_batch_writes_what_the_stream_does)
 
 TEST(a_caption_stays_text)
 {
-    const Board board = {.rows = 3, .cols = 3, .leaper = KNIGHT};
+    const Board board = {.rows = 3, .cols = 3, .movement.leapers = {KNIGHT}};
     const Flaw flaw = {1, {0, NO_SQUARE}, {"<b>&\xef\xbf\xbf"}};
     char *text =
         written(&board, (Square[]){0}, 1, (TourStyle){.format = FORMAT_SVG, .flaw = &flaw});

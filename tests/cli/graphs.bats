@@ -1,0 +1,140 @@
+#!/usr/bin/env bats
+# Pieces with several kinds of move, wrapped boards, and graph files.
+# shellcheck disable=SC2154 # bats's `run` sets output and stderr
+
+load helpers
+
+graphs=$KTOUR_SOURCE/tests/data/graphs
+
+@test "a piece is the sum of its leapers, however it is written" {
+    for piece in king KING 0,1+1,1 'fers + wazir' '(1,1)+1,0+king'; do
+        prints 2830 ktour count 4x4 --closed -q --leaper "$piece"
+    done
+    prints 0 ktour count 4x4 --closed -q --leaper 0,1 --leaper 1,1
+    contains "$stderr" "--leaper 0,1+1,1"
+    refuses 2 "not a leaper" ktour count 4x4 --leaper king+
+    refuses 2 "up to 16 kinds" ktour count 4x4 --leaper "$(seq -s+ -f 0,%g 17)"
+}
+
+@test "wrapping joins the edges that it names" {
+    prints 6 ktour count 3x3 --leaper wazir --wrap cols --closed -q
+    prints 1 ktour count 1x5 --leaper wazir --wrap cols --closed -q
+    prints 0 ktour count 1x5 --leaper wazir --wrap rows --closed -q
+    prints 1 ktour count 2x2 --leaper wazir --wrap both --closed -q
+    exits 0 ktour count 3x4 --leaper king --wrap rows --format json
+    contains "$output" '"leaper":[[0,1],[1,1]],"wrap":"rows"'
+    refuses 2 "--classes does not go with --wrap" ktour count 4x4 --wrap both --classes
+}
+
+@test "the Petersen graph, the dodecahedron and the 5-cube have their known counts" {
+    for engine in backtrack sweep; do
+        prints 0 ktour count --graph "$graphs/petersen.txt" --closed -q --engine $engine
+        prints 120 ktour count --graph "$graphs/petersen.txt" --undirected -q --engine $engine
+        prints 30 ktour count --graph "$graphs/dodecahedron.hcp" --closed -q --engine $engine
+        prints 1620 ktour count --graph "$graphs/dodecahedron.hcp" --undirected -q --engine $engine
+    done
+    prints 906545760 ktour count --graph "$graphs/cube5.col" --closed -q
+    exits 1 ktour find --graph "$graphs/petersen.txt" --closed
+    [[ $(ktour list --graph "$graphs/dodecahedron.hcp" --closed | sort -u | wc -l) == 30 ]]
+    prints 30 ktour estimate --graph "$graphs/dodecahedron.hcp" --closed -q
+}
+
+@test "every form of file gives the same graph" {
+    local forms=(
+        '1 2\n2 3\n3 4\n4 1\n1 3\n'
+        '\xef\xbb\xbf# a kite\r\n\r\n1,2\r\n2\t3 # again\r\n3;4\r\n4, 1\r\n1 3\r\n3 1\r\n2 2'
+        'source,target\n"1","2"\n2,3\n3,4\n4,1\n1,3\n'
+        "1 2 {}\n2 3 {'weight': 2}\n3 4 {}\n4 1 {}\n1 3 {}\n"
+        'c two words\nc x\np edge 4 5\ne 1 2\ne 2 3\nc more\ne 3 4\ne 4 1\ne 1 3\ne 3 1\ne 2 2\n'
+        'NAME : kite\nTYPE : HCP\nDIMENSION : 4\nEDGE_DATA_SECTION\n1 2\n2 3\n3 4\n4 1\n1 3\n-1\nEOF\n'
+        'DIMENSION: 4\nEDGE_DATA_FORMAT: ADJ_LIST\nEDGE_DATA_SECTION\n1 2 3 4 -1\n3 2\n4 -1\n-1\n')
+    for form in "${forms[@]}"; do
+        printf %b "$form" >kite
+        prints $'2 1 3 4\n2 3 1 4' bash -c 'ktour list --graph kite --start 2 --end 4 | sort'
+        contains "$stderr" "4 vertices and 5 edges"
+    done
+    printf 'c p\np e\ne c\n' >letters
+    prints 1 ktour count --graph letters --closed -q
+}
+
+@test "a malformed file is refused with its line" {
+    while IFS='|' read -r cause text; do
+        printf %b "$text" >bad
+        refuses 2 "$cause" ktour count --graph bad
+    done <<'END'
+line 2: an edge needs two names|a b\nc\n
+line 1: an edge is two names|New York Boston\n
+line 1: the quotes|"a b\n
+line 2: the name|a b\nb \xe9\n
+line 3: '4' is no vertex|p edge 3 2\ne 1 2\ne 2 4\n
+line 2: an edge needs two|p edge 3 1\ne 1\n
+line 1: it promises 3 edges|p edge 3 3\ne 1 2\ne 2 3\n
+line 1: the graph is too large|p edge 2000000 1\n
+line 1: the graph is too large|p edge 9 99999999999999999999999\n
+line 1: 'TYPE : TSP'|TYPE : TSP\n
+cut short|DIMENSION : 3\nEDGE_DATA_SECTION\n1 2\n
+line 5: 'FIXED_EDGES|DIMENSION : 3\nEDGE_DATA_SECTION\n1 2\n-1\nFIXED_EDGES :\n
+line 1: '4 5' may be an edge, or|4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n
+holds no graph|# nothing\n
+END
+}
+
+@test "vertices go by their names, which stay text" {
+    printf '%s\n' '"New York" a\b' 'a\b "say ""hi"""' '"say ""hi""" Zürich' 'Zürich spare' >towns
+    prints '"New York" a\b "say ""hi""" Zürich' ktour find --graph towns --start 'New York' --remove spare
+    exits 0 ktour list --graph towns --prefix 'spare Zürich' --format json
+    contains "$output" '"path":["spare","Zürich","say \"hi\"","a\\b","New York"]}'
+    exits 0 ktour count --graph towns --end 'a\b' --format json
+    contains "$output" '"end":"a\\b"'
+    exits 0 ktour find --graph towns --all-starts
+    contains "$output" $'spare 5\nZürich 0\n"New York" 5'
+    exits 2 ktour find --graph towns --start Paris
+    contains "$stderr" "no vertex 'Paris'"
+}
+
+@test "what needs a grid is refused on a graph" {
+    for words in "find --format grid" "find -o t.svg" "list --format coords" "count --classes" \
+        "count --wrap both" "count --leaper king" "count 5x5" "find --rule roth"; do
+        # shellcheck disable=SC2086 # several words
+        exits 2 ktour $words --graph "$graphs/petersen.txt"
+        [[ -z $output && ! -e t.svg ]]
+    done
+}
+
+@test "shards of a graph merge without its file" {
+    cp "$graphs/dodecahedron.hcp" graph
+    for shard in 0 1; do
+        exits 0 ktour count --graph graph --undirected --engine backtrack --shard $shard/2 --ledger "s$shard"
+    done
+    rm graph
+    prints 1620 ktour merge s0 s1 --undirected -q
+}
+
+@test "a ledger tells a wrapped board from a flat one" {
+    prints 1344 ktour count 4x4 --leaper wazir --wrap both --closed -q --ledger l
+    refuses 2 "another problem" ktour count 4x4 --leaper wazir --closed -q --ledger l
+    refuses 2 "another problem" ktour count 4x4 --leaper wazir --wrap cols --closed -q --ledger l
+    prints 6 ktour count 4x4 --leaper wazir --closed -q --ledger flat
+    refuses 2 "another problem" ktour count 4x4 --leaper wazir --wrap both --closed -q --ledger flat
+}
+
+@test "a picture draws a wrapped move at both edges" {
+    exits 0 ktour find 1x5 --leaper wazir --wrap cols --prefix b1,a1,e1 --format svg
+    contains "$output" 'd="M0 0l -1 0M5 0l-1 0"'
+}
+
+@test "the name of the output says what goes into it" {
+    ktour find 3x3 --remove b2 --prefix a3,b1 -o tour.csv
+    [[ $(<tour.csv) == $'1,6,3\n4,#,8\n7,2,5' ]]
+    ktour list 3x3 --remove b2 --prefix a3,b1 -o tours.csv
+    [[ $(<tours.csv) == a3,b1,c3,a2,c1,b3,a1,c2 ]]
+    ktour list 3x3 --remove b2 --prefix a3,b1 -o tours.json
+    contains "$(<tours.json)" '"path":[[0,0],[2,1],'
+    exits 0 ktour list 3x4 -o tours.svg
+    contains "$stderr" "no .svg file"
+}
+
+@test "a survey of starts says how many have no tour" {
+    exits 0 ktour find 7x7 --rule pohl --greedy --all-starts --format none
+    contains "$stderr" "20 of 49 starts reach every square without backing up; 24 of the other 29"
+}

@@ -1,0 +1,72 @@
+/* Any bytes as a graph file. A graph that is taken is simple, and survives being written down. */
+#include "board/board_json.h"
+#include "fuzz.h"
+#include "notation/graph_file.h"
+#include "notation/vertex_names.h"
+#include "notation/words.h"
+
+enum {
+    MOST_TO_EXAMINE = 2000
+};
+
+static void require_spelt(const Board *board, Square vertex)
+{
+    char text[MAX_NAME_SPELLING];
+    const char *at = text;
+    Square again;
+    *ktour_spell_vertex(text, board, vertex, FORMAT_MOVES) = '\0';
+    REQUIRE(ktour_scan_vertex(board, &at, &again, NULL) == KTOUR_OK && again == vertex && !*at);
+    *ktour_spell_vertex(text, board, vertex, FORMAT_JSON) = '\0';
+    json_t *name = json_loads(text, JSON_DECODE_ANY, NULL);
+    REQUIRE(name && strcmp(json_string_value(name), ktour_square_name(board, vertex).text) == 0);
+    json_decref(name);
+}
+
+static void require_saved(const Board *board)
+{
+    json_t *saved = ktour_board_save(board, true);
+    Board again;
+    size_t fields;
+    REQUIRE(saved && ktour_board_load(&again, saved, &fields, NULL) == KTOUR_OK);
+    json_t *saved_again = ktour_board_save(&again, true);
+    REQUIRE(json_equal(saved, saved_again));
+    json_decref(saved);
+    json_decref(saved_again);
+    ktour_board_free(&again);
+}
+
+static void examine(const Board *board)
+{
+    for (Square vertex = 0; vertex < board_area(board); vertex++) {
+        require_spelt(board, vertex);
+        EACH_NEIGHBOUR (neighbour, board, vertex) {
+            REQUIRE(neighbour != vertex && ktour_is_move(board, neighbour, vertex));
+            REQUIRE(!ktour_has_colours(board) ||
+                    ktour_colour(board, vertex) != ktour_colour(board, neighbour));
+        }
+    }
+    require_saved(board);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (size == 0)
+        return 0;
+    ktour_error error = {""};
+    Board board;
+    FILE *stream = stream_of(data, size);
+    if (is_taken(ktour_read_graph(stream, &board, &error), &error) &&
+        board_area(&board) <= MOST_TO_EXAMINE) {
+        examine(&board);
+        char *text = strndup((const char *)data, size);
+        Square *squares = NULL;
+        uint32_t count;
+        REQUIRE(text);
+        is_taken(ktour_parse_squares(&board, text, &squares, &count, &error), &error);
+        free(squares);
+        free(text);
+    }
+    fclose(stream);
+    ktour_board_free(&board);
+    return 0;
+}
