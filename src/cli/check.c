@@ -176,7 +176,7 @@ static void write_verdict(FILE *out, const FileVerdict *verdict, const TourInput
         write_one(out, &verdict->first);
     else
         write_many(out, verdict);
-    write_reading(out, verdict, ktour_reader_skipped(input->reader));
+    write_reading(out, verdict, input->reader.blocks.skipped);
     if (verdict->hole_cells)
         write_holes(out, verdict->hole_cells, &input->options);
     if (verdict->stops_early)

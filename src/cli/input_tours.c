@@ -74,9 +74,9 @@ ktour_status begin_input(TourInput *input, const InputArguments *arguments, Oper
 
 static void close_tours(TourInput *input)
 {
-    ktour_reader_free(input->reader);
+    ktour_reader_free(&input->reader);
     close_input(input->stream);
-    input->reader = NULL;
+
     input->stream = NULL;
 }
 
@@ -86,7 +86,8 @@ ktour_status open_tours(TourInput *input, const char *path, ktour_error *error)
     input->path = path;
     input->number = input->puzzle_line = 0;
     TRY(open_input(path, &input->stream, error));
-    return ktour_reader_new(input->stream, &input->options, &input->reader, error);
+    ktour_reader_open(&input->reader, input->stream, &input->options);
+    return KTOUR_OK;
 }
 
 void end_input(TourInput *input)
@@ -156,7 +157,7 @@ ktour_status next_tour(TourInput *input, JudgedTour *tour, ktour_error *error)
         return KTOUR_OK;
     do {
         ktour_reading_free(&tour->reading);
-        TRY(about_input(input->path, ktour_read_tour(input->reader, &tour->reading, &found, error),
+        TRY(about_input(input->path, ktour_read_tour(&input->reader, &tour->reading, &found, error),
                         error));
         input->number += found;
     } while (found && input->number < only->number);

@@ -20,7 +20,7 @@ typedef struct {
 
     const char *path; /* of the file that is open */
     FILE *stream;
-    TourReader *reader;
+    TourReader reader;
     uint64_t number;      /* of the tours read */
     uint64_t puzzle_line; /* where the last of those starts, if it looks like a puzzle */
 } TourInput;

@@ -9,11 +9,11 @@
 
 enum {
     LEAST_TOLD_STEPS = 4,
-    MOST_ECHOED = 4,         /* numbers that a program repeats above its tour: a size and a start */
+    MOST_ECHOED = 4,
     FIRST_WORD = 26 * 27 + 1 /* the file aaa */
 };
 
-/* 0 1 2 3 or V1 V2 V3, as above a grid. But 1 2 3 may also go on a table of row, column and step.
+/* 0 1 2 3 or V1 V2 V3, as above a grid. But 1 2 3 may go on a table of row, column and step.
  */
 static bool numbers_columns(const BlockReader *reader)
 {
@@ -77,13 +77,20 @@ static ktour_status next_line(BlockReader *reader, ktour_error *error)
     return KTOUR_OK;
 }
 
-/* "5 5" or "5" above a grid of that width, perhaps with its start. */
+/* Numbers such as a program repeats above its tour: a size, and perhaps a start. */
+static bool is_echo(const CellTable *block)
+{
+    return block->count <= MOST_ECHOED && block->count == block->rows * block->width &&
+           !block->squares;
+}
+
+/* "5 5" or "5" above a grid of that width. */
 static bool gives_size(const CellTable *block, const CellTable *line)
 {
     const uint32_t width = line->width - (line->cells[line->width - 1].value == CELL_EMPTY);
-    if (numbers_in(block) > (block->rows > 1 ? MOST_ECHOED : 2) ||
-        (block->rows > 1 && block->count != numbers_in(block)) || block->width == line->width ||
-        line->pairs || block->cells[0].value == CELL_EMPTY)
+    const bool is_short = block->rows > 1 ? is_echo(block) : numbers_in(block) <= 2;
+    if (!is_short || block->width == line->width || line->pairs ||
+        block->cells[0].value == CELL_EMPTY)
         return false;
     for (size_t i = 0; i < block->width; i++)
         if (block->cells[i].value == width)
@@ -252,11 +259,28 @@ static ktour_status pass_over(BlockReader *reader, ktour_error *error)
     return reader->blocks ? KTOUR_OK : note_told_step(reader, error);
 }
 
+/* A border would stand between all the rows, and a list would write all its pairs alike. */
+static void doubt_block(BlockReader *reader)
+{
+    const CellTable *table = &reader->block.table;
+    const Cell *cells = table->cells;
+    Doubt *doubt = &reader->block.doubt;
+    if (reader->inner_rule_line && reader->tightest == 0)
+        *doubt = (Doubt){DOUBT_RULE, .line = reader->inner_rule_line};
+    if (!table->pairs || table->squares || table->rows < 3 || table->last_line == table->first_line)
+        return;
+    if (cells[1].gap != cells[3].gap)
+        *doubt = (Doubt){DOUBT_PAIR, .line = table->first_line};
+    else if (cells[table->count - 1].gap != cells[table->count - 3].gap)
+        *doubt = (Doubt){DOUBT_PAIR, .line = table->last_line};
+}
+
 /* 1 2 3 above three columns was no heading after all, if the first column counts on from it. */
-static ktour_status restore_first_step(BlockReader *reader, uint32_t step, ktour_error *error)
+static ktour_status restore_first_step(BlockReader *reader, ktour_error *error)
 {
     CellTable *table = &reader->block.table;
-    if (table->width != 3 || table->count < 6 || table->cells[0].value != step + 1 ||
+    const uint32_t step = reader->first_step;
+    if (step > 1 || table->width != 3 || table->count < 6 || table->cells[0].value != step + 1 ||
         table->cells[3].value != step + 2)
         return KTOUR_OK;
     TRY(ktour_reserve_cells(table, table->count + 3, error));
@@ -287,18 +311,8 @@ static ktour_status gather(BlockReader *reader, ktour_error *error)
             break;
         TRY(reader->line.kind == LINE_CELLS ? add_line(reader, error) : pass_over(reader, error));
     }
-    /* A border would stand between all the rows. */
-    if (reader->inner_rule_line && reader->tightest == 0)
-        block->doubt = (Doubt){DOUBT_RULE, .line = reader->inner_rule_line};
-    const CellTable *table = &block->table;
-    const bool has_pairs =
-        table->pairs && !table->squares && table->rows > 2 && table->last_line > table->first_line;
-    if (has_pairs && table->cells[1].gap != table->cells[3].gap)
-        block->doubt = (Doubt){DOUBT_PAIR, .line = table->first_line};
-    else if (has_pairs && table->cells[table->count - 1].gap != table->cells[table->count - 3].gap)
-        block->doubt = (Doubt){DOUBT_PAIR, .line = table->last_line};
-    return reader->first_step < 2 ? restore_first_step(reader, reader->first_step, error)
-                                  : KTOUR_OK;
+    doubt_block(reader);
+    return restore_first_step(reader, error);
 }
 
 /* A few numbers beside a tour, such as its size or the seconds taken. Among lists, a
@@ -306,14 +320,13 @@ static ktour_status gather(BlockReader *reader, ktour_error *error)
 static bool is_scrap(const BlockReader *reader)
 {
     const CellTable *block = &reader->block.table, *next = &reader->line.table;
-    const bool is_last = reader->line.kind == LINE_END;
+    const bool is_last = reader->line.kind == LINE_END, is_first = reader->blocks == 0;
     if (numbers_in(block) == 0)
         return true;
     if (block->rows > 1 || numbers_in(block) > 2)
-        return !is_last && reader->blocks == 0 && block->count <= MOST_ECHOED &&
-               block->count == block->rows * block->width && !block->squares &&
-               !is_numbering(block) && !(block->pairs && next->pairs);
-    if (reader->blocks == 0)
+        return is_first && !is_last && is_echo(block) && !is_numbering(block) &&
+               !(block->pairs && next->pairs);
+    if (is_first)
         return !is_last || reader->long_runs == 1;
     if (block->squares)
         return !reader->was_squares;

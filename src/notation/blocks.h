@@ -34,10 +34,10 @@ typedef struct {
     bool columns_first;
     Doubt text;
     size_t text_cells;
-    uint64_t rule_line, inner_rule_line;
-    uint64_t heading_line; /* that last numbered columns */
-    uint32_t heading_start,
-        first_step; /* its first number, if it has three; the same if the block follows it */
+    uint64_t rule_line, inner_rule_line; /* - - - as wide as the block: after it, and within it */
+    uint64_t heading_line;               /* that last numbered columns */
+    uint32_t heading_start;              /* its first number, if it has three */
+    uint32_t first_step;                 /* the same, if the block follows it at once */
 
     /* Runs of text that tells a step to a line in the same words: "Move to b3". */
     CellBlock told; /* the first that is long enough */

@@ -13,22 +13,15 @@ ktour_status ktour_reserve_cells(CellTable *table, size_t count, ktour_error *er
         return refuse_area(table->first_line, error);
     if (!table->edges && !(table->edges = malloc(MAX_ALIGNED_CELLS * sizeof *table->edges)))
         return OUT_OF_MEMORY(error);
-    Cell *cells = ktour_reserve(table->cells, &table->capacity, count, sizeof *cells);
-    if (!cells)
-        return OUT_OF_MEMORY(error);
-    table->cells = cells;
+    RESERVE(table->cells, table->capacity, count, error);
     table->capacity = table->capacity < MAX_CELLS ? table->capacity : MAX_CELLS;
     return KTOUR_OK;
 }
 
 ktour_status ktour_add_step(CellTable *table, uint32_t step, ktour_error *error)
 {
-    uint32_t *steps =
-        ktour_reserve(table->steps, &table->step_capacity, table->step_count + 1, sizeof *steps);
-    if (!steps)
-        return OUT_OF_MEMORY(error);
-    table->steps = steps;
-    steps[table->step_count++] = step;
+    RESERVE(table->steps, table->step_capacity, table->step_count + 1, error);
+    table->steps[table->step_count++] = step;
     return KTOUR_OK;
 }
 

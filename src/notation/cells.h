@@ -32,7 +32,7 @@ typedef struct {
     uint32_t *steps; /* the step numbers written beside a list, as in "1. a1 2. b3" */
     size_t step_count, step_capacity;
     bool squares;       /* the cells are the files and ranks of named squares, in turn */
-    bool is_dictionary; /* {(0, 0): 1, (1, 2): 2} */
+    bool is_keyed;      /* by its steps: {(0, 0): 1, (1, 2): 2}, or a column of them */
     bool columns_first; /* the word "column" came before the word "row" */
     uint64_t first_line, last_line;
 

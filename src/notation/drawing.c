@@ -143,12 +143,8 @@ static ktour_status add_cell(Drawing *drawing, const Glyph *glyph, ktour_error *
             error);
     if (drawing->count == MAX_READ_AREA)
         return refuse_area(drawing->lines.number, error);
-    bool *cells =
-        ktour_reserve(drawing->is_hole, &drawing->capacity, drawing->count + 1, sizeof *cells);
-    if (!cells)
-        return OUT_OF_MEMORY(error);
-    drawing->is_hole = cells;
-    cells[drawing->count++] = is_hole;
+    RESERVE(drawing->is_hole, drawing->capacity, drawing->count + 1, error);
+    drawing->is_hole[drawing->count++] = is_hole;
     return KTOUR_OK;
 }
 
@@ -229,7 +225,7 @@ static ktour_status check_text(const Drawing *drawing, ktour_error *error)
     const bool is_like_row =
         (signs + 1 >= cols && signs <= cols) || 2 * signs > cols + 2 * drawing->text.ornaments;
     if (drawing->text_line && drawing->rows && signs >= 2 && is_like_row)
-        return BAD_LINE(error, drawing->text_line, "%s",
+        return BAD_LINE(error, drawing->text_line,
                         "this could be a title or a row with a slip in it; mend or remove it");
     return KTOUR_OK;
 }
@@ -251,7 +247,7 @@ static ktour_status read_line(Drawing *drawing, ktour_error *error)
         return check_text(drawing, error);
     }
     if (drawing->count && drawing->text_line)
-        return BAD_LINE(error, drawing->text_line, "%s", "text stands between the rows");
+        return BAD_LINE(error, drawing->text_line, "text stands between the rows");
     const bool digits_are_signs = drawing->square == '0' || drawing->square == '1' ||
                                   counts.has_inner_digit ||
                                   (drawing->holes && strpbrk(drawing->holes, "01"));

@@ -12,8 +12,7 @@ static ktour_status skip_space(Scanner *scanner, uint64_t line, ktour_error *err
     while (!*(scanner->at += strspn(scanner->at, " \t,"))) {
         TRY(ktour_scan_line(scanner, error));
         if (scanner->lines.ended)
-            return BAD_LINE(error, line, "%s",
-                            "a JSON object is never closed; is the file cut short?");
+            return BAD_LINE(error, line, "a JSON object is never closed; is the file cut short?");
     }
     return KTOUR_OK;
 }
@@ -25,7 +24,7 @@ static ktour_status read_string(Scanner *scanner, char *text, size_t size, ktour
     for (size_t length = 0; *scanner->at != quote; length++) {
         scanner->at += *scanner->at == '\\';
         if (!*scanner->at)
-            return BAD_LINE(error, scanner->lines.number, "%s", "a string lacks its closing quote");
+            return BAD_LINE(error, scanner->lines.number, "a string lacks its closing quote");
         if (length + 1 < size)
             text[length] = *scanner->at;
         if (!*++scanner->at && scanner->lines.is_cut)
@@ -126,10 +125,10 @@ ktour_status ktour_read_object(Scanner *scanner, uint64_t line, TourObject *obje
     tour->first_line = line;
     tour->last_line = scanner->lines.number;
     if (!object->rows != !object->cols)
-        return BAD_LINE(error, line, "%s", "\"rows\" and \"cols\" must both be given");
+        return BAD_LINE(error, line, "\"rows\" and \"cols\" must both be given");
     if (numbers_in(tour) == 0)
         return BAD_LINE(
-            error, line, "%s",
+            error, line,
             "the JSON object has no \"path\", \"moves\" or \"grid\" with squares in it");
     return KTOUR_OK;
 }

@@ -42,20 +42,17 @@ static void settle_return(Reading *reading, const Board *board)
 static void translate(Reading *reading, Square one, Square other)
 {
     ktour_error *reason = &reading->flaw.reason;
-    if (!ktour_own_name(reading, one).message[0])
-        return;
-    ktour_explain(reason, "%s; %s is %s", reason->message,
-                  ktour_square_name(&reading->board, one).text,
-                  ktour_own_name(reading, one).message);
-    if (other != NO_SQUARE && other != one)
-        ktour_explain(reason, "%s and %s is %s", reason->message,
-                      ktour_square_name(&reading->board, other).text,
-                      ktour_own_name(reading, other).message);
+    const Square squares[] = {one, other == one ? NO_SQUARE : other};
+    for (size_t i = 0; i < 2 && squares[i] != NO_SQUARE && ktour_own_name(reading, one).message[0];
+         i++)
+        ktour_explain(reason, "%s%s%s is %s", reason->message, i ? " and " : "; ",
+                      ktour_square_name(&reading->board, squares[i]).text,
+                      ktour_own_name(reading, squares[i]).message);
 }
 
-static ktour_status name_missing(const Reading *reading, const Board *board, ktour_error *reason,
-                                 ktour_error *error)
+static ktour_status name_missing(Reading *reading, const Board *board, ktour_error *error)
 {
+    ktour_error *reason = &reading->flaw.reason;
     uint8_t *seen = visited_squares(board, reading->path, reading->length);
     if (!seen)
         return OUT_OF_MEMORY(error);
@@ -64,15 +61,10 @@ static ktour_status name_missing(const Reading *reading, const Board *board, kto
     for (Square square = 0, count = 0; count < named; square++) {
         if (is_visited(seen, square) || is_hole(board, square))
             continue;
-        count++;
-        ktour_explain(reason, "%s%s%s", reason->message,
-                      count == 1         ? "; "
-                      : count == missing ? " and "
-                                         : ", ",
-                      ktour_square_name(board, square).text);
+        const char *joint = ++count == 1 ? "; " : count == missing ? " and " : ", ";
         const ktour_error own = ktour_own_name(reading, square);
-        if (own.message[0])
-            ktour_explain(reason, "%s (%s)", reason->message, own.message);
+        ktour_explain(reason, own.message[0] ? "%s%s%s (%s)" : "%s%s%s%s", reason->message, joint,
+                      ktour_square_name(board, square).text, own.message);
     }
     free(seen);
     if (named < missing)
@@ -126,7 +118,7 @@ static ktour_status find_fault(Reading *reading, const Problem *problem, ktour_e
     *flaw = flaw_of(reading, verdict);
     ktour_describe_verdict(problem, reading->path, verdict, first_step(reading), &flaw->reason);
     if (reading->unfinished)
-        TRY(name_missing(reading, &problem->board, &flaw->reason, error));
+        TRY(name_missing(reading, &problem->board, error));
     else if (verdict.fault == FAULT_REPEAT)
         translate(reading, flaw->squares[1], NO_SQUARE);
     else

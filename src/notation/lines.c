@@ -67,13 +67,10 @@ static ktour_status take(Lines *lines, size_t count, ktour_error *error)
 {
     if (lines->offset + lines->length + count > MAX_LINE_BYTES)
         return BAD_LINE(error, lines->number, "too long: the limit is %d bytes", MAX_LINE_BYTES);
-    char *text = ktour_reserve(lines->text, &lines->capacity, lines->length + count + 1, 1);
-    if (!text)
-        return OUT_OF_MEMORY(error);
-    memcpy(text + lines->length, lines->chunk + lines->at, count);
-    lines->text = text;
+    RESERVE(lines->text, lines->capacity, lines->length + count + 1, error);
+    memcpy(lines->text + lines->length, lines->chunk + lines->at, count);
     lines->at += count;
-    text[lines->length += count] = '\0';
+    lines->text[lines->length += count] = '\0';
     return KTOUR_OK;
 }
 

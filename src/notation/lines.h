@@ -42,8 +42,19 @@ void ktour_lines_free(Lines *lines);
 /* Room for `count` items of `size` bytes. Returns the block, or NULL with the old one intact. */
 void *ktour_reserve(void *block, size_t *capacity, size_t count, size_t size);
 
-#define BAD_LINE(error, line, format, ...)                                                         \
-    FAIL(error, KTOUR_BAD_INPUT, "line %" PRIu64 ": " format, line, __VA_ARGS__)
+/* Grows `array`, or returns from the calling function with the array intact. */
+#define RESERVE(array, capacity, count, error)                                                     \
+    do {                                                                                           \
+        void *const grown_ = ktour_reserve(array, &(capacity), count, sizeof *(array));            \
+        if (!grown_)                                                                               \
+            return OUT_OF_MEMORY(error);                                                           \
+        (array) = grown_;                                                                          \
+    } while (0)
+
+/* `return BAD_LINE(error, line, format, ...)` */
+#define BAD_LINE(error, line, ...)                                                                 \
+    (ktour_explain(error, __VA_ARGS__),                                                            \
+     FAIL(error, KTOUR_BAD_INPUT, "line %" PRIu64 ": %s", line, (error)->message))
 #define BAD_PLACE(error, line, column, format, ...)                                                \
     FAIL(error, KTOUR_BAD_INPUT, "line %" PRIu64 ", column %zu: " format, line, column, __VA_ARGS__)
 

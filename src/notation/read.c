@@ -6,32 +6,16 @@
 const char *const ktour_notation_names[] = {"grid", "moves",   "coords", "json",
                                             "xy",   "numbers", NULL};
 
-struct TourReader {
-    ReadOptions options;
-    BlockReader blocks;
-    bool met_tour;
-    uint64_t vast_area; /* see limit_vast_boards */
-};
-
-ktour_status ktour_reader_new(FILE *stream, const ReadOptions *options, TourReader **reader,
-                              ktour_error *error)
+void ktour_reader_open(TourReader *reader, FILE *stream, const ReadOptions *options)
 {
-    if (!(*reader = calloc(1, sizeof **reader)))
-        return OUT_OF_MEMORY(error);
-    (*reader)->options = *options;
-    BlockReader *blocks = &(*reader)->blocks;
-    blocks->options = &(*reader)->options;
-    blocks->scanner.lines.stream = stream;
-    blocks->scanner.lines.in_pieces = true;
-    blocks->scanner.holes = options->holes;
-    return KTOUR_OK;
+    *reader = (TourReader){.blocks.options = options,
+                           .blocks.scanner = {.lines = {.stream = stream, .in_pieces = true},
+                                              .holes = options->holes}};
 }
 
 void ktour_reader_free(TourReader *reader)
 {
-    if (reader)
-        ktour_blocks_free(&reader->blocks);
-    free(reader);
+    ktour_blocks_free(&reader->blocks);
 }
 
 void ktour_reading_free(Reading *reading)
@@ -39,11 +23,6 @@ void ktour_reading_free(Reading *reading)
     ktour_board_free(&reading->board);
     free(reading->path);
     *reading = (Reading){0};
-}
-
-uint64_t ktour_reader_skipped(const TourReader *reader)
-{
-    return reader->blocks.skipped;
 }
 
 /* Whether every cell is a number, be it negative. */
@@ -79,8 +58,7 @@ static bool are_pairs(const CellTable *table, const ReadOptions *options)
     if (numbers_in(table) < table->count)
         return numbers_in(table) > table->highest + 1 ||
                (!leaps_straight(options) && is_all_numbers(table));
-    return !leaps_straight(options) || options->cols > 2 || table->is_dictionary ||
-           !is_numbering(table);
+    return !leaps_straight(options) || options->cols > 2 || table->is_keyed || !is_numbering(table);
 }
 
 /* A single row or column is a board of that shape only where such a board can have a tour. Else the
@@ -92,7 +70,7 @@ static ktour_status shape_line(CellTable *table, const ReadOptions *options, kto
                       : leaps_straight(options) || (numbers_in(table) == 1 && table->highest <= 1))
         return KTOUR_OK;
     if (table->count == 1)
-        return BAD_LINE(error, line, "%s", "there is no tour here, only one number");
+        return BAD_LINE(error, line, "there is no tour here, only one number");
     if (options->from != NOTATION_GRID)
         return BAD_LINE(error, line,
                         "%zu numbers in a line could be a grid's rows end to end (--from "
@@ -142,7 +120,7 @@ static ktour_status remove_holes(const CellTable *holes, Reading *reading, ktour
 {
     Board *board = &reading->board;
     if (holes->count > 0 && !holes->squares && (!holes->pairs || holes->count != 2 * holes->rows))
-        return BAD_LINE(error, holes->first_line, "%s", "\"holes\" must be a list of squares");
+        return BAD_LINE(error, holes->first_line, "\"holes\" must be a list of squares");
     const uint32_t first = reading->notation == NOTATION_COORDS ? reading->first : 0;
     for (size_t i = 0; i + 1 < holes->count; i += 2) {
         const uint32_t a = holes->cells[i].value, b = holes->cells[i + 1].value;
@@ -176,7 +154,7 @@ static ktour_status read_object(CellBlock *block, ReadOptions options, Reading *
 
 static ktour_status refuse_no_tour(const TourReader *reader, ktour_error *error)
 {
-    const Notation from = reader->options.from;
+    const Notation from = reader->blocks.options->from;
     if (reader->blocks.scanner.lines.number == 1)
         return FAIL(error, KTOUR_BAD_INPUT, "there is no tour here: the file is empty");
     if (from != NOTATION_ANY)
@@ -196,7 +174,7 @@ static ktour_status limit_vast_boards(TourReader *reader, const Reading *reading
         reader->vast_area += board_area(&reading->board);
     if (reader->vast_area <= UINT64_C(40) * MAX_READ_AREA)
         return KTOUR_OK;
-    return BAD_LINE(error, reading->first_line, "%s",
+    return BAD_LINE(error, reading->first_line,
                     "too many short paths on vast boards; check them in separate files");
 }
 
@@ -214,8 +192,8 @@ ktour_status ktour_read_tour(TourReader *reader, Reading *reading, bool *found, 
         if (empty_boards == MAX_IDLE_LINES)
             return BAD_LINE(error, reading->first_line, "%d boards in a row are empty",
                             MAX_IDLE_LINES);
-        TRY(block->is_object ? read_object(block, reader->options, reading, error)
-                             : read_cells(block, &reader->options, reading, error));
+        TRY(block->is_object ? read_object(block, *reader->blocks.options, reading, error)
+                             : read_cells(block, reader->blocks.options, reading, error));
         reader->blocks.skipped += reading->path ? 0 : block->table.rows;
     }
     reading->doubt = block->doubt;

@@ -95,7 +95,7 @@ ktour_status ktour_read_grid(const CellBlock *block, bool ranks_descend, const R
                          (steps == 1 || table->highest > 2 * steps);
     const bool misfits = 2 * grid.placed < steps || (grid.repeats > 3 && 3 * grid.repeats > steps);
     if (misfits && !reading->is_puzzle && options->from != NOTATION_GRID)
-        return BAD_LINE(error, reading->first_line, "%s",
+        return BAD_LINE(error, reading->first_line,
                         "this table is not ROW,COL pairs, and many of its numbers do not fit a "
                         "grid of steps; --from grid checks it as one, and --from numbers as the "
                         "squares visited; put grids that stand side by side one below another");

@@ -36,37 +36,31 @@ static void drop_piece_letter(CellTable *table)
 static ktour_status order_by_steps(CellTable *table, ktour_error *error)
 {
     const size_t count = table->step_count;
-    uint32_t *const steps = table->steps, least = UINT32_MAX;
-    uint8_t *seen = calloc(count + 1, 1);
+    uint32_t *const steps = table->steps, twice = UINT32_MAX;
+    char *seen = calloc(count + 2, 1);
     if (!seen)
         return OUT_OF_MEMORY(error);
-    for (size_t i = 0; i < count; i++)
-        least = steps[i] < least ? steps[i] : least;
-    least = least > 0;
-    uint32_t twice = UINT32_MAX;
     for (size_t i = 0; i < count; i++) {
-        if (steps[i] - least < count && seen[steps[i] - least] && steps[i] < twice)
-            twice = steps[i];
-        if (steps[i] - least < count)
-            seen[steps[i] - least] = true;
+        if (steps[i] > count)
+            continue;
+        twice = seen[steps[i]] && steps[i] < twice ? steps[i] : twice;
+        seen[steps[i]] = true;
     }
-    const uint32_t missing = (uint32_t)strnlen((const char *)seen, count) + least;
+    const uint32_t first = !seen[0], missing = first + (uint32_t)strlen(seen + first);
     free(seen);
-    if (missing - least < count)
-        return !table->is_dictionary
-                   ? KTOUR_OK
-                   : BAD_LINE(error, table->first_line,
-                              "squares with step numbers need each step once, but %" PRIu32 " %s",
-                              twice < missing ? twice : missing,
-                              twice < missing ? "stands twice" : "is missing");
-    for (size_t i = 0; i < count;) { /* each swap takes one square to its place */
-        const size_t place = steps[i] - least;
-        const Cell pair[] = {table->cells[2 * place], table->cells[2 * place + 1]};
-        memmove(table->cells + 2 * place, table->cells + 2 * i, sizeof pair);
+    if (missing < first + count && table->is_keyed)
+        return BAD_LINE(error, table->first_line,
+                        "squares with step numbers need each step once, but %" PRIu32 " %s",
+                        twice < missing ? twice : missing,
+                        twice < missing ? "stands twice" : "is missing");
+    for (size_t i = 0; missing == first + count && i < count;) { /* each swap takes a square home */
+        const size_t home = steps[i] - first;
+        const Cell pair[] = {table->cells[2 * home], table->cells[2 * home + 1]};
+        memmove(table->cells + 2 * home, table->cells + 2 * i, sizeof pair);
         memcpy(table->cells + 2 * i, pair, sizeof pair);
-        steps[i] = steps[place];
-        steps[place] = (uint32_t)place + least;
-        i += place == i;
+        steps[i] = steps[home];
+        steps[home] = (uint32_t)home + first;
+        i += home == i;
     }
     return KTOUR_OK;
 }

@@ -170,7 +170,7 @@ static ktour_status take_step_column(CellTable *table, ktour_error *error)
         col++;
     col %= 3;
     table->step_count = 0;
-    table->is_dictionary = true;
+    table->is_keyed = true;
     for (uint32_t row = 0; row < table->rows; row++)
         TRY(ktour_add_step(table, value_at(table, row, col), error));
     keep_columns(table, col == 0, 2, col == 1 ? 2 : 1);

@@ -35,8 +35,8 @@ typedef struct {
     uint32_t deepest;        /* of the brackets around a cell */
     uint32_t words, letters; /* of any length, and of one letter */
     char first_letter, last_letter;
-    size_t next_tally;      /* the count of cells at which to see if they are too many */
-    ktour_error *complaint; /* about the first thing out of place */
+    size_t next_tally;  /* the count of cells at which to see if they are too many */
+    ktour_error *error; /* tells the first thing out of place, should the line be refused */
 } RowParser;
 
 static bool has_many(const LineTally *tally)
@@ -54,16 +54,16 @@ static ktour_status widen_gap(RowParser *parser, Gap gap)
 static void complain(RowParser *parser, const Token *token, const char *complaint)
 {
     if (!parser->tally.complained)
-        ktour_refuse_text(parser->scanner, token->text, complaint, parser->complaint);
+        ktour_refuse_text(parser->scanner, token->text, complaint, parser->error);
     parser->tally.complained = true;
 }
 
-static inline ktour_status add_cell(RowParser *parser, uint32_t value, ktour_error *error)
+static inline ktour_status add_cell(RowParser *parser, uint32_t value)
 {
     Scanner *scanner = parser->scanner;
     CellTable *table = parser->table;
     if (table->count == table->capacity)
-        TRY(ktour_reserve_cells(table, table->count + 1, error));
+        TRY(ktour_reserve_cells(table, table->count + 1, parser->error));
     if (table->count < MAX_ALIGNED_CELLS) {
         const size_t edge = column_of(scanner, scanner->at) - 1;
         table->edges[table->count] = (uint16_t)(edge < UINT16_MAX ? edge : UINT16_MAX);
@@ -81,7 +81,7 @@ static inline ktour_status add_cell(RowParser *parser, uint32_t value, ktour_err
 }
 
 /* A number or a square. Numbers beside squares count the steps. */
-static ktour_status take_cell(RowParser *parser, const Token *token, ktour_error *error)
+static ktour_status take_cell(RowParser *parser, const Token *token)
 {
     LineTally *tally = &parser->tally;
     CellTable *table = parser->table;
@@ -91,8 +91,9 @@ static ktour_status take_cell(RowParser *parser, const Token *token, ktour_error
         return KTOUR_OK;
     }
     if (!is_square && (tally->numbers++, tally->squares))
-        return table->step_count > tally->squares ? KTOUR_OK
-                                                  : ktour_add_step(table, token->value, error);
+        return table->step_count > tally->squares
+                   ? KTOUR_OK
+                   : ktour_add_step(table, token->value, parser->error);
     if (token->value == CELL_TOO_LARGE || token->file == CELL_TOO_LARGE) {
         complain(parser, token, "is too large for any board that can be read");
         tally->too_large = true;
@@ -100,27 +101,27 @@ static ktour_status take_cell(RowParser *parser, const Token *token, ktour_error
     if (is_square && tally->squares++ == 0) {
         for (size_t i = 0; i < table->count && table->step_count == 0; i++)
             if (is_number(table->cells[i].value))
-                TRY(ktour_add_step(table, table->cells[i].value, error));
+                TRY(ktour_add_step(table, table->cells[i].value, parser->error));
         table->count = 0;
     }
     if (is_square)
-        TRY(add_cell(parser, token->file, error));
-    return add_cell(parser, token->value, error);
+        TRY(add_cell(parser, token->file));
+    return add_cell(parser, token->value);
 }
 
 /* The step of the square just read. A mark such as -1 says that it has none. */
-static ktour_status take_key_value(RowParser *parser, const Token *token, ktour_error *error)
+static ktour_status take_key_value(RowParser *parser, const Token *token)
 {
     CellTable *table = parser->table;
     parser->after_key = false;
-    table->is_dictionary = true;
+    table->is_keyed = true;
     if (token->kind == TOKEN_NUMBER)
-        return ktour_add_step(table, token->value, error);
+        return ktour_add_step(table, token->value, parser->error);
     table->count -= table->count >= 2 ? 2 : 0;
     return KTOUR_OK;
 }
 
-static ktour_status take_mark(RowParser *parser, const Token *token, ktour_error *error)
+static ktour_status take_mark(RowParser *parser, const Token *token)
 {
     LineTally *tally = &parser->tally;
     const bool in_bracket = parser->scanner->depth > 0;
@@ -128,13 +129,13 @@ static ktour_status take_mark(RowParser *parser, const Token *token, ktour_error
     if (is_rule && parser->gap == GAP_BRACKET && !in_bracket)
         return KTOUR_OK; /* as in (0,0) - (1,2) */
     if (parser->is_step && in_bracket && is_negative(token->value))
-        return take_cell(parser, token, error);
+        return take_cell(parser, token);
     if (tally->squares || tally->remark_words || parser->is_step)
         return KTOUR_OK;
     if (parser->table->count == 0 && !in_bracket)
         tally->bulleted = *token->text == '-' || *token->text == '*';
     tally->solid_marks |= !is_rule;
-    return add_cell(parser, token->value, error);
+    return add_cell(parser, token->value);
 }
 
 /* Whether the word is a row's letter, before its cells or again after them. */
@@ -181,7 +182,7 @@ static void take_word(RowParser *parser, const Token *token)
 }
 
 /* What came before was a dictionary's key, a step's number or a label, unless it was a tour. */
-static ktour_status take_colon(RowParser *parser, const Token *token, ktour_error *error)
+static ktour_status take_colon(RowParser *parser, const Token *token)
 {
     const LineTally *tally = &parser->tally;
     const bool in_bracket = parser->scanner->depth > 0;
@@ -189,7 +190,7 @@ static ktour_status take_colon(RowParser *parser, const Token *token, ktour_erro
     parser->met_colon = true;
     parser->after_key = in_bracket && parser->gap == GAP_BRACKET && tally->numbers >= 2;
     if (is_digit(*token->text) && !parser->words)
-        return ktour_add_step(parser->table, token->value, error);
+        return ktour_add_step(parser->table, token->value, parser->error);
     if (parser->after_key || parser->is_step || (has_many(tally) && !is_prompt) ||
         !(parser->words || tally->squares == 1))
         return KTOUR_OK;
@@ -200,37 +201,37 @@ static ktour_status take_colon(RowParser *parser, const Token *token, ktour_erro
 }
 
 /* Outside brackets, nothing before a delimiter is an empty cell, as in a spreadsheet. */
-static ktour_status take_delimiter(RowParser *parser, char delimiter, ktour_error *error)
+static ktour_status take_delimiter(RowParser *parser, char delimiter)
 {
     const LineTally *tally = &parser->tally;
     if (delimiter == '\t' && parser->delimiter > ' ')
         return KTOUR_OK;
     if ((parser->delimiter == delimiter || parser->delimiter == LINE_START) && !tally->squares &&
         !tally->remark_words && !tally->bracketed && parser->scanner->depth == 0)
-        TRY(add_cell(parser, CELL_EMPTY, error));
+        TRY(add_cell(parser, CELL_EMPTY));
     parser->delimiter = delimiter;
     return widen_gap(parser, delimiter == ';'   ? GAP_SEMICOLON
                              : delimiter == ',' ? GAP_COMMA
                                                 : GAP_BLANK);
 }
 
-static ktour_status take(RowParser *parser, const Token *token, ktour_error *error)
+static ktour_status take(RowParser *parser, const Token *token)
 {
     if (parser->after_key && (token->kind == TOKEN_NUMBER || token->kind == TOKEN_MARK))
-        return take_key_value(parser, token, error);
+        return take_key_value(parser, token);
     switch (token->kind) {
     case TOKEN_NUMBER:
     case TOKEN_SQUARE:
-        return take_cell(parser, token, error);
+        return take_cell(parser, token);
     case TOKEN_MARK:
-        return take_mark(parser, token, error);
+        return take_mark(parser, token);
     case TOKEN_DELIMITER:
-        return take_delimiter(parser, *token->text, error);
+        return take_delimiter(parser, *token->text);
     case TOKEN_COLON:
-        return take_colon(parser, token, error);
+        return take_colon(parser, token);
     case TOKEN_OPEN:
         parser->tally.bracketed = true;
-        return ktour_enter_bracket(parser->scanner, error);
+        return ktour_enter_bracket(parser->scanner, parser->error);
     case TOKEN_CLOSE:
         parser->scanner->depth -= parser->scanner->depth > 0;
         return widen_gap(parser, GAP_BRACKET);
@@ -238,7 +239,7 @@ static ktour_status take(RowParser *parser, const Token *token, ktour_error *err
     case TOKEN_ORDINAL:
         parser->is_step |= token->kind == TOKEN_STEP;
         widen_gap(parser, token->kind == TOKEN_STEP ? GAP_BRACKET : GAP_LINK);
-        return ktour_add_step(parser->table, token->value, error);
+        return ktour_add_step(parser->table, token->value, parser->error);
     case TOKEN_LINK:
         return widen_gap(parser, GAP_LINK);
     case TOKEN_ROW_END:
@@ -253,7 +254,7 @@ static ktour_status take(RowParser *parser, const Token *token, ktour_error *err
     case TOKEN_COMMENT:
         parser->commented = true;
         while (parser->scanner->lines.is_cut)
-            TRY(ktour_scan_line(parser->scanner, error));
+            TRY(ktour_scan_line(parser->scanner, parser->error));
         parser->scanner->at += strlen(parser->scanner->at);
         break;
     case TOKEN_END:
@@ -262,13 +263,13 @@ static ktour_status take(RowParser *parser, const Token *token, ktour_error *err
     return KTOUR_OK;
 }
 
-static ktour_status continue_line(RowParser *parser, ktour_error *error)
+static ktour_status continue_line(RowParser *parser)
 {
     if (!parser->scanner->lines.is_cut)
         widen_gap(parser, GAP_LINE);
-    TRY(ktour_scan_line(parser->scanner, error));
+    TRY(ktour_scan_line(parser->scanner, parser->error));
     if (parser->scanner->lines.ended)
-        return BAD_LINE(error, parser->table->first_line, "%s",
+        return BAD_LINE(parser->error, parser->table->first_line,
                         "a bracket is never closed; is the file cut short?");
     return KTOUR_OK;
 }
@@ -291,7 +292,7 @@ static bool goes_on(const RowParser *parser, bool after_brace)
 }
 
 /* Stops after each tour in a list of them. Squares lie one bracket deep in a tour, numbers two. */
-static ktour_status take_line(RowParser *parser, ktour_error *error)
+static ktour_status take_line(RowParser *parser)
 {
     Scanner *scanner = parser->scanner;
     const LineTally *tally = &parser->tally;
@@ -301,14 +302,14 @@ static ktour_status take_line(RowParser *parser, ktour_error *error)
             break;
         }
         const Token token = ktour_next_token(scanner);
-        TRY(take(parser, &token, error));
+        TRY(take(parser, &token));
         if (token.kind == TOKEN_CLOSE && scanner->depth > 0 && has_many(tally) &&
             tally->squares != 1 && parser->deepest == scanner->depth + (tally->squares ? 1 : 2))
             break;
         if (token.kind != TOKEN_END) {
             after_brace = *token.text == '{';
         } else if (goes_on(parser, after_brace)) {
-            TRY(continue_line(parser, error));
+            TRY(continue_line(parser));
         } else {
             scanner->depth = 0;
             break;
@@ -332,7 +333,7 @@ static LineKind kind_without_numbers(const RowParser *parser)
     return is_rule ? LINE_RULE : LINE_BLANK;
 }
 
-static ktour_status classify(const RowParser *parser, LineKind *kind, ktour_error *error)
+static ktour_status classify(const RowParser *parser, LineKind *kind)
 {
     const LineTally *tally = &parser->tally;
     const uint32_t cells = (tally->squares ? tally->squares : tally->numbers) + tally->remark_cells;
@@ -349,7 +350,7 @@ static ktour_status classify(const RowParser *parser, LineKind *kind, ktour_erro
     if (is_tour && tally->too_large)
         return KTOUR_BAD_INPUT;
     if (is_tour && tally->squares && tally->numbers > tally->squares + 2)
-        return BAD_LINE(error, parser->table->first_line, "%s",
+        return BAD_LINE(parser->error, parser->table->first_line,
                         "the name of a square stands among numbers");
     *kind = cells == 0 ? kind_without_numbers(parser) : is_tour ? LINE_CELLS : LINE_TEXT;
     return KTOUR_OK;
@@ -361,8 +362,8 @@ static RowParser begin_rows(Scanner *scanner, TourLine *line, CellTable *table, 
     table->first_line = scanner->lines.number;
     line->wording = 0;
     return (RowParser){
-        scanner,           line, table, .delimiter = LINE_START, .next_tally = 2 * MAX_SURPLUS,
-        .complaint = error};
+        scanner,       line, table, .delimiter = LINE_START, .next_tally = 2 * MAX_SURPLUS,
+        .error = error};
 }
 
 static void finish_rows(const RowParser *parser)
@@ -394,12 +395,12 @@ ktour_status ktour_read_rows(Scanner *scanner, TourLine *line, ktour_error *erro
         return FAIL(error, KTOUR_BAD_INPUT,
                     "this is the code of a picture or a web page; copy the tour as it is shown");
     RowParser parser = begin_rows(scanner, line, &line->table, error);
-    TRY(take_line(&parser, error));
+    TRY(take_line(&parser));
     if (line->kind == LINE_OBJECT)
         return KTOUR_OK;
     if (parser.delimiter && parser.delimiter != LINE_START)
-        TRY(take_delimiter(&parser, parser.delimiter, error));
-    TRY(classify(&parser, &line->kind, error));
+        TRY(take_delimiter(&parser, parser.delimiter));
+    TRY(classify(&parser, &line->kind));
     if (parser.words != 1 || parser.met_colon)
         line->word[0] = '\0';
     finish_rows(&parser);
@@ -425,7 +426,7 @@ ktour_status ktour_read_value(Scanner *scanner, CellTable *table, ktour_error *e
         if (token.kind == TOKEN_WORD || token.kind == TOKEN_COLON)
             return ktour_refuse_text(scanner, token.text, "is not a whole number or a square",
                                      error);
-        TRY(token.kind == TOKEN_END ? continue_line(&parser, error) : take(&parser, &token, error));
+        TRY(token.kind == TOKEN_END ? continue_line(&parser) : take(&parser, &token));
         if (parser.tally.too_large)
             return KTOUR_BAD_INPUT;
     } while (!scanner->stopped && (is_string || scanner->depth > depth));

@@ -29,15 +29,15 @@ static void require_read_back(const char *text, size_t size, const Reading *tour
     const ReadOptions options = {from, board->rows, board->cols, board->leaper, .holes = NULL};
     FILE *stream = stream_of(text, size);
     ktour_error error;
-    TourReader *reader;
+    TourReader reader;
     Reading again;
     bool found;
-    REQUIRE(ktour_reader_new(stream, &options, &reader, &error) == KTOUR_OK);
-    REQUIRE(ktour_read_tour(reader, &again, &found, &error) == KTOUR_OK && found);
+    ktour_reader_open(&reader, stream, &options);
+    REQUIRE(ktour_read_tour(&reader, &again, &found, &error) == KTOUR_OK && found);
     REQUIRE(!again.flawed && again.length == tour->length);
     REQUIRE(memcmp(again.path, tour->path, tour->length * sizeof *tour->path) == 0);
     ktour_reading_free(&again);
-    ktour_reader_free(reader);
+    ktour_reader_free(&reader);
     fclose(stream);
 }
 
@@ -85,16 +85,16 @@ static void read_all(const uint8_t *data, size_t size, const ReadOptions *option
 {
     FILE *stream = stream_of(data, size);
     ktour_error error = {""};
-    TourReader *reader;
-    REQUIRE(ktour_reader_new(stream, options, &reader, &error) == KTOUR_OK);
+    TourReader reader;
+    ktour_reader_open(&reader, stream, options);
     for (bool found = true; found;) {
         Reading tour;
-        found = is_taken(ktour_read_tour(reader, &tour, &found, &error), &error) && found;
+        found = is_taken(ktour_read_tour(&reader, &tour, &found, &error), &error) && found;
         if (found)
             check(&tour, format);
         ktour_reading_free(&tour);
     }
-    ktour_reader_free(reader);
+    ktour_reader_free(&reader);
     fclose(stream);
 }
 

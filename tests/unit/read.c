@@ -72,12 +72,13 @@ static ktour_status check_text(Text text, const Problem *problem, TourFormat for
 {
     const ReadOptions options = options_for(&problem->board, format);
     FILE *stream = fmemopen(text.bytes, text.size, "r");
-    TourReader *reader;
-    ktour_status status = ktour_reader_new(stream, &options, &reader, error);
+    TourReader reader;
+    ktour_reader_open(&reader, stream, &options);
+    ktour_status status = KTOUR_OK;
     uint32_t count = 0;
     for (bool found = true; status == KTOUR_OK && found; count += found) {
         Reading reading;
-        status = ktour_read_tour(reader, &reading, &found, error);
+        status = ktour_read_tour(&reader, &reading, &found, error);
         if (status == KTOUR_OK && found &&
             (reading.board.rows != problem->board.rows ||
              reading.board.cols != problem->board.cols))
@@ -95,7 +96,7 @@ static ktour_status check_text(Text text, const Problem *problem, TourFormat for
     }
     if (status == KTOUR_OK && expected)
         assert_int_equal(count, expected->count);
-    ktour_reader_free(reader);
+    ktour_reader_free(&reader);
     fclose(stream);
     return status;
 }
