@@ -70,7 +70,8 @@ static ktour_status next_line(BlockReader *reader, ktour_error *error)
     if (line->kind == LINE_CELLS && numbers_columns(reader)) {
         line->kind = LINE_TEXT;
         reader->heading_line = line->table.first_line;
-        reader->heading_start = line->table.count == 3 ? line->table.cells[0].value : UINT32_MAX;
+        reader->heading_start =
+            numbers_in(&line->table) == 3 ? line->table.highest - 2 : UINT32_MAX;
     } else if (line->kind == LINE_CELLS && is_aside(reader)) {
         line->kind = LINE_TEXT;
     }
@@ -170,16 +171,17 @@ static ktour_status ends_block(BlockReader *reader, bool *ends, ktour_error *err
                                                            : ends_grid(reader, parted, ends, error);
 }
 
-/* Text beside a grid is like it if one word stands in the place of one cell. */
+/* Text beside a block is like its rows if it has their delimiters, or one word for one cell. */
 static void doubt_text(BlockReader *reader)
 {
     CellBlock *block = &reader->block;
+    const bool is_list = block->table.squares || block->table.pairs;
     if (!reader->text.line || block->doubt.kind != DOUBT_TEXT)
         return;
     block->doubt = reader->text;
-    if (reader->text.word[0] && !block->table.squares &&
-        reader->text_cells + 1 == block->table.width)
-        block->doubt.kind = DOUBT_ROW;
+    if ((reader->delimiters && reader->text_delimiters == reader->delimiters) ||
+        (!is_list && reader->text_width == block->table.width))
+        block->doubt.kind = is_list ? DOUBT_STEP : DOUBT_ROW;
 }
 
 static ktour_status add_line(BlockReader *reader, ktour_error *error)
@@ -188,7 +190,7 @@ static ktour_status add_line(BlockReader *reader, ktour_error *error)
     CellTable *line = &reader->line.table;
     if (block->table.count == 0) {
         block->files = reader->files;
-        reader->first_step = reader->heading_line && reader->heading_line + 1 == line->first_line
+        reader->first_step = reader->heading_line && reader->heading_line == reader->text.line
                                  ? reader->heading_start
                                  : UINT32_MAX;
         line->columns_first |= reader->columns_first;
@@ -199,6 +201,7 @@ static ktour_status add_line(BlockReader *reader, ktour_error *error)
         reader->idle = line->positives ? 0 : reader->idle;
     }
     TRY(ktour_move_rows(&block->table, line, error));
+    reader->delimiters = reader->line.delimiters;
     doubt_text(reader);
     reader->scanner.stopped |= is_overfull(&block->table);
     reader->spacing = reader->rule_line = reader->text.line = 0;
@@ -252,7 +255,8 @@ static ktour_status pass_over(BlockReader *reader, ktour_error *error)
     reader->columns_first = numbers_in(line) ? reader->columns_first : line->columns_first;
     line->columns_first |= reader->columns_first;
     reader->text.line = numbers_in(line) ? line->first_line : 0;
-    reader->text_cells = line->count;
+    reader->text_width = reader->line.words == 1 ? line->count + 1 : 0;
+    reader->text_delimiters = reader->line.words ? reader->line.delimiters : 0;
     memcpy(reader->text.word, reader->line.word, sizeof reader->text.word);
     if (is_first_text)
         doubt_text(reader);
@@ -280,15 +284,18 @@ static ktour_status restore_first_step(BlockReader *reader, ktour_error *error)
 {
     CellTable *table = &reader->block.table;
     const uint32_t step = reader->first_step;
-    if (step > 1 || table->width != 3 || table->count < 6 || table->cells[0].value != step + 1 ||
-        table->cells[3].value != step + 2)
+    const size_t width = table->width;
+    if (step > 1 || table->rows < 2 || numbers_in(table) != 3 * table->rows ||
+        table->count != width * table->rows || table->cells[0].value != step + 1 ||
+        table->cells[width].value != step + 2)
         return KTOUR_OK;
-    TRY(ktour_reserve_cells(table, table->count + 3, error));
-    memmove(table->cells + 3, table->cells, table->count * sizeof *table->cells);
+    TRY(ktour_reserve_cells(table, table->count + width, error));
+    memmove(table->cells + width, table->cells, table->count * sizeof *table->cells);
     for (uint32_t i = 0; i < 3; i++)
         table->cells[i].value = (step + i) & 3;
-    table->count += 3;
-    table->first_line--;
+    table->count += width;
+    table->first_line =
+        reader->heading_line < table->first_line ? reader->heading_line : table->first_line - 1;
     reader->skipped--;
     reader->block.doubt = (Doubt){0};
     ktour_tally_cells(table);

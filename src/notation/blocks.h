@@ -26,6 +26,7 @@ typedef struct {
     bool line_waits; /* for the next block */
     Repeats repeats;
     uint64_t spacing, tightest;  /* since the block's last row, and between any two of its rows */
+    uint32_t delimiters;         /* in the block's last line */
     uint32_t idle;               /* lines since a block grew by a step */
     bool was_squares, was_pairs; /* the block before */
 
@@ -33,11 +34,12 @@ typedef struct {
     LineKind files;
     bool columns_first;
     Doubt text;
-    size_t text_cells;
+    size_t text_width; /* its cells and its one word; 0 if it has more words */
+    uint32_t text_delimiters;
     uint64_t rule_line, inner_rule_line; /* - - - as wide as the block: after it, and within it */
     uint64_t heading_line;               /* that last numbered columns */
     uint32_t heading_start;              /* its first number, if it has three */
-    uint32_t first_step;                 /* the same, if the block follows it at once */
+    uint32_t first_step;                 /* the same, if the block follows it */
 
     /* Runs of text that tells a step to a line in the same words: "Move to b3". */
     CellBlock told; /* the first that is long enough */

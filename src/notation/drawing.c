@@ -242,8 +242,8 @@ static ktour_status read_line(Drawing *drawing, ktour_error *error)
     if (counts.signs < (counts.has_words ? 3 * counts.others : counts.others + (marks == 0))) {
         drawing->text_line = drawing->lines.number;
         drawing->text = counts;
-        for (const char *at = drawing->lines.text; *at; at++)
-            count_bracket(drawing, *at);
+        for (Glyph glyph = {.end = drawing->lines.text}; next_glyph(drawing, &glyph);)
+            count_bracket(drawing, glyph.plain);
         return check_text(drawing, error);
     }
     if (drawing->count && drawing->text_line)

@@ -132,7 +132,7 @@ ktour_status ktour_judge(Reading *reading, const Problem *problem, ktour_error *
         [DOUBT_ROW] =
             "is not a whole number, in what could be a row of the grid; mend or remove the line",
         [DOUBT_STEP] =
-            "this could be a step of the tour below; word it like the others, or remove it",
+            "this could be a step of the tour beside it; write it like the others, or remove it",
         [DOUBT_RULE] = "this could be a border or a row: name its sign with --holes for a row of "
                        "holes, give --holes none for squares not visited, or remove it",
         [DOUBT_PAIR] = "this could be a square or other numbers, such as the size; write it like "

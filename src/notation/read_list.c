@@ -7,14 +7,14 @@
 /* A square in the list's own numbers. For moves, the row is the rank. */
 typedef struct {
     uint32_t row, col;
-} Point;
+} ListedSquare;
 
-static inline Point point_at(const CellTable *table, Notation notation, size_t index)
+static inline ListedSquare point_at(const CellTable *table, Notation notation, size_t index)
 {
     if (notation == NOTATION_NUMBERS)
-        return (Point){table->cells[index].value, table->cells[index].value};
+        return (ListedSquare){table->cells[index].value, table->cells[index].value};
     const uint32_t a = table->cells[2 * index].value, b = table->cells[2 * index + 1].value;
-    return notation == NOTATION_COORDS ? (Point){a, b} : (Point){b, a};
+    return notation == NOTATION_COORDS ? (ListedSquare){a, b} : (ListedSquare){b, a};
 }
 
 /* In "NA1 NB3" the N is the piece, since a board that reached file na would have a file aa. */
@@ -90,7 +90,7 @@ static bool gives_both_ends(const CellTable *table, Notation notation, uint32_t 
 {
     uint32_t doubled = 0;
     for (uint32_t i = 2; i < count; i += 2) {
-        const Point a = point_at(table, notation, i - 1), b = point_at(table, notation, i);
+        const ListedSquare a = point_at(table, notation, i - 1), b = point_at(table, notation, i);
         doubled += a.row == b.row && a.col == b.col;
     }
     return count >= 4 && count % 2 == 0 && 2 * doubled > count / 2 - 1;
@@ -99,12 +99,12 @@ static bool gives_both_ends(const CellTable *table, Notation notation, uint32_t 
 /* Numbers count from 0 if there is a 0 or less. Otherwise they count from 1, unless a stated board
  * has room for them either way. */
 static uint32_t first_number(const CellTable *table, Notation notation, uint32_t count,
-                             const ReadOptions *options, Point *furthest)
+                             const ReadOptions *options, ListedSquare *furthest)
 {
     bool has_zero = false;
-    *furthest = (Point){0, 0};
+    *furthest = (ListedSquare){0, 0};
     for (uint32_t i = 0; i < count; i++) {
-        const Point point = point_at(table, notation, i);
+        const ListedSquare point = point_at(table, notation, i);
         const bool is_outside = is_negative(point.row) || is_negative(point.col);
         has_zero |= is_outside || point.row == 0 || point.col == 0;
         furthest->row = !is_outside && point.row > furthest->row ? point.row : furthest->row;
@@ -115,7 +115,7 @@ static uint32_t first_number(const CellTable *table, Notation notation, uint32_t
     return !has_zero && (furthest->row >= options->rows || furthest->col >= options->cols);
 }
 
-static Square square_of(const Reading *reading, Point point)
+static Square square_of(const Reading *reading, ListedSquare point)
 {
     const Board *board = &reading->board;
     const uint32_t row = point.row - reading->first, col = point.col - reading->first;
@@ -131,7 +131,7 @@ static int64_t signed_value(uint32_t cell)
     return is_negative(cell) ? (int64_t)CELL_NEGATIVE - cell : cell;
 }
 
-static ktour_error text_of(const Reading *reading, Point point)
+static ktour_error text_of(const Reading *reading, ListedSquare point)
 {
     const bool by_rows = reading->notation != NOTATION_XY;
     const int64_t row = signed_value(point.row), col = signed_value(point.col);
@@ -151,11 +151,12 @@ ktour_error ktour_own_name(const Reading *reading, Square square)
         return (ktour_error){""};
     const Board *board = &reading->board;
     const uint32_t row = reading->notation == NOTATION_NUMBERS ? square : row_of(board, square);
-    return text_of(reading, (Point){row + reading->first, col_of(board, square) + reading->first});
+    return text_of(reading,
+                   (ListedSquare){row + reading->first, col_of(board, square) + reading->first});
 }
 
 /* Adds a square to the path, or checks that a move starts where the last one ended. */
-static void follow(Reading *reading, Point point, bool is_departure)
+static void follow(Reading *reading, ListedSquare point, bool is_departure)
 {
     const uint32_t length = reading->length;
     const Square square = square_of(reading, point);
@@ -188,7 +189,7 @@ ktour_status ktour_read_list(CellTable *table, const ReadOptions *options, Readi
         drop_piece_letter(table);
     if (notation != NOTATION_NUMBERS && table->step_count == count)
         TRY(order_by_steps(table, error));
-    Point furthest;
+    ListedSquare furthest;
     reading->first = first_number(table, notation, count, options, &furthest);
     reading->size_is_inferred = !options->rows;
     const uint32_t rows = options->rows ? options->rows : furthest.row + 1 - reading->first;

@@ -31,7 +31,7 @@ typedef struct {
     enum {
         DOUBT_TEXT, /* passed over, though it holds cells */
         DOUBT_ROW,  /* the same, and but for `word` it is a row of the grid */
-        DOUBT_STEP, /* the same, and but for its wording it tells the first step */
+        DOUBT_STEP, /* the same, and but for its words it is a step of the list */
         DOUBT_RULE, /* - - -, taken for a border */
         DOUBT_PAIR  /* taken for the first or last square, though unlike the others */
     } kind;

@@ -32,6 +32,7 @@ typedef struct {
     bool is_step;   /* the line starts "step 12", so whatever else it says, it gives a square */
     bool after_key; /* of a dictionary */
     bool commented, met_colon, met_row, met_column;
+    uint32_t delimiters;     /* outside brackets */
     uint32_t deepest;        /* of the brackets around a cell */
     uint32_t words, letters; /* of any length, and of one letter */
     char first_letter, last_letter;
@@ -75,6 +76,7 @@ static inline ktour_status add_cell(RowParser *parser, uint32_t value)
     if (table->count == parser->next_tally) {
         parser->next_tally *= 4;
         ktour_tally_cells(table);
+        table->pairs = table->cells[1].gap != table->cells[2].gap; /* it has no rows yet */
         scanner->stopped = is_overfull(table);
     }
     return KTOUR_OK;
@@ -210,6 +212,7 @@ static ktour_status take_delimiter(RowParser *parser, char delimiter)
         !tally->remark_words && !tally->bracketed && parser->scanner->depth == 0)
         TRY(add_cell(parser, CELL_EMPTY));
     parser->delimiter = delimiter;
+    parser->delimiters += parser->scanner->depth == 0;
     return widen_gap(parser, delimiter == ';'   ? GAP_SEMICOLON
                              : delimiter == ',' ? GAP_COMMA
                                                 : GAP_BLANK);
@@ -401,8 +404,8 @@ ktour_status ktour_read_rows(Scanner *scanner, TourLine *line, ktour_error *erro
     if (parser.delimiter && parser.delimiter != LINE_START)
         TRY(take_delimiter(&parser, parser.delimiter));
     TRY(classify(&parser, &line->kind));
-    if (parser.words != 1 || parser.met_colon)
-        line->word[0] = '\0';
+    line->words = parser.met_colon ? 0 : parser.words;
+    line->delimiters = parser.met_colon ? 0 : parser.delimiters;
     finish_rows(&parser);
     return KTOUR_OK;
 }

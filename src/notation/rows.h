@@ -21,7 +21,9 @@ typedef struct {
     LineKind kind;
     CellTable table;  /* text has cells too: "Move to b3" */
     uint32_t wording; /* a hash of the label */
-    char word[16];    /* the line's only word, if it has just one and no colon */
+    uint32_t words,
+        delimiters; /* the latter outside brackets; both 0 if a colon makes it a sentence */
+    char word[16];  /* the first */
 } TourLine;
 
 /* Reads on from the scanner's place. A line that is mostly cells, but for a word among them, is

@@ -48,6 +48,7 @@ digits='0,0,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n'
     draws '4 # # . . .\n3 . . . . .\n2 . . . . .\n1 . . . . .\n  a b c d e\n'
     draws '##... // top\n.....\n..... # middle\n.....  # bottom row, 5 squares\n'
     draws '# . = square, # = hole\n'"$plain" --holes none
+    draws "# \e[1mMy\e[0m board\n$plain"
     printf %b "$plain" | iconv -t UTF-16 >wide.txt
     exits 0 ktour find --board - --leaper wazir <wide.txt
     contains "$stderr" 'standard input: 18 squares'

@@ -77,8 +77,10 @@ rows() {
         contains "$output" 'invalid: step 2 repeats a1'
         contains "$output" 'reading stopped there'
     done
-    exits 1 ktour check - < <(yes a1 2>/dev/null | tr '\n' ' ' 2>/dev/null)
-    contains "$output" 'invalid: step 2 repeats a1'
+    for text in a1 '(0,0),'; do
+        exits 1 ktour check - < <(yes "$text" 2>/dev/null | tr '\n' ' ' 2>/dev/null)
+        contains "$output" 'invalid: step 2 repeats a1'
+    done
     exits 1 ktour check - < <(yes 'a1 b3 c5' 2>/dev/null)
     contains "$output" 'invalid: 100,000 of 100,000 tours'
     refuses 2 'hold no tour' ktour check - < <(yes '0 0 0' 2>/dev/null)
@@ -104,6 +106,7 @@ rows() {
     sed 's/ 7/ 8/' numbered.txt | says 1 'the step after 6 is numbered 8'
     sed 's/ 5\./ 6./' "$samples/moves-long-algebraic.txt" | says 1 'after 4 is numbered 6'
     nl "$samples/pairs-from-1-lines.txt" | sort -k2 | reads "$tour"
+    sed 's/$/,\n/' "$KTOUR_SOURCE/tests/data/reading/step-row-col-3x4.csv" | says 0 'from d1 to d2'
     awk '{print $2, NR % 3}' numbered.txt | reads "$tour" # not steps, but remarks
 }
 
@@ -408,6 +411,8 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
     sed 's/ 11//' "$samples/grid.txt" | says 2 'row 2 has 4, and row 1 has 5'
     { echo 8 && cat "$samples/grid.txt"; } | says 2 'differ in length'
     { echo 4 5 && cat "$samples/pairs-from-0.txt"; } | says 2 'line 1: this could be a square or'
+    sed '1s/14/n\/a/' "$samples/grid-spreadsheet.csv" | says 2 "line 1: 'n' is not a whole number"
+    tr ' ' , <"$samples/pairs-from-1-lines.txt" | sed '1s/4/inf/' | says 2 'line 1: this could be'
     head -c 40 "$samples/grid-nested.json" | says 2 'never closed'
     printf 'a1 b3 d4 \e]0;title\a c1 a2\n' | says 2 'binary data (byte 0x07)'
     printf 'a1 b3 d4 e2 \xc2\x9b c1 a2\n' | says 2 "'??' is not a square"
