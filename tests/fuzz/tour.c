@@ -43,7 +43,7 @@ static void require_read_back(const char *text, size_t size, const Reading *tour
 
 static void show(const Reading *tour, TourFormat format)
 {
-    const TourStyle style = {format, 1, false, tour->flawed ? &tour->flaw : NULL};
+    const TourStyle style = {format, 1, .flaw = tour->flawed ? &tour->flaw : NULL};
     ktour_error error;
     char *text;
     size_t size;

@@ -170,7 +170,7 @@ TEST(what_find_writes_is_read_back_however_it_is_saved)
         for (TourFormat format = FORMAT_GRID; format <= FORMAT_JSON; format++) {
             const Board *board = &sample.problem.board;
             const bool labels = trial / 2 % 2 && board->rows > 1 && board->cols > 1;
-            const TourStyle style = {format, trial % 2, labels, NULL};
+            const TourStyle style = {format, trial % 2, .labels = labels};
             assert_read(written(board, sample.tours[0], sample.length, style), &sample, format);
             assert_read(resaved(written(board, sample.tours[0], sample.length, style), &random),
                         &sample, format);
@@ -220,7 +220,7 @@ static void compare(const Square *tour, uint32_t length, void *context)
 static void assert_path_caught(const Problem *problem, const Square *path, uint32_t length)
 {
     for (TourFormat format = FORMAT_GRID; format <= FORMAT_JSON; format++) {
-        const Text text = written(&problem->board, path, length, (TourStyle){format, 1, 0, NULL});
+        const Text text = written(&problem->board, path, length, (TourStyle){format, .first = 1});
         ktour_error error;
         if (check_text(text, problem, format, NULL, &error) == KTOUR_OK) {
             /* A swap can give another tour. */
