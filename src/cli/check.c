@@ -9,7 +9,6 @@
 #include "cli/output.h"
 #include "notation/hint.h"
 #include "notation/spell.h"
-#include "notation/words.h"
 
 enum {
     MOST_LISTED = 10,           /* of the invalid tours */
@@ -42,7 +41,7 @@ static bool is_closed(const JudgedTour *tour)
 static bool are_alike(const Board *a, const Board *b)
 {
     return a->rows == b->rows && a->cols == b->cols && a->hole_count == b->hole_count &&
-           a->leaper.shorter == b->leaper.shorter && a->leaper.longer == b->leaper.longer;
+           ktour_move_alike(&a->movement, &b->movement);
 }
 
 static void tally(FileVerdict *verdict, const JudgedTour *tour)
@@ -91,9 +90,18 @@ static void write_word(FILE *out, bool valid)
 
 static void write_board(FILE *out, const Board *board)
 {
-    fprintf(out, "%" PRIu32 "x%" PRIu32, board->rows, board->cols);
+    fputs(ktour_board_name(board).message, out);
     if (board->hole_count)
         fprintf(out, " with %s hole%s", grouped(board->hole_count).text, plural(board->hole_count));
+}
+
+static void write_subject(FILE *out, const Board *board, uint64_t tours)
+{
+    if (board->graph)
+        fprintf(out, "tour%s of ", plural(tours));
+    else
+        fprintf(out, "%s's tour%s on ", ktour_piece_name(&board->movement).message, plural(tours));
+    write_board(out, board);
 }
 
 static void write_one(FILE *out, const JudgedTour *tour)
@@ -107,9 +115,8 @@ static void write_one(FILE *out, const JudgedTour *tour)
         fputc('\n', out);
         return;
     }
-    fprintf(out, "%s %s's tour on ", is_closed(tour) ? "a closed" : "an open",
-            ktour_piece_text(board->leaper).message);
-    write_board(out, board);
+    fputs(is_closed(tour) ? "a closed " : "an open ", out);
+    write_subject(out, board, 1);
     fprintf(out, ", from %s to %s\n", ktour_square_name(board, reading->path[0]).text,
             ktour_square_name(board, reading->path[reading->length - 1]).text);
 }
@@ -124,8 +131,7 @@ static void write_valid_many(FILE *out, const FileVerdict *verdict)
     if (verdict->boards_differ) {
         fputs("tours on several boards", out);
     } else {
-        fprintf(out, "%s's tours on ", ktour_piece_text(board->leaper).message);
-        write_board(out, board);
+        write_subject(out, board, verdict->valid);
     }
     if (open && verdict->closed)
         fprintf(out, ", %s open and %s closed", grouped(open).text, grouped(verdict->closed).text);

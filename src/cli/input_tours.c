@@ -24,24 +24,44 @@ const Option input_options[] = {
     {0},
 };
 
+/* With the holes of --remove, which tell how long a tour is. */
+static ktour_status read_stated_graph(TourInput *input, ktour_error *error)
+{
+    const InputArguments *arguments = input->arguments;
+    const Notation from = (Notation)number_or(&arguments->from, NOTATION_MOVES);
+    if (from != NOTATION_MOVES && from != NOTATION_JSON)
+        return FAIL(error, KTOUR_BAD_INPUT, "--from %s needs rows and columns, which a graph lacks",
+                    ktour_notation_names[from]);
+    Problem problem;
+    ktour_status status = read_problem(&arguments->conditions, (Operands){0}, &problem, error);
+    if (status == KTOUR_OK)
+        status = ktour_board_copy(&input->stated, &problem.board, error);
+    ktour_problem_free(&problem);
+    input->options.graph = &input->stated;
+    return status;
+}
+
 static ktour_status read_stated_board(TourInput *input, Operands files, ktour_error *error)
 {
     const InputArguments *arguments = input->arguments;
-    const Argument *drawing = &arguments->conditions.board;
+    const Argument *graph = &arguments->conditions.graph;
+    const Argument *drawing = graph->given ? graph : &arguments->conditions.board;
     bool reads_stdin = files.count == 0;
     for (uint32_t i = 0; i < files.count; i++)
         reads_stdin |= strcmp(files.words[i], "-") == 0;
     TRY(refuse_both(&arguments->size, drawing, error));
     if (drawing->given && strcmp(drawing->text, "-") == 0 && reads_stdin)
         return FAIL(error, KTOUR_BAD_INPUT,
-                    "the tour and --board cannot both come from standard input");
+                    "the tour and --%s cannot both come from standard input", drawing->name);
+    if (graph->given)
+        return read_stated_graph(input, error);
     if (drawing->given)
         return read_drawn_board(&arguments->conditions, &input->stated, error);
     if (!arguments->size.given)
         return KTOUR_OK;
     uint64_t rows, cols;
     TRY(ktour_parse_size(arguments->size.text, &rows, &cols, error));
-    return ktour_board_init(&input->stated, rows, cols, input->options.leaper, error);
+    return ktour_board_init_with(&input->stated, rows, cols, &input->options.movement, error);
 }
 
 ktour_status begin_input(TourInput *input, const InputArguments *arguments, Operands files,
@@ -61,7 +81,8 @@ ktour_status begin_input(TourInput *input, const InputArguments *arguments, Oper
                         "there is no file '%.40s'; a board goes after --size", files.words[i]);
     }
     TRY(read_hole_signs(conditions, &options->holes, error));
-    TRY(read_leaper(conditions, &options->leaper, error));
+    options->movement.leapers[0] = KNIGHT;
+    TRY(read_movement(conditions, &options->movement, error));
     TRY(read_stated_board(input, files, error));
     options->from = (Notation)number_or(&arguments->from, NOTATION_ANY);
     options->rows = input->stated.rows;
@@ -118,7 +139,7 @@ static ktour_status judge(const TourInput *input, JudgedTour *tour, ktour_error 
     if (stated->rows && (stated->rows != own->rows || stated->cols != own->cols))
         return judge_misfit(stated, tour, error);
     Board board = conditions->board.given ? *stated : *own;
-    board.leaper = own->leaper;
+    board.movement = own->movement;
     if (conditions->remove.given && !conditions->board.given)
         board.hole_count = 0;
     ktour_status status = problem_on_board(conditions, &board, &tour->problem, error);

@@ -16,7 +16,7 @@ extern const Option input_options[];
 typedef struct {
     const InputArguments *arguments;
     ReadOptions options;
-    Board stated; /* by --size or --board; without rows if by neither */
+    Board stated; /* by --size, --board or --graph; without rows if by none */
 
     const char *path; /* of the file that is open */
     FILE *stream;

@@ -108,9 +108,8 @@ static ktour_status read_fixed_squares(const ProblemArguments *arguments, Proble
     return ktour_problem_set_end(problem, end, error);
 }
 
-/* Changes what the options name. */
-static ktour_status read_movement(const ProblemArguments *arguments, Movement *movement,
-                                  ktour_error *error)
+ktour_status read_movement(const ProblemArguments *arguments, Movement *movement,
+                           ktour_error *error)
 {
     const Wrap wrap = (Wrap)number_or(&arguments->wrap, movement->wrap);
     if (arguments->leaper.given)
@@ -128,16 +127,6 @@ static void warn_of_repeated_leaper(const Argument *leaper)
             "--leaper %.40s+%.40s",
             leaper->replaced, leaper->text);
     has_warned = true;
-}
-
-ktour_status read_leaper(const ProblemArguments *arguments, Leaper *leaper, ktour_error *error)
-{
-    Movement movement = {.leapers = {KNIGHT}};
-    TRY(read_movement(arguments, &movement, error));
-    *leaper = movement.leapers[0];
-    if (is_compound(&movement) || movement.wrap || arguments->graph.given)
-        return FAIL(error, KTOUR_BAD_INPUT, "tours are read for one leaper on a flat board only");
-    return KTOUR_OK;
 }
 
 ktour_status read_hole_signs(const ProblemArguments *arguments, const char **signs,
@@ -177,7 +166,8 @@ static ktour_status refuse_beside_graph(const ProblemArguments *arguments, ktour
     return KTOUR_OK;
 }
 
-ktour_status read_graph_file(const ProblemArguments *arguments, Board *board, ktour_error *error)
+static ktour_status read_graph_file(const ProblemArguments *arguments, Board *board,
+                                    ktour_error *error)
 {
     const char *path = arguments->graph.text;
     FILE *stream;

@@ -35,11 +35,9 @@ ktour_status problem_on_board(const ProblemArguments *arguments, const Board *bo
 /* Reads --board, and says on stderr what it found. Free the board whatever this returns. */
 ktour_status read_drawn_board(const ProblemArguments *arguments, Board *board, ktour_error *error);
 
-/* Likewise --graph. */
-ktour_status read_graph_file(const ProblemArguments *arguments, Board *board, ktour_error *error);
-
-/* The knight, unless --leaper is given. */
-ktour_status read_leaper(const ProblemArguments *arguments, Leaper *leaper, ktour_error *error);
+/* Changes what --leaper and --wrap name. */
+ktour_status read_movement(const ProblemArguments *arguments, Movement *movement,
+                           ktour_error *error);
 
 /* NULL, unless --holes is given. */
 ktour_status read_hole_signs(const ProblemArguments *arguments, const char **signs,

@@ -65,8 +65,11 @@ static ktour_status show_into(const ShowArguments *arguments, Showing *showing, 
 {
     Output output;
     TRY(open_output(&output, arguments->output.text, error));
-    const TourStyle style = tour_style(&arguments->style, &arguments->output, output.stream);
-    TRY(finish_output(&output, show_all(showing, output.stream, style, error), error));
+    TourStyle style = tour_style(&arguments->style, &arguments->output, output.stream);
+    ktour_status status = fit_style(&arguments->style, &showing->input.stated, &style, error);
+    if (status == KTOUR_OK)
+        status = show_all(showing, output.stream, style, error);
+    TRY(finish_output(&output, status, error));
     if (showing->invalid > 1)
         return FAIL(error, KTOUR_NO, "%s; and %" PRIu64 " more", showing->first_fault.message,
                     showing->invalid - 1);

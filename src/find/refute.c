@@ -38,14 +38,15 @@ ktour_status ktour_refute_by_counting(const Problem *problem, const FindContext 
     const Board *board = &problem->board;
     const double seconds = search->deadline - clock_seconds();
     if ((board->rows > MOST_LINES && board->cols > MOST_LINES) || seconds < LEAST_SECONDS ||
-        search->most_work || board_area(board) > MOST_AREA)
+        board_area(board) > MOST_AREA)
         return KTOUR_UNDECIDED;
     /* Strictly open tours are among the open ones. */
     Graph graph;
     Term term = term_of_problem(&graph, problem, IDENTITY);
     term.kind = problem->kind == TOUR_CLOSED ? TOUR_CLOSED : TOUR_OPEN;
-    const bool none = ktour_graph_of_board(&graph, board, NULL) == KTOUR_OK &&
-                      counts_none(&term, fmin(seconds / SAFETY_FACTOR, MOST_SECONDS));
+    const bool none =
+        ktour_graph_of_board(&graph, board, NULL) == KTOUR_OK &&
+        counts_none(&term, fmin(seconds / SAFETY_FACTOR, search->most_work ? 1 : MOST_SECONDS));
     ktour_plain_graph_free(&graph);
     return none ? FAIL(reason, KTOUR_NO, "an exact count of the tours comes to 0")
                 : KTOUR_UNDECIDED;

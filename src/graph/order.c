@@ -25,7 +25,7 @@ enum {
 };
 
 /* A move of annealing may be spent for so much cost. No sweep gets through the second figure. */
-static const double COST_FOR_A_MOVE = 400, HOPELESS_COST = 1e18;
+static const double COST_FOR_A_MOVE = 1500, HOPELESS_COST = 1e18;
 
 /* A moment of a sweep. */
 typedef struct {

@@ -4,6 +4,8 @@ libcore_la_SOURCES += \
 	src/notation/cells.c src/notation/cells.h \
 	src/notation/characters.c src/notation/characters.h \
 	src/notation/drawing.c src/notation/drawing.h \
+	src/notation/graph_file.c src/notation/graph_file.h \
+	src/notation/graph_tour.c src/notation/graph_tour.h \
 	src/notation/hint.c src/notation/hint.h \
 	src/notation/json.c src/notation/json.h \
 	src/notation/judge.c src/notation/judge.h \
@@ -17,8 +19,10 @@ libcore_la_SOURCES += \
 	src/notation/rows.c src/notation/rows.h \
 	src/notation/sink.c src/notation/sink.h \
 	src/notation/spell.h \
+	src/notation/style.h \
 	src/notation/svg.c src/notation/svg.h \
 	src/notation/tokens.c src/notation/tokens.h \
+	src/notation/vertex_names.c src/notation/vertex_names.h \
 	src/notation/visited.h \
 	src/notation/words.c src/notation/words.h \
 	src/notation/write.c src/notation/write.h

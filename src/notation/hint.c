@@ -15,7 +15,7 @@ static Leaper leap_between(const Board *board, Square from, Square to)
 static bool is_another_piece(const Reading *reading, const Board *board, Leaper *piece)
 {
     const Square *path = reading->path;
-    if (reading->length < 3 || reading->length != board_squares(board) ||
+    if (board->graph || reading->length < 3 || reading->length != board_squares(board) ||
         ktour_is_move(board, path[0], path[1]))
         return false;
     *piece = leap_between(board, path[0], path[1]);

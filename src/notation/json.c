@@ -55,19 +55,40 @@ static ktour_status skip_value(Scanner *scanner, uint64_t line, ktour_error *err
     return KTOUR_OK;
 }
 
-/* A side is one positive number, and a leap any two. */
-static ktour_status read_numbers(Scanner *scanner, CellTable *value, size_t count,
-                                 uint32_t *numbers, ktour_error *error)
+static ktour_status read_side(Scanner *scanner, CellTable *value, uint32_t *side,
+                              ktour_error *error)
 {
     TRY(ktour_read_value(scanner, value, error));
-    if (value->count != count || value->squares ||
-        (count == 1 ? value->positives : numbers_in(value)) != count)
-        return BAD_LINE(error, value->first_line, "%s",
-                        count == 1 ? "a side of the board must be a positive number"
-                                   : "\"leaper\" must be two numbers");
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = value->cells[i].value;
+    if (value->count != 1 || value->squares || value->positives != 1)
+        return BAD_LINE(error, value->first_line, "a side of the board must be a positive number");
+    *side = value->cells[0].value;
     return KTOUR_OK;
+}
+
+static ktour_status read_leapers(Scanner *scanner, CellTable *value, Movement *movement,
+                                 ktour_error *error)
+{
+    TRY(ktour_read_value(scanner, value, error));
+    if (value->count == 0 || (value->count != 2 && value->count != 2 * value->rows) ||
+        value->squares || numbers_in(value) != value->count)
+        return BAD_LINE(error, value->first_line,
+                        "\"leaper\" must be two numbers, or a list of such pairs");
+    *movement = (Movement){.wrap = movement->wrap};
+    for (size_t i = 0; i < value->count; i += 2)
+        TRY(ktour_movement_add(movement, value->cells[i].value, value->cells[i + 1].value, error));
+    return KTOUR_OK;
+}
+
+static ktour_status read_wrap(Scanner *scanner, TourObject *object, ktour_error *error)
+{
+    char name[8] = "";
+    Wrap *wrap = &object->movement.wrap;
+    TRY(read_string(scanner, name, sizeof name, error));
+    object->has_wrap = true;
+    for (*wrap = WRAP_NONE; *wrap <= WRAP_BOTH; ++*wrap)
+        if (strcasecmp(name, ktour_wrap_names[*wrap]) == 0)
+            return KTOUR_OK;
+    return BAD_LINE(error, scanner->lines.number, "\"wrap\" must be cols, rows, both or none");
 }
 
 static ktour_status read_member(Scanner *scanner, const char *key, uint64_t line,
@@ -85,12 +106,14 @@ static ktour_status read_member(Scanner *scanner, const char *key, uint64_t line
     if (is_list && strcasecmp(key, "holes") == 0)
         return ktour_read_value(scanner, &object->holes, error);
     if (ktour_is_one_of(key, strlen(key), "rows cols columns "))
-        return read_numbers(scanner, &object->number, 1,
-                            (*key | 0x20) == 'r' ? &object->rows : &object->cols, error);
-    if (strcasecmp(key, "leaper") == 0) {
-        object->has_leap = true;
-        return read_numbers(scanner, &object->number, 2, object->leap, error);
-    }
+        return read_side(scanner, &object->number,
+                         (*key | 0x20) == 'r' ? &object->rows : &object->cols, error);
+    if (strcasecmp(key, "leaper") == 0)
+        return read_leapers(scanner, &object->number, &object->movement, error);
+    if (strcasecmp(key, "wrap") == 0 && is_quote(*at))
+        return read_wrap(scanner, object, error);
+    if (strcasecmp(key, "graph") == 0 && *at == '{' && strstr(at, "\"vertices\""))
+        return BAD_LINE(error, line, "this is a tour of a graph: give its file with --graph");
     if (strcasecmp(key, "closed") == 0)
         object->closed = strncasecmp(at + is_quote(*at), "true", 4) == 0;
     return skip_value(scanner, line, error);

@@ -3,12 +3,14 @@
 #ifndef KTOUR_NOTATION_JSON_H
 #define KTOUR_NOTATION_JSON_H
 
+#include "board/movement.h"
 #include "notation/cells.h"
 
 /* The members beside the tour itself. Numbers that the object lacks are 0. */
 typedef struct {
-    uint32_t rows, cols, leap[2];
-    bool has_leap, closed;
+    uint32_t rows, cols;
+    Movement movement;
+    bool has_wrap, closed;
     bool is_path; /* the tour is the member "path" */
     CellTable holes, number;
 } TourObject;

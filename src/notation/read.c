@@ -8,14 +8,16 @@ const char *const ktour_notation_names[] = {"grid", "moves",   "coords", "json",
 
 void ktour_reader_open(TourReader *reader, FILE *stream, const ReadOptions *options)
 {
-    *reader = (TourReader){.blocks.options = options,
-                           .blocks.scanner = {.lines = {.stream = stream, .in_pieces = true},
-                                              .holes = options->holes}};
+    *reader = (TourReader){
+        .blocks.options = options,
+        .blocks.scanner = {.lines = {.stream = stream, .in_pieces = true}, .holes = options->holes},
+        .names = {.board = options->graph, .lines.stream = stream}};
 }
 
 void ktour_reader_free(TourReader *reader)
 {
     ktour_blocks_free(&reader->blocks);
+    ktour_lines_free(&reader->names.lines);
 }
 
 void ktour_reading_free(Reading *reading)
@@ -133,16 +135,17 @@ static ktour_status remove_holes(const CellTable *holes, Reading *reading, ktour
     return KTOUR_OK;
 }
 
-/* An object's own size and piece take the place of the options'. */
+/* An object's own size, piece and joined edges take the place of the options'. */
 static ktour_status read_object(CellBlock *block, ReadOptions options, Reading *reading,
                                 ktour_error *error)
 {
     const TourObject *object = &block->object;
-    const bool swapped = object->leap[0] > object->leap[1];
+    const Wrap wrap = object->has_wrap ? object->movement.wrap : options.movement.wrap;
     options.rows = object->rows ? object->rows : options.rows;
     options.cols = object->rows ? object->cols : options.cols;
-    if (object->has_leap)
-        options.leaper = (Leaper){object->leap[swapped], object->leap[!swapped]};
+    if (object->movement.leapers[0].longer)
+        options.movement = object->movement;
+    options.movement.wrap = wrap;
     if (object->is_path && block->table.pairs && options.from != NOTATION_XY)
         options.from = block->table.columns_first ? NOTATION_XY : NOTATION_COORDS;
     TRY(read_cells(block, &options, reading, error));
@@ -178,11 +181,25 @@ static ktour_status limit_vast_boards(TourReader *reader, const Reading *reading
                     "too many short paths on vast boards; check them in separate files");
 }
 
+static ktour_status read_graph_tour(TourReader *reader, Reading *reading, bool *found,
+                                    ktour_error *error)
+{
+    TRY(ktour_read_graph_tour(&reader->names, reading, error));
+    *found = reading->path != NULL;
+    reader->met_tour |= *found;
+    if (!reader->met_tour)
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "there is no tour here: expected names of the graph's vertices");
+    return KTOUR_OK;
+}
+
 ktour_status ktour_read_tour(TourReader *reader, Reading *reading, bool *found, ktour_error *error)
 {
     CellBlock *block = &reader->blocks.block;
     *reading = (Reading){0};
     *found = false;
+    if (reader->names.board)
+        return read_graph_tour(reader, reading, found, error);
     for (uint32_t empty_boards = 0; !reading->path; empty_boards++) {
         TRY(ktour_next_block(&reader->blocks, error));
         if (block->table.count == 0)
@@ -211,7 +228,9 @@ ktour_error ktour_reading_text(const Reading *reading)
     };
     const Notation notation = reading->notation;
     ktour_error text;
-    ktour_explain(&text, "%s", kinds[notation]);
+    ktour_explain(&text, "%s",
+                  reading->board.graph && notation == NOTATION_MOVES ? "names of vertices"
+                                                                     : kinds[notation]);
     if (notation != NOTATION_MOVES && (notation != NOTATION_JSON || reading->first))
         ktour_explain(&text, "%s from %" PRIu32 "%s", text.message, reading->first,
                       notation == NOTATION_GRID ? "" : " at the top-left");

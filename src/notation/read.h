@@ -4,6 +4,7 @@
 #define KTOUR_NOTATION_READ_H
 
 #include "notation/blocks.h"
+#include "notation/graph_tour.h"
 
 /* The names of all notations but the last, then NULL. */
 extern const char *const ktour_notation_names[];
@@ -11,6 +12,7 @@ extern const char *const ktour_notation_names[];
 /* Holds one tour of the stream at a time.  */
 typedef struct {
     BlockReader blocks;
+    GraphTourReader names; /* in their place, if it has a board */
     bool met_tour;
     uint64_t vast_area; /* of the boards that were far larger than their paths */
 } TourReader;

@@ -147,7 +147,8 @@ static ktour_error text_of(const Reading *reading, ListedSquare point)
 
 ktour_error ktour_own_name(const Reading *reading, Square square)
 {
-    if (reading->notation == NOTATION_GRID || reading->notation == NOTATION_MOVES)
+    if (reading->notation == NOTATION_GRID || reading->notation == NOTATION_MOVES ||
+        reading->board.graph)
         return (ktour_error){""};
     const Board *board = &reading->board;
     const uint32_t row = reading->notation == NOTATION_NUMBERS ? square : row_of(board, square);

@@ -20,10 +20,11 @@ typedef enum {
 typedef struct {
     Notation from;
     uint32_t rows, cols;   /* 0: as the file has it */
-    Leaper leaper;         /* unless the file names its own */
+    Movement movement;     /* unless the file names its own */
     const char *holes;     /* further signs for a hole in a grid, or NULL */
     bool no_holes;         /* every cell without a step is a square not visited */
     bool holes_are_stated; /* by other means than the file */
+    const Board *graph;    /* whose tours the file holds, or NULL */
 } ReadOptions;
 
 /* A line that may have been taken wrongly. It matters only if the tour then has a fault. */
@@ -72,13 +73,14 @@ static inline uint32_t first_step(const Reading *reading)
 /* Whether a board of one row or two columns can have a tour. */
 static inline bool leaps_straight(const ReadOptions *options)
 {
-    return options->leaper.shorter == 0;
+    return options->movement.leapers[0].shorter == 0 || options->movement.wrap != WRAP_NONE;
 }
 
 /* Whether steps can be mistaken for labels, since they can run 1 2 3 along a line. */
 static inline bool steps_to_neighbour(const ReadOptions *options)
 {
-    return leaps_straight(options) && options->leaper.longer == 1;
+    const Leaper first = options->movement.leapers[0];
+    return (first.shorter == 0 && first.longer == 1) || options->movement.wrap != WRAP_NONE;
 }
 
 /* An empty board, and room for a path of `length` squares. */
@@ -87,7 +89,7 @@ static inline ktour_status begin_path(Reading *reading, uint64_t rows, uint64_t 
 {
     if (rows * cols > MAX_READ_AREA)
         return refuse_area(reading->first_line, error);
-    TRY(ktour_board_init(&reading->board, rows, cols, options->leaper, error));
+    TRY(ktour_board_init_with(&reading->board, rows, cols, &options->movement, error));
     reading->path = malloc((length + 1) * sizeof *reading->path);
     return reading->path ? KTOUR_OK : OUT_OF_MEMORY(error);
 }

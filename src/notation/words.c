@@ -141,11 +141,6 @@ ktour_status ktour_parse_piece(const char *text, Movement *movement, ktour_error
     return KTOUR_OK;
 }
 
-ktour_error ktour_piece_text(Leaper leaper)
-{
-    return ktour_piece_name(&(Movement){.leapers = {leaper}});
-}
-
 /* Letters as a column, counted from 1; 0 if there are none. Stops growing once off every board. */
 static uint64_t scan_file(const char **text)
 {

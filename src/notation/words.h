@@ -27,9 +27,6 @@ void ktour_size_at(const Sizes *sizes, uint64_t index, uint64_t *rows, uint64_t 
 /* A,B or a name; or several of those joined by +. The movement has no joined edges. */
 ktour_status ktour_parse_piece(const char *text, Movement *movement, ktour_error *error);
 
-/* "knight", or "(2,5)-leaper". */
-ktour_error ktour_piece_text(Leaper leaper);
-
 /* One square on the rectangle, hole or not: a1 in either case, or ROW,COL. On a graph, a
  * vertex's name. */
 ktour_status ktour_parse_square(const Board *board, const char *text, Square *square,

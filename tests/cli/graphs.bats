@@ -138,3 +138,49 @@ END
     exits 0 ktour find 7x7 --rule pohl --greedy --all-starts --format none
     contains "$stderr" "20 of 49 starts reach every square without backing up; 24 of the other 29"
 }
+
+@test "check and show read back what find writes for any piece and wrap" {
+    for board in "4x5 --leaper king" "6x2 --wrap both" "1x7 --wrap cols --leaper wazir" \
+        "5x5 --leaper knight+camel --wrap rows --remove c3"; do
+        read -r size options <<<"$board"
+        for format in grid moves coords json; do
+            # shellcheck disable=SC2086 # several words
+            ktour find $board --closed --format $format >"tour.$format"
+            # shellcheck disable=SC2086
+            prints "$(<tour.grid)" ktour show "tour.$format" --size "$size" --closed $options
+        done
+        exits 0 ktour check tour.json
+        exits 1 ktour check tour.json --leaper knight --wrap none
+    done
+    exits 0 ktour check tour.json
+    contains "$output" "a closed knight+camel's tour on 5x5 (top and bottom joined) with 1 hole"
+}
+
+@test "tours of a graph are checked as lists of names" {
+    printf '%s\n' 'a b' 'b "c d"' '"c d" e' 'e a' 'a "c d"' >kite
+    while IFS='|' read -r expected verdict text; do
+        printf %b "$text" >tour
+        exits "$expected" ktour check --graph kite tour
+        contains "$output$stderr" "$verdict"
+    done <<'END'
+0|a closed tour of a graph of 4 vertices and 5 edges, from a to e|a b "c d" e\n
+0|a closed tour|\xef\xbb\xbfa\r\nb\r\n"c d"\r\ne\r\na\r\n
+0|an open tour|# by hand\nb -> a -> "c d" -> e
+0|2 closed tours|a,b,"c d",e\ne,a,b,"c d"\n
+0|an open tour|{\n "path": ["b", "a",\n "c d", "e"]\n}\n
+0|2 closed tours on several|["a","b","c d","e"]\n{"holes":["e"],"path":["a","b","c d"]}\n
+1|step 2 to 3 (b to e) is no edge|a b e "c d"\n
+1|3 of 4 vertices; e is missing|a b "c d"\n
+1|step 3: the graph has no vertex 'x'|a b x e\n
+1|written as closed|b a "c d" e b\n
+2|line 1: the graph has no vertex 'My'|My tour\na b "c d" e\n
+2|no JSON|{"path": ["a"\n
+2|no tour here|\n
+END
+    ktour list --graph kite >all
+    prints "$(<all)" ktour show --graph kite all
+    exits 2 ktour show --graph kite all --format grid
+    ktour find --graph kite --format json >tour
+    refuses 2 "give its file with --graph" ktour check tour
+    exits 1 bash -c 'yes a | timeout 60 ktour check --graph kite -q'
+}

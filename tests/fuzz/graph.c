@@ -2,6 +2,7 @@
 #include "board/board_json.h"
 #include "fuzz.h"
 #include "notation/graph_file.h"
+#include "notation/read.h"
 #include "notation/vertex_names.h"
 #include "notation/words.h"
 
@@ -48,6 +49,25 @@ static void examine(const Board *board)
     require_saved(board);
 }
 
+/* The same bytes once more, as tours of that graph. */
+static void read_tours(const Board *board, const uint8_t *data, size_t size)
+{
+    ktour_error error = {""};
+    const ReadOptions options = {.from = NOTATION_ANY, .graph = board};
+    FILE *stream = stream_of(data, size);
+    TourReader reader;
+    ktour_reader_open(&reader, stream, &options);
+    for (bool found = true; found;) {
+        Reading reading;
+        found = is_taken(ktour_read_tour(&reader, &reading, &found, &error), &error) && found;
+        for (uint32_t step = 0; found && step < reading.length; step++)
+            REQUIRE(reading.path[step] < board_area(board));
+        ktour_reading_free(&reading);
+    }
+    ktour_reader_free(&reader);
+    fclose(stream);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size == 0)
@@ -58,6 +78,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (is_taken(ktour_read_graph(stream, &board, &error), &error) &&
         board_area(&board) <= MOST_TO_EXAMINE) {
         examine(&board);
+        read_tours(&board, data, size);
         char *text = strndup((const char *)data, size);
         Square *squares = NULL;
         uint32_t count;

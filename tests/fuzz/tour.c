@@ -18,15 +18,17 @@ static void require_tour(const Board *board, const Square *path, uint32_t length
             continue;
         const long down = labs((long)row_of(board, path[step]) - row_of(board, path[step - 1]));
         const long across = labs((long)col_of(board, path[step]) - col_of(board, path[step - 1]));
-        REQUIRE((down < across ? down : across) == board->leaper.shorter);
-        REQUIRE((down < across ? across : down) == board->leaper.longer);
+        const Leaper leaper = board->movement.leapers[0];
+        REQUIRE(is_plain_board(board) ? down + across == (long)leaper.shorter + leaper.longer &&
+                                            down * across == (long)leaper.shorter * leaper.longer
+                                      : ktour_is_move(board, path[step - 1], path[step]));
     }
 }
 
 static void require_read_back(const char *text, size_t size, const Reading *tour, Notation from)
 {
     const Board *board = &tour->board;
-    const ReadOptions options = {from, board->rows, board->cols, board->leaper, .holes = NULL};
+    const ReadOptions options = {from, board->rows, board->cols, board->movement, .holes = NULL};
     FILE *stream = stream_of(text, size);
     ktour_error error;
     TourReader reader;
@@ -105,15 +107,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const uint32_t sizes[][2] = {{0, 0}, {4, 5}, {3, 3}, {1, 4}};
     const uint32_t choice = choice_for(data, size);
     const TourFormat format = (TourFormat)(choice / 256 % FORMAT_NONE);
-    read_all(data, size, &(ReadOptions){.from = NOTATION_ANY, .leaper = KNIGHT}, format);
+    read_all(data, size, &(ReadOptions){.from = NOTATION_ANY, .movement.leapers = {KNIGHT}},
+             format);
     const uint32_t from = choice / 32 % 8;
-    const ReadOptions options = {from < NOTATION_ANY ? (Notation)from : NOTATION_ANY,
-                                 sizes[choice % 4][0],
-                                 sizes[choice % 4][1],
-                                 leapers[choice / 4 % 2],
-                                 holes[choice / 8 % 4],
-                                 .no_holes = choice / 2048 % 4 == 0,
-                                 .holes_are_stated = choice / 8192 % 2};
+    const ReadOptions options = {
+        from < NOTATION_ANY ? (Notation)from : NOTATION_ANY,
+        sizes[choice % 4][0],
+        sizes[choice % 4][1],
+        {{leapers[choice / 4 % 2]}, choice / 256 % 4 ? WRAP_NONE : WRAP_BOTH},
+        holes[choice / 8 % 4],
+        .no_holes = choice / 2048 % 4 == 0,
+        .holes_are_stated = choice / 8192 % 2};
     read_all(data, size, &options, format);
     return 0;
 }

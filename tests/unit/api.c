@@ -110,6 +110,22 @@ TEST(counts_pass_64_bits)
     ktour_query_free(query);
 }
 
+static ktour_query *query_for_graph(const NamedGraph *graph)
+{
+    ktour_square ends[2 * REFERENCE_MAX_AREA];
+    uint32_t edges = 0;
+    for (Square vertex = 0; vertex < graph->size; vertex++) {
+        for (; edges < graph->first_neighbour[vertex + 1]; edges++) {
+            ends[2 * edges] = vertex;
+            ends[2 * edges + 1] = graph->neighbours[edges];
+        }
+    }
+    ktour_error error;
+    ktour_query *query;
+    assert_ok(ktour_query_new_graph(graph->size, ends, edges, &query, &error));
+    return query;
+}
+
 /* The holes and the leaper come in an order that the core does not take. */
 static ktour_query *query_for(const Problem *problem)
 {
@@ -117,13 +133,18 @@ static ktour_query *query_for(const Problem *problem)
     const ktour_kind kind = problem->kind == TOUR_OPEN     ? KTOUR_OPEN
                             : problem->kind == TOUR_CLOSED ? KTOUR_CLOSED
                                                            : KTOUR_STRICTLY_OPEN;
-    ktour_query *query = new_query(board->rows, board->cols, kind);
+    ktour_query *query =
+        board->graph ? query_for_graph(board->graph) : new_query(board->rows, board->cols, kind);
     ktour_error error;
+    assert_ok(ktour_set_kind(query, kind, &error));
     assert_ok(ktour_set_end(query, problem->end, &error));
     for (uint32_t i = 0; i < board->hole_count; i++)
         assert_ok(ktour_remove_square(query, board->holes[i], &error));
-    assert_ok(ktour_set_leaper(query, board->movement.leapers[0].longer,
-                               board->movement.leapers[0].shorter, &error));
+    if (!board->graph)
+        assert_ok(ktour_set_wrap(query, (ktour_wrap)board->movement.wrap, &error));
+    for (const Leaper *leaper = board->movement.leapers; leaper->longer; leaper++)
+        assert_ok((leaper == board->movement.leapers ? ktour_set_leaper : ktour_add_leaper)(
+            query, leaper->longer, leaper->shorter, &error));
     assert_ok(ktour_set_prefix(query, problem->prefix, problem->prefix_length, &error));
     return query;
 }
@@ -131,8 +152,8 @@ static ktour_query *query_for(const Problem *problem)
 TEST(all_questions_agree_with_the_reference_search)
 {
     Random random = {7};
-    for (int i = 0; i < 150; i++) {
-        Problem problem = random_problem(&random);
+    for (int i = 0; i < 220; i++) {
+        Problem problem = i < 150 ? random_problem(&random) : random_general_problem(&random);
         ktour_query *query = query_for(&problem);
         const uint64_t expected = reference_count(&problem, NULL, NULL);
         const ktour_square *tour;
@@ -140,7 +161,9 @@ TEST(all_questions_agree_with_the_reference_search)
             ktour_find(query, INFINITY, &tour, NULL) != (expected ? KTOUR_OK : KTOUR_NO) ||
             (tour && ktour_check(query, tour, ktour_tour_length(query), NULL, NULL) != KTOUR_OK))
             fail_msg("wrong for %s", problem_text(&problem).message);
-        const ktour_convention last = has_fixed_squares(&problem) ? KTOUR_DIRECTED : KTOUR_CLASSES;
+        const ktour_convention last = has_fixed_squares(&problem) ? KTOUR_DIRECTED
+                                      : is_flat(&problem.board)   ? KTOUR_CLASSES
+                                                                  : KTOUR_NUMBERED;
         for (ktour_convention convention = KTOUR_USUAL; convention <= last; convention++)
             if (strtoull(count_of(query, convention), NULL, 10) != number_listed(query, convention))
                 fail_msg("convention %d lists another number for %s", (int)convention,
@@ -148,6 +171,25 @@ TEST(all_questions_agree_with_the_reference_search)
         ktour_query_free(query);
         ktour_problem_free(&problem);
     }
+}
+
+TEST(a_graph_refuses_what_needs_a_board)
+{
+    static const ktour_square ends[] = {0, 1, 1, 2, 2, 0, 2, 3};
+    ktour_error error;
+    ktour_query *query;
+    const char *digits;
+    assert_refused("edge 3 ends on 3", ktour_query_new_graph(3, ends, 4, &query, &error));
+    assert_null(query);
+    assert_refused("at least one", ktour_query_new_graph(0, NULL, 0, &query, &error));
+    assert_refused("too large", ktour_query_new_graph(UINT32_MAX, NULL, 0, &query, &error));
+    assert_refused("ends", ktour_query_new_graph(3, NULL, 1, &query, &error));
+    assert_ok(ktour_query_new_graph(3, ends, 3, &query, &error));
+    assert_refused("no piece", ktour_add_leaper(query, 1, 2, &error));
+    assert_refused("no piece", ktour_set_wrap(query, KTOUR_WRAP_BOTH, &error));
+    assert_refused("classes", ktour_count(query, KTOUR_CLASSES, NULL, NULL, &digits, &error));
+    assert_string_equal(count_of(query, KTOUR_USUAL), "6");
+    ktour_query_free(query);
 }
 
 TEST(threads_and_memory_do_not_change_a_count)
@@ -385,6 +427,7 @@ int main(void)
         cmocka_unit_test(each_convention_gives_its_count_of_6x6),
         cmocka_unit_test(counts_pass_64_bits),
         cmocka_unit_test(all_questions_agree_with_the_reference_search),
+        cmocka_unit_test(a_graph_refuses_what_needs_a_board),
         cmocka_unit_test(threads_and_memory_do_not_change_a_count),
         cmocka_unit_test(separate_queries_count_at_once),
         cmocka_unit_test(find_says_why_it_has_no_tour),

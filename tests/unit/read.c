@@ -62,7 +62,8 @@ static ReadOptions options_for(const Board *board, TourFormat format)
 {
     const bool sized = format == FORMAT_MOVES || format == FORMAT_COORDS;
     return (ReadOptions){NOTATION_ANY, sized ? board->rows : 0, sized ? board->cols : 0,
-                         format == FORMAT_JSON ? KNIGHT : board->leaper, .holes = NULL};
+                         format == FORMAT_JSON ? (Movement){.leapers = {KNIGHT}} : board->movement,
+                         .holes = NULL};
 }
 
 /* KTOUR_OK if every tour of the text is valid. They must then be `expected`, unless that is NULL.
