@@ -12,8 +12,8 @@ enum {
     TAG_BITS = 21,
     /* With fewer free squares, searching again is cheaper than looking up. */
     LEAST_TO_REMEMBER = 10,
-    /* Below this many free squares, a subtree is over in a moment, however dense the graph. */
-    LEAST_TO_POLL = 12
+    /* Below this many free squares, a subtree is over in a moment. */
+    LEAST_TO_POLL = MAY_BE_CROWDED ? 12 : 24
 };
 
 typedef struct {
@@ -125,7 +125,7 @@ INLINE Uint128 count_some_children(KernelState *search, const TreeNode *node, Bi
     Child children[USUAL_MOVES];
     Child *last = children;
     Uint128 tours = 0;
-    while (any(*choices) && last < children + USUAL_MOVES) {
+    while (any(*choices) && (!MAY_BE_CROWDED || last < children + USUAL_MOVES)) {
         TreeNode child = *node;
         NodeKind outcome;
         if (end_is_open) {
@@ -164,7 +164,7 @@ INLINE Uint128 count_children(KernelState *search, const TreeNode *node, bool en
     Bits choices = node->choices;
     do
         tours += count_some_children(search, node, &choices, end_is_open);
-    while (__builtin_expect(any(choices), false));
+    while (MAY_BE_CROWDED && any(choices));
     return tours;
 }
 

@@ -13,6 +13,9 @@
 
 #include "backtrack/bitboards.h"
 
+/* A graph with crowded squares is searched at the greatest width, whatever its size. */
+#define MAY_BE_CROWDED (WORDS == 4)
+
 typedef struct {
     Bits free;
     /* The binary digits of each square's number of free neighbours, modulo 8. Only the neighbours
@@ -76,10 +79,10 @@ INLINE Bits scarce(const TreeNode *node)
     return ~(node->twos | node->fours);
 }
 
-/* Those of them that really have. */
+/* Those of them that really have. The narrower kernels are spared the question. */
 INLINE Bits confirmed(const SearchRules *rules, const TreeNode *node, Bits seeming)
 {
-    for (Bits doubtful = seeming & rules->crowded; __builtin_expect(any(doubtful), false);) {
+    for (Bits doubtful = seeming & rules->crowded; MAY_BE_CROWDED && any(doubtful);) {
         const Vertex vertex = pop_lowest(&doubtful);
         if (several(rules->neighbours[vertex] & node->free))
             seeming ^= bit(vertex);
@@ -104,10 +107,10 @@ INLINE NodeKind settle_both_ends(const SearchRules *rules, TreeNode *node, Trail
     for (;;) {
         const Bits by_head = rules->neighbours[node->head] & node->free;
         const Bits by_tail = rules->neighbours[node->tail] & node->free;
-        const Bits two_ways = confirmed(
-            rules, node, (by_head | by_tail) & scarce(node) & ~(by_head & by_tail & node->ones));
-        if (any(two_ways)) {
-            const Bits head_must = by_head & two_ways, tail_must = by_tail & two_ways;
+        const Bits two_ways = scarce(node) & ~(by_head & by_tail & node->ones);
+        const Bits head_must = confirmed(rules, node, by_head & two_ways);
+        const Bits tail_must = confirmed(rules, node, by_tail & two_ways);
+        if (any(head_must | tail_must)) {
             if (any(without_lowest(head_must) | without_lowest(tail_must)))
                 return DEAD_END;
             swap_ends_if(node, !any(head_must));

@@ -151,7 +151,7 @@ double ktour_search_seconds(const Forest *forest, double forks)
 {
     const Bitboards *graph = &forest->graph;
     if (graph->size <= 18 && graph->most_moves > 4)
-        forks = fmin(forks, (double)(graph->size * graph->size * graph->most_moves / 16) *
-                                (1U << graph->size));
+        forks =
+            fmin(forks, graph->size * graph->size * graph->most_moves / 16.0 * (1U << graph->size));
     return 45e-9 * sqrt(ktour_words_for(graph)) * forks / bounded_tenth_root(forks / 1e6);
 }

@@ -7,6 +7,8 @@ const char *ktour_variant_name(Variant variant)
 
 uint32_t ktour_words_for(const Bitboards *graph)
 {
+    if (any(graph->crowded))
+        return 4;
     return graph->size <= 64 ? 1 : graph->size <= 128 ? 2 : 4;
 }
 

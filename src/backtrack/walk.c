@@ -21,7 +21,7 @@ static bool adopt_guide(TreeWalk *walk, const Graph *graph, const Square *guide,
                         uint32_t first, bool backward)
 {
     const uint32_t length = graph->size;
-    uint8_t tour[MAX_VERTICES];
+    uint8_t tour[MAX_VERTICES] = {0};
     for (uint32_t step = 0; step < length; step++) {
         const Square square = guide[(first + (backward ? length - 1 - step : step)) % length];
         tour[step] = (uint8_t)image_of(graph, symmetry, ktour_vertex_named(graph, square));

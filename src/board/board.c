@@ -126,14 +126,6 @@ ktour_status ktour_board_remove(Board *board, Square square, ktour_error *error)
     return KTOUR_OK;
 }
 
-Neighbours ktour_neighbours(const Board *board, Square square)
-{
-    if (board->graph)
-        return (Neighbours){board, .next = board->graph->first_neighbour[square],
-                            .end = board->graph->first_neighbour[square + 1]};
-    return (Neighbours){board, row_of(board, square), col_of(board, square), 0, board->step_count};
-}
-
 /* `lines` or more if the step leaves the board. */
 static uint32_t line_after(uint32_t line, int32_t step, uint32_t lines, bool wraps)
 {
@@ -144,25 +136,11 @@ static uint32_t line_after(uint32_t line, int32_t step, uint32_t lines, bool wra
     return (uint32_t)(rest < 0 ? rest + lines : rest);
 }
 
-static Square after_step(const Board *board, uint32_t row, uint32_t col, Step step)
+Square ktour_after_step(const Board *board, uint32_t row, uint32_t col, Step step)
 {
     row = line_after(row, step.rows, board->rows, board->movement.wrap & WRAP_ROWS);
     col = line_after(col, step.cols, board->cols, board->movement.wrap & WRAP_COLS);
     return row < board->rows && col < board->cols ? square_at(board, row, col) : NO_SQUARE;
-}
-
-Square ktour_next_neighbour(Neighbours *neighbours)
-{
-    const Board *board = neighbours->board;
-    while (neighbours->next < neighbours->end) {
-        const uint32_t i = neighbours->next++;
-        const Square square =
-            board->graph ? board->graph->neighbours[i]
-                         : after_step(board, neighbours->row, neighbours->col, board->steps[i]);
-        if (square != NO_SQUARE && !is_hole(board, square))
-            return square;
-    }
-    return NO_SQUARE;
 }
 
 uint32_t ktour_neighbour_count(const Board *board, Square square)
@@ -177,7 +155,7 @@ const Step *ktour_step_between(const Board *board, Square from, Square to)
 {
     const uint32_t row = row_of(board, from), col = col_of(board, from);
     for (const Step *step = board->steps; step < board->steps + board->step_count; step++)
-        if (after_step(board, row, col, *step) == to)
+        if (ktour_after_step(board, row, col, *step) == to)
             return step;
     return NULL;
 }

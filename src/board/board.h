@@ -52,22 +52,8 @@ void ktour_board_free(Board *board);
 /* Makes a hole. Removing a square twice is harmless; removing the last one is refused. */
 ktour_status ktour_board_remove(Board *board, Square square, ktour_error *error);
 
-/* Goes through the squares one move away, holes left out, in the order of the steps. */
-typedef struct {
-    const Board *board;
-    uint32_t row, col, next, end;
-} Neighbours;
-
-Neighbours ktour_neighbours(const Board *board, Square square);
-
-/* NO_SQUARE after the last. */
-Square ktour_next_neighbour(Neighbours *neighbours);
-
-#define EACH_NEIGHBOUR(neighbour, on_board, square)                                                \
-    for (Neighbours neighbour##_rest = ktour_neighbours(on_board, square); neighbour##_rest.board; \
-         neighbour##_rest.board = NULL)                                                            \
-        for (Square neighbour;                                                                     \
-             ((neighbour) = ktour_next_neighbour(&neighbour##_rest)) != NO_SQUARE;)
+/* Where a step leads from a row and column of a rectangle; NO_SQUARE if it leaves the board. */
+Square ktour_after_step(const Board *board, uint32_t row, uint32_t col, Step step);
 
 uint32_t ktour_neighbour_count(const Board *board, Square square);
 
@@ -145,6 +131,49 @@ static inline bool is_hole(const Board *board, Square square)
 {
     return board->hole_bits && (board->hole_bits[square / 64] >> (square % 64) & 1);
 }
+
+/* Goes through the squares one move away, holes left out, in the order of the steps. */
+typedef struct {
+    const Board *board;
+    uint32_t row, col, next, end;
+} Neighbours;
+
+static inline Neighbours neighbours_on(const Board *board, Square square)
+{
+    if (board->graph)
+        return (Neighbours){board, .next = board->graph->first_neighbour[square],
+                            .end = board->graph->first_neighbour[square + 1]};
+    return (Neighbours){board, row_of(board, square), col_of(board, square), 0, board->step_count};
+}
+
+static inline Square neighbour_at(const Neighbours *neighbours, uint32_t index)
+{
+    const Board *board = neighbours->board;
+    if (board->graph)
+        return board->graph->neighbours[index];
+    /* A step past the top or left edge gives a huge number. */
+    const uint32_t row = neighbours->row + (uint32_t)board->steps[index].rows;
+    const uint32_t col = neighbours->col + (uint32_t)board->steps[index].cols;
+    if (row < board->rows && col < board->cols)
+        return square_at(board, row, col);
+    return ktour_after_step(board, neighbours->row, neighbours->col, board->steps[index]);
+}
+
+/* NO_SQUARE after the last. */
+static inline Square next_neighbour(Neighbours *neighbours)
+{
+    while (neighbours->next < neighbours->end) {
+        const Square square = neighbour_at(neighbours, neighbours->next++);
+        if (square != NO_SQUARE && !is_hole(neighbours->board, square))
+            return square;
+    }
+    return NO_SQUARE;
+}
+
+#define EACH_NEIGHBOUR(neighbour, on_board, square)                                                \
+    for (Neighbours neighbour##_rest = neighbours_on(on_board, square); neighbour##_rest.board;    \
+         neighbour##_rest.board = NULL)                                                            \
+        for (Square neighbour; ((neighbour) = next_neighbour(&neighbour##_rest)) != NO_SQUARE;)
 
 /* What messages call one square, and several. */
 static inline const char *square_word(const Board *board)

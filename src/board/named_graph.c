@@ -111,6 +111,15 @@ static ktour_status fill(NamedGraph *graph, const GraphSpec *spec, ktour_error *
                              &graph->colours, error);
 }
 
+static void destroy(NamedGraph *graph)
+{
+    free(graph->first_neighbour);
+    free(graph->neighbours);
+    free(graph->colours);
+    free(graph->names);
+    free(graph);
+}
+
 ktour_status ktour_named_graph_new(const GraphSpec *spec, NamedGraph **graph, ktour_error *error)
 {
     *graph = NULL;
@@ -127,7 +136,7 @@ ktour_status ktour_named_graph_new(const GraphSpec *spec, NamedGraph **graph, kt
     if (status == KTOUR_OK)
         *graph = made;
     else
-        ktour_named_graph_release(made);
+        destroy(made);
     return status;
 }
 
@@ -140,13 +149,8 @@ NamedGraph *ktour_named_graph_share(NamedGraph *graph)
 
 void ktour_named_graph_release(NamedGraph *graph)
 {
-    if (!graph || --graph->users > 0)
-        return;
-    free(graph->first_neighbour);
-    free(graph->neighbours);
-    free(graph->colours);
-    free(graph->names);
-    free(graph);
+    if (graph && --graph->users == 0)
+        destroy(graph);
 }
 
 static int by_name(const void *name, const void *entry)

@@ -88,10 +88,10 @@ static ktour_status examine(const Problem *problem, Square square, DeadEnds *dea
     const Board *board = &problem->board;
     if (is_hole(board, square))
         return KTOUR_OK;
-    Neighbours neighbours = ktour_neighbours(board, square);
-    if (ktour_next_neighbour(&neighbours) == NO_SQUARE)
+    Neighbours neighbours = neighbours_on(board, square);
+    if (next_neighbour(&neighbours) == NO_SQUARE)
         return FAIL(reason, KTOUR_NO, "%s is cut off: no move reaches it", NAME(square));
-    if (ktour_next_neighbour(&neighbours) != NO_SQUARE)
+    if (next_neighbour(&neighbours) != NO_SQUARE)
         return KTOUR_OK;
     if (problem->kind == TOUR_CLOSED)
         return FAIL(reason, KTOUR_NO, "only one move reaches %s, and a closed tour needs two",

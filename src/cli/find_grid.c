@@ -12,7 +12,7 @@ static void write_number_list(FILE *out, const Board *board, NumberOfSquare numb
     for (Square vertex = 0; vertex < board_area(board) && !ferror(out); vertex++) {
         if (is_hole(board, vertex))
             continue;
-        char name[MAX_NAME_SPELLING];
+        char name[MAX_NAME_SPELLING] = "";
         fwrite(name, 1, (size_t)(spell_item(name, board, vertex, FORMAT_MOVES, commas) - name),
                out);
         const uint32_t number = number_of(context, vertex);

@@ -25,6 +25,7 @@ ktour_status ktour_chooser_init(Chooser *chooser, const Board *board, const Adja
                       .scores = malloc(room * sizeof(int64_t))}},
     };
     Candidates *first = chooser->at_level;
+    chooser->storage = first->squares;
     if (!chooser->exits || !first->squares || !first->scores)
         return OUT_OF_MEMORY(error);
     for (uint32_t level = 1; level <= chooser->levels; level++)
@@ -39,16 +40,25 @@ void ktour_chooser_free(Chooser *chooser)
 {
     if (chooser->moves)
         ktour_unmap(chooser->exits, chooser->moves->area * sizeof(uint16_t));
-    free(chooser->at_level[0].squares);
+    free(chooser->storage);
     free(chooser->at_level[0].scores);
+}
+
+static inline uint32_t fewest_exits(const Chooser *chooser, Square square, const uint32_t *offsets,
+                                    uint32_t moves)
+{
+    uint32_t least = VISITED;
+    for (uint32_t i = 0; i < moves; i++) {
+        const uint32_t exits = chooser->exits[square + offsets[i]];
+        least = exits < least ? exits : least;
+    }
+    return least;
 }
 
 /* Of the unvisited neighbours of `square`, as they will be once it is visited. */
 static inline int64_t least_accessibility_around(const Chooser *chooser, Square square)
 {
-    uint32_t least = VISITED;
-    EACH_TARGET (target, chooser->moves, square)
-        least = chooser->exits[target] < least ? chooser->exits[target] : least;
+    const uint32_t least = WITH_MOVES(fewest_exits, chooser, square);
     return least < VISITED ? (int64_t)least - 1 : NO_SCORE;
 }
 
@@ -96,6 +106,8 @@ static inline int64_t score_at(const Chooser *chooser, uint32_t level, Square sq
         return total_accessibility_around(chooser, square);
     if (chooser->rule == RULE_ROTH)
         return nearness_to_centre(chooser->board, square);
+    if (level == 1)
+        return least_accessibility_around(chooser, square);
     return look_ahead(chooser, square, &chooser->at_level[1], level);
 }
 

@@ -37,6 +37,7 @@ typedef struct {
      * lookahead sees, Pohl's sums, or Roth's distances (doubled, squared and negated). The
      * candidates after the last level that was used have no scores: they are still tied. */
     uint32_t levels_used;
+    Square *storage; /* of their squares; a walk may give level 0 a place of its own */
     Candidates at_level[MAX_LOOKAHEAD + 2];
 } Chooser;
 
@@ -65,32 +66,57 @@ static inline uint32_t accessibility(const Chooser *chooser, Square square)
     return chooser->exits[square] % VISITED;
 }
 
-static inline void unvisit(const Chooser *chooser, Square square)
+/* Most squares of most boards have eight moves, and a loop of known length is much faster. */
+#define WITH_MOVES(function, chooser, square)                                                      \
+    (move_count((chooser)->moves, square) == 8                                                     \
+         ? function(chooser, square, offsets_from((chooser)->moves, square), 8)                    \
+         : function(chooser, square, offsets_from((chooser)->moves, square),                       \
+                    move_count((chooser)->moves, square)))
+
+static inline void take_exits(const Chooser *chooser, Square square, const uint32_t *offsets,
+                              uint32_t moves)
 {
     uint16_t *exits = chooser->exits;
-    exits[square] ^= VISITED;
-    EACH_TARGET (target, chooser->moves, square)
-        exits[target]++;
+    for (uint32_t i = 0; i < moves; i++)
+        exits[square + offsets[i]]--;
+}
+
+static inline void return_exits(const Chooser *chooser, Square square, const uint32_t *offsets,
+                                uint32_t moves)
+{
+    uint16_t *exits = chooser->exits;
+    for (uint32_t i = 0; i < moves; i++)
+        exits[square + offsets[i]]++;
 }
 
 static inline void visit(const Chooser *chooser, Square square)
 {
-    uint16_t *exits = chooser->exits;
-    exits[square] ^= VISITED;
-    EACH_TARGET (target, chooser->moves, square)
-        exits[target]--;
+    chooser->exits[square] ^= VISITED;
+    WITH_MOVES(take_exits, chooser, square);
+}
+
+static inline void unvisit(const Chooser *chooser, Square square)
+{
+    chooser->exits[square] ^= VISITED;
+    WITH_MOVES(return_exits, chooser, square);
+}
+
+static inline uint32_t list_unvisited(const Chooser *chooser, Square from, const uint32_t *offsets,
+                                      uint32_t moves)
+{
+    Square *squares = chooser->at_level[0].squares;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < moves; i++) {
+        const Square target = squares[count] = from + offsets[i];
+        count += !was_visited(chooser, target);
+    }
+    return count;
 }
 
 /* Makes candidates of the unvisited neighbours of `from`, and returns how many there are. */
 static inline uint32_t list_candidates(Chooser *chooser, Square from)
 {
-    Square *squares = chooser->at_level[0].squares;
-    uint32_t count = 0;
-    EACH_TARGET (target, chooser->moves, from) {
-        squares[count] = target;
-        count += !was_visited(chooser, target);
-    }
-    return chooser->at_level[0].count = count;
+    return chooser->at_level[0].count = WITH_MOVES(list_unvisited, chooser, from);
 }
 
 /* Picks one of the candidates, of which there must be some. */

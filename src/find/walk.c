@@ -4,12 +4,6 @@
 
 #include "board/proof.h"
 
-/* A move that led nowhere, from the path when it had this length. */
-typedef struct {
-    uint32_t length;
-    Square square;
-} FailedMove;
-
 typedef struct {
     const Problem *problem;
     Chooser chooser;
@@ -17,55 +11,63 @@ typedef struct {
     uint32_t length, squares;
     /* The fixed end, or the start of a closed tour: a neighbour must stay free to reach it. */
     Square home;
-    FailedMove *failures; /* those from the path as it is, and from its beginnings */
-    size_t failure_count, failure_room;
+    /* For each step after the opening, the moves not yet tried and then their number. Those of the
+     * last step are the chooser's candidates, and begin at `top`. */
+    Square *untried;
+    size_t top, room;
 } RuleWalk;
 
+static inline void strike_off(Candidates *candidates, Square square)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0, count = candidates->count; i < count; i++) {
+        const Square candidate = candidates->squares[kept] = candidates->squares[i];
+        kept += candidate != square;
+    }
+    candidates->count = kept;
+}
+
+static inline bool has_untried_moves(const RuleWalk *walk)
+{
+    return walk->chooser.at_level[0].count > 0;
+}
+
+/* A fixed end is kept for last. */
 static inline void enter(RuleWalk *walk, Square square)
 {
     visit(&walk->chooser, square);
     walk->path[walk->length++] = square;
+    list_candidates(&walk->chooser, square);
+    if (walk->problem->end != NO_SQUARE && walk->length + 1 < walk->squares)
+        strike_off(walk->chooser.at_level, walk->problem->end);
 }
 
-static ktour_status leave(RuleWalk *walk, ktour_error *error)
+/* Sets the other candidates aside, for when the chosen one has failed. */
+static inline ktour_status keep_others(RuleWalk *walk, Square chosen, ktour_error *error)
 {
-    while (walk->failure_count > 0 &&
-           walk->failures[walk->failure_count - 1].length == walk->length)
-        walk->failure_count--;
-    if (walk->failure_count == walk->failure_room) {
-        const size_t room = 2 * walk->failure_room + 64;
-        FailedMove *failures = realloc(walk->failures, room * sizeof *failures);
-        if (!failures)
+    Candidates *candidates = walk->chooser.at_level;
+    strike_off(candidates, chosen);
+    walk->top += candidates->count + 1;
+    walk->untried[walk->top - 1] = candidates->count;
+    const size_t needed = walk->top + walk->chooser.moves->most_moves + 1;
+    if (needed > walk->room) {
+        Square *untried = realloc(walk->untried, 2 * needed * sizeof *untried);
+        if (!untried)
             return OUT_OF_MEMORY(error);
-        walk->failures = failures;
-        walk->failure_room = room;
+        walk->untried = untried;
+        walk->room = 2 * needed;
     }
-    const Square square = walk->path[--walk->length];
-    unvisit(&walk->chooser, square);
-    walk->failures[walk->failure_count++] = (FailedMove){walk->length, square};
+    candidates->squares = walk->untried + walk->top;
     return KTOUR_OK;
 }
 
-/* Makes the squares that are no candidates look visited, or undoes that. */
-static inline void toggle_barred(const RuleWalk *walk, bool bars_end)
+static inline void leave(RuleWalk *walk)
 {
-    uint16_t *exits = walk->chooser.exits;
-    for (size_t i = walk->failure_count; i-- > 0 && walk->failures[i].length == walk->length;)
-        exits[walk->failures[i].square] ^= VISITED;
-    if (bars_end)
-        exits[walk->problem->end] ^= VISITED;
-}
-
-/* Lists the moves that have not been tried. A fixed end is kept for last. */
-static inline bool has_untried_moves(RuleWalk *walk)
-{
-    const Square end = walk->problem->end;
-    const bool bars_end =
-        end != NO_SQUARE && walk->length + 1 < walk->squares && !was_visited(&walk->chooser, end);
-    toggle_barred(walk, bars_end);
-    const uint32_t count = list_candidates(&walk->chooser, walk->path[walk->length - 1]);
-    toggle_barred(walk, bars_end);
-    return count > 0;
+    Candidates *candidates = walk->chooser.at_level;
+    unvisit(&walk->chooser, walk->path[--walk->length]);
+    candidates->count = walk->untried[walk->top - 1];
+    walk->top -= candidates->count + 1;
+    candidates->squares = walk->untried + walk->top;
 }
 
 static bool is_cut_off_from_home(const RuleWalk *walk)
@@ -81,20 +83,20 @@ static bool is_tour(const RuleWalk *walk)
            ktour_ends_suit_kind(walk->problem, walk->path[0], last);
 }
 
-static inline void advance(RuleWalk *walk, const StepObserver *observer)
+static inline Square choose(RuleWalk *walk, const StepObserver *observer)
 {
     const Square chosen = ktour_choose(&walk->chooser);
     if (observer)
         observer->advance(observer->context, &walk->chooser, walk->path, walk->length, chosen);
-    enter(walk, chosen);
     walk->chooser.search->stats->moves++;
+    return chosen;
 }
 
 static ktour_status walk_greedily(RuleWalk *walk)
 {
     const FindContext *search = walk->chooser.search;
     while (has_untried_moves(walk) && !search->out_of_time)
-        advance(walk, search->options->observer);
+        enter(walk, choose(walk, search->options->observer));
     return is_tour(walk) && !search->out_of_time ? KTOUR_OK : KTOUR_UNDECIDED;
 }
 
@@ -105,7 +107,9 @@ static ktour_status backtrack(RuleWalk *walk, ktour_error *error)
     const uint32_t fixed = walk->length;
     while (spend(search, 1 + walk->chooser.moves->most_moves)) {
         if (has_untried_moves(walk) && !is_cut_off_from_home(walk)) {
-            advance(walk, observer);
+            const Square chosen = choose(walk, observer);
+            TRY(keep_others(walk, chosen, error));
+            enter(walk, chosen);
             continue;
         }
         if (is_tour(walk))
@@ -114,7 +118,7 @@ static ktour_status backtrack(RuleWalk *walk, ktour_error *error)
             return KTOUR_NO;
         if (observer)
             observer->retreat(observer->context, &walk->chooser, walk->path, walk->length);
-        TRY(leave(walk, error));
+        leave(walk);
         search->stats->backtracks++;
     }
     return KTOUR_UNDECIDED;
@@ -127,7 +131,8 @@ static ktour_status walk_from(RuleWalk *walk, const Square *opening, uint32_t le
     const FindOptions *options = walk->chooser.search->options;
     const bool returns = problem->kind == TOUR_CLOSED && problem->end == NO_SQUARE;
     walk->home = returns ? opening[0] : problem->end;
-    walk->failure_count = 0;
+    walk->top = 0;
+    walk->chooser.at_level[0].squares = walk->untried;
     while (walk->length > 0)
         unvisit(&walk->chooser, walk->path[--walk->length]);
     do
@@ -175,12 +180,16 @@ ktour_status ktour_walk(const Problem *problem, FindContext *search, Found *foun
     if (status == KTOUR_OK)
         status = ktour_chooser_init(&walk.chooser, board, &moves, options->rule, options->lookahead,
                                     search, error);
+    walk.room = moves.most_moves + (size_t)1;
+    walk.untried = malloc(walk.room * sizeof *walk.untried);
+    if (status == KTOUR_OK && !walk.untried)
+        status = OUT_OF_MEMORY(error);
     if (status == KTOUR_OK)
         status = problem->prefix_length
                      ? walk_from(&walk, problem->prefix, problem->prefix_length, error)
                      : walk_from_any_start(&walk, error);
     found->length = walk.length;
-    free(walk.failures);
+    free(walk.untried);
     ktour_chooser_free(&walk.chooser);
     ktour_adjacency_free(&moves);
     return status == KTOUR_NO ? FAIL(error, KTOUR_NO, SEARCH_FOUND_NONE) : status;

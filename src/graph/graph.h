@@ -28,6 +28,7 @@ typedef struct {
      * that of a wazir's. */
     uint32_t breadth;
     bool is_planar;
+    double growth; /* for estimates: of the ways to a pattern, with each vertex; 0 for a knight's */
 
     bool *is_on_rim; /* about half of the vertices, with no edge among them; or NULL */
 

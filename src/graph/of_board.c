@@ -155,5 +155,8 @@ ktour_status ktour_graph_of_board(Graph *graph, const Board *board, ktour_error 
     uint32_t width;
     TRY(ktour_widest_frontier(graph, &width, error));
     graph->breadth = graph->is_planar ? width + (width == 0) : width / 2 + 1;
+    const double mean_degree = (double)graph->first_neighbour[graph->size] / graph->size;
+    if (board->graph && mean_degree < 3.8)
+        graph->growth = mean_degree < 3 ? 1.08 : 1.08 + (mean_degree - 3) / 8;
     return KTOUR_OK;
 }

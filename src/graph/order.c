@@ -20,12 +20,12 @@ enum {
     MOST_STARTS = 16,
     LONGEST_SHIFT = 24,
     FIRST_MOVES_FOR_A_VERTEX = 20,
-    MOST_MOVES = 1500000,
+    MOST_MOVES = 4000000,
     SEED_WORK = 20000000 /* edges that each kind of start may look at, beyond one pass */
 };
 
 /* A move of annealing may be spent for so much cost. No sweep gets through the second figure. */
-static const double COST_FOR_A_MOVE = 1500, HOPELESS_COST = 1e18;
+static const double COST_FOR_A_MOVE = 1500, HOPELESS_COST = 1e16;
 
 /* A moment of a sweep. */
 typedef struct {

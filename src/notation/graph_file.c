@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "notation/characters.h"
 #include "notation/lines.h"
 #include "notation/vertex_names.h"
 #include "notation/words.h"
@@ -28,6 +29,8 @@ typedef struct {
     size_t end_count, capacity;
     uint64_t size; /* as stated; in an edge list, the names so far */
     uint64_t stated_edges, head_line;
+    uint64_t heading_line;   /* the first that reads like source,target; or 0 */
+    size_t heading_end;      /* where its ends begin */
     json_t *numbers;         /* of an edge list's names, in the order in which they came */
     ktour_error first_fault; /* of the lines of unknown form, if they are edges */
     bool has_lists;          /* TSPLIB gives a vertex, then its neighbours, then -1 */
@@ -78,31 +81,80 @@ static ktour_status scan_numbered_vertex(const GraphFile *file, const char **tex
                 (int)(length < 40 ? length : 40), word, file->size);
 }
 
-static ktour_status add_named_end(GraphFile *file, const char **text, ktour_error *error)
+static ktour_status add_named_end(GraphFile *file, const char *name, ktour_error *error)
 {
-    SquareName name;
-    if (!ktour_has_next_name(text))
-        return FAIL(error, KTOUR_BAD_INPUT, "an edge needs two names, and this line has one");
-    TRY(ktour_scan_name(text, &name, error));
-    const json_t *number = json_object_get(file->numbers, name.text);
+    const json_t *number = json_object_get(file->numbers, name);
     if (number)
         return add_end(file, (uint64_t)json_integer_value(number), error);
-    if (json_object_set_new(file->numbers, name.text, json_integer((json_int_t)file->size++)) != 0)
+    if (json_object_set_new(file->numbers, name, json_integer((json_int_t)file->size++)) != 0)
         return OUT_OF_MEMORY(error);
     return add_end(file, file->size - 1, error);
 }
 
-/* NetworkX writes an edge's attributes after it, in braces. */
-static ktour_status read_named_edge(GraphFile *file, const char *text, ktour_error *error)
+/* Spreadsheets put no quotes around blanks. So a line's only comma parts its names, unless that may
+ * be the comma of a decimal number. NULL if the line is not of that kind. */
+static const char *lone_comma(const char *text)
 {
-    TRY(add_named_end(file, &text, error));
-    TRY(add_named_end(file, &text, error));
+    const char *comma = text + strcspn(text, ",;\"\t#{");
+    if (*comma != ',' && *comma != ';')
+        return NULL;
+    const char after = comma[1 + strcspn(comma + 1, ",;\"\t#{")];
+    return (after && after != '#') || (is_digit(comma[-1]) && is_digit(comma[1])) ? NULL : comma;
+}
+
+static ktour_status take_field(const char *text, SquareName *name, ktour_error *error)
+{
+    text += strspn(text, " ");
+    size_t length = strcspn(text, ",;#");
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    char whole[MAX_NAME_BYTES + 2] = ""; /* with room to show that it is too long */
+    memcpy(whole, text, length <= MAX_NAME_BYTES ? length : MAX_NAME_BYTES + 1);
+    TRY(ktour_check_vertex_name(whole, error));
+    memcpy(name->text, whole, sizeof name->text);
+    return KTOUR_OK;
+}
+
+/* NetworkX writes an edge's attributes after it, in braces. */
+static ktour_status scan_two_names(const char *text, SquareName names[2], ktour_error *error)
+{
+    const char *comma = lone_comma(text);
+    if (comma) {
+        TRY(take_field(text, &names[0], error));
+        return take_field(comma + 1, &names[1], error);
+    }
+    TRY(ktour_scan_name(&text, &names[0], error));
+    if (!ktour_has_next_name(&text))
+        return FAIL(error, KTOUR_BAD_INPUT, "an edge needs two names, and this line has one");
+    TRY(ktour_scan_name(&text, &names[1], error));
     if (ktour_has_next_name(&text) && *text != '{')
         return FAIL(error, KTOUR_BAD_INPUT,
                     "an edge is two names, but '%.40s' follows them; a name with blanks needs "
                     "double quotes",
                     text);
     return KTOUR_OK;
+}
+
+static bool is_heading_word(const char *name)
+{
+    static const char *const words[] = {"source", "target", "from", "to",
+                                        "src",    "dst",    "dest", "destination"};
+    for (size_t i = 0; i < LENGTH_OF(words); i++)
+        if (strcasecmp(name, words[i]) == 0)
+            return true;
+    return false;
+}
+
+static ktour_status read_named_edge(GraphFile *file, const char *text, ktour_error *error)
+{
+    SquareName names[2];
+    TRY(scan_two_names(text, names, error));
+    if (!file->heading_line && is_heading_word(names[0].text) && is_heading_word(names[1].text)) {
+        file->heading_line = file->lines.number;
+        file->heading_end = file->end_count;
+    }
+    TRY(add_named_end(file, names[0].text, error));
+    return add_named_end(file, names[1].text, error);
 }
 
 static ktour_status read_dimacs_edge(GraphFile *file, const char *text, ktour_error *error)
@@ -276,20 +328,23 @@ static bool is_number(const char *name, uint64_t *number)
     return ktour_scan_number(&name, number) && !*name;
 }
 
-/* Whether the first line is the heading of a table: its two names come nowhere else, and they are
- * the usual words, or the only ones that are no numbers. */
+/* Whether the edge whose ends begin at `first` has two names that come nowhere else. */
+static bool stands_alone(const GraphFile *file, size_t first)
+{
+    size_t uses = 0;
+    for (size_t i = 0; i < file->end_count; i++)
+        uses += file->ends[i] == file->ends[first] || file->ends[i] == file->ends[first + 1];
+    return uses == 2 && file->ends[first] != file->ends[first + 1];
+}
+
+/* The first line is the heading of a table if it stands alone, and has the usual words or the only
+ * names that are no numbers. */
 static bool has_heading(const GraphFile *file, const char *const *names)
 {
-    static const char *const usual[] = {"source", "from",    "src",      "node1",
-                                        "node_1", "vertex1", "vertex_1", "u"};
-    if (file->end_count < 4 || file->ends[1] != 1)
+    if (file->end_count < 4 || !stands_alone(file, 0))
         return false;
-    for (size_t i = 2; i < file->end_count; i++)
-        if (file->ends[i] < 2)
-            return false;
-    for (size_t i = 0; i < LENGTH_OF(usual); i++)
-        if (strcasecmp(names[0], usual[i]) == 0)
-            return true;
+    if (file->heading_line && file->heading_end == 0)
+        return true;
     uint64_t number;
     for (size_t i = 0; i < file->size; i++)
         if (is_number(names[i], &number) != (i >= 2))
@@ -344,6 +399,11 @@ static ktour_status finish_edge_list(GraphFile *file, NamedGraph **graph, ktour_
         return FAIL(error, KTOUR_BAD_INPUT, "%s", file->first_fault.message);
     if (file->end_count == 0)
         return FAIL(error, KTOUR_BAD_INPUT, "it holds no graph");
+    if (file->heading_line && (file->heading_end > 0 || file->end_count == 2) &&
+        stands_alone(file, file->heading_end))
+        return BAD_LINE(error, file->heading_line,
+                        "this looks like the heading of a table; edges must follow it, and # must "
+                        "begin any lines above it");
     const char **names = calloc(file->size, sizeof *names);
     uint32_t *renumbered = calloc(file->size, sizeof *renumbered);
     const ktour_status status = names && renumbered

@@ -65,13 +65,14 @@ static void write_row(Sink *sink, const Board *board, const uint32_t *steps, uin
 
 static void write_cells(Sink *sink, const Board *board, const uint32_t *steps, uint32_t first)
 {
-    for (Square square = 0; square < board_area(board) && !sink->failed; square++) {
+    for (Square square = 0, col = 0; square < board_area(board) && !sink->failed; square++) {
         char *out = sink->at;
         if (steps[square])
             out = spell_number(out, steps[square] - 1 + first);
         else
             *out++ = is_hole(board, square) ? HOLE_SIGN : UNVISITED_SIGN;
-        *out++ = col_of(board, square) + 1 < board->cols ? ',' : '\n';
+        col = col + 1 < board->cols ? col + 1 : 0;
+        *out++ = col ? ',' : '\n';
         sink_advance(sink, out);
     }
 }

@@ -45,7 +45,7 @@ static void expect_states(const Multigraph *graph, uint32_t layer, double states
 {
     const uint32_t width = graph->source->breadth < 10 ? graph->source->breadth : 10;
     double ways = (graph->terminals && !graph->twisted ? 0.027 : 0.011) * power(0.845, width) *
-                  power(1.442, layer);
+                  power(graph->source->growth > 0 ? graph->source->growth : 1.442, layer);
     for (uint32_t pairs = 0; pairs <= MAX_PAIRS; pairs++) {
         states[pairs] = (1 + 1 / (1 / possible_pairings(graph, pairs) + 1 / ways));
         states[pairs] *= graph->twisted ? 2 : 1;

@@ -64,6 +64,9 @@ graphs=$KTOUR_SOURCE/tests/data/graphs
     done <<'END'
 line 2: an edge needs two names|a b\nc\n
 line 1: an edge is two names|New York Boston\n
+line 2: this looks like the heading|Some title\ntarget,source\na,b\n
+line 1: a vertex has an empty name|New York,\n
+line 1: an edge is two names|1 2 0,5\n
 line 1: the quotes|"a b\n
 line 2: the name|a b\nb \xe9\n
 line 3: '4' is no vertex|p edge 3 2\ne 1 2\ne 2 4\n
@@ -80,7 +83,7 @@ END
 }
 
 @test "vertices go by their names, which stay text" {
-    printf '%s\n' '"New York" a\b' 'a\b "say ""hi"""' '"say ""hi""" Zürich' 'Zürich spare' >towns
+    printf '%s\n' 'New York, a\b' 'a\b "say ""hi"""' '"say ""hi""" Zürich' 'Zürich spare' >towns
     prints '"New York" a\b "say ""hi""" Zürich' ktour find --graph towns --start 'New York' --remove spare
     exits 0 ktour list --graph towns --prefix 'spare Zürich' --format json
     contains "$output" '"path":["spare","Zürich","say \"hi\"","a\\b","New York"]}'
