@@ -181,7 +181,7 @@ ktour_status ktour_walk(const Problem *problem, FindContext *search, Found *foun
         status = ktour_chooser_init(&walk.chooser, board, &moves, options->rule, options->lookahead,
                                     search, error);
     walk.room = moves.most_moves + (size_t)1;
-    walk.untried = malloc(walk.room * sizeof *walk.untried);
+    walk.untried = calloc(walk.room, sizeof *walk.untried);
     if (status == KTOUR_OK && !walk.untried)
         status = OUT_OF_MEMORY(error);
     if (status == KTOUR_OK)

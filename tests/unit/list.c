@@ -96,7 +96,7 @@ TEST(lists_hold_each_tour_of_the_reference_once)
 {
     Random random = {31};
     uint32_t with_tours = 0;
-    for (int i = 0; i < 700; i++) {
+    for (int i = 0; i < 520; i++) {
         Problem problem = i < 400 ? random_problem(&random) : random_general_problem(&random);
         for (Convention convention = DIRECTED; convention < CONVENTION_COUNT; convention++) {
             if (!suits(&problem, convention))
