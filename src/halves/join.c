@@ -236,7 +236,7 @@ static bool join_lists(Joiner *joiner, List first, List second, uint32_t pairs, 
 static bool take_piece(Joiner *joiner, const Run *runs, uint32_t pairs, uint32_t half,
                        uint32_t piece, List *list)
 {
-    if (!reserve_list(joiner, pairs, half, runs->left, list))
+    if (!reserve_list(joiner, pairs, half, runs->total, list))
         return false;
     for (const Run *run = runs; run; list->length += run->count, run = run->next) {
         ktour_run_keys(run, NULL, list->keys + list->length);
@@ -248,8 +248,9 @@ static bool take_piece(Joiner *joiner, const Run *runs, uint32_t pairs, uint32_t
 
 bool ktour_join(Joiner *joiner, const Run *first, const Run *second, uint32_t pairs, uint32_t shift)
 {
-    for (uint32_t i = 0; i * PIECE_BITS < first->bits; i++)
-        for (uint32_t j = 0; j * PIECE_BITS < second->bits; j++) {
+    const uint32_t first_bits = list_bits(first), second_bits = list_bits(second);
+    for (uint32_t i = 0; i * PIECE_BITS < first_bits; i++)
+        for (uint32_t j = 0; j * PIECE_BITS < second_bits; j++) {
             List one, other;
             if (!take_piece(joiner, first, pairs, 0, i, &one) ||
                 !take_piece(joiner, second, pairs, 1, j, &other) ||

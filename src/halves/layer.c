@@ -130,7 +130,7 @@ static bool gather_patterns(const Gathering *gathering, Gatherer *gatherer, uint
     for (; count > 0; count--, entry++) {
         if (!gather_pattern(gathering, gatherer, entry) || should_stop(gathering->request->control))
             return false;
-        *states += entry->list ? entry->list->left : 0;
+        *states += entry->list ? entry->list->total : 0;
     }
     return true;
 }
@@ -176,7 +176,7 @@ uint32_t ktour_middle_pattern(const HalfLayer *layer)
     const Entry *entries = layer->entries.data;
     uint64_t before = 0;
     for (uint32_t i = 0; i < layer->count; i++) {
-        const uint32_t states = entries[i].list ? entries[i].list->left : 0;
+        const uint32_t states = entries[i].list ? entries[i].list->total : 0;
         if (before > 0 && states > 0 && 2 * (before + states) > layer->states)
             return entries[i].pattern;
         before += states;

@@ -22,12 +22,12 @@ static const double EDGE_END = 0.64, HUB_EDGE = 0.88, PATH_END = 0.89;
  * since fewer of them close a loop or fall together. */
 static const double STATES_OF_SETS = 4.5, GAIN_FOR_A_PAIR = 1.18;
 /* Each pair past six makes a state so much dearer, as its sums leave the cache. */
-static const double EFFORT_FOR_A_PAIR = 2.3;
+static const double EFFORT_FOR_A_PAIR = 1.9;
 static const double BALANCE_SPREAD = 1.3;
 static const double SECONDS_PER_STATE = 1.6e-9, SECONDS_PER_TERM = 3.2e-9,
                     SECONDS_PER_PATTERN = 100e-9, SECONDS_PER_SORTED = 80e-9,
                     SECONDS_PER_JOINED = 6e-9, SECONDS_PER_TABLE_PATTERN = 110e-9;
-static const double BYTES_PER_STATE = 8, BYTES_PER_TABLE_PATTERN = 20;
+static const double BYTES_PER_STATE = 5.4, BYTES_PER_TABLE_PATTERN = 20;
 /* Of the work at a vertex of the separator, degree 1 has this share; and its branch is so many
  * times as large as another. */
 static const double SHARE_OF_ONE = 0.6, SIZE_OF_ONE = 2.7;

@@ -1,5 +1,6 @@
 # Counting by frontier states.
 libcore_la_SOURCES += \
+	src/sweep/blocks.c src/sweep/blocks.h \
 	src/sweep/budget.c src/sweep/budget.h \
 	src/sweep/count.c \
 	src/sweep/counts.c src/sweep/counts.h \

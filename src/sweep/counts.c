@@ -204,7 +204,9 @@ void ktour_sums_copy(const Sums *sums, uint32_t first, uint32_t count, void *res
 void ktour_counts_piece(const void *counts, size_t size, uint32_t count, uint32_t piece,
                         uint32_t *restrict pieces)
 {
-    if (size == SHORT_COUNT)
+    if (piece > 0 && piece * sizeof *pieces >= size)
+        memset(pieces, 0, count * sizeof *pieces);
+    else if (size == SHORT_COUNT)
         for (size_t i = 0; i < count; i++)
             pieces[i] = (uint32_t)array_get(counts, SHORT_COUNT, i);
     else if (size == MEDIUM_COUNT)

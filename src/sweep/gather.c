@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "sweep/blocks.h"
 #include "sweep/scatter.h"
 #include "sweep/squeeze.h"
 
@@ -32,6 +33,7 @@ typedef struct {
     uint32_t key_count;
     uint32_t *slots; /* entries are one more than the slot */
     uint32_t hash_shift;
+    ListWriter writer;
 } Table;
 
 static Budget *budget_of(const Gatherer *gatherer)
@@ -42,7 +44,7 @@ static Budget *budget_of(const Gatherer *gatherer)
 /* The keys that the states of a run come to have. */
 static const Key *spliced_keys(Gatherer *gatherer, const Source *source, const Run *run)
 {
-    const SpliceTable *table =
+    const NarrowKey *table =
         source->spliced ? splice_table(gatherer->splicer, source->splice) : NULL;
     Key *keys = gatherer->spliced.data;
     ktour_run_keys(run, table, keys);
@@ -97,6 +99,7 @@ static void scatter_run(Gatherer *gatherer, Table *table, const Source *source, 
     if (source->spliced && !(scatter.table = splice_table(gatherer->splicer, source->splice))) {
         scatter.keys = spliced_keys(gatherer, source, run);
         scatter.key_size = sizeof(Key);
+        scatter.first = 0;
     }
     if (table->addressing != KEYS_MET && scatter.table && run->count < SHORT_RUN &&
         scatter_short(&table->sums, &scatter))
@@ -166,34 +169,33 @@ static bool start_slots(Gatherer *gatherer, Table *table, Key pairings, uint64_t
     return true;
 }
 
-/* Unless it joins two paths, a splice makes different keys of different keys. If it does, it makes
- * a pair, which can be any of those left, either way round. */
-static uint32_t most_merged(const Source *source)
+/* A sum has at most `most_merged` terms from each source, each below 2^bits before its weight. Its
+ * size is set by that bound, so it cannot overflow. */
+static Inflow measure_inflow(const Source *sources, uint32_t source_count)
 {
-    const bool joins = source->spliced & is_end(source->splice.low) & is_end(source->splice.high);
-    return joins ? 2U * source->splice.pairs : 1;
+    Inflow inflow = {sources, source_count, .states = 0};
+    uint64_t terms = 0;
+    for (const Source *source = sources; source < sources + source_count; source++) {
+        const uint32_t bits = list_bits(source->list);
+        inflow.states += source->list->total;
+        terms += source->weight * most_merged(source);
+        inflow.is_weighted |= source->weight > 1;
+        inflow.bits = bits > inflow.bits ? bits : inflow.bits;
+    }
+    inflow.bits += bit_length(terms - 1);
+    return inflow;
 }
 
-/* A sum has at most `most_merged` terms from each source, each below 2^bits before its weight. Its
- * size is set by that bound, so it cannot overflow.
- * The sums are all zero between patterns, and so is `slot_of_key`. */
-static bool start_sums(Gatherer *gatherer, Table *table, const Source *sources,
-                       uint32_t source_count, uint32_t pairs)
+/* The sums are all zero between patterns, and so is `slot_of_key`. */
+static bool start_sums(Gatherer *gatherer, Table *table, const Inflow *inflow, uint32_t pairs)
 {
-    uint64_t incoming = 0, terms = 0;
-    bool is_weighted = false;
-    uint32_t bits = 0;
-    for (const Source *source = sources; source < sources + source_count; source++) {
-        incoming += source->list->left;
-        terms += source->weight * most_merged(source);
-        is_weighted |= source->weight > 1;
-        bits = source->list->bits > bits ? source->list->bits : bits;
-    }
+    const uint64_t incoming = inflow->states;
     Budget *budget = budget_of(gatherer);
     const Key pairings = pairing_count(pairs);
-    const size_t size = count_size(bits + bit_length(terms - 1));
-    *table = (Table){choose_addressing(pairings, incoming, size, is_weighted, budget->limit), pairs,
-                     .sums.size = size < MEDIUM_COUNT ? MEDIUM_COUNT : size};
+    const size_t size = count_size(inflow->bits);
+    *table = (Table){choose_addressing(pairings, incoming, size, inflow->is_weighted, budget->limit), pairs,
+                     .sums.size = size < MEDIUM_COUNT ? MEDIUM_COUNT : size,
+                     .writer = {&gatherer->block, &gatherer->stock}};
     const size_t slots = table->addressing <= KEYS_MET ? pairings : incoming;
     const size_t keys = table->addressing == EVERY_KEY ? pairings : incoming;
     /* Slots are numbered in 32 bits; so many states of one pattern would not fit anyway. */
@@ -210,26 +212,14 @@ static bool start_sums(Gatherer *gatherer, Table *table, const Source *sources,
 }
 
 /* `keys` is NULL if each is its slot. */
-static bool write_list(Gatherer *gatherer, const Sums *sums, const void *keys, size_t key_size,
-                       uint32_t pairs, uint32_t bits, const Run **link)
+static bool write_list(Table *table, const Sums *sums, const void *keys, size_t key_size,
+                       uint32_t bits)
 {
-    for (uint32_t slot = 1; slot <= sums->count;) {
-        const uint32_t left = sums->count + 1 - slot;
-        const Run wanted = run_of(left, left, slot, bits, keys ? key_size_for(pairs) : 0);
-        Run *run = block_add_run(&gatherer->block, &gatherer->stock, &wanted);
-        if (!run)
-            return false;
-        ktour_sums_copy(sums, slot, run->count, run->counts, count_size(bits));
-        if (keys)
-            ktour_run_set_keys(run, (const char *)keys + slot * key_size, key_size);
-        slot += run->count;
-        *link = run;
-        link = &run->next;
-    }
-    return true;
+    return ktour_list_add_sums(&table->writer, sums, bits, 0, keys, key_size,
+                               key_size_for(table->pairs));
 }
 
-static bool finish_sparse(Gatherer *gatherer, Table *table, const Run **list)
+static bool finish_sparse(Gatherer *gatherer, Table *table)
 {
     Sums packed = {gatherer->packed.data, table->sums.size, table->key_count};
     NarrowKey *keys = gatherer->keys.data;
@@ -240,10 +230,10 @@ static bool finish_sparse(Gatherer *gatherer, Table *table, const Run **list)
 #else
     const uint32_t bits = ktour_collect(&table->sums, keys, &packed);
 #endif
-    return write_list(gatherer, &packed, keys, sizeof *keys, table->pairs, bits, list);
+    return write_list(table, &packed, keys, sizeof *keys, bits);
 }
 
-static bool finish_every_key(Gatherer *gatherer, Table *table, const Run **list)
+static bool finish_every_key(Table *table)
 {
     Sums sums = table->sums;
     uint32_t bits;
@@ -253,13 +243,12 @@ static bool finish_every_key(Gatherer *gatherer, Table *table, const Run **list)
                                 : used * (size + key_size_for(table->pairs)) < sums.count * size;
     if (lists_keys)
         ktour_sums_pack(&sums, table->keys, true);
-    const bool written = used == 0 || write_list(gatherer, &sums, lists_keys ? table->keys : NULL,
-                                                 sizeof(Key), table->pairs, bits, list);
+    const bool written = used == 0 || write_list(table, &sums, lists_keys ? table->keys : NULL, sizeof(Key), bits);
     memset(sums.slots, 0, (table->sums.count + (size_t)1) * sums.size);
     return written;
 }
 
-static bool finish_given_slots(Gatherer *gatherer, Table *table, const Run **list)
+static bool finish_given_slots(Table *table)
 {
     const size_t count = table->sums.count = table->key_count;
     for (uint32_t slot = 1; table->addressing == LOOKED_UP && slot <= count; slot++)
@@ -268,37 +257,41 @@ static bool finish_given_slots(Gatherer *gatherer, Table *table, const Run **lis
     if (ktour_sums_measure(&table->sums, &bits) < count)
         ktour_sums_pack(&table->sums, table->keys, false);
     const bool written =
-        write_list(gatherer, &table->sums, table->keys, sizeof(Key), table->pairs, bits, list);
+        write_list(table, &table->sums, table->keys, sizeof(Key), bits);
     memset(table->sums.slots, 0, (count + 1) * table->sums.size);
     return written;
 }
 
-static bool needs_no_sums(const Source *source)
+static bool copy_list(Gatherer *gatherer, const Source *source, uint32_t pairs, const Run **list)
 {
-    return source->weight == 1 &&
-           (!source->spliced || (source->list->key_size && most_merged(source) == 1));
-}
-
-static bool copy_list(Gatherer *gatherer, const Source *source, uint32_t pairs, const Run **link)
-{
-    const size_t size = count_size(source->list->bits);
+    ListWriter writer = {&gatherer->block, &gatherer->stock, .head = NULL};
     for (const Run *from = source->list; from; from = from->next) {
-        const Key *keys = from->key_size ? spliced_keys(gatherer, source, from) : NULL;
+        const size_t size = count_size(from->bits);
+        const void *keys = source->spliced ? spliced_keys(gatherer, source, from) : listed_keys(from);
+        const size_t key_size = source->spliced ? sizeof(Key) : from->key_size;
         for (uint32_t done = 0; done < from->count;) {
-            const Run wanted = run_of(from->count - done, from->left - done, from->first + done,
-                                      from->bits, keys ? key_size_for(pairs) : 0);
-            Run *run = block_add_run(&gatherer->block, &gatherer->stock, &wanted);
+            const Run wanted =
+                source->spliced ? run_of(from->count - done, 0, from->bits, key_size_for(pairs))
+                                : run_of(from->count - done, from->first + (key_size ? 0 : done),
+                                         from->bits, from->key_size);
+            Run *run = list_add_run(&writer, &wanted);
             if (!run)
                 return false;
-            if (keys)
-                ktour_run_set_keys(run, keys + done, sizeof(Key));
+            ktour_run_set_keys(run, (const char *)keys + done * key_size, key_size);
             memcpy(run->counts, (const char *)from->counts + done * size, run->count * size);
             done += run->count;
-            *link = run;
-            link = &run->next;
         }
     }
+    *list = writer.head;
     return true;
+}
+
+static bool needs_no_sums(const Source *source)
+{
+    for (const Run *run = source->list; source->spliced && run; run = run->next)
+        if (run->key_size == 0)
+            return false;
+    return source->weight == 1 && most_merged(source) == 1;
 }
 
 bool ktour_gather(Gatherer *gatherer, const Source *sources, uint32_t source_count, uint32_t pairs,
@@ -311,25 +304,32 @@ bool ktour_gather(Gatherer *gatherer, const Source *sources, uint32_t source_cou
     if (!scratch_reserve(&gatherer->spliced, longest_run * sizeof(Key), budget_of(gatherer)) ||
         !scratch_reserve(&gatherer->slots, longest_run * sizeof(uint32_t), budget_of(gatherer)))
         return false;
+    if (source_count == 1 && !sources->spliced && sources->weight == 1)
+        return copy_list(gatherer, sources, pairs, list);
+    const Inflow inflow = measure_inflow(sources, source_count);
+    if (pairs >= BLOCK_PAIRS && ktour_suits_blocks(&inflow, pairs))
+        return ktour_gather_blocks(gatherer, &inflow, pairs, list);
     if (source_count == 1 && needs_no_sums(sources))
         return copy_list(gatherer, sources, pairs, list);
     Table table;
-    if (!start_sums(gatherer, &table, sources, source_count, pairs))
+    if (!start_sums(gatherer, &table, &inflow, pairs))
         return false;
     for (const Source *source = sources; source < sources + source_count; source++)
         for (const Run *run = source->list; run; run = run->next)
             add_run(gatherer, &table, source, run);
-    if (table.addressing == KEYS_MET || table.addressing == SQUEEZED)
-        return finish_sparse(gatherer, &table, list);
-    return table.addressing == EVERY_KEY ? finish_every_key(gatherer, &table, list)
-                                         : finish_given_slots(gatherer, &table, list);
+    const bool is_written = table.addressing == KEYS_MET || table.addressing == SQUEEZED
+                                ? finish_sparse(gatherer, &table)
+                            : table.addressing == EVERY_KEY ? finish_every_key(&table)
+                                                            : finish_given_slots(&table);
+    *list = table.writer.head;
+    return is_written;
 }
 
 void ktour_gatherer_free(Gatherer *gatherer)
 {
     Scratch *const all[] = {&gatherer->spliced,     &gatherer->slots,  &gatherer->sums,
                             &gatherer->keys,        &gatherer->packed, &gatherer->slot_of_key,
-                            &gatherer->hashed_slots};
+                            &gatherer->hashed_slots, &gatherer->block_sums, &gatherer->feeds, &gatherer->first_feeds, &gatherer->strays, &gatherer->sorted_strays};
     for (size_t i = 0; i < sizeof all / sizeof all[0]; i++)
         ktour_scratch_free(all[i], budget_of(gatherer));
     ktour_stock_return(&gatherer->stock);

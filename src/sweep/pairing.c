@@ -1,9 +1,10 @@
 #include "sweep/pairing.h"
 
+#include "base/cpu.h"
+
 enum {
     FIRST_END = 1, /* its place */
-    BATCH = 315,
-    LARGEST_TABLE = 9 << 20
+    BATCH = 315
 };
 
 Splicer *ktour_splicer_new(Budget *budget, uint64_t allowance)
@@ -61,7 +62,7 @@ typedef struct {
     Splice first_pair;
 } Steps;
 
-static Steps steps_of(Splice splice, uint32_t digit)
+FOR_EACH_VARIANT Steps steps_of(Splice splice, uint32_t digit)
 {
     const uint32_t pairs = splice.pairs - 1U, mate = FIRST_END + 2 * (digit + 1);
     uint32_t places[2] = {splice.low, splice.high};
@@ -82,12 +83,6 @@ static Steps steps_of(Splice splice, uint32_t digit)
     return (Steps){false, inner, true,
                    splice_between(pairs_after(inner), gap_after(splice, FIRST_END, mate),
                                   gap_after(splice, mate, mate))};
-}
-
-/* A new first pair is a new top digit. */
-static bool adds_top_digit(Splice splice)
-{
-    return splice.low == 0 && !is_end(splice.high);
 }
 
 static Key top_digit_of(Splice splice)
@@ -118,111 +113,124 @@ static void splice_by_digits(Splicer *splicer, Splice splice, Key *keys, size_t 
 /* With the tables that there are. */
 static void splice_keys(Splicer *splicer, Splice splice, Key *keys, size_t count)
 {
-    const SpliceTable *table = splice_table(splicer, splice);
+    const NarrowKey *table = splice_table(splicer, splice);
     if (adds_top_digit(splice))
         for (size_t i = 0; i < count; i++)
             keys[i] += keys[i] == LOOP ? 0 : top_digit_of(splice);
     else if (!table)
         splice_by_digits(splicer, splice, keys, count);
-    else if (table->whole)
-        for (size_t i = 0; i < count; i++)
-            keys[i] = table->whole[keys[i]];
     else
         for (size_t i = 0; i < count; i++)
-            keys[i] = keys[i] == LOOP ? LOOP : look_up_by_block(table, (NarrowKey)keys[i]);
+            keys[i] = table[keys[i]];
 }
 
-static const SpliceTable *make_table(Splicer *splicer, Splice splice);
-
-static void make_inner_tables(Splicer *splicer, Splice splice)
+/* With the lock held. NULL if there is no room. */
+static void *new_table(Splicer *splicer, Splice splice, size_t entry_size)
 {
-    for (uint32_t digit = 0; digit + 1 < 2U * splice.pairs; digit++) {
-        const Steps steps = steps_of(splice, digit);
-        if (!steps.closes_loop && !adds_top_digit(steps.inner))
-            make_table(splicer, steps.inner);
-    }
+    const size_t bytes =
+        sizeof(SpliceTable) + (FIRST_KEY + pairing_count(splice.pairs)) * entry_size;
+    SpliceTable *table =
+        bytes <= splicer->allowance ? ktour_budget_take(splicer->budget, bytes) : NULL;
+    if (!table)
+        return NULL;
+    splicer->allowance -= table->bytes = bytes;
+    table->older = splicer->newest;
+    splicer->newest = table;
+    return table->entries;
 }
 
-static void fill_whole(Splicer *splicer, Splice splice, SpliceTable *table, uint32_t block_count)
+/* One of the two tables is NULL. */
+static void fill_table(Splicer *splicer, Splice splice, NarrowKey *keys, Slot *slots)
 {
     const uint32_t size = (uint32_t)pairing_count(splice.pairs);
-    NarrowKey *keys = (NarrowKey *)(table->blocks + block_count);
-    if (splice.pairs > 2 && !adds_top_digit(splice))
-        make_inner_tables(splicer, splice);
     for (uint32_t first = FIRST_KEY; first <= size; first += BATCH) {
         Key batch[BATCH];
         const uint32_t length = size + 1 - first < BATCH ? size + 1 - first : BATCH;
         for (uint32_t i = 0; i < length; i++)
             batch[i] = first + i;
         splice_keys(splicer, splice, batch, length);
-        for (uint32_t i = 0; i < length; i++)
+        for (uint32_t i = 0; keys && i < length; i++)
             keys[first + i] = (NarrowKey)batch[i];
+        for (uint32_t i = 0; slots && i < length; i++)
+            slots[first + i] = (Slot)(batch[i] == LOOP ? LOOP_SLOT + i % LOOP_SLOTS : batch[i]);
     }
-    table->whole = keys;
-    for (uint32_t block = 0; block < block_count; block++)
-        table->blocks[block] = (SpliceBlock){keys + block * BLOCK_KEYS, 0};
 }
 
-/* False if a smaller table is lacking. */
-static bool fill_blocks(Splicer *splicer, Splice splice, SpliceTable *table, uint32_t block_count)
+/* A splice that keeps the first pair does to each block what a smaller one does, whose table stays
+ * in the cache where its own would not. */
+static bool deserves_table(Splice splice)
 {
-    const uint32_t each = block_count / (2U * splice.pairs - 1);
-    for (uint32_t digit = 0; digit * each < block_count; digit++) {
-        /* With a new first pair, the old digits stay. */
-        const bool stay = adds_top_digit(splice);
-        const Steps steps =
-            stay ? (Steps){.inner = {(uint8_t)(splice.pairs - 1), 0, 0}} : steps_of(splice, digit);
-        const Key offset = stay              ? top_digit_of(splice) + digit * each * BLOCK_KEYS
-                           : steps.puts_back ? top_digit_of(steps.first_pair)
-                                             : 0;
-        const SpliceTable *inner = make_table(splicer, steps.inner);
-        if (!inner)
-            return false;
-        for (uint32_t block = 0; block < each; block++) {
-            table->blocks[digit * each + block] = inner->blocks[block];
-            table->blocks[digit * each + block].offset += (NarrowKey)offset;
-        }
-    }
-    return true;
+    return splice.pairs <= (keeps_first_pair(splice) ? BLOCK_PAIRS : MAX_TABLE_PAIRS);
 }
 
-/* With the lock held. NULL if there is no room. */
-static const SpliceTable *make_table(Splicer *splicer, Splice splice)
+static void make_table(Splicer *splicer, Splice splice);
+
+static void make_inner_tables(Splicer *splicer, Splice splice)
+{
+    for (uint32_t digit = 0; splice.pairs > 2 && digit + 1 < 2U * splice.pairs; digit++) {
+        const Steps steps = steps_of(splice, digit);
+        if (!adds_top_digit(splice) && !steps.closes_loop && !adds_top_digit(steps.inner))
+            make_table(splicer, steps.inner);
+    }
+}
+
+/* With the lock held; if there is room. */
+static void make_table(Splicer *splicer, Splice splice)
 {
     if (splice_table(splicer, splice))
-        return splice_table(splicer, splice);
-    /* A splice at the first end, or before it, may give another pair the top digit. */
-    const bool is_whole =
-        splice.pairs <= BLOCK_PAIRS || (splice.low <= FIRST_END && !adds_top_digit(splice));
-    const size_t size = pairing_count(splice.pairs), block_count = (size - 1) / BLOCK_KEYS + 1;
-    const size_t bytes = sizeof(SpliceTable) + block_count * sizeof(SpliceBlock) +
-                         (is_whole ? (FIRST_KEY + size) * sizeof(NarrowKey) : 0);
-    const bool is_affordable = bytes <= splicer->allowance && bytes <= LARGEST_TABLE;
-    SpliceTable *table = is_affordable ? ktour_budget_take(splicer->budget, bytes) : NULL;
-    if (!table)
-        return NULL;
-    splicer->allowance -= table->bytes = bytes;
-    table->older = splicer->newest;
-    splicer->newest = table;
-    if (is_whole)
-        fill_whole(splicer, splice, table, (uint32_t)block_count);
-    else if (!fill_blocks(splicer, splice, table, (uint32_t)block_count))
-        return NULL;
-    splicer->of[splice.pairs][splice_index(splice)].table = table;
-    return table;
+        return;
+    make_inner_tables(splicer, splice);
+    NarrowKey *keys = deserves_table(splice) ? new_table(splicer, splice, sizeof *keys) : NULL;
+    if (!keys)
+        return;
+    fill_table(splicer, splice, keys, NULL);
+    splicer->of[splice.pairs][splice_index(splice)].keys = keys;
 }
 
-/* In keys spliced without a table. Those of many pairs are mostly made of smaller ones. */
-static uint32_t price_of(uint32_t pairs)
+const Slot *ktour_slot_table(Splicer *splicer, Splice splice)
 {
-    return (uint32_t)pairing_count(pairs) / (pairs <= BLOCK_PAIRS + 1 ? 16 : 64);
+    const Slot *_Atomic *known = &splicer->of[splice.pairs][splice_index(splice)].slots;
+    if (*known)
+        return *known;
+    pthread_mutex_lock(&splicer->lock);
+    Slot *slots = *known ? NULL : new_table(splicer, splice, sizeof *slots);
+    if (slots) {
+        make_inner_tables(splicer, splice);
+        fill_table(splicer, splice, NULL, slots);
+        *known = slots;
+    }
+    pthread_mutex_unlock(&splicer->lock);
+    return *known;
+}
+
+Peeled ktour_peel(Peeler *peeler, NarrowKey key, uint32_t pairs)
+{
+    const Peeled *last = &peeler->steps[peeler->depth];
+    while (last > peeler->steps && key - FIRST_KEY - last->base >= pairing_count(last->inner.pairs))
+        last--;
+    peeler->depth = (uint32_t)(last - peeler->steps);
+    Peeled peeled = *last;
+    while (!adds_top_digit(peeled.inner)) {
+        if (peeled.inner.pairs <= pairs || !keeps_first_pair(peeled.inner))
+            return peeled;
+        const NarrowKey unit = (NarrowKey)pairing_count(peeled.inner.pairs - 1U);
+        const uint32_t digit = (key - FIRST_KEY - peeled.base) / unit;
+        const Steps steps = steps_of(peeled.inner, digit);
+        peeled.base += digit * unit;
+        peeled.offset += steps.puts_back ? (NarrowKey)top_digit_of(steps.first_pair) : 0;
+        peeled.inner = steps.inner;
+        peeler->steps[++peeler->depth] = peeled;
+    }
+    peeled.offset += (NarrowKey)top_digit_of(peeled.inner);
+    peeled.stays = true;
+    return peeled;
 }
 
 /* Makes the table once the splice has cost about as much without it. */
 static void earn_table(Splicer *splicer, Splice splice, size_t count)
 {
     _Atomic uint32_t *uses = &splicer->of[splice.pairs][splice_index(splice)].uses;
-    const uint32_t price = price_of(splice.pairs);
+    const uint32_t price = (uint32_t)pairing_count(splice.pairs) / 16;
     const uint32_t more = count <= price ? (uint32_t)count : price + 1;
     if (*uses > price)
         return;

@@ -18,9 +18,7 @@ enum {
     LOOP = 0, /* no pairing: a path was joined to itself */
     FIRST_KEY = 1,
     MAX_PAIRS = 11,
-    MAX_TABLE_PAIRS = 9,
-    BLOCK_PAIRS = 6,
-    BLOCK_KEYS = 10395, /* their pairings */
+    MAX_TABLE_PAIRS = 8,
     TABLE_PLACES = 4 * MAX_TABLE_PAIRS + 1,
     TABLES_SHARE = 16 /* they may take one part in so many of the memory */
 };
@@ -31,6 +29,17 @@ static inline Key pairing_count(uint32_t pairs)
         1, 1, 3, 15, 105, 945, 10395, 135135, 2027025, 34459425, 654729075, 13749310575};
     return counts[pairs];
 }
+
+/* A *block* is the keys that differ only in their last six pairs. A key's *slot* is its place in its
+ * block, from 1. Loops go to slots past those, which are never read. */
+typedef uint16_t Slot;
+
+enum {
+    BLOCK_PAIRS = 6,
+    BLOCK_KEYS = 10395,
+    LOOP_SLOT = 10496,
+    LOOP_SLOTS = 16 /* so that additions to them need not wait for each other */
+};
 
 /* Of two-bit degrees, all masked to their lower bits. The portable build has no instruction for it.
  */
@@ -58,20 +67,10 @@ static inline uint32_t pairs_after(Splice splice)
     return splice.pairs + 1U - is_end(splice.low) - is_end(splice.high);
 }
 
-/* What a splice makes of BLOCK_KEYS keys in a row, which have the same top digits: an entry of
- * `keys`, from 1, and unless that is LOOP, the offset. */
-typedef struct {
-    const NarrowKey *keys;
-    NarrowKey offset;
-} SpliceBlock;
-
-/* Most splices leave the first pair first, and so do to each block what a smaller splice does.
- * Their tables point into that one's, which stays in the cache where their own would not. */
 typedef struct SpliceTable {
     struct SpliceTable *older;
     size_t bytes;
-    const NarrowKey *whole; /* the result for each key, if the table has its own */
-    SpliceBlock blocks[];
+    NarrowKey entries[];
 } SpliceTable;
 
 /* Tables for the splices that are used enough to repay them. Threads share it. */
@@ -81,7 +80,8 @@ typedef struct {
     uint64_t allowance;   /* bytes that further ones may take */
     SpliceTable *newest;
     struct {
-        const SpliceTable *_Atomic table;
+        const NarrowKey *_Atomic keys;
+        const Slot *_Atomic slots;
         _Atomic uint32_t uses;
     } of[MAX_TABLE_PAIRS + 1][TABLE_PLACES * (TABLE_PLACES + 1) / 2];
 } Splicer;
@@ -98,26 +98,51 @@ static inline size_t splice_index(Splice splice)
     return splice.high * (splice.high + (size_t)1) / 2 + splice.low;
 }
 
-/* NULL until there is one. */
-static inline const SpliceTable *splice_table(Splicer *splicer, Splice splice)
+/* What the splice makes of each key; NULL until there is such a table. */
+static inline const NarrowKey *splice_table(Splicer *splicer, Splice splice)
 {
     if (splice.pairs > MAX_TABLE_PAIRS)
         return NULL;
-    return atomic_load_explicit(&splicer->of[splice.pairs][splice_index(splice)].table,
+    return atomic_load_explicit(&splicer->of[splice.pairs][splice_index(splice)].keys,
                                 memory_order_acquire);
 }
 
-static inline NarrowKey moved_by(NarrowKey key, NarrowKey offset)
+/* A new first pair is a new top digit. */
+static inline bool adds_top_digit(Splice splice)
 {
-    return key + (offset & -(NarrowKey)(key != LOOP));
+    return splice.low == 0 && !is_end(splice.high);
 }
 
-/* For any key but LOOP. */
-static inline NarrowKey look_up_by_block(const SpliceTable *table, NarrowKey key)
+/* Any other splice at the first end, or before it, may give another pair the top digit. */
+static inline bool keeps_first_pair(Splice splice)
 {
-    const NarrowKey number = (key - FIRST_KEY) / BLOCK_KEYS;
-    const SpliceBlock *block = &table->blocks[number];
-    return moved_by(block->keys[key - number * BLOCK_KEYS], block->offset);
+    return splice.low > 1 || adds_top_digit(splice);
 }
+
+/* What a splice does to keys with the same top digits: a key, less `base`, goes through `inner`
+ * unless it `stays`, and then gains `offset`. */
+typedef struct {
+    NarrowKey base, offset;
+    bool stays;
+    Splice inner;
+} Peeled;
+
+/* The steps to the last key's result. The next key is likely to begin like it. */
+typedef struct {
+    uint32_t depth;
+    Peeled steps[MAX_PAIRS];
+} Peeler;
+
+static inline Peeler peeler_of(Splice splice)
+{
+    return (Peeler){0, {{.inner = splice}}};
+}
+
+/* For the keys that begin like `key`, down to their last `pairs` pairs or until the first pair does
+ * not stay first. */
+Peeled ktour_peel(Peeler *peeler, NarrowKey key, uint32_t pairs);
+
+/* What a splice within a block makes of each slot. NULL if there is no room for the table. */
+const Slot *ktour_slot_table(Splicer *splicer, Splice splice);
 
 #endif

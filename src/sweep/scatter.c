@@ -15,7 +15,7 @@ FOR_EACH_VARIANT NarrowKey *scatter_sized(void *restrict sums, size_t sum_size,
     const size_t count = scatter->count, first = scatter->first;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        const Key key = key_size ? array_get(keys, key_size, i) : first + i;
+        const Key key = first + (key_size ? array_get(keys, key_size, i) : i);
         const Word term = array_get(counts, count_size, i), sum = array_get(sums, sum_size, key);
         array_set(sums, sum_size, key, sum + term);
         if (lists_keys) {
@@ -60,45 +60,14 @@ static NarrowKey *scatter_as_listed(const Sums *sums, const Scatter *scatter, Na
                : scatter_by_counts(sums, scatter, false, NULL);
 }
 
-FOR_EACH_VARIANT Key key_at(const Scatter *scatter, size_t key_size, size_t i)
+FOR_EACH_VARIANT void look_up(const Scatter *scatter, size_t key_size, size_t done, size_t count,
+                              NarrowKey *restrict found)
 {
-    return key_size ? array_get(scatter->keys, key_size, i) : scatter->first + i;
-}
-
-/* The sums of so many pairs leave no room in the cache for the tables. So all entries are asked for
- * before any is used, and their misses overlap. */
-FOR_EACH_VARIANT void look_up_by_blocks(const Sums *sums, const Scatter *scatter, size_t key_size,
-                                        size_t first, size_t count, NarrowKey *restrict found)
-{
-    const NarrowKey *entries[BATCH];
-    for (size_t i = 0; i < count;) {
-        const size_t number = (key_at(scatter, key_size, first + i) - FIRST_KEY) / BLOCK_KEYS;
-        const SpliceBlock block = scatter->table->blocks[number];
-        const size_t least = FIRST_KEY + number * BLOCK_KEYS;
-        for (; i < count && key_at(scatter, key_size, first + i) - least < BLOCK_KEYS; i++) {
-            entries[i] = block.keys + FIRST_KEY + (key_at(scatter, key_size, first + i) - least);
-            __builtin_prefetch(entries[i]);
-            found[i] = block.offset;
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        found[i] = moved_by(*entries[i], found[i]);
-        __builtin_prefetch((const char *)sums->slots + found[i] * sums->size, 1);
-    }
-}
-
-FOR_EACH_VARIANT void look_up(const Sums *sums, const Scatter *scatter, size_t key_size,
-                              size_t first, size_t count, NarrowKey *restrict found)
-{
-    const Scatter own = *scatter;
-    if (!own.table->whole) {
-        look_up_by_blocks(&(Sums){sums->slots, sums->size, 0}, &own, key_size, first, count, found);
-        return;
-    }
-    const NarrowKey *const whole = own.table->whole;
+    const NarrowKey *const table = scatter->table + scatter->first;
+    const void *const keys = scatter->keys;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        found[i] = whole[key_at(&own, key_size, first + i)];
+        found[i] = table[array_get(keys, key_size, done + i)];
         __asm__("" : : "r"(i)); /* vectors, filled one by one, are slower here */
     }
 }
@@ -111,19 +80,17 @@ NarrowKey *ktour_scatter(const Sums *sums, const Scatter *scatter, NarrowKey *me
     NarrowKey found[BATCH];
     Scatter batch = {scatter->counts, scatter->count_size, scatter->count, found,
                      .key_size = sizeof(NarrowKey)};
-    if (scatter->key_size == 0 && scatter->table->whole) {
-        batch.keys = scatter->table->whole + scatter->first;
+    if (scatter->key_size == 0){
+        batch.keys = scatter->table + scatter->first;
         return scatter_as_listed(sums, &batch, met);
     }
     for (uint32_t done = 0; done < scatter->count; done += BATCH) {
         batch.counts = (const char *)scatter->counts + done * scatter->count_size;
         batch.count = scatter->count - done < BATCH ? scatter->count - done : BATCH;
         if (scatter->key_size == sizeof(uint16_t))
-            look_up(sums, scatter, sizeof(uint16_t), done, batch.count, found);
-        else if (scatter->key_size == sizeof(NarrowKey))
-            look_up(sums, scatter, sizeof(NarrowKey), done, batch.count, found);
+            look_up(scatter, sizeof(uint16_t), done, batch.count, found);
         else
-            look_up(sums, scatter, 0, done, batch.count, found);
+            look_up(scatter, sizeof(NarrowKey), done, batch.count, found);
         met = scatter_as_listed(sums, &batch, met);
     }
     return met;

@@ -10,9 +10,9 @@ typedef struct {
     size_t count_size;
     uint32_t count;
     const void *keys;
-    size_t key_size; /* 2, 4 or 8; or 0 if they go up by one from `first` */
+    size_t key_size; /* this and the next as in a run */
     NarrowKey first;
-    const SpliceTable *table; /* of their splice; NULL if they stay */
+    const NarrowKey *table; /* of their splice; NULL if they stay */
 } Scatter;
 
 /* Unless `met` is NULL, appends to it the keys whose sums were zero and no longer are, LOOP aside,
@@ -23,8 +23,8 @@ NarrowKey *ktour_scatter(const Sums *sums, const Scatter *scatter, NarrowKey *me
  * nothing done, for any other. */
 static inline bool scatter_short(const Sums *sums, const Scatter *scatter)
 {
-    const NarrowKey *table = scatter->table->whole;
-    if (!table || sums->size != MEDIUM_COUNT || scatter->count_size != SHORT_COUNT ||
+    const NarrowKey *table = scatter->table + scatter->first;
+    if (sums->size != MEDIUM_COUNT || scatter->count_size != SHORT_COUNT ||
         scatter->key_size > sizeof(uint16_t))
         return false;
     uint32_t *restrict slots = sums->slots;
@@ -34,8 +34,8 @@ static inline bool scatter_short(const Sums *sums, const Scatter *scatter)
         for (size_t i = 0; i < count; i++)
             slots[table[keys[i]]] += counts[i];
     else
-        for (size_t i = 0, first = scatter->first; i < count; i++)
-            slots[table[first + i]] += counts[i];
+        for (size_t i = 0; i < count; i++)
+            slots[table[i]] += counts[i];
     return true;
 }
 

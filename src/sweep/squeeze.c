@@ -20,7 +20,7 @@ enum {
 __extension__ static const uint64_t LANES_OF_MASK[1 << WIDTH] = {LANES_64(0U), LANES_64(64U),
                                                                  LANES_64(128U), LANES_64(192U)};
 
-AVX2_FUNCTION uint32_t ktour_squeeze(const Sums *sums, NarrowKey *keys, Sums *packed)
+AVX2_FUNCTION FOR_EACH_VARIANT uint32_t squeeze(const Sums *sums, void *keys, size_t key_size, Sums *packed)
 {
     uint32_t *const slots = sums->slots, *const kept = packed->slots;
     const size_t count = sums->count;
@@ -36,14 +36,20 @@ AVX2_FUNCTION uint32_t ktour_squeeze(const Sums *sums, NarrowKey *keys, Sums *pa
             continue;
         all |= any;
         __m256i base = _mm256_set1_epi32((int)first);
+        __m128i short_base = _mm_set1_epi16((short)first);
         for (size_t i = 0; i < GROUP / WIDTH; i++) {
             const __m256 is_zero = _mm256_castsi256_ps(_mm256_cmpeq_epi32(values[i], zero));
             const uint32_t mask = (uint32_t)_mm256_movemask_ps(is_zero) ^ 0xff;
-            const __m256i lanes =
-                _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&LANES_OF_MASK[mask]));
+            const __m128i bytes = _mm_loadl_epi64((const void *)&LANES_OF_MASK[mask]);
+            const __m256i lanes = _mm256_cvtepu8_epi32(bytes);
             _mm256_storeu_si256((void *)(kept + next),
                                 _mm256_permutevar8x32_epi32(values[i], lanes));
-            _mm256_storeu_si256((void *)(keys + next), _mm256_add_epi32(lanes, base));
+            if (key_size == sizeof(Slot))
+                _mm_storeu_si128((void *)((Slot *)keys + next),
+                                 _mm_add_epi16(_mm_cvtepu8_epi16(bytes), short_base));
+            else
+                _mm256_storeu_si256((void *)((NarrowKey *)keys + next), _mm256_add_epi32(lanes, base));
+            short_base = _mm_add_epi16(short_base, _mm_set1_epi16(WIDTH));
             _mm256_storeu_si256(group + i, zero);
             base = _mm256_add_epi32(base, _mm256_set1_epi32(WIDTH));
             next += (size_t)__builtin_popcount(mask);
@@ -52,5 +58,15 @@ AVX2_FUNCTION uint32_t ktour_squeeze(const Sums *sums, NarrowKey *keys, Sums *pa
     packed->count = (uint32_t)next - 1;
     const uint64_t halves = (uint64_t)(all[0] | all[1] | all[2] | all[3]);
     return bit_length((uint32_t)(halves | halves >> 32));
+}
+
+AVX2_FUNCTION uint32_t ktour_squeeze(const Sums *sums, NarrowKey *keys, Sums *packed)
+{
+    return squeeze(sums, keys, sizeof *keys, packed);
+}
+
+AVX2_FUNCTION uint32_t ktour_squeeze_block(const Sums *sums, Slot *slots, Sums *packed)
+{
+    return squeeze(sums, slots, sizeof *slots, packed);
 }
 #endif

@@ -14,4 +14,7 @@ enum {
  * `keys` from 1. Returns the bits of the largest. */
 uint32_t ktour_squeeze(const Sums *sums, NarrowKey *keys, Sums *packed);
 
+/* Likewise for the sums of a block. */
+uint32_t ktour_squeeze_block(const Sums *sums, Slot *slots, Sums *packed);
+
 #endif

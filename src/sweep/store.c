@@ -11,25 +11,25 @@ typedef struct Slab {
 
 enum {
     SMALL_PAGE = 4096,
-    LARGE_PAGE = 16384,
+    MEDIUM_PAGE = 16384,
+    LARGE_PAGE = 65536,
     LEAST_SLAB = 96 * 1024,
     MOST_SLAB = 64 * MEBIBYTE,
     MOST_IN_STOCK = 32
 };
 
-FOR_EACH_VARIANT void read_keys(const Run *run, size_t size, const SpliceTable *table,
+FOR_EACH_VARIANT void read_keys(const Run *run, size_t size, const NarrowKey *table,
                                 Key *restrict keys)
 {
     const void *listed = listed_keys(run);
     const size_t count = run->count, first = run->first;
-    const NarrowKey *whole = table ? table->whole : NULL;
     for (size_t i = 0; i < count; i++) {
-        const Key key = size ? array_get(listed, size, i) : first + i;
-        keys[i] = whole ? whole[key] : table ? look_up_by_block(table, (NarrowKey)key) : key;
+        const Key key = first + (size ? array_get(listed, size, i) : i);
+        keys[i] = table ? table[key] : key;
     }
 }
 
-void ktour_run_keys(const Run *run, const SpliceTable *table, Key *keys)
+void ktour_run_keys(const Run *run, const NarrowKey *table, Key *keys)
 {
     if (run->key_size == 0)
         read_keys(run, 0, table, keys);
@@ -46,9 +46,26 @@ void ktour_run_set_keys(Run *run, const void *keys, size_t size)
     ktour_narrow((char *)run->counts + keys_offset(run), run->key_size, keys, size, run->count);
 }
 
+bool ktour_list_add_sums(ListWriter *writer, const Sums *sums, uint32_t bits, NarrowKey base,
+                         const void *keys, size_t key_size, uint32_t stored_key_size)
+{
+    for (uint32_t slot = 1; slot <= sums->count;) {
+        const Run wanted = run_of(sums->count + 1 - slot, keys ? base : base + slot, bits,
+                                  keys ? stored_key_size : 0);
+        Run *run = list_add_run(writer, &wanted);
+        if (!run)
+            return false;
+        ktour_sums_copy(sums, slot, run->count, run->counts, count_size(bits));
+        if (keys)
+            ktour_run_set_keys(run, (const char *)keys + slot * key_size, key_size);
+        slot += run->count;
+    }
+    return true;
+}
+
 void ktour_page_pool_init(PagePool *pool, Budget *budget, uint64_t most_bits)
 {
-    size_t page_bytes = budget->limit < 64 * MEBIBYTE ? SMALL_PAGE : LARGE_PAGE;
+    size_t page_bytes = budget->limit < 64 * MEBIBYTE ? SMALL_PAGE : budget->limit < 4096 * MEBIBYTE ? MEDIUM_PAGE : LARGE_PAGE;
     while (page_bytes < most_bits / 2)
         page_bytes *= 2;
     *pool = (PagePool){.budget = budget, .page_bytes = page_bytes};
@@ -168,7 +185,7 @@ void ktour_stock_return(Stock *stock)
 const Run *ktour_first_list(Block *block, Stock *stock)
 {
     Run *run =
-        block_add_run(block, stock, &(Run){.count = 1, .left = 1, .first = FIRST_KEY, .bits = 1});
+        block_add_run(block, stock, &(Run){.count = 1, .total = 1, .first = FIRST_KEY, .bits = 1});
     if (run)
         memcpy(run->counts, &(uint16_t){1}, sizeof(uint16_t));
     return run;

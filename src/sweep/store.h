@@ -10,17 +10,24 @@
 
 typedef struct Run {
     const struct Run *next;
-    uint32_t count, left;  /* states in this run, and from here to the end of the list */
-    NarrowKey first;       /* keys go up by one from this, unless they are listed */
-    uint32_t bits : 28;    /* of the list's largest count; a square adds fewer than 16 */
-    uint32_t key_size : 4; /* 2, 4 or 8 if the keys are listed; else 0 */
+    uint32_t count, total; /* states in this run; and in the list, if this is its first */
+    NarrowKey first;       /* keys go up by one from this, or are listed as their excess over it */
+    uint32_t bits : 28;    /* no count has more; a square adds fewer than 16 */
+    uint32_t key_size : 4; /* 2 for the slots of a block, 4 or 8; 0 if they are not listed */
     Word counts[];         /* of the size for `bits`, and then any keys */
 } Run;
 
-static inline Run run_of(uint32_t count, uint32_t left, NarrowKey first, uint32_t bits,
-                         uint32_t key_size)
+static inline Run run_of(uint32_t count, NarrowKey first, uint32_t bits, uint32_t key_size)
 {
-    return (Run){NULL, count, left, first, bits & 0xfffffff, key_size & 0xf};
+    return (Run){NULL, count, 0, first, bits & 0xfffffff, key_size & 0xf};
+}
+
+static inline uint32_t list_bits(const Run *list)
+{
+    uint32_t bits = 0;
+    for (const Run *run = list; run; run = run->next)
+        bits = run->bits > bits ? run->bits : bits;
+    return bits;
 }
 
 static inline uint32_t key_size_for(uint32_t pairs)
@@ -40,9 +47,9 @@ static inline const void *listed_keys(const Run *run)
 }
 
 /* Writes out the run's keys, listed or not; or their entries in a table, unless that is NULL. */
-void ktour_run_keys(const Run *run, const SpliceTable *table, Key *keys);
+void ktour_run_keys(const Run *run, const NarrowKey *table, Key *keys);
 
-/* From keys of 4 or 8 bytes. */
+/* From keys that are no smaller than the run's. */
 void ktour_run_set_keys(Run *run, const void *keys, size_t size);
 
 typedef struct Page {
@@ -113,6 +120,32 @@ static inline Run *block_add_run(Block *block, Stock *stock, const Run *wanted)
                    -sizeof(Key);
     return run;
 }
+
+/* A list while it is written. */
+typedef struct {
+    Block *block;
+    Stock *stock;
+    Run *head, *last;
+} ListWriter;
+
+/* Like block_add_run. */
+static inline Run *list_add_run(ListWriter *writer, const Run *wanted)
+{
+    Run *run = block_add_run(writer->block, writer->stock, wanted);
+    if (!run)
+        return NULL;
+    if (writer->last)
+        writer->last->next = run;
+    else
+        writer->head = run;
+    writer->head->total += run->count;
+    return writer->last = run;
+}
+
+/* Appends the sums from slot 1 on, of at most `bits`, as the keys past `base` that are listed in
+ * `keys` from 1; or, if that is NULL, as the next ones. False if memory runs out. */
+bool ktour_list_add_sums(ListWriter *writer, const Sums *sums, uint32_t bits, NarrowKey base,
+                         const void *keys, size_t key_size, uint32_t stored_key_size);
 
 /* The one state before any edge is chosen. NULL if memory runs out. */
 const Run *ktour_first_list(Block *block, Stock *stock);
