@@ -53,4 +53,5 @@ AS_IF([test "$with_mpi" != no], [
   CPPFLAGS=$ktour_saved_CPPFLAGS LIBS=$ktour_saved_LIBS
   AS_IF([test "$with_mpi" = yes && test "$have_mpi" != yes],
         [AC_MSG_ERROR([--with-mpi was given, but MPI is missing: install libopenmpi-dev])])])
+AS_IF([test "$have_mpi" = yes], [AC_DEFINE([HAVE_MPI], [1], [Define if ktour-mpi is built too.])])
 AM_CONDITIONAL([HAVE_MPI], [test "$have_mpi" = yes])])

@@ -27,6 +27,8 @@ static ktour_status choose_convention(const Problem *problem, ktour_convention w
     if ((size_t)wanted >= LENGTH_OF(conventions))
         return FAIL(error, KTOUR_BAD_INPUT, "%d is not a convention", (int)wanted);
     *convention = conventions[wanted];
+    if (*convention == CLASSES && !is_flat(&problem->board))
+        return FAIL(error, KTOUR_BAD_INPUT, "the convention 'classes' needs a flat board");
     if (ktour_convention_check(problem, *convention, NULL) != KTOUR_OK)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "the convention '%s' does not go with a start, end or prefix, which make tours "
@@ -68,19 +70,13 @@ static void pass_on_progress(const Progress *progress, void *context)
                              watcher->context);
 }
 
-static uint64_t memory_for(const ktour_query *query)
+static ktour_status find_means(ktour_query *query, Means *means, ktour_error *error)
 {
-    const uint64_t usual = ktour_default_memory(1);
-    if (query->memory <= usual)
-        return query->memory ? query->memory : usual;
-    /* A limit above what there is must not invite the kernel's OOM killer. */
-    const uint64_t there_is = ktour_memory_available() / 16 * 15;
-    return query->memory < there_is ? query->memory : there_is;
-}
-
-static uint32_t threads_for(const ktour_query *query)
-{
-    return query->threads ? ktour_usable_threads(query->threads) : ktour_default_threads();
+    const uint32_t threads =
+        query->threads ? ktour_usable_threads(query->threads) : ktour_default_threads();
+    *means = (Means){threads, .control = &query->control};
+    TRY(ktour_memory_for(query->memory, 1, threads, &means->memory, error));
+    return ktour_try_threads(threads, error);
 }
 
 static ktour_status keep_digits(ktour_query *query, mpz_srcptr total, ktour_error *error)
@@ -101,10 +97,10 @@ static ktour_status count(ktour_query *query, Convention convention, Watcher *wa
     const Question question = {.problem = query->problem,
                                .classes = convention == CLASSES,
                                .open_only = kind == TOUR_OPEN};
-    const Settings settings = {.shard = WHOLE_COUNT,
-                               .is_bounded = true, /* the caller can cancel */
-                               .means = {threads_for(query), memory_for(query), &query->control},
-                               .observer = {.progress = pass_on_progress, .context = watcher}};
+    Settings settings = {.shard = WHOLE_COUNT,
+                         .is_bounded = true, /* the caller can cancel */
+                         .observer = {.progress = pass_on_progress, .context = watcher}};
+    TRY(find_means(query, &settings.means, error));
     Answer answer;
     ktour_answer_init(&answer);
     ktour_status status = ktour_answer(&question, &settings, &answer, error);
@@ -169,7 +165,7 @@ static ktour_status list(ktour_query *query, Convention convention, Visitor *vis
                          ktour_error *error)
 {
     /* A team of one is the caller's own thread. */
-    const Means means = {1, LIST_MEMORY, &query->control};
+    const Means means = {1, LIST_MEMORY, &query->control, NULL, NULL};
     const TourOutlet outlet = {tour_bytes(query), copy_tour, visit_tours, visitor};
     TRY(ktour_list_tours(&query->problem, convention, NO_LIMIT, &means, &outlet, error));
     if (visitor->was_cancelled)

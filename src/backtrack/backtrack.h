@@ -18,6 +18,8 @@ typedef struct {
     double forks;       /* estimated, the same on every machine */
     double seconds;     /* of a nominal core, likewise */
     double *root_share; /* of the forks, roughly */
+    bool
+        is_reversed; /* each unit is searched from its tours' ends back to its prefix, as a check */
 } BacktrackPlan;
 
 /* Finds the roots and the cost. `other_way` is as for a Forest. */
@@ -51,8 +53,8 @@ typedef struct {
     Memo memo;
     uint32_t words, most_log_size;
     double forks_taken;
-    bool is_shared;
-    const Control *control;
+    bool is_shared, is_borrowed;
+    Control *control;
 } Searcher;
 
 /* The memo that the plan can put to use. */
@@ -60,17 +62,17 @@ uint64_t ktour_useful_memo_bytes(const BacktrackPlan *plan);
 
 /* The memo takes at most `memory`. `words` is 0 for as few as will do. */
 void ktour_searcher_init(Searcher *searcher, const BacktrackPlan *plan, Variant variant,
-                         uint32_t words, uint64_t memory, const Control *control);
+                         uint32_t words, uint64_t memory, Control *control);
 void ktour_searcher_free(Searcher *searcher);
 
 /* Whether threads can search the plan with one memo, and gain by it. */
 bool ktour_is_worth_sharing(const BacktrackPlan *plan);
 
 /* Makes a searcher of such a plan, with the best variant, fit for any number of threads at once.
- * False if memory runs out. */
-bool ktour_searcher_share(Searcher *searcher);
+ * Its memo is the `borrowed` memory, unless that is NULL. False if memory runs out. */
+bool ktour_searcher_share(Searcher *searcher, void *borrowed);
 
-/* The unit's part of the term, weights applied. After a stop, the searcher is spent. */
+/* The unit's part of the term, weights applied. */
 ktour_status ktour_search(Searcher *searcher, uint64_t unit, mpz_t count, ktour_error *error);
 
 #endif

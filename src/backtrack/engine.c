@@ -63,8 +63,8 @@ static double unit_seconds(const void *untyped, uint64_t unit)
 
 static const char *difference(const void *plan)
 {
-    (void)plan;
-    return "from other squares and without symmetry";
+    return ((const BacktrackPlan *)plan)->is_reversed ? "from the other end of each tour"
+                                                      : "from other squares and without symmetry";
 }
 
 static json_t *save_plan(const void *plan)
@@ -83,6 +83,19 @@ static ktour_status load_plan(const Term *term, const json_t *saved, void **plan
     return status;
 }
 
+static ktour_status make_twin(const void *plan, const Term *term, const PlanLimits *limits,
+                              Control *control, void **twin, ktour_error *error)
+{
+    (void)limits, (void)control;
+    json_t *saved = save_plan(plan);
+    *twin = NULL;
+    const ktour_status status = saved ? load_plan(term, saved, twin, error) : OUT_OF_MEMORY(error);
+    json_decref(saved);
+    if (status == KTOUR_OK && *twin)
+        ((BacktrackPlan *)*twin)->is_reversed = true;
+    return status;
+}
+
 static Teamwork teamwork(const void *plan)
 {
     return ktour_is_worth_sharing(plan) ? ONE_COUNTER : COUNTER_FOR_EACH_THREAD;
@@ -94,7 +107,9 @@ static ktour_status open_counter(void *plan, const Means *means, void **counter,
     if (!searcher)
         return OUT_OF_MEMORY(error);
     ktour_searcher_init(searcher, plan, ktour_best_variant(), 0, means->memory, means->control);
-    return means->threads == 1 || ktour_searcher_share(searcher) ? KTOUR_OK : OUT_OF_MEMORY(error);
+    if (means->threads == 1 && !means->shared_memory)
+        return KTOUR_OK;
+    return ktour_searcher_share(searcher, means->shared_memory) ? KTOUR_OK : OUT_OF_MEMORY(error);
 }
 
 static ktour_status count_unit(void *counter, uint64_t unit, mpz_t count, ktour_error *error)
@@ -110,13 +125,13 @@ static void close_counter(void *counter)
 }
 
 const Engine ktour_backtracker = {.name = "backtrack",
-                                  .ledger_format = 1,
                                   .plan = make_plan,
                                   .cut = cut_plan,
                                   .free = free_plan,
                                   .cost = cost_of,
                                   .unit_seconds = unit_seconds,
                                   .difference = difference,
+                                  .twin = make_twin,
                                   .save = save_plan,
                                   .load = load_plan,
                                   .teamwork = teamwork,

@@ -38,7 +38,7 @@ uint64_t ktour_useful_memo_bytes(const BacktrackPlan *plan)
 }
 
 void ktour_searcher_init(Searcher *searcher, const BacktrackPlan *plan, Variant variant,
-                         uint32_t words, uint64_t memory, const Control *control)
+                         uint32_t words, uint64_t memory, Control *control)
 {
     words = words ? words : ktour_words_for(&plan->forest.graph);
     uint32_t log_size = log_size_for(plan->forks);
@@ -53,7 +53,8 @@ void ktour_searcher_init(Searcher *searcher, const BacktrackPlan *plan, Variant 
 
 void ktour_searcher_free(Searcher *searcher)
 {
-    ktour_unmap(searcher->memo.entries, memo_bytes(searcher->words, searcher->memo.log_size));
+    if (!searcher->is_borrowed)
+        ktour_unmap(searcher->memo.entries, memo_bytes(searcher->words, searcher->memo.log_size));
     searcher->memo.entries = NULL;
 }
 
@@ -63,8 +64,10 @@ bool ktour_is_worth_sharing(const BacktrackPlan *plan)
            ktour_kernel_shares_memo(ktour_best_variant(), ktour_words_for(&plan->forest.graph));
 }
 
-bool ktour_searcher_share(Searcher *searcher)
+bool ktour_searcher_share(Searcher *searcher, void *borrowed)
 {
+    searcher->memo = (Memo){borrowed, searcher->most_log_size};
+    searcher->is_shared = searcher->is_borrowed = borrowed != NULL;
     for (uint32_t log_size = searcher->most_log_size; log_size > 0 && !searcher->is_shared;
          log_size--) {
         searcher->memo = (Memo){ktour_map(memo_bytes(searcher->words, log_size)), log_size};
@@ -99,6 +102,29 @@ static uint32_t end_class_of(const Forest *forest, const Opening *opening)
     return (uint32_t)(root - forest->roots);
 }
 
+/* The tours that continue an opening are the paths through the squares that it leaves, from one of
+ * its ends to a neighbour of its last square. That square settles where they may end. */
+static Uint128 search_backward(const Searcher *searcher, KernelTask task)
+{
+    const Opening *forward = task.opening;
+    Opening backward = *forward;
+    task.opening = &backward;
+    task.end_class = forward->path[forward->length - 1];
+    VertexSet left = task.graph->all;
+    for (uint32_t i = 0; i < forward->length; i++)
+        left ^= bit(forward->path[i]);
+    backward.length++;
+    backward.double_ends = NO_BITS;
+    backward.ends = task.graph->neighbours[task.end_class];
+    Uint128 tours = 0;
+    for (VertexSet ends = forward->ends & left; any(ends);) {
+        const Vertex end = pop_lowest(&ends);
+        backward.path[forward->length] = (uint8_t)end;
+        tours += searcher->kernel(&task) << has(forward->double_ends, end);
+    }
+    return tours;
+}
+
 ktour_status ktour_search(Searcher *searcher, uint64_t unit, mpz_t count, ktour_error *error)
 {
     if (!searcher->is_shared)
@@ -106,9 +132,13 @@ ktour_status ktour_search(Searcher *searcher, uint64_t unit, mpz_t count, ktour_
     const Forest *forest = &searcher->plan->forest;
     const Prefixes *prefixes = &searcher->plan->prefixes;
     const Opening opening = ktour_prefix(prefixes, unit);
-    const Uint128 tours =
-        searcher->kernel(&(KernelTask){&forest->graph, &opening, end_class_of(forest, &opening),
-                                       searcher->memo, searcher->control});
+    uint64_t nodes = 0;
+    const KernelTask task = {&forest->graph, &opening,          end_class_of(forest, &opening),
+                             searcher->memo, searcher->control, &nodes};
+    const Uint128 tours = searcher->plan->is_reversed && opening.length < forest->graph.size
+                              ? search_backward(searcher, task)
+                              : searcher->kernel(&task);
+    searcher->control->nodes += nodes;
     mpz_import(count, 1, 1, sizeof tours, 0, 0, &tours);
     mpz_mul_ui(count, count, forest->roots[ktour_root_of_prefix(prefixes, unit)].weight);
     return should_stop(searcher->control) ? FAIL(error, KTOUR_INCOMPLETE, "stopped") : KTOUR_OK;

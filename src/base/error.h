@@ -26,8 +26,7 @@ typedef enum {
     CAUSE_TOO_MANY_PREFIXES,
     CAUSE_TOO_SLOW, /* for the patience that was given */
     CAUSE_HOPELESS,
-    CAUSE_UNBOUNDED, /* a long count, which nothing would end or save */
-    CAUSE_UNBOUNDED_RANGE
+    CAUSE_UNBOUNDED /* a long count, which nothing would end or save */
 } Cause;
 
 /* ktour_error is public and cannot grow, so the cause is its last byte, which no message reaches.

@@ -1,4 +1,4 @@
-/* How much memory there is, and large blocks of it. */
+/* Large blocks of memory, and their sizes in words. */
 #ifndef KTOUR_BASE_MEMORY_H
 #define KTOUR_BASE_MEMORY_H
 
@@ -6,13 +6,6 @@
 #include <stdint.h>
 
 #define MEBIBYTE (UINT64_C(1) << 20)
-
-/* Bytes that this process can still take: the least that the machine, its control groups and its
- * resource limits allow. Reads several files, so small jobs should not ask. */
-uint64_t ktour_memory_available(void);
-
-/* Bytes that this process holds now; a guess where the system does not tell. */
-uint64_t ktour_memory_resident(void);
 
 /* Zeroed memory that costs nothing until touched, in huge pages where the system has them and the
  * block is large. NULL on failure. */

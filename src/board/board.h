@@ -23,10 +23,7 @@ typedef struct {
 /* A graph's vertices lie in one row, and it has no steps. */
 typedef struct {
     uint32_t rows, cols;
-    union {
-        Movement movement;
-        Leaper leaper; /* its first */
-    };
+    Movement movement;
     NamedGraph *graph; /* NULL for a rectangle */
     uint32_t hole_count;
     Square *holes;       /* each once, in the order of removal */

@@ -15,8 +15,6 @@ static const char *advice_for(Cause cause)
     case CAUSE_UNBOUNDED:
         return "give --ledger FILE so that it can be stopped and resumed, or --time-limit, or "
                "--force";
-    case CAUSE_UNBOUNDED_RANGE:
-        return "give --time-limit or --force";
     default:
         return NULL;
     }

@@ -2,14 +2,16 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/duration.h"
 #include "cli/commands.h"
-#include "cli/count_range.h"
 #include "cli/message.h"
 #include "cli/output.h"
+#include "cli/report_statistics.h"
 #include "cli/stop.h"
 
 #define AT(field) offsetof(RunArguments, field)
@@ -18,6 +20,8 @@ static const Option question_options[] = {
     {"by-start", OPTION_FLAG, AT(by_start),
      .help = "also a grid of directed counts, one for each start square"},
     {"verify", OPTION_FLAG, AT(verify), .help = "count again by an independent route, and compare"},
+    {"stats", OPTION_FLAG, AT(stats),
+     .help = "report the nodes or states, the memory, and what each thread and rank did"},
     {0},
 };
 
@@ -37,9 +41,10 @@ static const Option long_run_options[] = {
 
 typedef struct {
     const CountArguments *arguments;
-    Sizes sizes;
+    Range range;
     Question question; /* of the first board */
     Settings settings;
+    Statistics statistics;
     Meter meter;
     Report report;
     Output output;
@@ -62,32 +67,61 @@ static ktour_status read_shard(const RunArguments *run, Shard *shard, ktour_erro
     return count > 1 ? refuse_both(&run->shard, &run->verify, error) : KTOUR_OK;
 }
 
-static ktour_status read_settings(Request *request, uint32_t processes, ktour_error *error)
+static ktour_status read_settings(Request *request, Seating seating, ktour_error *error)
 {
     const RunArguments *run = &request->arguments->run;
     Settings *settings = &request->settings;
-    TRY(read_engine_settings(&request->arguments->engine, processes, settings, error));
+    TRY(read_engine_settings(&request->arguments->engine, seating, settings, error));
     TRY(read_shard(run, &settings->shard, error));
     TRY(refuse_both(&run->progress, &run->no_progress, error));
-    if (request->sizes.is_range && run->ledger.given)
-        return FAIL(error, KTOUR_BAD_INPUT,
-                    "a ledger is for one board; a range goes on if you start it at the first board "
-                    "that is lacking");
     if (run->ledger.given && strcmp(run->ledger.text, "-") == 0)
         return FAIL(error, KTOUR_BAD_INPUT, "--ledger takes a file, not standard input or output");
     if (run->ledger.given && is_same_file(run->ledger.text, request->arguments->report.output.text))
         return FAIL(error, KTOUR_BAD_INPUT, "--output would replace the ledger");
     settings->ledger = run->ledger.text;
     settings->verify = run->verify.given;
-    settings->recount_seconds = request->sizes.is_range ? 1 : MINUTE;
+    settings->recount_seconds = request->range.sizes.is_range ? 1 : MINUTE;
     settings->is_bounded = run->time_limit.given && isfinite(run->time_limit.seconds);
+    settings->statistics = run->stats.given ? &request->statistics : NULL;
     settings->force = run->force.given;
-    request->meter.style = run->no_progress.given ? METER_OFF
-                           : is_terminal(stderr)  ? METER_BAR
-                           : run->progress.given  ? METER_LINES
-                                                  : METER_OFF;
+    request->meter = meter_for(&run->progress, &run->no_progress);
     settings->observer = meter_observer(&request->meter);
     return KTOUR_OK;
+}
+
+static ktour_status problem_of(const void *arguments, uint64_t rows, uint64_t cols,
+                               Problem *problem, ktour_error *error)
+{
+    return problem_of_size(arguments, rows, cols, problem, error);
+}
+
+ktour_status read_boards(const ProblemArguments *arguments, Operands operands, const char *ledger,
+                         Problem *first, Range *range, ktour_error *error)
+{
+    *range = (Range){.problem_of = problem_of, .context = arguments};
+    *first = (Problem){0};
+    if (operands.count == 1 && !arguments->board.given && !arguments->graph.given)
+        TRY(ktour_parse_sizes(operands.words[0], &range->sizes, error));
+    if (!range->sizes.is_range)
+        return read_problem_or_ledger(arguments, operands, ledger, first, error);
+    /* So that a range that is too long is refused before its first row. */
+    uint64_t rows, cols;
+    Board last;
+    ktour_size_at(&range->sizes, ktour_sizes_count(&range->sizes) - 1, &rows, &cols);
+    TRY(ktour_board_init(&last, rows, cols, KNIGHT, error));
+    TRY(ktour_check_counted_area(&last, error));
+    return problem_of_size(arguments, range->sizes.rows.first, range->sizes.cols.first, first,
+                           error);
+}
+
+ktour_status blame_board(const Range *range, ktour_status status, ktour_error *error)
+{
+    uint64_t rows, cols;
+    ktour_size_at(&range->sizes, range->board, &rows, &cols);
+    if (status != KTOUR_OK && range->sizes.is_range &&
+        range->board < ktour_sizes_count(&range->sizes))
+        ktour_explain(error, "%" PRIu64 "x%" PRIu64 ": %s", rows, cols, error->message);
+    return status;
 }
 
 static ktour_status read_question(Request *request, Operands operands, ktour_error *error)
@@ -96,33 +130,53 @@ static ktour_status read_question(Request *request, Operands operands, ktour_err
     Question *question = &request->question;
     question->by_start = arguments->run.by_start.given;
     question->classes = arguments->convention.classes.given;
-    if (operands.count == 1 && !arguments->problem.board.given)
-        TRY(ktour_parse_sizes(operands.words[0], &request->sizes, error));
-    if (request->sizes.is_range)
-        TRY(problem_of_size(&arguments->problem, request->sizes.rows.first,
-                            request->sizes.cols.first, &question->problem, error));
-    else
-        TRY(read_problem(&arguments->problem, operands, &question->problem, error));
+    TRY(read_boards(&arguments->problem, operands, arguments->run.ledger.text, &question->problem,
+                    &request->range, error));
     TRY(prepare_report(&request->report, &arguments->report, &arguments->convention, question,
-                       request->sizes.is_range ? &request->sizes : NULL, error));
+                       &request->range.sizes, error));
     question->open_only = question->problem.kind == TOUR_OPEN && is_one_number(&request->report);
     return KTOUR_OK;
 }
 
 static ktour_status count_one(Request *request, ktour_error *error)
 {
-    const Settings *settings = &request->settings;
     Answer answer;
     ktour_answer_init(&answer);
-    ktour_status status = ktour_answer(&request->question, settings, &answer, error);
+    ktour_status status = ktour_answer(&request->question, &request->settings, &answer, error);
     clear_meter(&request->meter);
+    request->report.statistics = request->settings.statistics;
     if (status == KTOUR_OK && answer.is_whole)
         status = write_report(&request->report, &answer, error);
-    else if (status == KTOUR_OK)
+    ktour_answer_free(&answer);
+    return status;
+}
+
+static ktour_status write_next_row(Answer *row, mpz_t *sums, void *context, ktour_error *error)
+{
+    Request *request = context;
+    clear_meter(&request->meter);
+    return write_row_now(row, sums, &request->report, error);
+}
+
+static ktour_status count_range(Request *request, ktour_error *error)
+{
+    const ktour_status status = ktour_answer_range(
+        &request->question, &request->range, &request->settings, write_next_row, request, error);
+    if (status == KTOUR_UNDECIDED)
+        return KTOUR_OK;
+    /* A ledger's troubles are no board's. */
+    const bool is_a_boards =
+        !request->settings.ledger || (status == KTOUR_BAD_INPUT && request->range.board > 0);
+    return is_a_boards ? blame_board(&request->range, status, error) : status;
+}
+
+/* Says what to do next. */
+static ktour_status conclude(const Settings *settings, ktour_status status, ktour_error *error)
+{
+    if (status == KTOUR_OK && settings->shard.count > 1)
         say("shard %" PRIu32 "/%" PRIu32
             " is finished; `ktour merge` adds up the ledgers of all shards",
             settings->shard.index, settings->shard.count);
-    ktour_answer_free(&answer);
     if (status == KTOUR_BAD_INPUT && cause_of(error) == CAUSE_MEMORY && settings->ledger &&
         !settings->stated_memory)
         ktour_explain(error,
@@ -140,18 +194,19 @@ static ktour_status count_one(Request *request, ktour_error *error)
 
 static ktour_status count_all(Request *request, ktour_error *error)
 {
-    const Crew *crew = request->settings.crew;
+    const Settings *settings = &request->settings;
+    const double began = request->report.began;
     stop_on_signals();
     TRY(stop_at_limit(&request->arguments->run.time_limit, error));
     TRY(open_output(&request->output, request->arguments->report.output.text, error));
     request->report.out = request->output.stream;
-    request->report.ranks = crew ? crew->ranks : 1;
-    request->report.threads = request->settings.means.threads;
-    Range range = {&request->arguments->problem, request->sizes,   &request->question,
-                   &request->settings,           &request->report, &request->meter};
-    const ktour_status status =
-        request->sizes.is_range ? count_range(&range, error) : count_one(request, error);
+    request->report.ranks = settings->crew ? settings->crew->ranks : 1;
+    request->report.threads = settings->means.threads;
+    ktour_status status = (request->range.sizes.is_range ? count_range : count_one)(request, error);
     clear_meter(&request->meter);
+    if (settings->statistics && (status == KTOUR_OK || status == KTOUR_INCOMPLETE))
+        write_statistics(stderr, settings->statistics, clock_seconds() - began);
+    status = conclude(settings, status, error);
     if (request->report.boards_written == 0) {
         discard_output(&request->output);
         return status;
@@ -161,22 +216,23 @@ static ktour_status count_all(Request *request, ktour_error *error)
 }
 
 ktour_status run_count_with(const CountArguments *arguments, Operands operands, const Crew *crew,
-                            uint32_t processes, ktour_error *error)
+                            Seating seating, ktour_error *error)
 {
     Request request = {.arguments = arguments};
     ktour_status status = read_question(&request, operands, error);
     if (status == KTOUR_OK)
-        status = read_settings(&request, processes, error);
+        status = read_settings(&request, seating, error);
     request.settings.crew = crew;
     if (status == KTOUR_OK)
         status = count_all(&request, error);
     ktour_problem_free(&request.question.problem);
+    free(request.statistics.threads);
     return status;
 }
 
 static ktour_status run_count(const void *arguments, Operands operands, ktour_error *error)
 {
-    return run_count_with(arguments, operands, NULL, 1, error);
+    return run_count_with(arguments, operands, NULL, ALONE, error);
 }
 
 static const OptionGroup groups[] = {
@@ -186,6 +242,7 @@ static const OptionGroup groups[] = {
     {NULL, output_options, offsetof(CountArguments, report.output)},
     {NULL, question_options, offsetof(CountArguments, run)},
     {"The engine", engine_options, offsetof(CountArguments, engine)},
+    {NULL, machine_options, offsetof(CountArguments, engine)},
     {"Long counts", long_run_options, offsetof(CountArguments, run)},
     {0},
 };

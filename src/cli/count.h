@@ -1,4 +1,4 @@
-/* The count command, as far as ktour-mpi and the ranges of boards share it. */
+/* The count command, as far as ktour-mpi and estimate share it. */
 #ifndef KTOUR_CLI_COUNT_H
 #define KTOUR_CLI_COUNT_H
 
@@ -7,7 +7,7 @@
 #include "cli/report.h"
 
 typedef struct {
-    Argument by_start, verify, ledger, shard, time_limit, force, progress, no_progress;
+    Argument by_start, verify, stats, ledger, shard, time_limit, force, progress, no_progress;
 } RunArguments;
 
 typedef struct {
@@ -18,8 +18,16 @@ typedef struct {
     RunArguments run;
 } CountArguments;
 
-/* `crew` is NULL in a lone process, which then is the only one of `processes` on its machine. */
+/* One board, or the first of a range; `range->sizes` tell which. The problem may be freed whatever
+ * this returns. The arguments must outlive the range. `ledger` may be NULL. */
+ktour_status read_boards(const ProblemArguments *arguments, Operands operands, const char *ledger,
+                         Problem *first, Range *range, ktour_error *error);
+
+/* Puts the board that a range failed at before the message. */
+ktour_status blame_board(const Range *range, ktour_status status, ktour_error *error);
+
+/* `crew` is NULL in a lone process. */
 ktour_status run_count_with(const CountArguments *arguments, Operands operands, const Crew *crew,
-                            uint32_t processes, ktour_error *error);
+                            Seating seating, ktour_error *error);
 
 #endif

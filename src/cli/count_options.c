@@ -42,37 +42,37 @@ const Option engine_options[] = {
     {"engine", OPTION_CHOICE, AT(engine), "E",
      "backtrack, sweep, or auto (default): the faster for this problem",
      .choices = ktour_engine_names},
-    {"threads", OPTION_NUMBER, AT(threads), "N",
-     "default: OMP_NUM_THREADS, else the cores that this process may use", .least = 1,
-     .most = MAX_THREADS},
     {"split-depth", OPTION_NUMBER, AT(split_depth), "D",
      "moves in each prefix when a count backtracks; default: as many as even out the work",
      .least = 0, .most = MAX_VERTICES},
+    {0},
+};
+
+const Option machine_options[] = {
+    {"threads", OPTION_NUMBER, AT(threads), "N",
+     "default: OMP_NUM_THREADS, else the cores that this process may use", .least = 1,
+     .most = MAX_THREADS},
     {"memory", OPTION_BYTES, AT(memory), "SIZE",
      .help = "the most that a process may take, such as 4G; default: 3/4 of what is free"},
     {0},
 };
 
-ktour_status share_of_machine(uint64_t threads, uint64_t memory, uint32_t processes, Means *means,
+ktour_status share_of_machine(uint64_t threads, uint64_t memory, Seating seating, Means *means,
                               ktour_error *error)
 {
-    *means = (Means){threads ? ktour_usable_threads((uint32_t)threads) : ktour_default_threads(),
-                     ktour_default_memory(processes), process_control()};
-    if (memory == 0)
-        return KTOUR_OK;
+    *means = (Means){threads ? ktour_usable_threads((uint32_t)threads) : seating.default_threads,
+                     .control = process_control()};
     /* The program itself counts too, and more of its code has yet to be paged in. */
-    const uint64_t taken = ktour_memory_resident() + 2 * MEBIBYTE;
-    if (memory < taken + MEBIBYTE)
+    const uint64_t taken = memory ? ktour_memory_resident() + 2 * MEBIBYTE : 0;
+    if (memory && memory < taken + MEBIBYTE)
         return FAIL(error, KTOUR_BAD_INPUT, "--memory %s is too little: this program needs %s",
                     ktour_bytes_text((double)memory).text,
                     ktour_bytes_text((double)(taken + MEBIBYTE)).text);
-    /* A limit above what there is must not invite the kernel's OOM killer. */
-    const uint64_t there_is = ktour_memory_available() / 16 * 15 / processes;
-    means->memory = memory - taken < there_is ? memory - taken : there_is;
-    return KTOUR_OK;
+    return ktour_memory_for(memory - taken, seating.processes, means->threads, &means->memory,
+                            error);
 }
 
-ktour_status read_engine_settings(const EngineArguments *arguments, uint32_t processes,
+ktour_status read_engine_settings(const EngineArguments *arguments, Seating seating,
                                   Settings *settings, ktour_error *error)
 {
     *settings = (Settings){.engine = (EngineChoice)number_or(&arguments->engine, ENGINE_AUTO),
@@ -82,6 +82,6 @@ ktour_status read_engine_settings(const EngineArguments *arguments, uint32_t pro
                            .shard = WHOLE_COUNT};
     if (arguments->memory.given && arguments->memory.number == 0)
         return FAIL(error, KTOUR_BAD_INPUT, "--memory 0 is too little");
-    return share_of_machine(arguments->threads.number, arguments->memory.number, processes,
+    return share_of_machine(arguments->threads.number, arguments->memory.number, seating,
                             &settings->means, error);
 }

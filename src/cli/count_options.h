@@ -19,15 +19,22 @@ typedef struct {
     Argument engine, threads, split_depth, memory;
 } EngineArguments;
 
-extern const Option engine_options[];
+extern const Option engine_options[], machine_options[];
 
-/* What a process gets of the machine that it shares with `processes - 1` others. A wish is 0 where
- * the user stated none. */
-ktour_status share_of_machine(uint64_t threads, uint64_t memory, uint32_t processes, Means *means,
+/* A process's place on its machine. */
+typedef struct {
+    uint32_t processes; /* that share the machine's memory */
+    uint32_t default_threads;
+} Seating;
+
+#define ALONE ((Seating){1, ktour_default_threads()})
+
+/* `threads` and `memory` are 0 where the user stated none. */
+ktour_status share_of_machine(uint64_t threads, uint64_t memory, Seating seating, Means *means,
                               ktour_error *error);
 
 /* Settings for a whole count without a ledger. */
-ktour_status read_engine_settings(const EngineArguments *arguments, uint32_t processes,
+ktour_status read_engine_settings(const EngineArguments *arguments, Seating seating,
                                   Settings *settings, ktour_error *error);
 
 #endif

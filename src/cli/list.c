@@ -93,7 +93,7 @@ static ktour_status print_tours(const ListArguments *arguments, const Problem *p
                                 Convention convention, Printer *printer, ktour_error *error)
 {
     Settings settings;
-    TRY(read_engine_settings(&arguments->engine, 1, &settings, error));
+    TRY(read_engine_settings(&arguments->engine, ALONE, &settings, error));
     const TourStyle style = list_style(arguments);
     TRY(ktour_check_format(&problem->board, style.format, error));
     const ktour_status status = ktour_list_check(problem, convention, error);

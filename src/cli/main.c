@@ -1,6 +1,7 @@
 #include "cli/commands.h"
+#include "cli/guard.h"
 
-int main(int argc, char **argv)
+static int run_ktour(int argc, char **argv)
 {
     static const Command *const commands[] = {
         &find_command,  &count_command, &list_command, &estimate_command,
@@ -9,4 +10,9 @@ int main(int argc, char **argv)
     static const Program program = {"ktour", "find, count, list and check knight's tours",
                                     commands};
     return (int)run_program(&program, argc, argv);
+}
+
+int main(int argc, char **argv)
+{
+    return run_guarded(run_ktour, argc, argv);
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -17,11 +18,24 @@ const Option output_options[] = {
 
 static _Atomic(const char *) unfinished_draft;
 
-static void remove_draft_and_die(int number)
+static atomic_int outlet = STDOUT_FILENO;
+static atomic_bool is_opening; /* a named pipe waits for its reader */
+
+bool is_output_blocked(void)
+{
+    return is_opening || poll(&(struct pollfd){outlet, POLLOUT, 0}, 1, 0) == 0;
+}
+
+void remove_unfinished_draft(void)
 {
     const char *draft = unfinished_draft;
     if (draft)
         unlink(draft);
+}
+
+static void remove_draft_and_die(int number)
+{
+    remove_unfinished_draft();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -83,11 +97,13 @@ ktour_status open_output(Output *output, const char *path, ktour_error *error)
     output->name = path;
     struct stat old;
     const bool exists = stat(path, &old) == 0;
-    output->stream = exists && !S_ISREG(old.st_mode)
-                         ? fopen(path, "w")
-                         : open_draft(output, path, exists ? &old : NULL);
-    if (output->stream)
+    is_opening = exists && !S_ISREG(old.st_mode);
+    output->stream = is_opening ? fopen(path, "w") : open_draft(output, path, exists ? &old : NULL);
+    is_opening = false;
+    if (output->stream) {
+        outlet = fileno(output->stream);
         return KTOUR_OK;
+    }
     const int cause = errno;
     discard_output(output);
     return cannot_write(output, cause, error);

@@ -32,6 +32,12 @@ ktour_status close_partial_output(Output *output, ktour_status status, ktour_err
 /* Leaves the file as it was. */
 void discard_output(Output *output);
 
+/* For a process that is about to end. Safe in a signal handler. */
+void remove_unfinished_draft(void);
+
+/* Whether output would have to wait for a reader. Likewise. */
+bool is_output_blocked(void);
+
 /* Closes if `status` is KTOUR_OK, else discards. Returns the outcome of the whole. */
 ktour_status finish_output(Output *output, ktour_status status, ktour_error *error);
 

@@ -210,8 +210,8 @@ static ktour_status refuse_size(const ProblemArguments *arguments, ktour_error *
                 arguments->graph.given ? "graph" : "board");
 }
 
-static ktour_status problem_of_one_size(const ProblemArguments *arguments, uint64_t rows,
-                                        uint64_t cols, Problem *problem, ktour_error *error)
+ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, uint64_t cols,
+                             Problem *problem, ktour_error *error)
 {
     *problem = (Problem){0};
     if (has_board_file(arguments))
@@ -223,15 +223,6 @@ static ktour_status problem_of_one_size(const ProblemArguments *arguments, uint6
     Board board;
     TRY(ktour_board_init(&board, rows, cols, KNIGHT, error));
     return problem_on_board(arguments, &board, problem, error);
-}
-
-ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, uint64_t cols,
-                             Problem *problem, ktour_error *error)
-{
-    TRY(problem_of_one_size(arguments, rows, cols, problem, error));
-    if (!is_plain_board(&problem->board))
-        return FAIL(error, KTOUR_BAD_INPUT, "a range takes one leaper on a flat board only");
-    return KTOUR_OK;
 }
 
 static ktour_status problem_of_file(const ProblemArguments *arguments, Problem *problem,
@@ -263,7 +254,7 @@ ktour_status read_problem(const ProblemArguments *arguments, Operands operands, 
                     operands.words[1], operands.words[0]);
     uint64_t rows, cols;
     TRY(ktour_parse_size(operands.words[0], &rows, &cols, error));
-    return problem_of_one_size(arguments, rows, cols, problem, error);
+    return problem_of_size(arguments, rows, cols, problem, error);
 }
 
 static ktour_status read_recorded_problem(const char *ledger, Problem *problem, ktour_error *error)

@@ -10,6 +10,14 @@ enum {
     BAR_WIDTH = 24
 };
 
+Meter meter_for(const Argument *progress, const Argument *no_progress)
+{
+    return (Meter){.style = no_progress->given    ? METER_OFF
+                            : is_terminal(stderr) ? METER_BAR
+                            : progress->given     ? METER_LINES
+                                                  : METER_OFF};
+}
+
 void clear_meter(Meter *meter)
 {
     if (meter->is_on_screen)

@@ -2,6 +2,7 @@
 #ifndef KTOUR_CLI_PROGRESS_H
 #define KTOUR_CLI_PROGRESS_H
 
+#include "cli/options.h"
 #include "count/observer.h"
 
 typedef enum {
@@ -15,6 +16,9 @@ typedef struct {
     double shown_at; /* seconds into the run */
     bool is_on_screen;
 } Meter;
+
+/* A bar on a terminal, unless the flags say otherwise. */
+Meter meter_for(const Argument *progress, const Argument *no_progress);
 
 Observer meter_observer(Meter *meter);
 

@@ -1,13 +1,13 @@
 #include "cli/report.h"
 
 #include <inttypes.h>
-#include <string.h>
-#include <strings.h>
 
 #include "base/clock.h"
+#include "board/square_name.h"
 #include "cli/message.h"
 #include "cli/report_json.h"
 #include "cli/report_text.h"
+#include "cli/tour_options.h"
 
 #define AT(field) offsetof(ReportArguments, field)
 
@@ -34,12 +34,20 @@ static ktour_status check_grid(const Report *report, ktour_error *error)
     return KTOUR_OK;
 }
 
+void warn_of_text_in(const Argument *output)
+{
+    const char *type = has_extension(output, "svg") ? "svg" : foreign_type(output);
+    if (type)
+        say("warning: %.150s gets text, and will be no .%s file", output->text, type);
+}
+
 static ReportFormat implied_format(const ReportArguments *arguments)
 {
-    const char *extension = arguments->output.given ? strrchr(arguments->output.text, '.') : NULL;
-    for (ReportFormat format = REPORT_JSON; extension && format <= REPORT_CSV; format++)
-        if (!arguments->quiet.given && strcasecmp(extension + 1, format_names[format]) == 0)
+    const Argument *output = &arguments->output;
+    for (ReportFormat format = REPORT_JSON; format <= REPORT_CSV; format++)
+        if (!arguments->quiet.given && has_extension(output, format_names[format]))
             return format;
+    warn_of_text_in(output);
     return REPORT_TEXT;
 }
 
@@ -54,8 +62,9 @@ static uint64_t natural_index(const Question *question, const Sizes *range)
 
 ktour_status prepare_report(Report *report, const ReportArguments *arguments,
                             const ConventionArguments *conventions, const Question *question,
-                            const Sizes *range, ktour_error *error)
+                            const Sizes *sizes, ktour_error *error)
 {
+    const Sizes *range = sizes->is_range ? sizes : NULL;
     *report =
         (Report){.format = (ReportFormat)number_or(&arguments->format, implied_format(arguments)),
                  .is_range = range != NULL,
@@ -112,8 +121,16 @@ ktour_status write_report(Report *report, const Answer *answer, ktour_error *err
     else
         TRY(write_row(report, answer, error));
     if (is_one_number(report) && answer->verification)
-        say("%" PRIu32 "x%" PRIu32 " is verified: %s", board->rows, board->cols,
-            answer->verification);
+        say("%s is verified: %s", ktour_board_name(board).message, answer->verification);
     report->boards_written++;
     return KTOUR_OK;
+}
+
+ktour_status write_row_now(Answer *row, mpz_t *sums, void *untyped, ktour_error *error)
+{
+    (void)sums;
+    Report *report = untyped;
+    TRY(write_report(report, row, error));
+    report->began = clock_seconds();
+    return fflush(report->out) == 0 && !ferror(report->out) ? KTOUR_OK : KTOUR_UNDECIDED;
 }

@@ -28,18 +28,26 @@ typedef struct {
     uint64_t offset, boards_written;
     uint32_t threads, ranks; /* 0 in a merge, which did not count */
     double began;
+    const Statistics *statistics; /* may be NULL */
 } Report;
 
 /* Sets all but `out`, `threads` and `ranks`, and refuses a form that the question cannot take.
- * `range` is NULL for one board. */
+ */
 ktour_status prepare_report(Report *report, const ReportArguments *arguments,
                             const ConventionArguments *conventions, const Question *question,
-                            const Sizes *range, ktour_error *error);
+                            const Sizes *sizes, ktour_error *error);
+
+/* If the name of -o promises a picture or a document. */
+void warn_of_text_in(const Argument *output);
 
 /* Whether it shows the problem's own kind of tour alone. */
 bool is_one_number(const Report *report);
 
 /* Of a whole answer; in a range, once for each board. */
 ktour_status write_report(Report *report, const Answer *answer, ktour_error *error);
+
+/* A RowReceiver, with the report as its context. KTOUR_UNDECIDED, with no message, once nothing
+ * more can be written; the failure is left in the stream. */
+ktour_status write_row_now(Answer *row, mpz_t *sums, void *report, ktour_error *error);
 
 #endif

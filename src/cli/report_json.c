@@ -4,17 +4,13 @@
 
 #include "base/clock.h"
 #include "base/json.h"
+#include "board/square_name.h"
 #include "cli/problem_report.h"
+#include "cli/report_statistics.h"
 
-/* A string, since most readers of JSON would round a large number. */
 static json_t *count_json(mpz_srcptr count)
 {
-    if (!count)
-        return json_null();
-    char *digits = malloc(mpz_sizeinbase(count, 10) + 2);
-    json_t *string = digits ? json_string(mpz_get_str(digits, 10, count)) : NULL;
-    free(digits);
-    return string;
+    return count ? json_count(count) : json_null();
 }
 
 static json_t *kind_json(const Totals *totals, TourKind kind)
@@ -38,8 +34,20 @@ static json_t *counts_json(const Totals *totals)
     return counts;
 }
 
+static json_t *vertices_json(const Board *board, const Totals *totals)
+{
+    json_t *counts = json_object();
+    for (Square at = 0; at < board_area(board); at++)
+        if (!is_hole(board, at))
+            counts = json_put(counts, ktour_square_name(board, at).text,
+                              count_json(totals->by_start[at]));
+    return counts;
+}
+
 static json_t *grid_json(const Board *board, const Totals *totals)
 {
+    if (board->graph)
+        return vertices_json(board, totals);
     json_t *grid = json_array();
     for (uint32_t row = 0; row < board->rows; row++) {
         json_t *cells = json_array();
@@ -86,5 +94,8 @@ ktour_status write_json_report(const Report *report, const Answer *answer, ktour
         json = json_put(json, "proof", json_string(answer->plan.proof.message));
     if (answer->verification)
         json = json_put(json, "verified", json_string(answer->verification));
+    if (report->statistics)
+        json = json_put(json, "stats",
+                        statistics_json(report->statistics, clock_seconds() - report->began));
     return write_json(report->out, json, error);
 }

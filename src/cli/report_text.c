@@ -124,9 +124,23 @@ static int widest_cell(const Totals *totals, size_t (*width_of)(mpz_srcptr count
     return width;
 }
 
+static void write_vertices(FILE *out, const Board *board, const Totals *totals, bool as_csv)
+{
+    for (Square square = 0; square < board_area(board); square++) {
+        char name[MAX_NAME_SPELLING];
+        const char *end = spell_item(name, board, square, FORMAT_MOVES, as_csv);
+        if (!is_hole(board, square))
+            gmp_fprintf(out, "%.*s%Zd\n", (int)(end - name), name, totals->by_start[square]);
+    }
+}
+
 void write_bare_grid(FILE *out, const Answer *answer, bool as_csv)
 {
     const Board *board = &answer->plan.question.problem.board;
+    if (board->graph) {
+        write_vertices(out, board, &answer->totals, as_csv);
+        return;
+    }
     const int width = as_csv ? 0 : widest_cell(&answer->totals, digits_of);
     for (Square square = 0; square < board_area(board); square++) {
         if (is_hole(board, square))
@@ -144,7 +158,13 @@ static ktour_status write_labelled_grid(FILE *out, const Answer *answer, ktour_e
     const int margin = (int)digit_count(board->rows);
     const int width = 2 + wider(widest_cell(&answer->totals, grouped_width),
                                 strlen(ktour_file_name(board->cols - 1).text));
-    fprintf(out, "\nThe %s by start square", tours_text(problem->kind, DIRECTED).message);
+    fprintf(out, "\nThe %s by start %s", tours_text(problem->kind, DIRECTED).message,
+            square_word(board));
+    if (board->graph) {
+        fputc('\n', out);
+        write_vertices(out, board, &answer->totals, false);
+        return KTOUR_OK;
+    }
     for (Square square = 0; square < board_area(board); square++) {
         if (col_of(board, square) == 0)
             fprintf(out, "\n%*" PRIu32 " |", margin, board->rows - row_of(board, square));

@@ -2,14 +2,25 @@
 
 #include <errno.h>
 #include <math.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/duration.h"
+#include "cli/guard.h"
+#include "cli/output.h"
+
+enum {
+    TICK_MICROSECONDS = 200000,
+    PATIENCE = 4 /* ticks */
+};
 
 static Control control;
+static atomic_bool is_ticking;
+static atomic_int ticks_stuck;
 static double started_at;
 
 Control *process_control(void)
@@ -17,10 +28,37 @@ Control *process_control(void)
     return &control;
 }
 
+static bool set_timer(double seconds)
+{
+    const struct itimerval timer = {
+        {0, TICK_MICROSECONDS},
+        {(time_t)seconds, (suseconds_t)(1e6 * (seconds - (double)(time_t)seconds))}};
+    return setitimer(ITIMER_REAL, &timer, NULL) == 0;
+}
+
+/* A stop is heard within moments, unless the program waits for a reader or is still reading a
+ * ledger. Nothing that is finished is lost if it ends there and then. */
+static void watch(void)
+{
+    const bool cannot_say = poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, 0) == 0;
+    if (!cannot_say && !is_output_blocked() && !control.is_only_reading)
+        ticks_stuck = 0;
+    else if (++ticks_stuck >= PATIENCE)
+        abandon(KTOUR_INCOMPLETE, cannot_say ? NULL
+                                  : control.is_only_reading
+                                      ? "ktour: stopped while reading the ledger\n"
+                                      : "ktour: stopped while waiting for the output to be read\n");
+}
+
 static void request_stop(int number)
 {
-    (void)number;
+    const int cause = errno;
     atomic_store(&control.stop, true);
+    if (number == SIGALRM)
+        watch();
+    else if (!atomic_exchange(&is_ticking, true))
+        (void)set_timer(1e-6 * TICK_MICROSECONDS);
+    errno = cause;
 }
 
 static void stop_on(int number)
@@ -32,6 +70,7 @@ static void stop_on(int number)
 
 void stop_on_signals(void)
 {
+    stop_on(SIGALRM);
     stop_on(SIGTERM);
     stop_on(SIGINT);
     stop_on(SIGUSR1);
@@ -53,10 +92,8 @@ ktour_status stop_at_limit(const Argument *time_limit, ktour_error *error)
     const double spent = started_at > 0 ? clock_seconds() - started_at : 0;
     const double seconds =
         fmax(time_limit->seconds - spent - fmin(time_limit->seconds / 20, 2), 1e-5);
-    const struct itimerval timer = {
-        .it_value = {(time_t)seconds, (suseconds_t)(1e6 * (seconds - floor(seconds)))}};
     stop_on(SIGALRM);
-    if (setitimer(ITIMER_REAL, &timer, NULL) != 0)
+    if (!is_ticking && !set_timer(seconds))
         return FAIL(error, KTOUR_FAILURE, "cannot set the time limit: %s", strerror(errno));
     return KTOUR_OK;
 }

@@ -11,7 +11,6 @@
 
 #include "base/clock.h"
 #include "count/ledger_reader.h"
-#include "count/saved_plan.h"
 
 static const double SYNC_SECONDS = 3;
 
@@ -28,16 +27,35 @@ static ktour_status in_use(const Ledger *ledger, ktour_error *error)
                 ledger->path);
 }
 
-/* flock's lock dies with the process. Some cluster file systems are mounted without locks. */
+/* Returns 0, or why not. The lock belongs to the open file, so closing another does not end it. */
+static int lock_bytes(int descriptor)
+{
+#ifdef F_OFD_SETLK
+    const int command = F_OFD_SETLK;
+#else
+    const int command = F_SETLK;
+#endif
+    if (fcntl(descriptor, command, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET}) == 0)
+        return 0;
+    return errno == EACCES ? EWOULDBLOCK : errno;
+}
+
+/* Both kinds of lock die with the process. That of fcntl spans nodes, where flock's may not;
+ * flock's is the one that ktour 1.1 and before heed. Where the two are one, as on NFS, the first
+ * may be in the second's way. Some cluster file systems are mounted without locks. */
 static ktour_status lock(const Ledger *ledger, int descriptor, ktour_error *error)
 {
-    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0)
+    const int whole = flock(descriptor, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
+    int cause = whole == EWOULDBLOCK ? whole : lock_bytes(descriptor);
+    if (whole == 0 && cause == EWOULDBLOCK && flock(descriptor, LOCK_UN) == 0)
+        cause = lock_bytes(descriptor);
+    if (cause == 0)
         return KTOUR_OK;
-    if (errno == EWOULDBLOCK)
+    if (cause == EWOULDBLOCK)
         return in_use(ledger, error);
     ktour_error note;
     ktour_explain(&note, "cannot lock %s (%s); take care that no second count writes to it",
-                  ledger->path, strerror(errno));
+                  ledger->path, strerror(cause));
     notify(ledger->observer, &note);
     return KTOUR_OK;
 }
@@ -45,7 +63,8 @@ static ktour_status lock(const Ledger *ledger, int descriptor, ktour_error *erro
 ktour_status ktour_ledger_open(Ledger *ledger, const char *path, const Observer *observer,
                                ktour_error *error)
 {
-    *ledger = (Ledger){path, observer, .is_blank = true, .synced_at = clock_seconds()};
+    *ledger = (Ledger){path, observer, .is_blank = true, .format = NEWEST_FORMAT,
+                       .synced_at = clock_seconds()};
     struct stat named, opened;
     if (stat(path, &named) != 0)
         return errno == ENOENT && *path ? KTOUR_OK : cannot("open", ledger, error);
@@ -85,31 +104,38 @@ static bool write_all(int descriptor, const char *text)
     return true;
 }
 
-static ktour_status check_purpose(const Ledger *ledger, const Header *header,
-                                  const Question *question, Shard shard, ktour_error *error)
+/* A key of `one` that `other` lacks, or else has with another value; or NULL. */
+static const char *telling_key(const json_t *one, const json_t *other)
 {
-    json_t *wanted = ktour_question_save(question);
-    if (!wanted)
-        return OUT_OF_MEMORY(error);
-    const json_t *recorded = json_object_get(header->json, "problem");
-    ktour_status status = KTOUR_OK;
-    const char *key;
+    const char *key, *differing = NULL;
     json_t *value;
-    json_object_foreach(wanted, key, value)
+    json_object_foreach((json_t *)one, key, value)
     {
-        if (status == KTOUR_OK && !json_equal(value, json_object_get(recorded, key)))
-            status = FAIL(error, KTOUR_BAD_INPUT,
-                          "cannot use %s: it is the ledger of another problem, which differs in "
-                          "\"%s\"",
-                          ledger->path, key);
+        if (!json_object_get(other, key))
+            return key;
+        if (!differing && !json_equal(value, json_object_get(other, key)))
+            differing = key;
     }
-    json_decref(wanted);
-    if (status == KTOUR_OK &&
-        (header->shard.index != shard.index || header->shard.count != shard.count))
+    return differing;
+}
+
+static ktour_status check_purpose(const Ledger *ledger, const Header *header, const json_t *problem,
+                                  Shard shard, ktour_error *error)
+{
+    const json_t *recorded = json_object_get(header->json, "problem");
+    const bool states_more = json_object_size(recorded) > json_object_size(problem);
+    const char *key =
+        telling_key(states_more ? recorded : problem, states_more ? problem : recorded);
+    if (key)
+        return FAIL(
+            error, KTOUR_BAD_INPUT,
+            "cannot use %s: it is the ledger of another problem, which differs in \"%.40s\"",
+            ledger->path, key);
+    if (header->shard.index != shard.index || header->shard.count != shard.count)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "cannot use %s: it is the ledger of shard %u/%u, not %u/%u", ledger->path,
                     header->shard.index, header->shard.count, shard.index, shard.count);
-    return status;
+    return KTOUR_OK;
 }
 
 static ktour_status resume(Ledger *ledger, LedgerReader *reader, Plan *plan, Tally *tally,
@@ -119,6 +145,7 @@ static ktour_status resume(Ledger *ledger, LedgerReader *reader, Plan *plan, Tal
     TRY(ktour_tally_init(tally, plan, error));
     TRY(ktour_ledger_read_records(reader, tally, ledger->observer, error));
     ledger->id = reader->header.id;
+    ledger->format = reader->header.format;
     /* The next record must begin a line, and a torn one has nothing worth keeping. */
     const int descriptor = fileno(ledger->file);
     if ((reader->sound_bytes < reader->offset &&
@@ -128,13 +155,13 @@ static ktour_status resume(Ledger *ledger, LedgerReader *reader, Plan *plan, Tal
     return KTOUR_OK;
 }
 
-ktour_status ktour_ledger_resume(Ledger *ledger, const Question *question, Shard shard, Plan *plan,
+ktour_status ktour_ledger_resume(Ledger *ledger, const json_t *problem, Shard shard, Plan *plan,
                                  Tally *tally, ktour_error *error)
 {
     LedgerReader reader;
     ktour_status status = ktour_ledger_reader_init(&reader, ledger->file, ledger->path, error);
     if (status == KTOUR_OK)
-        status = check_purpose(ledger, &reader.header, question, shard, error);
+        status = check_purpose(ledger, &reader.header, problem, shard, error);
     if (status == KTOUR_OK)
         status = resume(ledger, &reader, plan, tally, error);
     ktour_ledger_reader_free(&reader);
@@ -202,7 +229,7 @@ ktour_status ktour_ledger_begin(Ledger *ledger, const Plan *plan, Shard shard, k
 ktour_status ktour_ledger_append(Ledger *ledger, const Plan *plan, const UnitResult *result,
                                  ktour_error *error)
 {
-    char *line = ktour_record_line(plan, ledger->id, result);
+    char *line = ktour_record_line(plan, ledger->id, ledger->format, result);
     if (!line)
         return OUT_OF_MEMORY(error);
     const ktour_status status =
@@ -220,5 +247,13 @@ ktour_status ktour_ledger_sync(Ledger *ledger, bool now, ktour_error *error)
         return cannot("write", ledger, error);
     ledger->synced_at = clock_seconds();
     ledger->needs_sync = false;
+    return KTOUR_OK;
+}
+
+ktour_status ktour_ledger_drop_checkpoint(Ledger *ledger, uint64_t unit, ktour_error *error)
+{
+    if (ktour_checkpoint_exists(ledger->path, unit))
+        TRY(ktour_ledger_sync(ledger, true, error));
+    ktour_checkpoint_remove(ledger->path, unit);
     return KTOUR_OK;
 }

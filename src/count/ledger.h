@@ -9,7 +9,7 @@ typedef struct {
     const Observer *observer;
     FILE *file; /* locked while open; NULL if the ledger does not exist yet */
     bool is_blank;
-    uint32_t id;
+    uint32_t id, format;
     double synced_at;
     bool needs_sync;
 } Ledger;
@@ -18,9 +18,9 @@ typedef struct {
 ktour_status ktour_ledger_open(Ledger *ledger, const char *path, const Observer *observer,
                                ktour_error *error);
 
-/* For a ledger that is not blank: loads its plan and its records, if it is for this question and
+/* For a ledger that is not blank: loads its plan and its records, if it is for this problem and
  * shard. The plan and the tally may be freed whatever this returns. */
-ktour_status ktour_ledger_resume(Ledger *ledger, const Question *question, Shard shard, Plan *plan,
+ktour_status ktour_ledger_resume(Ledger *ledger, const json_t *problem, Shard shard, Plan *plan,
                                  Tally *tally, ktour_error *error);
 
 /* For a blank one: makes it appear with its whole header. */
@@ -31,6 +31,9 @@ ktour_status ktour_ledger_append(Ledger *ledger, const Plan *plan, const UnitRes
 
 /* Waits until the records are on disk, if `now` or if some have waited a few seconds. */
 ktour_status ktour_ledger_sync(Ledger *ledger, bool now, ktour_error *error);
+
+/* Removes the checkpoint of a unit that has been appended, once that is on disk. */
+ktour_status ktour_ledger_drop_checkpoint(Ledger *ledger, uint64_t unit, ktour_error *error);
 
 void ktour_ledger_close(Ledger *ledger);
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "count/saved_plan.h"
+#include "count/saved_range.h"
 
 enum {
     MAX_LINE = 1 << 28
@@ -78,7 +78,12 @@ void ktour_ledger_reader_free(LedgerReader *reader)
 
 ktour_status ktour_ledger_read_plan(const LedgerReader *reader, Plan *plan, ktour_error *error)
 {
-    TRY(about(reader, ktour_plan_load(plan, reader->header.json, error), error));
+    TRY(about(reader, ktour_whole_plan_load(plan, reader->header.json, error), error));
+    const RangePlan *range = &plan->range;
+    if (is_range(plan) &&
+        (range->first_board > 0 || range->past_board != ktour_sizes_count(&range->sizes)))
+        return FAIL(error, KTOUR_BAD_INPUT, "cannot use %s: its plan leaves out some boards",
+                    reader->name);
     /* It may go into another header as it stands, so it must need no escapes. */
     const char *version = reader->header.version;
     snprintf(plan->version, sizeof plan->version, "%.*s", (int)strspn(version, "0123456789."),

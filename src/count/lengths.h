@@ -1,26 +1,25 @@
-/* One question on boards of many lengths, answered by one sweep. */
+/* Boards of many lengths, answered by one sweep. */
 #ifndef KTOUR_COUNT_LENGTHS_H
 #define KTOUR_COUNT_LENGTHS_H
 
-#include "count/count.h"
+#include "count/range.h"
 
-/* The question's board, then `count - 1` more, each `stride` longer. */
-typedef struct {
-    bool rows_vary;
-    uint32_t count, stride;
-} Lengths;
+/* Whether the question's board, the next of the range, and all after it can. */
+bool ktour_lengths_share_a_sweep(const Question *question, const RangePlan *range);
 
-/* Whether the question's board can be the first of such a run. */
-bool ktour_lengths_share_a_sweep(const Question *question, const Lengths *lengths,
-                                 const Settings *settings);
+/* Adds a section for so many boards from the question's on. */
+ktour_status ktour_plan_some_lengths(Plan *plan, const Question *question, uint32_t count,
+                                     uint64_t memory, Control *control, ktour_error *error);
 
-/* Any other status than KTOUR_OK ends the run. */
-typedef ktour_status (*AnswerReceiver)(const Answer *answer, void *context, ktour_error *error);
+/* Adds all the boards that are left: in one section, unless rows are `wanted_early`. */
+ktour_status ktour_plan_lengths(Plan *plan, const Question *question, uint64_t memory,
+                                bool wanted_early, Control *control, ktour_error *error);
 
-/* If one sweep cannot serve the remaining boards, as CAUSE_MEMORY or CAUSE_TOO_WIDE, each alone may
- * yet be counted. */
-ktour_status ktour_answer_lengths(const Question *question, const Lengths *lengths,
-                                  const Settings *settings, AnswerReceiver receive, void *context,
-                                  ktour_error *error);
+/* Whether that failed in a way which need not stop each board alone. */
+static inline bool ktour_boards_may_go_alone(ktour_status status, const ktour_error *error)
+{
+    return status == KTOUR_BAD_INPUT &&
+           (cause_of(error) == CAUSE_MEMORY || cause_of(error) == CAUSE_TOO_WIDE);
+}
 
 #endif

@@ -11,7 +11,7 @@
 typedef struct {
     const Observer *observer;
     Plan *plan;
-    Tally tally;
+    Tally *tally;
     const char *first_path;
     json_t *first_header;
     uint32_t shards; /* the most that any of the files was cut into */
@@ -29,7 +29,7 @@ static ktour_status add_records(Merger *merger, LedgerReader *reader, ktour_erro
         merger->first_header = json_incref(reader->header.json);
         merger->first_path = reader->name;
         TRY(ktour_ledger_read_plan(reader, merger->plan, error));
-        TRY(ktour_tally_init(&merger->tally, merger->plan, error));
+        TRY(ktour_tally_init(merger->tally, merger->plan, error));
     }
     if (!agree_on("problem", merger, reader))
         return FAIL(error, KTOUR_BAD_INPUT, "%s is the ledger of another problem than %s",
@@ -41,7 +41,7 @@ static ktour_status add_records(Merger *merger, LedgerReader *reader, ktour_erro
                     reader->name, merger->first_path);
     if (reader->header.shard.count > merger->shards)
         merger->shards = reader->header.shard.count;
-    return ktour_ledger_read_records(reader, &merger->tally, merger->observer, error);
+    return ktour_ledger_read_records(reader, merger->tally, merger->observer, error);
 }
 
 static ktour_status add_file(Merger *merger, const char *path, ktour_error *error)
@@ -63,7 +63,8 @@ static ktour_status add_file(Merger *merger, const char *path, ktour_error *erro
 
 static bool has_gap(const Tally *tally, Shard shard)
 {
-    for (uint64_t unit = shard.index; unit < tally->plan->unit_count; unit += shard.count)
+    for (uint64_t unit = 0;
+         (unit = ktour_next_unit_of(tally->plan, shard, unit)) < tally->plan->unit_count; unit++)
         if (!is_finished(tally, unit))
             return true;
     return false;
@@ -76,7 +77,7 @@ static ktour_status report_gaps(const Merger *merger, const Standing *standing, 
     size_t length = 0;
     for (uint32_t index = 0; index < merger->shards; index++) {
         const uint32_t first = index;
-        while (index < merger->shards && has_gap(&merger->tally, (Shard){index, merger->shards}))
+        while (index < merger->shards && has_gap(merger->tally, (Shard){index, merger->shards}))
             index++;
         if (index == first)
             continue;
@@ -105,21 +106,22 @@ static ktour_status merge(Merger *merger, const char *const *paths, uint32_t cou
         return FAIL(error, KTOUR_BAD_INPUT, "no ledger is named");
     for (uint32_t i = 0; i < count; i++)
         TRY(add_file(merger, paths[i], error));
-    answer->standing = ktour_standing(&merger->tally, WHOLE_COUNT);
-    answer->core_seconds = merger->tally.seconds;
+    answer->standing = ktour_standing(merger->tally, WHOLE_COUNT);
+    answer->core_seconds = merger->tally->seconds;
     if (answer->standing.units_done < answer->standing.units)
         return report_gaps(merger, &answer->standing, error);
     answer->is_whole = true;
     answer->engine = ktour_plan_engine_name(merger->plan);
-    return ktour_totals_compute(&answer->totals, merger->plan, merger->tally.sums, error);
+    return is_range(merger->plan)
+               ? KTOUR_OK
+               : ktour_totals_compute(&answer->totals, merger->plan, merger->tally->sums, error);
 }
 
 ktour_status ktour_merge(const char *const *paths, uint32_t count, const Observer *observer,
                          Answer *answer, ktour_error *error)
 {
-    Merger merger = {.observer = observer, .plan = &answer->plan};
+    Merger merger = {.observer = observer, .plan = &answer->plan, .tally = &answer->tally};
     const ktour_status status = merge(&merger, paths, count, answer, error);
-    ktour_tally_free(&merger.tally);
     json_decref(merger.first_header);
     return status;
 }

@@ -27,7 +27,13 @@ ktour_status ktour_plan_graph(Plan *plan, ktour_error *error)
 
 void ktour_plan_free(Plan *plan)
 {
-    for (uint32_t i = 0; i < plan->part_count; i++) {
+    for (uint32_t i = 0; i < plan->range.section_count; i++) {
+        ktour_plan_free(plan->range.sections[i]);
+        free(plan->range.sections[i]);
+    }
+    free(plan->range.sections);
+    json_decref(plan->range.problem);
+    for (uint32_t i = 0; i < plan->part_count && !is_range(plan); i++) {
         if (plan->parts[i]->engine)
             plan->parts[i]->engine->free(plan->parts[i]->plan);
         free(plan->parts[i]);
@@ -38,20 +44,20 @@ void ktour_plan_free(Plan *plan)
     *plan = (Plan){0};
 }
 
-static uint64_t units_of(const Part *part)
-{
-    return part->engine->cost(part->plan).units;
-}
-
 ktour_status ktour_plan_number_units(Plan *plan, ktour_error *error)
 {
-    plan->unit_count = 0;
+    plan->unit_count = plan->sum_count = 0;
     for (uint32_t i = 0; i < plan->part_count; i++) {
-        plan->parts[i]->first_unit = plan->unit_count;
-        if (units_of(plan->parts[i]) > MAX_UNITS - plan->unit_count)
+        Part *part = plan->parts[i];
+        part->first_unit = plan->unit_count;
+        part->first_sum = plan->sum_count;
+        part->unit_count = part->engine->cost(part->plan).units;
+        part->teamwork = part->engine->teamwork(part->plan);
+        if (part->unit_count > MAX_UNITS - plan->unit_count)
             return FAIL(error, KTOUR_BAD_INPUT, "a count has at most %llu units; this needs more",
                         (unsigned long long)MAX_UNITS);
-        plan->unit_count += units_of(plan->parts[i]);
+        plan->unit_count += part->unit_count;
+        plan->sum_count += part->teamwork == IN_TURN ? (uint32_t)part->unit_count : 1;
     }
     return KTOUR_OK;
 }
@@ -89,7 +95,7 @@ double ktour_plan_seconds(const Plan *plan)
 
 double ktour_unit_seconds(const Plan *plan, uint64_t unit)
 {
-    const Part *part = plan->parts[ktour_part_of_unit(plan, unit)];
+    const Part *part = part_of_unit(plan, unit);
     return 1e-6 + part->engine->unit_seconds(part->plan, unit - part->first_unit);
 }
 

@@ -4,6 +4,7 @@
 #define KTOUR_COUNT_PLAN_H
 
 #include "graph/engine.h"
+#include "notation/words.h"
 
 typedef struct {
     Problem problem;
@@ -40,17 +41,35 @@ typedef struct {
     Term term;    /* borrows from the plan's problem and graph */
     const Engine *engine;
     void *plan; /* the engine's */
-    uint64_t first_unit;
+    /* Once the units are numbered: */
+    uint64_t first_unit, unit_count;
+    uint32_t first_sum; /* a part has one sum, or if its units go IN_TURN, one for each */
+    Teamwork teamwork;
+    uint64_t first_board; /* its place in a range */
 } Part;
 
+/* The boards of a range, in sections that each have a plan: one board, or all that one sweep
+ * serves.
+ */
 typedef struct {
-    Question question;
+    Sizes sizes;
+    json_t *problem;                  /* as a ledger states it */
+    uint64_t first_board, past_board; /* of those that are planned */
+    uint32_t section_count;
+    struct Plan **sections;
+} RangePlan;
+
+typedef struct Plan {
+    Question question;        /* of the first board */
     Graph graph;              /* of its board; empty if there is nothing to count */
     ktour_error proof;        /* why there is no tour at all, if a proof says so */
     ktour_error why_no_sweep; /* of a long search that `auto` would rather have swept */
     uint32_t part_count;
     Part **parts; /* terms that a proof shows to be 0 are left out */
     uint64_t unit_count;
+    uint32_t sum_count;
+    uint32_t lengths; /* how many boards a section's sweep serves; 0 for one board */
+    RangePlan range;  /* if it has sections, the parts are theirs */
     char version[24]; /* of the ktour that made it */
 } Plan;
 
@@ -86,9 +105,10 @@ ktour_status ktour_plan_terms(Plan *plan, ktour_error *error);
 ktour_status ktour_plan_engines(Plan *plan, const Strategy *strategy, Control *control,
                                 ktour_error *error);
 
-/* Adds the terms of `first`, each with an engine that goes another way. */
-ktour_status ktour_plan_other_engines(Plan *plan, const Plan *first, const Strategy *strategy,
-                                      Control *control, ktour_error *error);
+/* Adds the term of a part of another plan of this question, with an engine that goes another way;
+ * if `keeps_units`, which takes an engine with twins, through the same units. */
+ktour_status ktour_plan_check(Plan *plan, const Part *first, bool keeps_units,
+                              const Strategy *strategy, Control *control, ktour_error *error);
 
 /* Cuts the parts into units. */
 ktour_status ktour_plan_cut(Plan *plan, const Strategy *strategy, Control *control,
@@ -101,7 +121,28 @@ uint32_t ktour_part_of_unit(const Plan *plan, uint64_t unit);
 
 static inline bool takes_all_threads(const Part *part)
 {
-    return part->engine->teamwork(part->plan) == ONE_UNIT;
+    return part->teamwork == ONE_UNIT || part->teamwork == IN_TURN;
+}
+
+static inline bool is_range(const Plan *plan)
+{
+    return plan->range.sizes.is_range;
+}
+
+static inline const Part *part_of_unit(const Plan *plan, uint64_t unit)
+{
+    return plan->parts[ktour_part_of_unit(plan, unit)];
+}
+
+/* The first of the units that continue each other, or else the unit itself. */
+static inline uint64_t first_in_turn(const Part *part, uint64_t unit)
+{
+    return part->teamwork == IN_TURN ? part->first_unit : unit;
+}
+
+static inline bool has_next_in_turn(const Part *part, uint64_t unit)
+{
+    return part->teamwork == IN_TURN && unit + 1 < part->first_unit + part->unit_count;
 }
 
 /* The memory that a part holds while it waits to be counted. */

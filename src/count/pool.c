@@ -31,6 +31,10 @@ struct Pool {
     Means means;
     bool has_foreman; /* else the caller does the work, when it would have waited */
     pthread_t foreman;
+    PoolSetup setup;
+    Checkpoint checkpoint;
+    Effort effort_before;
+    ThreadStatistics *threads; /* each writes its own */
 
     pthread_mutex_t lock; /* guards all below */
     pthread_cond_t fed, hungry;
@@ -40,32 +44,17 @@ struct Pool {
     double sweep_work;   /* nominal seconds of the sweep under way */
     Finished *finished;
     ktour_status failure;
-    ktour_error error;
+    ktour_error error, warning;
     uint64_t queue[QUEUE_SIZE];
 };
 
-uint32_t ktour_usable_threads(uint32_t wanted)
+static uint32_t own_thread(void)
 {
 #ifdef _OPENMP
-    const uint32_t most = (uint32_t)fmin(omp_get_thread_limit(), MAX_THREADS);
+    return (uint32_t)omp_get_thread_num();
 #else
-    const uint32_t most = 1;
+    return 0;
 #endif
-    return wanted < most ? wanted : most;
-}
-
-uint32_t ktour_default_threads(void)
-{
-#ifdef _OPENMP
-    return ktour_usable_threads((uint32_t)omp_get_max_threads());
-#else
-    return 1;
-#endif
-}
-
-static const Part *part_of(const Pool *pool, uint64_t unit)
-{
-    return pool->plan->parts[ktour_part_of_unit(pool->plan, unit)];
 }
 
 /* A sweep takes all threads, so the next is left for whichever rank is free first. */
@@ -93,14 +82,14 @@ static const Part *await_unit(Pool *pool)
             return NULL;
         pthread_cond_wait(&pool->fed, &pool->lock);
     }
-    return pool->closing ? NULL : part_of(pool, pool->queue[pool->front]);
+    return pool->closing ? NULL : part_of_unit(pool->plan, pool->queue[pool->front]);
 }
 
 /* Whether all threads work on the part together: on one unit of a sweep, or with one memo. */
 static bool is_joint(const Pool *pool, const Part *part)
 {
-    const Teamwork teamwork = part->engine->teamwork(part->plan);
-    return teamwork == ONE_UNIT || (teamwork == ONE_COUNTER && pool->means.threads > 1);
+    return takes_all_threads(part) || (part->teamwork == ONE_COUNTER &&
+                                       (pool->means.threads > 1 || pool->setup.shared_memory));
 }
 
 /* Takes the next unit, and returns its part, if that is `joint`; or, for NULL, is no joint one. */
@@ -144,7 +133,7 @@ static void hand_in(Pool *pool, const Part *part, UnitResult *result, ktour_stat
         atomic_store(&pool->means.control->stop, true);
     }
     if (takes_all_threads(part))
-        pool->sweeps_in_hand--;
+        pool->sweeps_in_hand -= !finished || !has_next_in_turn(part, result->unit);
     else
         pool->mean_seconds = fmax(0.8 * pool->mean_seconds + 0.2 * result->seconds, 1e-6);
     pool->sweep_work = 0;
@@ -176,8 +165,10 @@ static void open_counter(Counter *counter, const Part *part, const Means *means)
 static void count_unit(Pool *pool, const Counter *counter, uint64_t unit)
 {
     const Part *part = counter->part;
-    const double began = clock_seconds();
-    UnitResult result = {.unit = unit};
+    const double began = thread_seconds();
+    UnitResult result = {.unit = unit, .rank = pool->setup.rank, .thread = own_thread()};
+    if (takes_all_threads(part))
+        ktour_checkpoint_attend(&pool->checkpoint, first_in_turn(part, unit));
     ktour_error error;
     ktour_status status = counter->status;
     mpz_init(result.count);
@@ -185,10 +176,13 @@ static void count_unit(Pool *pool, const Counter *counter, uint64_t unit)
         status = part->engine->count(counter->state, unit - part->first_unit, result.count, &error);
     else
         error = counter->error;
-    result.seconds = clock_seconds() - began;
+    result.seconds = thread_seconds() - began;
+    pool->threads[result.thread].units += status == KTOUR_OK;
     if (takes_all_threads(part)) {
-        result.seconds *= pool->means.threads;
+        result.seconds = ktour_checkpoint_seconds(&pool->checkpoint);
         atomic_store(&pool->means.control->done, 0);
+    } else {
+        pool->threads[result.thread].busy_seconds += result.seconds;
     }
     hand_in(pool, part, &result, status, &error);
 }
@@ -196,7 +190,8 @@ static void count_unit(Pool *pool, const Counter *counter, uint64_t unit)
 /* One thread's work, for as long as the units are of parts that are not joint. */
 static void count_alone(Pool *pool)
 {
-    const Means means = {1, pool->means.memory / pool->means.threads, pool->means.control};
+    const Means means = {1, pool->means.memory / pool->means.threads, pool->means.control, NULL,
+                         NULL};
     Counter counter = {0};
     uint64_t unit;
     for (const Part *part; (part = take(pool, NULL, &unit));) {
@@ -215,13 +210,57 @@ static void count_with(Pool *pool, const Counter *counter)
         count_unit(pool, counter, unit);
 }
 
+static uint64_t shared_bytes_of(const Part *part)
+{
+    return part->teamwork == ONE_COUNTER ? (uint64_t)part->engine->cost(part->plan).counter_bytes
+                                         : 0;
+}
+
+uint64_t ktour_pool_shared_bytes(const Plan *plan)
+{
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < plan->part_count; i++)
+        bytes += shared_bytes_of(plan->parts[i]);
+    return bytes;
+}
+
+/* Processes are in different parts at one time, so each part has a stretch of its own. All are
+ * halved until they fit. */
+static void find_shared_memory(const Pool *pool, const Part *part, Means *means)
+{
+    const uint64_t wanted = ktour_pool_shared_bytes(pool->plan);
+    uint64_t before = 0, halvings = 0;
+    for (Part *const *other = pool->plan->parts; *other != part; other++)
+        before += shared_bytes_of(*other);
+    while (wanted >> halvings > pool->setup.shared_bytes)
+        halvings++;
+    means->shared_memory = pool->setup.shared_memory + (before >> halvings);
+    means->memory = shared_bytes_of(part) >> halvings;
+}
+
+/* Adds each thread's processor time, with a sign. OpenMP keeps its threads from team to team. */
+static void read_thread_clocks(Pool *pool, double sign)
+{
+    if (!pool->setup.statistics)
+        return;
+#pragma omp parallel num_threads(pool->means.threads)
+    pool->threads[own_thread()].busy_seconds += sign * thread_seconds();
+}
+
 static void count_jointly(Pool *pool, const Part *part)
 {
     Counter counter;
-    open_counter(&counter, part, &pool->means);
+    Means means = pool->means;
     if (takes_all_threads(part)) {
+        means.checkpoint = pool->setup.ledger ? &pool->checkpoint : NULL;
+        read_thread_clocks(pool, -1);
+        open_counter(&counter, part, &means);
         count_with(pool, &counter);
+        read_thread_clocks(pool, 1);
     } else {
+        if (pool->setup.shared_memory)
+            find_shared_memory(pool, part, &means);
+        open_counter(&counter, part, &means);
 #pragma omp parallel num_threads(pool->means.threads)
         count_with(pool, &counter);
     }
@@ -277,18 +316,39 @@ static void destroy(Pool *pool)
     pthread_cond_destroy(&pool->fed);
     pthread_cond_destroy(&pool->hungry);
     pthread_mutex_destroy(&pool->lock);
+    free(pool->threads);
     free(pool);
 }
 
-ktour_status ktour_pool_start(const Plan *plan, const Means *means, Pool **started,
-                              ktour_error *error)
+static void keep_warning(const ktour_error *warning, void *context)
+{
+    Pool *pool = context;
+    pthread_mutex_lock(&pool->lock);
+    pool->warning = *warning;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static Effort effort_so_far(const Control *control)
+{
+    return (Effort){control->nodes, control->states, 0};
+}
+
+ktour_status ktour_pool_start(const Plan *plan, const Means *means, const PoolSetup *setup,
+                              Pool **started, ktour_error *error)
 {
     Means own = *means;
     TRY(engine_memory(plan, &own, error));
     Pool *pool = calloc(1, sizeof *pool);
-    if (!pool)
+    if (pool)
+        pool->threads = calloc(own.threads, sizeof *pool->threads);
+    if (!pool || !pool->threads) {
+        free(pool);
         return OUT_OF_MEMORY(error);
+    }
     pool->plan = plan;
+    pool->setup = *setup;
+    pool->checkpoint = (Checkpoint){setup->ledger, setup->ledger_id, keep_warning, .context = pool};
+    pool->effort_before = effort_so_far(own.control);
     pool->means = own;
     pool->mean_seconds = 1e-6 + ktour_plan_seconds(plan) / (double)(plan->unit_count + 1);
     pthread_condattr_t steady;
@@ -309,7 +369,22 @@ ktour_status ktour_pool_start(const Plan *plan, const Means *means, Pool **start
     return KTOUR_OK;
 }
 
-void ktour_pool_end(Pool *pool)
+static ktour_status add_statistics(Pool *pool, Statistics *statistics, ktour_error *error)
+{
+    const Effort before = pool->effort_before, now = effort_so_far(pool->means.control);
+    ktour_statistics_add_effort(
+        statistics,
+        (Effort){now.nodes - before.nodes, now.states - before.states, ktour_memory_peak()});
+    for (uint32_t i = 0; i < pool->means.threads; i++) {
+        ThreadStatistics *thread = &pool->threads[i];
+        *thread =
+            (ThreadStatistics){pool->setup.rank, i, thread->units, fmax(thread->busy_seconds, 0)};
+        TRY(ktour_statistics_add_thread(statistics, thread, error));
+    }
+    return KTOUR_OK;
+}
+
+ktour_status ktour_pool_end(Pool *pool, ktour_error *error)
 {
     pthread_mutex_lock(&pool->lock);
     pool->closing = true;
@@ -320,7 +395,10 @@ void ktour_pool_end(Pool *pool)
     if (pool->has_foreman)
         pthread_join(pool->foreman, NULL);
     ktour_pool_collect(pool, NULL, NULL, NULL);
+    const ktour_status status =
+        pool->setup.statistics ? add_statistics(pool, pool->setup.statistics, error) : KTOUR_OK;
     destroy(pool);
+    return status;
 }
 
 uint32_t ktour_pool_appetite(Pool *pool)
@@ -338,7 +416,7 @@ void ktour_pool_feed(Pool *pool, const uint64_t *units, uint32_t count)
     pthread_mutex_lock(&pool->lock);
     for (uint32_t i = 0; i < count; i++) {
         pool->queue[(pool->front + pool->queued++) % QUEUE_SIZE] = units[i];
-        pool->sweeps_in_hand += takes_all_threads(part_of(pool, units[i]));
+        pool->sweeps_in_hand += takes_all_threads(part_of_unit(pool->plan, units[i]));
     }
     pthread_cond_broadcast(&pool->fed);
     pthread_mutex_unlock(&pool->lock);
@@ -374,15 +452,30 @@ double ktour_pool_work_under_way(Pool *pool)
     return work;
 }
 
+/* A unit waits until the one before it is passed on. So no checkpoint is ahead of the ledger, and a
+ * slow reader of the rows lets no results pile up. */
+static void queue_next_in_turn(Pool *pool, uint64_t unit)
+{
+    if (!has_next_in_turn(part_of_unit(pool->plan, unit), unit))
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->queue[(pool->front + pool->queued++) % QUEUE_SIZE] = unit + 1;
+    pthread_cond_broadcast(&pool->fed);
+    pthread_mutex_unlock(&pool->lock);
+}
+
 ktour_status ktour_pool_collect(Pool *pool, ResultSink sink, void *context, ktour_error *error)
 {
     pthread_mutex_lock(&pool->lock);
     Finished *newest = pool->finished, *oldest = NULL;
     const ktour_status failure = pool->failure;
-    const ktour_error cause = pool->error;
+    const ktour_error cause = pool->error, warning = pool->warning;
+    pool->warning.message[0] = '\0';
     pool->finished = NULL;
     pool->failure = KTOUR_OK;
     pthread_mutex_unlock(&pool->lock);
+    if (warning.message[0] && pool->setup.observer)
+        notify(pool->setup.observer, &warning);
 
     while (newest) {
         Finished *const one = newest;
@@ -396,6 +489,8 @@ ktour_status ktour_pool_collect(Pool *pool, ResultSink sink, void *context, ktou
         oldest = one->next;
         if (sink && status == KTOUR_OK)
             status = sink(&one->result, context, error);
+        if (sink && status == KTOUR_OK)
+            queue_next_in_turn(pool, one->result.unit);
         mpz_clear(one->result.count);
         free(one);
     }

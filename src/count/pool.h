@@ -3,31 +3,40 @@
 #ifndef KTOUR_COUNT_POOL_H
 #define KTOUR_COUNT_POOL_H
 
-#include "count/tally.h"
+#include "base/machine.h"
+#include "count/observer.h"
+#include "count/statistics.h"
 
 enum {
-    MAX_THREADS = 4096,
     MAX_BATCH = 4096
 };
 
-/* OMP_NUM_THREADS, else the cores that this process may use; 1 without OpenMP. */
-uint32_t ktour_default_threads(void);
+/* Where a pool stands among the other parts of a count. All may be zero. */
+typedef struct {
+    uint32_t rank;
+    const char *ledger; /* beside which long units keep checkpoints */
+    uint32_t ledger_id;
+    char *shared_memory; /* zeroed and aligned, for the pools of one node */
+    uint64_t shared_bytes;
+    const Observer *observer; /* for warnings */
+    Statistics *statistics;   /* is added to when the pool ends */
+} PoolSetup;
 
-/* As many of the wanted threads as this build can run. */
-uint32_t ktour_usable_threads(uint32_t wanted);
+/* The shared memory that the plan can put to use. */
+uint64_t ktour_pool_shared_bytes(const Plan *plan);
 
 typedef struct Pool Pool;
 
-ktour_status ktour_pool_start(const Plan *plan, const Means *means, Pool **started,
-                              ktour_error *error);
+ktour_status ktour_pool_start(const Plan *plan, const Means *means, const PoolSetup *setup,
+                              Pool **started, ktour_error *error);
 
 /* Waits for the threads; units still in hand are abandoned, by a stop on the control. */
-void ktour_pool_end(Pool *pool);
+ktour_status ktour_pool_end(Pool *pool, ktour_error *error);
 
 /* How many units to feed it now, so that no thread runs dry before more can come; often 0. */
 uint32_t ktour_pool_appetite(Pool *pool);
 
-/* No more than the appetite. */
+/* No more than the appetite. A unit that others continue stands for those too. */
 void ktour_pool_feed(Pool *pool, const uint64_t *units, uint32_t count);
 
 /* Whether it has no unit in hand and no result uncollected. After a stop, that comes soon. */

@@ -6,7 +6,8 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "count/saved_plan.h"
+#include "base/json.h"
+#include "count/saved_range.h"
 
 /* Every line ends in a seal, which holds the checksum of all before it. */
 #define SEAL ",\"crc\":\"%08" PRIx32 "\"}"
@@ -39,19 +40,9 @@ static bool is_sealed(const char *line, size_t length, uint32_t seed)
     return memcmp(seal, line + length - SEAL_LENGTH, SEAL_LENGTH) == 0;
 }
 
-/* The oldest that will do, so that as many versions as possible can read the ledger. */
-static uint32_t format_for(const Plan *plan)
-{
-    uint32_t format = 1;
-    for (uint32_t i = 0; i < plan->part_count; i++)
-        if (plan->parts[i]->engine->ledger_format > format)
-            format = plan->parts[i]->engine->ledger_format;
-    return format;
-}
-
 char *ktour_header_line(const Plan *plan, Shard shard, uint32_t *id)
 {
-    json_t *saved = ktour_plan_save(plan);
+    json_t *saved = ktour_whole_plan_save(plan);
     char *text = saved ? json_dumps(saved, JSON_COMPACT | JSON_EMBED) : NULL;
     json_decref(saved);
     if (!text)
@@ -59,25 +50,35 @@ char *ktour_header_line(const Plan *plan, Shard shard, uint32_t *id)
     *id = checksum(0, text, strlen(text));
     char *body;
     const int length = asprintf(
-        &body, LEDGER_MAGIC "%u,\"version\":\"%s\",\"id\":\"%08" PRIx32 "\",\"shard\":[%u,%u],%s",
-        format_for(plan), plan->version, *id, shard.index, shard.count, text);
+        &body, LEDGER_MAGIC "%d,\"version\":\"%s\",\"id\":\"%08" PRIx32 "\",\"shard\":[%u,%u],%s",
+        NEWEST_FORMAT, plan->version, *id, shard.index, shard.count, text);
     free(text);
     return length < 0 ? NULL : sealed(body, (size_t)length, 0);
 }
 
-char *ktour_record_line(const Plan *plan, uint32_t id, const UnitResult *result)
+static json_t *board_of(const Plan *plan, const Part *part, uint64_t unit)
 {
-    /* Whole microseconds, so that the caller's locale has no say. */
-    const uint64_t micros = (uint64_t)llround(result->seconds * 1e6);
-    char *body = malloc(mpz_sizeinbase(result->count, 10) + 160);
-    if (!body)
-        return NULL;
-    char *end = body + sprintf(body, "{\"unit\":%" PRIu64 ",\"tallies\":{\"%s\":\"", result->unit,
-                               plan->parts[ktour_part_of_unit(plan, result->unit)]->name);
-    end += strlen(mpz_get_str(end, 10, result->count));
-    end +=
-        sprintf(end, "\"},\"seconds\":%" PRIu64 ".%06" PRIu64, micros / 1000000, micros % 1000000);
-    return sealed(body, (size_t)(end - body), id);
+    uint64_t rows, cols;
+    ktour_size_at(&plan->range.sizes, part->first_board + unit - first_in_turn(part, unit), &rows,
+                  &cols);
+    return json_sprintf("%" PRIu64 "x%" PRIu64, rows, cols);
+}
+
+/* The time is rounded so that it never needs an exponent, which older formats do not have. */
+char *ktour_record_line(const Plan *plan, uint32_t id, uint32_t format, const UnitResult *result)
+{
+    const Part *part = part_of_unit(plan, result->unit);
+    json_t *record =
+        json_pack("{sI s{so} sf}", "unit", (json_int_t)result->unit, "tallies", part->name,
+                  json_count(result->count), "seconds", round(1e4 * result->seconds) / 1e4);
+    if (format >= FIRST_FORMAT_WITH_WORKERS)
+        record =
+            json_put(record, "worker", json_pack("[ii]", (int)result->rank, (int)result->thread));
+    if (is_range(plan))
+        record = json_put(record, "board", board_of(plan, part, result->unit));
+    char *body = record ? json_dumps(record, JSON_COMPACT | JSON_REAL_PRECISION(14)) : NULL;
+    json_decref(record);
+    return body ? sealed(body, strlen(body) - strlen("}"), id) : NULL;
 }
 
 ktour_status ktour_header_parse(const char *line, size_t length, Header *header, ktour_error *error)
@@ -102,49 +103,34 @@ ktour_status ktour_header_parse(const char *line, size_t length, Header *header,
         json_decref(json);
         return FAIL(error, KTOUR_BAD_INPUT, "its first line is damaged");
     }
-    *header = (Header){
-        json, (uint32_t)strtoul(id, NULL, 16), {(uint32_t)index, (uint32_t)count}, version};
+    *header = (Header){json,
+                       (uint32_t)strtoul(id, NULL, 16),
+                       (uint32_t)format,
+                       {(uint32_t)index, (uint32_t)count},
+                       version};
     return KTOUR_OK;
 }
 
-static bool skip(char **text, const char *expected)
+static bool read_record(json_t *record, const Plan *plan, UnitResult *result)
 {
-    const size_t length = strlen(expected);
-    if (strncmp(*text, expected, length) != 0)
+    json_int_t unit;
+    json_t *tallies;
+    if (json_unpack(record, "{sI so sF}", "unit", &unit, "tallies", &tallies, "seconds",
+                    &result->seconds) != 0 ||
+        unit < 0 || (uint64_t)unit >= plan->unit_count || result->seconds < 0)
         return false;
-    *text += length;
-    return true;
+    result->unit = (uint64_t)unit;
+    const char *count =
+        json_string_value(json_object_get(tallies, part_of_unit(plan, result->unit)->name));
+    return count && count[strspn(count, "0123456789")] == '\0' &&
+           mpz_set_str(result->count, count, 10) == 0;
 }
 
-static bool scan(char **text, uint64_t *number)
-{
-    const size_t digits = strspn(*text, "0123456789");
-    *number = strtoull(*text, NULL, 10);
-    *text += digits;
-    return digits > 0;
-}
-
-/* Records have one fixed layout, and a million of them are read far sooner without a JSON parser.
- */
-bool ktour_record_parse(char *line, size_t length, const Plan *plan, uint32_t id,
+bool ktour_record_parse(const char *line, size_t length, const Plan *plan, uint32_t id,
                         UnitResult *result)
 {
-    if (!is_sealed(line, length, id))
-        return false;
-    line[length - SEAL_LENGTH] = '\0';
-    if (!skip(&line, "{\"unit\":") || !scan(&line, &result->unit) ||
-        result->unit >= plan->unit_count || !skip(&line, ",\"tallies\":{\"") ||
-        !skip(&line, plan->parts[ktour_part_of_unit(plan, result->unit)]->name) ||
-        !skip(&line, "\":\""))
-        return false;
-    const char *count = line;
-    line += strspn(line, "0123456789");
-    char *const after_count = line;
-    uint64_t seconds, micros;
-    if (!skip(&line, "\"},\"seconds\":") || !scan(&line, &seconds) || !skip(&line, ".") ||
-        !scan(&line, &micros) || *line)
-        return false;
-    *after_count = '\0';
-    result->seconds = (double)seconds + 1e-6 * (double)micros;
-    return mpz_set_str(result->count, count, 10) == 0;
+    json_t *record = is_sealed(line, length, id) ? json_loadb(line, length, 0, NULL) : NULL;
+    const bool is_sound = record && read_record(record, plan, result);
+    json_decref(record);
+    return is_sound;
 }

@@ -5,19 +5,21 @@
 #include "count/tally.h"
 
 enum {
-    NEWEST_FORMAT = 2
+    FIRST_FORMAT_WITH_WORKERS = 3,
+    NEWEST_FORMAT = 3
 };
 
 typedef struct {
-    json_t *json; /* holds what ktour_plan_load reads */
+    json_t *json; /* holds the problem and the plan */
     uint32_t id;  /* a checksum of the problem and the plan, which seeds those of the records */
+    uint32_t format;
     Shard shard;
     const char *version; /* within the JSON */
 } Header;
 
 /* The line, newline included, for the caller to free; NULL if memory runs out. */
 char *ktour_header_line(const Plan *plan, Shard shard, uint32_t *id);
-char *ktour_record_line(const Plan *plan, uint32_t id, const UnitResult *result);
+char *ktour_record_line(const Plan *plan, uint32_t id, uint32_t format, const UnitResult *result);
 
 /* How every ledger begins. */
 #define LEDGER_MAGIC "{\"ktour_ledger\":"
@@ -26,8 +28,8 @@ char *ktour_record_line(const Plan *plan, uint32_t id, const UnitResult *result)
 ktour_status ktour_header_parse(const char *line, size_t length, Header *header,
                                 ktour_error *error);
 
-/* False unless the line is a sound record of a unit of this plan. May overwrite the line. */
-bool ktour_record_parse(char *line, size_t length, const Plan *plan, uint32_t id,
+/* False unless the line is a sound record of a unit of this plan. */
+bool ktour_record_parse(const char *line, size_t length, const Plan *plan, uint32_t id,
                         UnitResult *result);
 
 #endif

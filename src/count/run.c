@@ -7,6 +7,9 @@
 /* How long a finished unit may wait to be recorded, and another rank for an answer. */
 static const double TICK_ALONE = 0.02, TICK_WITH_CREW = 0.004;
 
+/* Less progress than this share, over the seconds so far, says little of the pace. */
+static const double LEAST_FOR_A_PACE = 0.05;
+
 /* Batches shrink toward the end, so that no rank sits on work while others have none. A sweep needs
  * a whole rank, and goes alone. */
 uint32_t ktour_run_give(Run *run, uint32_t wanted, uint64_t *units)
@@ -16,47 +19,71 @@ uint32_t ktour_run_give(Run *run, uint32_t wanted, uint64_t *units)
     uint32_t count = 0;
     while (count < wanted && count < fair && run->units_to_give > 0 &&
            !should_stop(run->means.control)) {
-        while (is_finished(run->tally, run->next_unit))
-            run->next_unit += run->shard.count;
-        const bool goes_alone =
-            takes_all_threads(plan->parts[ktour_part_of_unit(plan, run->next_unit)]);
+        uint64_t unit = run->next_unit;
+        while (is_finished(run->tally, unit = ktour_next_unit_of(plan, run->shard, unit)))
+            unit++;
+        const Part *part = part_of_unit(plan, unit);
+        const bool goes_alone = takes_all_threads(part);
         if (goes_alone && count > 0)
             break;
-        units[count++] = run->next_unit;
-        run->next_unit += run->shard.count;
+        units[count++] = unit;
         run->units_to_give--;
+        while (has_next_in_turn(part, unit))
+            run->units_to_give -= !is_finished(run->tally, ++unit);
+        run->next_unit = unit + 1;
         if (goes_alone)
             break;
     }
     return count;
 }
 
+static ktour_status write_down(Ledger *ledger, const Plan *plan, const UnitResult *result,
+                               ktour_error *error)
+{
+    const Part *part = part_of_unit(plan, result->unit);
+    TRY(ktour_ledger_append(ledger, plan, result, error));
+    if (takes_all_threads(part) && !has_next_in_turn(part, result->unit))
+        return ktour_ledger_drop_checkpoint(ledger, first_in_turn(part, result->unit), error);
+    return KTOUR_OK;
+}
+
+/* Units that continue each other are all counted again after one that a ledger has lost. */
 ktour_status ktour_run_record(const UnitResult *result, void *context, ktour_error *error)
 {
     Run *run = context;
     if (run->cannot_record)
         return KTOUR_OK;
+    const bool is_new = !is_finished(run->tally, result->unit);
     ktour_status status = ktour_tally_add(run->tally, result, error);
     if (status == KTOUR_OK && run->ledger)
-        status = ktour_ledger_append(run->ledger, run->tally->plan, result, error);
+        status = write_down(run->ledger, run->tally->plan, result, error);
     /* After a failed write the ledger may end in half a line, which nothing must follow. */
     run->cannot_record = status != KTOUR_OK;
-    run->standing.units_done++;
-    run->standing.work_done += ktour_unit_seconds(run->tally->plan, result->unit);
+    run->standing.units_done += is_new;
+    run->standing.work_done += is_new ? ktour_unit_seconds(run->tally->plan, result->unit) : 0;
     return status;
 }
 
-static void report_progress(const Run *run, Pool *pool, double began, double work_before)
+/* A unit that resumes from a checkpoint leaps ahead at first, which says nothing of its pace. So
+ * the pace is taken from the first progress on. */
+typedef struct {
+    double began, first_at, first_done;
+} Pace;
+
+static void report_progress(const Run *run, Pool *pool, Pace *pace)
 {
     const Standing *standing = &run->standing;
     if (!run->observer->progress)
         return;
     const double done = fmin(standing->work_done + ktour_pool_work_under_way(pool), standing->work);
-    const double seconds = clock_seconds() - began;
-    const double left =
-        done > work_before ? seconds * (standing->work - done) / (done - work_before) : -1;
+    const double now = clock_seconds();
+    if (pace->first_at == 0 && done > pace->first_done)
+        *pace = (Pace){pace->began, now, done};
+    const double gain = done - pace->first_done;
+    const bool has_pace = gain * (1 + now - pace->began) > LEAST_FOR_A_PACE * standing->work;
+    const double left = has_pace ? (now - pace->first_at) * (standing->work - done) / gain : -1;
     run->observer->progress(
-        &(Progress){*standing, done / standing->work, seconds, left, run->is_recount},
+        &(Progress){*standing, done / standing->work, now - pace->began, left, run->is_recount},
         run->observer->context);
 }
 
@@ -79,18 +106,21 @@ static void keep_first(const Run *run, ktour_status *first, ktour_error *first_e
 
 static ktour_status supervise(Run *run, Pool *pool, ktour_error *error)
 {
-    const double began = clock_seconds(), work_before = run->standing.work_done;
+    Pace pace = {clock_seconds(), 0, run->standing.work_done};
     const Crew *crew = run->crew;
     ktour_status status = KTOUR_OK;
     for (;;) {
         ktour_error cause;
         bool heard = false, crew_is_busy = false;
+        const uint64_t finished = run->tally->finished;
         keep_first(run, &status, error, ktour_pool_collect(pool, ktour_run_record, run, &cause),
                    &cause);
         feed(run, pool);
         if (crew)
             keep_first(run, &status, error,
                        crew->serve(crew->context, run, &heard, &crew_is_busy, &cause), &cause);
+        if (run->on_records && status == KTOUR_OK && run->tally->finished > finished)
+            keep_first(run, &status, error, run->on_records(run->context, &cause), &cause);
         const bool is_over = !crew_is_busy && ktour_pool_is_idle(pool) &&
                              (run->units_to_give == 0 || should_stop(run->means.control));
         if (run->ledger)
@@ -98,26 +128,50 @@ static ktour_status supervise(Run *run, Pool *pool, ktour_error *error)
                        &cause);
         if (is_over)
             return status;
-        report_progress(run, pool, began, work_before);
+        report_progress(run, pool, &pace);
         if (!heard)
             ktour_pool_wait(pool, crew ? TICK_WITH_CREW : TICK_ALONE);
     }
 }
 
+/* Lets a crew go that has begun in vain. */
+static void call_off(Run *run)
+{
+    atomic_store(&run->means.control->stop, true);
+    for (bool heard, busy = true; busy;)
+        (void)run->crew->serve(run->crew->context, run, &heard, &busy, NULL);
+}
+
+static ktour_status run_pool(Run *run, const PoolSetup *setup, ktour_error *error)
+{
+    Pool *pool;
+    ktour_status status = ktour_pool_start(run->tally->plan, &run->means, setup, &pool, error);
+    if (status != KTOUR_OK && run->crew)
+        call_off(run);
+    TRY(status);
+    status = supervise(run, pool, error);
+    ktour_error cause;
+    keep_first(run, &status, error, ktour_pool_end(pool, &cause), &cause);
+    return status;
+}
+
 ktour_status ktour_run(Run *run, ktour_error *error)
 {
+    const Crew *crew = run->crew;
     run->standing = ktour_standing(run->tally, run->shard);
-    run->next_unit = run->shard.index;
+    run->next_unit = 0;
     run->units_to_give = run->standing.units - run->standing.units_done;
     if (run->units_to_give == 0)
         return KTOUR_OK;
-    Pool *pool;
-    TRY(ktour_pool_start(run->tally->plan, &run->means, &pool, error));
-    ktour_status status =
-        run->crew ? run->crew->begin(run->crew->context, run->tally->plan, error) : KTOUR_OK;
-    if (status == KTOUR_OK)
-        status = supervise(run, pool, error);
-    ktour_pool_end(pool);
+    PoolSetup setup = {.ledger = run->ledger ? run->ledger->path : NULL,
+                       .ledger_id = run->ledger ? run->ledger->id : 0,
+                       .observer = run->observer,
+                       .statistics = run->statistics};
+    if (crew)
+        TRY(crew->begin(crew->context, run->tally->plan, &setup, run->means.memory, error));
+    const ktour_status status = run_pool(run, &setup, error);
+    if (crew)
+        crew->end(crew->context);
     if (status == KTOUR_OK && run->standing.units_done < run->standing.units)
         return FAIL(error, KTOUR_INCOMPLETE,
                     "stopped with %llu of %llu units done, about %.1f%% of the work",

@@ -11,11 +11,13 @@ typedef struct Run Run;
 typedef struct {
     uint32_t ranks;   /* this one included */
     uint32_t threads; /* of all of them */
-    /* Tells them the plan. */
-    ktour_status (*begin)(void *context, const Plan *plan, ktour_error *error);
+    /* Tells them the plan and the setup, and adds the memory that this node's processes share. */
+    ktour_status (*begin)(void *context, const Plan *plan, PoolSetup *setup, uint64_t memory,
+                          ktour_error *error);
     /* Answers those that have written, without waiting. `heard` tells whether any had, and `busy`
      * whether any still works. It is called until none does, even after a failure. */
     ktour_status (*serve)(void *context, Run *run, bool *heard, bool *busy, ktour_error *error);
+    void (*end)(void *context); /* after each `begin` that succeeded */
     void *context;
 } Crew;
 
@@ -27,6 +29,10 @@ struct Run {
     Means means;
     const Observer *observer;
     bool is_recount;
+    Statistics *statistics; /* is added to; may be NULL */
+    /* Is called whenever units have been recorded, and ends the run if it fails; may be NULL. */
+    ktour_status (*on_records)(void *context, ktour_error *error);
+    void *context;
 
     Standing standing;
     uint64_t next_unit, units_to_give;

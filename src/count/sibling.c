@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "count/ledger_reader.h"
-#include "count/saved_plan.h"
 
 typedef struct {
     const json_t *problem;
@@ -60,13 +59,12 @@ static ktour_status look_at(Inquiry *inquiry, FILE *file, const char *name, ktou
     return status;
 }
 
-ktour_status ktour_take_siblings_plan(const Question *question, const Settings *settings,
-                                      Plan *plan, bool *is_loaded, ktour_error *error)
+ktour_status ktour_take_siblings_plan(const json_t *problem, const Settings *settings, Plan *plan,
+                                      bool *is_loaded, ktour_error *error)
 {
     char *copy = strdup(settings->ledger);
-    json_t *problem = ktour_question_save(question);
     Inquiry inquiry = {problem, settings, plan, false, false};
-    ktour_status status = copy && problem ? KTOUR_OK : OUT_OF_MEMORY(error);
+    ktour_status status = copy ? KTOUR_OK : OUT_OF_MEMORY(error);
     /* A directory that cannot be listed has no siblings to offer. */
     DIR *directory = status == KTOUR_OK ? opendir(dirname(copy)) : NULL;
     for (const struct dirent *entry;
@@ -79,7 +77,6 @@ ktour_status ktour_take_siblings_plan(const Question *question, const Settings *
     }
     if (directory)
         closedir(directory);
-    json_decref(problem);
     free(copy);
     *is_loaded = inquiry.is_loaded;
     return status;

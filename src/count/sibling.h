@@ -3,12 +3,12 @@
 #ifndef KTOUR_COUNT_SIBLING_H
 #define KTOUR_COUNT_SIBLING_H
 
-#include "count/count.h"
+#include "count/settings.h"
 
 /* Looks in the directory of the settings' ledger for another of the question, in as many shards and
  * by no other engine than is asked for. Loads its plan if
  * another version made that, and says so in `is_loaded`. */
-ktour_status ktour_take_siblings_plan(const Question *question, const Settings *settings,
-                                      Plan *plan, bool *is_loaded, ktour_error *error);
+ktour_status ktour_take_siblings_plan(const json_t *problem, const Settings *settings, Plan *plan,
+                                      bool *is_loaded, ktour_error *error);
 
 #endif

@@ -12,8 +12,6 @@
 static const double BRIEF_SEARCH = 0.002, BRIEF_SWEEP = 0.5, BRIEF_LONG_SWEEP = 10;
 /* What a look at the plain sweep may cost, before it is known to be needed. */
 static const double GLANCE = 0.025;
-/* What a kill may cost. */
-static const double LONGEST_UNIT = 240;
 
 /* The best engine so far for a part, which holds its plan. */
 typedef struct {
@@ -34,8 +32,7 @@ static uint32_t processes_of(const Strategy *strategy)
 /* How long the workers would take, which a unit that is too long makes worse. */
 static double effective_seconds(const Strategy *strategy, Cost cost)
 {
-    const double risk = strategy->sharing.for_ledger && cost.longest_seconds > LONGEST_UNIT ? 3 : 1;
-    return fmax(cost.seconds, risk * processes_of(strategy) * cost.longest_seconds);
+    return fmax(cost.seconds, processes_of(strategy) * cost.longest_seconds);
 }
 
 static void note_refusal(Contest *contest, const ktour_error *refusal)
@@ -59,9 +56,7 @@ static ktour_status enter(Contest *contest, const Engine *engine, double effort,
         note_refusal(contest, error);
     if (status != KTOUR_OK)
         return status == KTOUR_BAD_INPUT ? KTOUR_OK : status;
-    Cost cost = engine->cost(plan);
-    cost.longest_seconds = engine == &ktour_plain_sweep ? cost.longest_seconds : 0;
-    const double seconds = effective_seconds(contest->strategy, cost);
+    const double seconds = effective_seconds(contest->strategy, engine->cost(plan));
     if (part->engine && seconds >= contest->patience) {
         engine->free(plan);
         return KTOUR_OK;
@@ -204,20 +199,28 @@ static ktour_status choose_check(Part *part, const Part *first, const Strategy *
     return part->engine->plan(&part->term, &limits, control, &part->plan, error);
 }
 
-ktour_status ktour_plan_other_engines(Plan *plan, const Plan *first, const Strategy *strategy,
-                                      Control *control, ktour_error *error)
+ktour_status ktour_plan_check(Plan *plan, const Part *first, bool keeps_units,
+                              const Strategy *strategy, Control *control, ktour_error *error)
 {
-    uint64_t held = 2 * first->graph.bytes;
-    if (first->part_count > 0)
+    if (plan->part_count == 0)
         TRY(ktour_plan_graph(plan, error));
-    for (uint32_t i = 0; i < first->part_count; i++) {
-        held += ktour_part_bytes(first->parts[i]);
-        const Part *part = first->parts[i];
-        TRY(ktour_plan_add(plan, part->term.kind, part->start, part->term.symmetry, error));
-        TRY(choose_check(plan->parts[i], part, strategy, control, error));
-        TRY(make_room(plan->parts[i], strategy, &held, error));
+    /* The first plan is taken to hold as much as this one. */
+    uint64_t held = 2 * plan->graph.bytes + ktour_part_bytes(first);
+    for (uint32_t i = 0; i < plan->part_count; i++)
+        held += 2 * ktour_part_bytes(plan->parts[i]);
+    TRY(ktour_plan_add(plan, first->term.kind, first->start, first->term.symmetry, error));
+    Part *part = plan->parts[plan->part_count - 1];
+    if (keeps_units) {
+        part->engine = first->engine;
+        return part->engine->twin(first->plan, &part->term,
+                                  &(PlanLimits){.memory = strategy->memory}, control, &part->plan,
+                                  error);
     }
-    return KTOUR_OK;
+    TRY(choose_check(part, first, strategy, control, error));
+    TRY(make_room(part, strategy, &held, error));
+    Sharing sharing = strategy->sharing;
+    sharing.share = 1;
+    return part->engine->cut(part->plan, &sharing, control, error);
 }
 
 ktour_status ktour_plan_cut(Plan *plan, const Strategy *strategy, Control *control,

@@ -15,8 +15,6 @@ enum {
 ktour_status ktour_question_check(const Question *question, ktour_error *error)
 {
     const uint32_t area = board_area(&question->problem.board);
-    if (question->by_start && question->problem.board.graph)
-        return FAIL(error, KTOUR_BAD_INPUT, "--by-start does not go with --graph");
     if (question->by_start && area > MAX_AREA_BY_START)
         return FAIL(error, KTOUR_BAD_INPUT, "counts by start take up to %d squares, not %u",
                     MAX_AREA_BY_START, area);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/memory.h"
+#include "base/machine.h"
 #include "graph/engine.h"
 #include "graph/of_board.h"
 
@@ -18,7 +18,7 @@ static bool counts_none(const Term *term, double patience)
 {
     const Engine *engine = &ktour_plain_sweep;
     Control control = {0};
-    const Means means = {1, ktour_memory_available() / 4, &control};
+    const Means means = {1, ktour_memory_available() / 4, .control = &control};
     const PlanLimits limits = {means.memory, patience, patience, NULL, 1};
     void *plan = NULL, *counter = NULL;
     mpz_t count;

@@ -11,6 +11,7 @@
 #include <gmp.h>
 #include <jansson.h>
 
+#include "base/checkpoint.h"
 #include "base/control.h"
 #include "graph/term.h"
 
@@ -35,7 +36,8 @@ typedef struct {
 typedef struct {
     uint64_t units;
     double seconds;
-    double longest_seconds; /* of a unit, if all threads work on each; else 0 */
+    double longest_seconds; /* of the work that no cut can share among processes */
+    double useful_threads;  /* for one unit; 0 for any number */
     double counter_bytes;   /* that a counter can put to use */
     uint64_t plan_bytes;    /* that the plan holds */
 } Cost;
@@ -43,19 +45,23 @@ typedef struct {
 typedef enum {
     COUNTER_FOR_EACH_THREAD,
     ONE_COUNTER, /* on which each thread counts units of its own */
-    ONE_UNIT     /* at a time, on all threads */
+    ONE_UNIT,    /* at a time, on all threads */
+    IN_TURN      /* likewise, but each continues the last, and is an answer of its own */
 } Teamwork;
 
 typedef struct {
     uint32_t threads;
     uint64_t memory;
     Control *control;
+    Checkpoint *checkpoint; /* for units that take all threads; may be NULL */
+    /* For ONE_COUNTER: `memory` that was zeroed, and which other processes with the same plan use
+     * meanwhile; or NULL. */
+    void *shared_memory;
 } Means;
 
 typedef struct {
-    const char *name;       /* as in --engine */
-    const char *method;     /* what tells it from others of that name */
-    uint32_t ledger_format; /* the first that can hold its plans */
+    const char *name;   /* as in --engine */
+    const char *method; /* what tells it from others of that name */
 
     /* KTOUR_BAD_INPUT, with a cause, for a term that is past the limits. The term must outlive the
      * plan, which is NULL after a failure. */
@@ -68,8 +74,13 @@ typedef struct {
 
     Cost (*cost)(const void *plan);
     double (*unit_seconds)(const void *plan, uint64_t unit);
-    /* How a plan made with `check` differs from that one: "from the far end". */
+    /* How a twin, or a plan made with `check`, differs from the first: "from the far end". */
     const char *(*difference)(const void *plan);
+
+    /* A plan with the same units, each of which it counts another way. NULL if the engine can
+     * check only whole terms. */
+    ktour_status (*twin)(const void *plan, const Term *term, const PlanLimits *limits,
+                         Control *control, void **twin, ktour_error *error);
 
     /* NULL if memory runs out. Loading distrusts its input. */
     json_t *(*save)(const void *plan);

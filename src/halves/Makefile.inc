@@ -1,5 +1,6 @@
 # The sweep that meets in the middle.
 libcore_la_SOURCES += \
+	src/halves/agenda.c src/halves/agenda.h \
 	src/halves/bisection.c src/halves/bisection.h \
 	src/halves/branch.c src/halves/branch.h \
 	src/halves/descent.c src/halves/descent.h \

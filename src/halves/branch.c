@@ -10,8 +10,13 @@ static bool take_stage(Worker *worker, bool together, uint32_t half, uint32_t st
         stage < tree->live[half].stage_count ? tree->live[half].is_live[stage].data : NULL;
     request.control = tree->control;
     to->stages_done = stage + 1;
-    return together ? ktour_step(&request, from, to, tree->steppers, tree->threads)
-                    : ktour_step(&request, from, to, &(Stepper *){&worker->stepper}, 1);
+    if (!together)
+        return ktour_step(&request, from, to, &(Stepper *){&worker->stepper}, 1);
+    const bool is_done = ktour_step(&request, from, to, tree->steppers, tree->threads);
+    const double share = fmin((double)to->states * tree->share_of_a_state, tree->share_to_come);
+    tree->share_to_come -= share;
+    add_progress(tree, share);
+    return is_done;
 }
 
 void ktour_empty_branch(Branch *branch, Worker *worker)

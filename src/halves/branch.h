@@ -2,6 +2,8 @@
 #ifndef KTOUR_HALVES_BRANCH_H
 #define KTOUR_HALVES_BRANCH_H
 
+#include <math.h>
+
 #include "halves/join.h"
 #include "halves/layer.h"
 #include "halves/piece.h"
@@ -24,6 +26,8 @@ typedef struct {
     HalfTables tables[HALVES];
     LivePatterns live[HALVES];
     Control *control;
+    /* Stages that all threads take add so much progress for a state, up to so much in all. */
+    double share_of_a_state, share_to_come;
     atomic_bool is_too_wide;
     uint32_t threads;
     Stepper **steppers; /* of them all */
@@ -37,6 +41,12 @@ typedef struct {
     Branch path[MAX_SEPARATOR + 1]; /* by depth */
     HalfLayer spare;
 } Worker;
+
+/* A sum that another thread overwrites is only a little progress that is not shown. */
+static inline void add_progress(const Tree *tree, double share)
+{
+    tree->control->done = fmin(tree->control->done + share, 1);
+}
 
 static inline bool is_empty(const Branch *branch)
 {

@@ -5,8 +5,10 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "halves/agenda.h"
 #include "halves/branch.h"
 #include "halves/model.h"
+#include "sweep/survey.h"
 
 enum {
     JOBS_FOR_A_THREAD = 64,
@@ -15,9 +17,7 @@ enum {
     BYTES_FOR_A_THREAD = 2 * MEBIBYTE
 };
 
-/* Degree 1 has the most states. It goes last, when the others' source is no longer needed. */
-static const uint8_t DEGREE_IN_TURN[DEGREES] = {0, 2, 1}, TURN_OF_DEGREE[DEGREES] = {0, 2, 1};
-static const double SHARE_OF_DEGREE[DEGREES] = {0.22, 0.56, 0.22};
+static const double SECONDS_FOR_A_STATE = 7e-9; /* all told, in large stages */
 
 /* A branch that is small enough for every thread to follow one. */
 typedef struct {
@@ -37,15 +37,15 @@ struct Descent {
     Splicer *splicer;
     Worker *workers;
 
-    HalvesPiece piece; /* under way */
-    Degrees cursor;    /* its tours before this are counted */
-    Slice remedy;      /* the lower part of the larger layer when memory ran out; or empty */
+    Checkpoint *checkpoint;
+    Agenda agenda;
+    Errand *errand; /* under way */
+    Slice remedy;   /* the lower part of the larger layer when memory ran out; or empty */
     Branch trunk[MAX_SEPARATOR + 1]; /* the branches that all threads work on together */
     Job *jobs, **by_size;
     uint32_t job_count;
     double job_bytes, queued_bytes;
     _Atomic uint32_t next_worker, next_job;
-    mpz_t total;
 };
 
 static double bytes_of(const Descent *descent, const Branch *branch)
@@ -64,12 +64,6 @@ static int by_falling_size(const void *one, const void *other)
     return (first < second) - (first > second);
 }
 
-/* A sum that another thread overwrites is only a little progress that is not shown. */
-static void add_progress(const Descent *descent, double share)
-{
-    descent->tree.control->done = fmin(descent->tree.control->done + share, 1);
-}
-
 static void do_jobs(Descent *descent)
 {
     Worker *worker = &descent->workers[descent->next_worker++];
@@ -80,7 +74,7 @@ static void do_jobs(Descent *descent)
         mpz_swap(job->count, worker->joiner.total);
         mpz_set_ui(worker->joiner.total, 0);
         ktour_free_branch(&job->branch, worker);
-        add_progress(descent, job->is_done ? job->branch.share : 0);
+        add_progress(&descent->tree, job->is_done ? job->branch.share : 0);
     }
 }
 
@@ -95,9 +89,9 @@ static bool finish_jobs(Descent *descent)
     do_jobs(descent);
     const Job *job = descent->jobs, *const past = job + descent->job_count;
     for (; job < past && job->is_done; job++)
-        mpz_add(descent->total, descent->total, job->count);
+        mpz_add(descent->agenda.total, descent->agenda.total, job->count);
     if (job < past) {
-        descent->cursor = job->branch.degrees;
+        descent->errand->cursor = job->branch.degrees;
         descent->job_bytes /= 2;
     }
     descent->job_count = 0;
@@ -116,23 +110,11 @@ static bool queue_job(Descent *descent, Branch *branch)
            finish_jobs(descent);
 }
 
-/* Negative if all tours that begin so are before the cursor, 0 if some are, positive if none. */
-static int32_t compare_with_cursor(const Descent *descent, const Degrees *degrees)
-{
-    for (uint32_t i = 0; i < descent->cursor.length; i++) {
-        if (i == degrees->length)
-            return 0;
-        if (degrees->degrees[i] != descent->cursor.degrees[i])
-            return TURN_OF_DEGREE[degrees->degrees[i]] - TURN_OF_DEGREE[descent->cursor.degrees[i]];
-    }
-    return 1;
-}
-
 static bool suits_one_thread(const Descent *descent, const Branch *branch)
 {
     const uint32_t depth = branch->degrees.length;
-    if (depth < descent->piece.degrees.length ||
-        compare_with_cursor(descent, &branch->degrees) == 0)
+    if (depth < descent->errand->piece.degrees.length ||
+        ktour_compare_with_cursor(descent->errand, &branch->degrees) == 0)
         return false;
     const double bytes = bytes_of(descent, branch) * descent->growth[depth];
     const double share = branch->share / descent->trunk[0].share;
@@ -150,8 +132,8 @@ static bool give_up_at(Descent *descent, Degrees degrees, const Branch *crowded)
         (Slice){half, layers[half].stages_done - 1, 0, ktour_middle_pattern(&layers[half])};
     for (uint32_t depth = 0; depth <= descent->tree.depth; depth++)
         ktour_free_branch(&descent->trunk[depth], descent->workers);
-    if (finish_jobs(descent) && compare_with_cursor(descent, &degrees) > 0)
-        descent->cursor = degrees;
+    if (finish_jobs(descent) && ktour_compare_with_cursor(descent->errand, &degrees) > 0)
+        descent->errand->cursor = degrees;
     return false;
 }
 
@@ -162,19 +144,46 @@ static double list_children(const Descent *descent, const Branch *branch, bool h
     double sum = 0;
     for (uint32_t degree = 0; degree < DEGREES; degree++) {
         has[degree] =
-            (depth >= descent->piece.degrees.length ||
-             degree == descent->piece.degrees.degrees[depth]) &&
+            (depth >= descent->errand->piece.degrees.length ||
+             degree == descent->errand->piece.degrees.degrees[depth]) &&
             ktour_is_possible_degree(descent->tree.bisection, descent->separator[depth], degree) &&
             ktour_name_child(&descent->tree, branch, degree, &(Branch){.ends = 0});
-        sum += has[degree] * SHARE_OF_DEGREE[degree];
+        sum += has[degree] * share_of_degree(degree);
     }
     return sum;
+}
+
+static bool advance_together(Descent *descent, Branch *branch)
+{
+    Tree *tree = &descent->tree;
+    tree->share_to_come = branch->share * descent->own_share[branch->degrees.length];
+    branch->share -= tree->share_to_come;
+    const bool fits = ktour_advance(descent->workers, true, branch);
+    add_progress(tree, fits * tree->share_to_come);
+    tree->share_to_come = 0;
+    return fits;
+}
+
+/* All before these degrees is counted once the jobs are. False if one of them fails. */
+static bool save_if_due(Descent *descent, const Degrees *next)
+{
+    Errand *errand = descent->errand;
+    if (next->length <= errand->piece.degrees.length ||
+        !ktour_checkpoint_is_due(descent->checkpoint) ||
+        ktour_compare_with_cursor(errand, next) <= 0)
+        return true;
+    if (!finish_jobs(descent))
+        return false;
+    errand->cursor = *next;
+    ktour_agenda_save(&descent->agenda, descent->tree.tables, descent->checkpoint,
+                      descent->tree.control);
+    return true;
 }
 
 static bool follow_together(Descent *descent, Branch *branch)
 {
     if (is_empty(branch)) {
-        add_progress(descent, branch->share);
+        add_progress(&descent->tree, branch->share);
         return true;
     }
     if (suits_one_thread(descent, branch))
@@ -185,20 +194,19 @@ static bool follow_together(Descent *descent, Branch *branch)
     for (uint32_t turn = 0; turn < DEGREES; turn++) {
         const uint32_t degree = DEGREE_IN_TURN[turn];
         if (!has[degree] || !ktour_name_child(&descent->tree, branch, degree, child) ||
-            compare_with_cursor(descent, &child->degrees) < 0)
+            ktour_compare_with_cursor(descent->errand, &child->degrees) < 0)
             continue;
+        if (turn > 0 && !save_if_due(descent, &child->degrees))
+            return false;
         has[degree] = false;
-        child->share = branch->share * SHARE_OF_DEGREE[degree] / sum;
+        child->share = branch->share * share_of_degree(degree) / sum;
         const bool is_split = ktour_split_off(descent->workers, true, branch, child);
         if (!is_split)
             return give_up_at(descent, child->degrees, branch);
         if (!has[0] && !has[1] && !has[2])
             ktour_free_branch(branch, descent->workers);
-        if (!ktour_advance(descent->workers, true, child))
+        if (!advance_together(descent, child))
             return give_up_at(descent, child->degrees, child);
-        const double own_share = child->share * descent->own_share[child->degrees.length];
-        add_progress(descent, own_share);
-        child->share -= own_share;
         if (!follow_together(descent, child))
             return false;
         ktour_empty_branch(child, descent->workers);
@@ -216,23 +224,24 @@ static void trim(Descent *descent)
     ktour_page_pool_empty(&descent->pool);
 }
 
-/* Counts the piece from the cursor on. If it fails, all before the new cursor is counted. */
-static bool try_piece(Descent *descent, const Degrees *piece, double share)
+/* Counts the last errand. If that fails, all before its new cursor is counted. */
+static bool try_errand(Descent *descent)
 {
+    Errand *errand = descent->errand = &descent->agenda.errands[descent->agenda.count - 1];
     Branch *root = descent->trunk;
-    descent->piece.degrees = *piece;
-    root->share = share;
+    root->share = errand->share;
     if (descent->tree.tables[FIRST_HALF].stages[0].source_count == 0 ||
-        descent->tree.tables[SECOND_HALF].stages[0].source_count == 0)
+        descent->tree.tables[SECOND_HALF].stages[0].source_count == 0 ||
+        ktour_weigh(&descent->tree.rules, &errand->piece.degrees).is_zero)
         return true;
     bool fits = true;
     for (uint32_t half = 0; fits && half < HALVES; half++)
-        fits = ktour_mark_live(&descent->tree.live[half], &descent->piece,
+        fits = ktour_mark_live(&descent->tree.live[half], &errand->piece,
                                &descent->tree.tables[half], half, &descent->budget) &&
                ktour_layer_begin(&root->layers[half], &descent->workers->stepper);
     descent->remedy = (Slice){0};
     fits = fits &&
-           (ktour_advance(descent->workers, true, root) || give_up_at(descent, *piece, root)) &&
+           (advance_together(descent, root) || give_up_at(descent, errand->piece.degrees, root)) &&
            follow_together(descent, root) && finish_jobs(descent);
     ktour_empty_branch(root, descent->workers);
     if (!fits)
@@ -240,62 +249,32 @@ static bool try_piece(Descent *descent, const Degrees *piece, double share)
     return fits;
 }
 
-/* Moves the cursor to the branch after its own. False if that is outside the piece. */
-static bool move_on(Degrees *cursor, const Degrees *piece)
-{
-    for (; cursor->length > piece->length; cursor->length--) {
-        uint8_t *last = &cursor->degrees[cursor->length - 1];
-        if (TURN_OF_DEGREE[*last] + 1 < DEGREES) {
-            *last = DEGREE_IN_TURN[TURN_OF_DEGREE[*last] + 1];
-            return true;
-        }
-    }
-    return false;
-}
-
-static Outcome count_piece(Descent *descent, const Degrees *piece, double share);
-
-/* Each tour has one pattern after a stage, so two slices of those share out the tours. */
-static Outcome count_in_slices(Descent *descent, const Degrees *piece, double share)
+static bool divide_errand(Descent *descent)
 {
     const Slice lower = descent->remedy;
-    if (lower.past == 0 || descent->piece.slice_count == MAX_SLICES)
-        return NO_ROOM;
-    const uint32_t patterns = descent->tree.tables[lower.half].stages[lower.stage].target_count;
-    Slice *slice = &descent->piece.slices[descent->piece.slice_count++];
-    *slice = lower;
-    Outcome outcome = count_piece(descent, piece, share / 2);
-    *slice = (Slice){lower.half, lower.stage, lower.past, patterns};
-    if (outcome == DONE)
-        outcome = count_piece(descent, piece, share / 2);
-    descent->piece.slice_count--;
-    return outcome;
+    const uint32_t patterns =
+        lower.past ? descent->tree.tables[lower.half].stages[lower.stage].target_count : 0;
+    return !descent->budget.system_refused &&
+           ktour_agenda_divide(&descent->agenda, lower,
+                               (Slice){lower.half, lower.stage, lower.past, patterns});
 }
 
-/* A branch that does not fit is counted apart, without the states of its siblings; and if that is
- * not enough, in slices. */
-static Outcome count_piece(Descent *descent, const Degrees *piece, double share)
+static Outcome run_errands(Descent *descent)
 {
-    descent->cursor = *piece;
-    if (ktour_weigh(&descent->tree.rules, piece).is_zero)
-        return DONE;
-    while (!try_piece(descent, piece, share)) {
-        if (should_stop(descent->tree.control))
-            return STOPPED;
-        if (descent->tree.is_too_wide || descent->budget.system_refused)
-            return descent->tree.is_too_wide ? TOO_WIDE : NO_ROOM;
-        Degrees failed = descent->cursor;
-        if (failed.length == piece->length)
-            return count_in_slices(descent, piece, share);
-        double part_share = share;
-        for (uint32_t depth = piece->length; depth < failed.length; depth++)
-            part_share *= SHARE_OF_DEGREE[failed.degrees[depth]];
-        const Outcome outcome = count_piece(descent, &failed, part_share);
-        if (outcome != DONE || !move_on(&failed, piece))
-            return outcome;
-        descent->cursor = failed;
+    const Control *control = descent->tree.control;
+    Outcome outcome = DONE;
+    while (outcome == DONE && descent->agenda.count > 0) {
+        if (try_errand(descent))
+            descent->agenda.count--;
+        else if (should_stop(control))
+            outcome = STOPPED;
+        else if (descent->tree.is_too_wide || !divide_errand(descent))
+            outcome = descent->tree.is_too_wide ? TOO_WIDE : NO_ROOM;
+        if (descent->checkpoint && descent->agenda.count > 0 &&
+            (outcome == STOPPED || ktour_checkpoint_is_due(descent->checkpoint)))
+            ktour_agenda_save(&descent->agenda, descent->tree.tables, descent->checkpoint, control);
     }
-    return DONE;
+    return outcome;
 }
 
 static ktour_status explain_outcome(const Descent *descent, Outcome outcome, ktour_error *error)
@@ -303,7 +282,7 @@ static ktour_status explain_outcome(const Descent *descent, Outcome outcome, kto
     if (outcome == DONE)
         return KTOUR_OK;
     if (outcome == STOPPED)
-        return FAIL(error, KTOUR_INCOMPLETE, "stopped");
+        return sweep_stopped(error);
     if (outcome == TOO_WIDE)
         return REFUSE(error, CAUSE_TOO_WIDE, "the plan's order is too wide to sweep");
     if (descent->budget.system_refused)
@@ -322,19 +301,24 @@ static void foresee(Descent *descent, const Degrees *degrees)
         descent->growth[depth] = (peak + 1) / (forecast.bytes_at[depth] + 1);
         descent->own_share[depth] = forecast.seconds_at[depth] / seconds;
     }
+    descent->tree.share_of_a_state = SECONDS_FOR_A_STATE / seconds;
 }
 
 ktour_status ktour_descend(Descent *descent, const Degrees *degrees, mpz_t count,
                            ktour_error *error)
 {
-    mpz_set_ui(descent->total, 0);
-    descent->piece.slice_count = 0;
+    ktour_agenda_begin(&descent->agenda, degrees, descent->tree.tables, descent->checkpoint,
+                       descent->tree.control);
     foresee(descent, degrees);
-    descent->tree.control->done = 0;
     descent->job_bytes = (double)budget_left(&descent->budget) + (double)descent->pool.bytes;
     descent->job_bytes /= 8.0 * descent->tree.threads;
-    TRY(explain_outcome(descent, count_piece(descent, degrees, 1), error));
-    mpz_mul_ui(count, descent->total, descent->tree.bisection->network->factor);
+    const Outcome outcome = run_errands(descent);
+    for (uint32_t i = 0; i < descent->tree.threads; i++) {
+        descent->tree.control->states += descent->workers[i].stepper.gatherer.states;
+        descent->workers[i].stepper.gatherer.states = 0;
+    }
+    TRY(explain_outcome(descent, outcome, error));
+    mpz_mul_ui(count, descent->agenda.total, descent->tree.bisection->network->factor);
     return KTOUR_OK;
 }
 
@@ -388,12 +372,13 @@ ktour_status ktour_descent_new(const Bisection *bisection, double seconds, const
     descent->tree.bisection = bisection;
     descent->tree.depth = ktour_separator_of(bisection, descent->separator);
     descent->tree.control = means->control;
+    descent->checkpoint = means->checkpoint;
     descent->budget.limit = means->memory;
     descent->budget.used = sizeof *descent;
-    mpz_init(descent->total);
+    mpz_init(descent->agenda.total);
     ktour_rules_init(&descent->tree.rules, bisection);
     /* A count has at most a bit for each edge. */
-    ktour_page_pool_init(&descent->pool, &descent->budget, MAX_EDGES);
+    ktour_page_pool_init(&descent->pool, &descent->budget, bisection->network->edge_count);
     TRY(explain_outcome(
         descent,
         ktour_tables_build(descent->tree.tables, bisection, &descent->budget, means->control),
@@ -426,6 +411,6 @@ void ktour_descent_free(Descent *descent)
     ktour_splicer_free(descent->splicer);
     ktour_tables_free(descent->tree.tables, budget);
     ktour_page_pool_free(&descent->pool);
-    mpz_clear(descent->total);
+    mpz_clear(descent->agenda.total);
     free(descent);
 }

@@ -23,15 +23,14 @@ static const double EDGE_END = 0.64, HUB_EDGE = 0.88, PATH_END = 0.89;
 static const double STATES_OF_SETS = 4.5, GAIN_FOR_A_PAIR = 1.18;
 /* Each pair past six makes a state so much dearer, as its sums leave the cache. */
 static const double EFFORT_FOR_A_PAIR = 1.9;
-static const double BALANCE_SPREAD = 1.3;
+static const double BALANCE_SPREAD = 1.3, TILT_PENALTY = 1.6;
 static const double SECONDS_PER_STATE = 1.6e-9, SECONDS_PER_TERM = 3.2e-9,
                     SECONDS_PER_PATTERN = 100e-9, SECONDS_PER_SORTED = 80e-9,
                     SECONDS_PER_JOINED = 6e-9, SECONDS_PER_TABLE_PATTERN = 110e-9;
 static const double BYTES_PER_STATE = 5.4, BYTES_PER_TABLE_PATTERN = 20;
-/* Of the work at a vertex of the separator, degree 1 has this share; and its branch is so many
- * times as large as another. */
-static const double SHARE_OF_ONE = 0.6, SIZE_OF_ONE = 2.7;
-static const double SLICING_COST = 5;
+/* The branch of degree 1 is so many times as large as another. */
+static const double SIZE_OF_ONE = 2.2;
+static const double SLICING_COST = 2.5;
 /* The chance that a rule's comparison is a tie. */
 static const double TIE[RULES] = {0.45, 0.3};
 
@@ -60,16 +59,28 @@ static uint64_t hash_of(uint64_t number)
     return random_next(&(Random){number});
 }
 
+static void paint(const Network *network, uint32_t vertex, int8_t colour, int8_t *colours)
+{
+    if (vertex == network->size || colours[vertex])
+        return;
+    colours[vertex] = colour;
+    for (uint32_t i = 0; i < network->degrees[vertex]; i++)
+        paint(network, network->arcs[vertex][i].to, (int8_t)-colour, colours);
+}
+
 void ktour_outline(Outline *outline, const Bisection *bisection)
 {
     const Network *network = bisection->network;
+    int8_t colours[MAX_NETWORK] = {0};
+    if (network->is_bipartite)
+        paint(network, 0, 1, colours);
     for (uint32_t half = 0; half < HALVES; half++) {
         /* The second half goes by its image, so that the memo serves both if they are alike. */
         const uint32_t view = half == SECOND_HALF ? bisection->swap : 0;
         outline->keys[half] = hash_of(view ? FIRST_HALF : half);
         outline->member_counts[half] = 0;
         for (uint32_t vertex = 0; vertex < network->size; vertex++) {
-            HalfVertex own = {.least_degree = 2};
+            HalfVertex own = {.least_degree = 2, .colour = colours[vertex]};
             for (const Arc *arc = network->arcs[vertex];
                  arc < network->arcs[vertex] + network->degrees[vertex]; arc++) {
                 if (bisection->half_of[arc->edge] != half)
@@ -124,10 +135,12 @@ static void list_sets(const Moment *moment, uint32_t vertex, uint32_t taken, uin
         sets[degree] = degree <= most && degree + left >= least ? sets_at(taken, degree) : 0;
 }
 
-/* With two colours, their degrees must balance, which only a share of the patterns do. */
-static double balanced_share(const Network *network, const Census *census)
+/* With two colours, their degrees must balance, which only a share of the patterns do: that of a
+ * normal distribution over so many vertices, at the `tilt` which fixed degrees leave to make up. */
+static double balanced_share(const Network *network, uint32_t vertices, int32_t tilt)
 {
-    return network->is_bipartite ? 1 / sqrt(1 + BALANCE_SPREAD * census->top) : 1;
+    const double spread = 1 + BALANCE_SPREAD * vertices, far = TILT_PENALTY * tilt * tilt / spread;
+    return network->is_bipartite ? 1 / (sqrt(spread) * (1 + far + far * far / 2)) : 1;
 }
 
 typedef struct {
@@ -162,7 +175,8 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
     const Network *network = moment->bisection->network;
     Census census = {.patterns = {1}, .sets = {1}};
     double factor = 1, sets[3], finished[MAX_SEPARATOR][3];
-    uint32_t finished_count = 0, hub_edges = 0, edge_ends = 0;
+    uint32_t finished_count = 0, hub_edges = 0, edge_ends = 0, fixed_ends = 0;
+    int32_t tilt = 0;
     for (uint32_t member = 0; member < moment->outline->member_counts[moment->half]; member++) {
         const uint32_t vertex = moment->outline->members[moment->half][member];
         const HalfVertex *own = &moment->outline->vertices[moment->half][vertex];
@@ -180,6 +194,9 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
             factor *= sets_at(usable, 2);
         } else if (is_done && usable > 0) {
             list_sets(moment, vertex, usable, 0, finished[finished_count++]);
+            fixed_ends += moment->fixed[vertex] == 1;
+            tilt +=
+                moment->fixed[vertex] == ANY_DEGREE ? 0 : own->colour * (moment->fixed[vertex] - 1);
         } else if (!is_done && earlier > 0) {
             list_sets(moment, vertex, earlier, all - earlier + own->hub_edges, sets);
             multiply(&census, sets);
@@ -204,8 +221,9 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
         table_patterns += active.patterns[ends];
     /* For one choice of the finished degrees, the fewer the active vertices, the likelier it is
      * that they balance. */
-    const double share = balanced_share(network, &census);
-    const double active_share = balanced_share(network, &active);
+    const double share = balanced_share(
+        network, census.top - (fixed_ends < census.top ? fixed_ends : census.top), tilt);
+    const double active_share = balanced_share(network, active.top, tilt);
     const Sum all = add_up(&census, 0, factor, share);
     const Sum peak = add_up(&active, peak_ends, peak_factor * active_share / share, active_share);
     return (LayerSize){key,
@@ -313,16 +331,16 @@ static Forecast forecast_for(const Bisection *bisection, const Outline *outline,
 }
 
 /* The peak is that of the branch with degree 1 throughout. Each other degree makes a branch
- * smaller, and one that is too large by some factor goes in slices that cost about its cube. */
+ * smaller, and one that is too large by some factor goes in slices that cost about its square. */
 double ktour_crowding(const Forecast *forecast, double room)
 {
     const uint32_t free = forecast->free_at_peak;
     double factor = 1, share = 1, excess = forecast->bytes / fmax(room, 1);
     for (uint32_t i = 0; i < free; i++)
-        share *= SHARE_OF_ONE;
+        share *= share_of_degree(1);
     for (uint32_t others = 0; others <= free && excess > 1; others++, excess /= SIZE_OF_ONE) {
-        factor += share * (excess * excess * excess - 1) * SLICING_COST;
-        share *= (free - others) / (others + 1.0) * (1 - SHARE_OF_ONE) / SHARE_OF_ONE;
+        factor += share * (excess * excess - 1) * SLICING_COST;
+        share *= (free - others) / (others + 1.0) * (1 - share_of_degree(1)) / share_of_degree(1);
     }
     return factor;
 }

@@ -34,6 +34,7 @@ enum {
 typedef struct {
     uint8_t neighbours[MAX_DEGREE], neighbour_count, hub_edges;
     uint8_t least_degree;
+    int8_t colour; /* 1 or -1; or 0 if the network has none */
     uint64_t key;
 } HalfVertex;
 
@@ -44,6 +45,12 @@ typedef struct {
     uint64_t keys[HALVES]; /* hashes of their edges */
     Respected respected;
 } Outline;
+
+/* Of a branch's work. */
+static inline double share_of_degree(uint32_t degree)
+{
+    return degree == 1 ? 0.6 : 0.2;
+}
 
 /* Ends come in pairs, so one more than there are keys for does no harm. */
 static inline bool is_too_wide(const Forecast *forecast)

@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "halves/separator.h"
+#include "sweep/survey.h"
 
 static const double PLANNING_SHARE = 0.012, SECONDS_PER_MOVE = 10e-6;
 /* By this share at most may a move raise the cost, when annealing begins and when it goes on. */
@@ -18,7 +19,7 @@ static const double PRICE_OF_A_CHECK = 3;
 static const double MOST_GAIN = 30;
 
 enum {
-    MOST_MOVES = 300000,
+    MOST_MOVES = 120000,
     FEW_MOVES = 200,
     NEAR = 10 /* most moves are by so many places at most */
 };
@@ -34,10 +35,44 @@ typedef struct {
     double memory, processes;
     Random random;
     const Control *control;
+    const Bisection *original; /* if its separator's order must stay, and its layers must not */
 } Search;
+
+/* Of the sets of vertices that a half has finished at some time, the share that both orders have.
+ */
+static double share_in_common(const Bisection *one, const Bisection *other)
+{
+    const uint32_t size = one->network->size;
+    uint32_t common = 0, all = 0;
+    for (uint32_t half = 0; half < HALVES; half++) {
+        int8_t lead[MAX_NETWORK] = {0};
+        for (uint32_t i = 0, j = 0, differing = 0; i < size; i++) {
+            if (one->sides[one->order[i]] == other_half(half))
+                continue;
+            while (one->sides[other->order[j]] == other_half(half))
+                j++;
+            differing += lead[one->order[i]]++ == 0 ? 1 : UINT32_MAX;
+            differing += lead[other->order[j++]]-- == 0 ? 1 : UINT32_MAX;
+            common += differing == 0;
+            all++;
+        }
+    }
+    return (double)common / all;
+}
+
+static bool have_one_separator(const Bisection *one, const Bisection *other)
+{
+    uint8_t first[MAX_SEPARATOR], second[MAX_SEPARATOR];
+    const uint32_t count = ktour_separator_of(one, first);
+    return ktour_separator_of(other, second) == count && memcmp(first, second, count) == 0;
+}
 
 static double cost_of(const Search *search, Trial *trial, double limit)
 {
+    const Bisection *original = search->original;
+    if (original && !have_one_separator(original, &trial->bisection))
+        return HUGE_VAL;
+    const double likeness = original ? share_in_common(original, &trial->bisection) : 0;
     const Forecast forecast =
         ktour_forecast_order(&trial->bisection, &trial->outline, limit, trial->memo);
     const double width_excess = is_too_wide(&forecast) ? forecast.most_ends - 2.0 * MAX_PAIRS : 1;
@@ -45,7 +80,7 @@ static double cost_of(const Search *search, Trial *trial, double limit)
     const double room = search->memory - forecast.table_bytes / table_excess;
     return (forecast.seconds * ktour_crowding(&forecast, room) +
             search->processes * forecast.table_seconds) *
-           table_excess * table_excess * width_excess;
+           table_excess * table_excess * width_excess * (1 + likeness);
 }
 
 /* Lets heat spread from a vertex, and takes the warmest first. That is the order of distance, but
@@ -59,8 +94,7 @@ static void order_from(Bisection *bisection, uint32_t source)
         memcpy(before, heat, sizeof heat);
         for (const Edge *edge = network->edges; edge < network->edges + network->edge_count; edge++)
             if (edge->ends[1] < network->size) {
-                const double flow =
-                    (before[edge->ends[0]] - before[edge->ends[1]]) / INSULATION;
+                const double flow = (before[edge->ends[0]] - before[edge->ends[1]]) / INSULATION;
                 heat[edge->ends[0]] -= flow;
                 heat[edge->ends[1]] += flow;
             }
@@ -149,7 +183,8 @@ static void anneal(Search *search, Trial *trial, uint32_t moves, double heat)
     for (uint32_t move = 0; move < moves && !should_stop(search->control); move++) {
         const double left = 1 - (double)move / moves;
         const double chance = random_below(&search->random, 1024) / 1024.0;
-        const bool has_new_edges = change_edge(&trial->bisection, &search->random);
+        const bool has_new_edges =
+            !search->original && change_edge(&trial->bisection, &search->random);
         if (has_new_edges)
             ktour_outline(&trial->outline, &trial->bisection);
         else
@@ -235,7 +270,8 @@ ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *li
     Trial *storage = calloc(count, sizeof *storage), *others[MAX_CANDIDATES], *same = NULL;
     if (!storage)
         return OUT_OF_MEMORY(error);
-    Search search = {(double)limits->memory, fmax(limits->processes, 1), {unlike ? 2 : 1}, control};
+    Search search = {
+        (double)limits->memory, fmax(limits->processes, 1), {unlike ? 2 : 1}, control, NULL};
     uint32_t other_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         storage[i].bisection = candidates[i];
@@ -253,5 +289,22 @@ ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *li
         same && (other_count == 0 || others[0]->cost > PRICE_OF_A_CHECK * same->cost);
     *best = keeps_same ? same->bisection : others[0]->bisection;
     free(storage);
-    return should_stop(control) ? FAIL(error, KTOUR_INCOMPLETE, "stopped") : KTOUR_OK;
+    return should_stop(control) ? sweep_stopped(error) : KTOUR_OK;
+}
+
+ktour_status ktour_reorder(Bisection *bisection, const PlanLimits *limits, const Control *control,
+                           ktour_error *error)
+{
+    Trial *trial = calloc(1, sizeof *trial);
+    if (!trial)
+        return OUT_OF_MEMORY(error);
+    Search search = {(double)limits->memory, 1, {3}, control, bisection};
+    trial->bisection = *bisection;
+    ktour_outline(&trial->outline, bisection);
+    trial->cost = cost_of(&search, trial, HUGE_VAL);
+    const double moves = fmin(PLANNING_SHARE * trial->cost / SECONDS_PER_MOVE, MOST_MOVES);
+    anneal(&search, trial, (uint32_t)fmax(moves, 8 * FEW_MOVES), WARM);
+    *bisection = trial->bisection;
+    free(trial);
+    return should_stop(control) ? sweep_stopped(error) : KTOUR_OK;
 }

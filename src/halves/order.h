@@ -11,4 +11,9 @@ ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *li
                                     const Bisection *unlike, const Control *control,
                                     Bisection *best, ktour_error *error);
 
+/* Gives a bisection another order, with the same one for its separator, and so the same units. It
+ * has as few layers in common with the old one as a small price allows. */
+ktour_status ktour_reorder(Bisection *bisection, const PlanLimits *limits, const Control *control,
+                           ktour_error *error);
+
 #endif

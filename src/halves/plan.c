@@ -7,13 +7,16 @@
 #include "base/memory.h"
 #include "halves/order.h"
 #include "halves/separator.h"
+#include "sweep/survey.h"
 
-/* What a kill may cost, and what is not worth saving it. */
-static const double LONGEST_UNIT = 180, SHORT_UNIT = 15, BRIEF_UNIT = 0.5;
+/* A ledger's units are not cut below these. */
+static const double SHORT_UNIT = 15, BRIEF_UNIT = 0.5;
 /* A unit repeats the work before its last degree. A cut may multiply a unit's work by the first
- * figure for the sake of evenness, and by the second if the unit is too long. A lack of memory
- * may multiply the whole by the third. */
-static const double FAIR_PRICE = 1.5, HIGH_PRICE = 2.2, HIGHEST_PRICE = 40;
+ * figure if it is more than a worker's share, by the second for the sake of evenness, and by the
+ * third for that of a ledger, which any number of ranks may take up. */
+static const double PRICES[] = {2.2, 1.4, 1.1};
+/* A lack of memory may multiply the whole by this. */
+static const double HIGHEST_PRICE = 40;
 
 enum {
     LEDGER_UNITS = 1000, /* the longest has at most that share of the work */
@@ -23,7 +26,7 @@ enum {
 
 typedef struct {
     HalvesPlan *plan;
-    double needed_seconds, wanted_seconds; /* for a unit: at any price, and at a fair one */
+    double longest[LENGTH_OF(PRICES)]; /* seconds for a unit, unless a cut has that price */
     const Control *control;
     ktour_error *error;
 } Cutter;
@@ -108,25 +111,30 @@ static uint32_t list_parts(const HalvesPlan *plan, const HalvesUnit *unit, Halve
     return count;
 }
 
+/* The parts' own estimates are too rough to show that a cut repeats next to nothing. */
 static bool repays_cut(const Cutter *cutter, const HalvesUnit *unit, const HalvesUnit *parts,
-                       uint32_t count)
+                       uint32_t count, double price)
 {
-    double sum = 0;
+    const Forecast forecast = ktour_forecast(&cutter->plan->bisection, &unit->degrees);
+    double sum = 0, repeated = 0;
     for (uint32_t i = 0; i < count; i++)
         sum += parts[i].seconds;
-    return sum <=
-           (unit->seconds > cutter->needed_seconds ? HIGH_PRICE : FAIR_PRICE) * unit->seconds;
+    for (uint32_t depth = 0; depth <= unit->degrees.length; depth++)
+        repeated += (count - 1) * forecast.seconds_at[depth];
+    return fmin(sum / unit->seconds, 1 + repeated / forecast.seconds) <= price;
 }
 
 static ktour_status add_in_parts(Cutter *cutter, const HalvesUnit *unit)
 {
     HalvesPlan *plan = cutter->plan;
     if (should_stop(cutter->control))
-        return FAIL(cutter->error, KTOUR_INCOMPLETE, "stopped");
+        return sweep_stopped(cutter->error);
     HalvesUnit parts[3];
-    const uint32_t count =
-        unit->seconds > cutter->wanted_seconds ? list_parts(plan, unit, parts) : 0;
-    if (count > 0 && repays_cut(cutter, unit, parts, count)) {
+    size_t need = 0;
+    while (need < LENGTH_OF(PRICES) && unit->seconds <= cutter->longest[need])
+        need++;
+    const uint32_t count = need < LENGTH_OF(PRICES) ? list_parts(plan, unit, parts) : 0;
+    if (count > 0 && repays_cut(cutter, unit, parts, count, PRICES[need])) {
         for (uint32_t i = 0; i < count; i++)
             TRY(add_in_parts(cutter, &parts[i]));
         return KTOUR_OK;
@@ -177,16 +185,15 @@ ktour_status ktour_halves_cut(void *untyped, const Sharing *sharing, Control *co
         return KTOUR_OK;
     const double seconds = ktour_halves_cost(plan).seconds;
     const double in_all = seconds / fmax(sharing->share, 1e-9);
-    double needed = workers > 1 ? in_all / workers : HUGE_VAL;
-    double wanted = needed / UNITS_FOR_A_WORKER;
-    if (sharing->for_ledger) {
-        needed = fmin(needed, LONGEST_UNIT);
-        wanted = fmin(wanted,
-                      fmax(in_all / LEDGER_UNITS, fmin(SHORT_UNIT, fmax(in_all / 16, BRIEF_UNIT))));
-    }
+    const double share = workers > 1 ? in_all / workers : HUGE_VAL;
+    const double for_ledger =
+        fmax(in_all / LEDGER_UNITS, fmin(SHORT_UNIT, fmax(in_all / 16, BRIEF_UNIT)));
     /* Units that would be too many are made longer. */
     for (double least = seconds / MAX_HALVES_UNITS * 8;; least *= 2) {
-        Cutter cutter = {plan, fmax(needed, least), fmax(fmin(wanted, needed), least), control,
+        Cutter cutter = {plan,
+                         {fmax(share, least), fmax(share / UNITS_FOR_A_WORKER, least),
+                          sharing->for_ledger ? fmax(for_ledger, least) : HUGE_VAL},
+                         control,
                          error};
         const ktour_status status = cut_whole(&cutter, sharing->shards);
         if (status != KTOUR_BAD_INPUT || least > seconds)
@@ -231,6 +238,26 @@ ktour_status ktour_halves_plan(const Term *term, const PlanLimits *limits, Contr
     return status;
 }
 
+ktour_status ktour_halves_twin(const void *untyped, const Term *term, const PlanLimits *limits,
+                               Control *control, void **made, ktour_error *error)
+{
+    const HalvesPlan *plan = untyped;
+    HalvesPlan *twin;
+    ktour_status status = ktour_halves_begin(term, &twin, error);
+    if (status == KTOUR_OK) {
+        twin->bisection = plan->bisection;
+        twin->bisection.network = &twin->network;
+        status = ktour_reorder(&twin->bisection, limits, control, error);
+        twin->whole = ktour_forecast(&twin->bisection, &(Degrees){0});
+    }
+    for (uint32_t i = 0; status == KTOUR_OK && i < plan->unit_count; i++)
+        status = ktour_halves_add_unit(twin, &plan->units[i], error);
+    if (status != KTOUR_OK)
+        ktour_halves_free(twin);
+    *made = status == KTOUR_OK ? twin : NULL;
+    return status;
+}
+
 Cost ktour_halves_cost(const void *untyped)
 {
     const HalvesPlan *plan = untyped;
@@ -239,7 +266,6 @@ Cost ktour_halves_cost(const void *untyped)
                  .plan_bytes = sizeof *plan + plan->unit_capacity * sizeof(HalvesUnit)};
     for (const HalvesUnit *unit = plan->units; unit < plan->units + plan->unit_count; unit++) {
         cost.seconds += unit->seconds;
-        cost.longest_seconds = fmax(cost.longest_seconds, unit->seconds);
         cost.counter_bytes = fmax(cost.counter_bytes, fixed_bytes(plan) + unit->bytes);
     }
     return cost;

@@ -32,27 +32,62 @@ static uint32_t own_cores(void)
 #endif
 }
 
-static uint32_t ranks_on_this_node(void)
+static int first_core(void)
 {
-    MPI_Comm node;
+#ifdef CPU_COUNT
+    cpu_set_t cores;
+    for (size_t core = 0;
+         core < CPU_SETSIZE && (core > 0 || sched_getaffinity(0, sizeof cores, &cores) == 0);
+         core++)
+        if (CPU_ISSET(core, &cores))
+            return (int)core;
+#endif
+    return 0;
+}
+
+static bool is_pinned(void)
+{
+#ifdef _OPENMP
+    return omp_get_proc_bind() != omp_proc_bind_false;
+#else
+    return false;
+#endif
+}
+
+static uint32_t size_of(MPI_Comm ranks)
+{
     int size;
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-    MPI_Comm_size(node, &size);
-    MPI_Comm_free(&node);
+    MPI_Comm_size(ranks, &size);
     return (uint32_t)size;
+}
+
+/* Launchers give ranks the same cores or wholly different ones, so the first core tells. */
+static Seat find_seat(MPI_Comm node)
+{
+    MPI_Comm sharers;
+    MPI_Comm_split(node, first_core(), 0, &sharers);
+    Seat seat = {ktour_default_threads(),
+                 own_cores(),
+                 getenv("OMPI_COMM_WORLD_SIZE") ? cores_of(getppid()) : 0,
+                 size_of(node),
+                 size_of(sharers),
+                 is_pinned()};
+    MPI_Comm_free(&sharers);
+    if (!getenv("OMP_NUM_THREADS"))
+        seat.default_threads =
+            seat.default_threads > seat.sharers ? seat.default_threads / seat.sharers : 1;
+    return seat;
 }
 
 void survey_launch(Launch *launch)
 {
-    int rank, ranks;
+    int rank;
+    MPI_Comm node;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    const bool under_mpirun = getenv("OMPI_COMM_WORLD_SIZE") != NULL;
-    *launch = (Launch){(uint32_t)rank,
-                       (uint32_t)ranks,
-                       {ktour_default_threads(), own_cores(),
-                        under_mpirun ? cores_of(getppid()) : 0, ranks_on_this_node()},
-                       rank == LEADER ? calloc((size_t)ranks, sizeof(Seat)) : NULL};
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    const uint32_t ranks = size_of(MPI_COMM_WORLD);
+    *launch = (Launch){(uint32_t)rank, ranks, node, find_seat(node),
+                       rank == LEADER ? calloc(ranks, sizeof(Seat)) : NULL};
     if (rank == LEADER && !launch->seats)
         abandon_job("out of memory");
     MPI_Gather(&launch->seat, sizeof(Seat), MPI_BYTE, launch->seats, sizeof(Seat), MPI_BYTE, LEADER,
@@ -111,6 +146,13 @@ void warn_of_binding(const Launch *launch, uint32_t threads)
         const Seat *seat = &launch->seats[rank];
         const uint32_t running = threads_of(seat, threads);
         const uint32_t could_run = is_stated ? running : seat->offered_cores / seat->neighbours;
+        if (seat->is_pinned && seat->sharers > 1 && seat->cores > running) {
+            say("warning: OpenMP pins the threads of %" PRIu32
+                " ranks to the same cores, as on rank %" PRIu32
+                "; unset OMP_PROC_BIND and OMP_PLACES, or give mpirun --map-by slot:PE=%" PRIu32,
+                seat->sharers, rank, running);
+            return;
+        }
         if (seat->cores == 0 || seat->cores >= could_run)
             continue;
         say("warning: rank %" PRIu32 " is bound to %" PRIu32 " core%s, but %s %" PRIu32

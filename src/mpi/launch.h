@@ -1,8 +1,11 @@
-/* How the job was launched, and the two mistakes there that would pass in silence. */
+/* How the job was launched, and the mistakes there that would pass in silence. */
 #ifndef KTOUR_MPI_LAUNCH_H
 #define KTOUR_MPI_LAUNCH_H
 
+#include <stdbool.h>
 #include <stdint.h>
+
+#include <mpi.h>
 
 #include "base/error.h"
 
@@ -11,10 +14,13 @@ typedef struct {
     uint32_t cores;         /* that the rank may use */
     uint32_t offered_cores; /* that its launcher may use, if that is mpirun; else 0 */
     uint32_t neighbours;    /* the ranks on its node, itself included */
+    uint32_t sharers;       /* those of them that have the same cores */
+    uint32_t is_pinned;     /* by OpenMP, each thread to a core */
 } Seat;
 
 typedef struct {
     uint32_t rank, ranks;
+    MPI_Comm node;
     Seat seat;
     Seat *seats; /* of all ranks, on the leader alone */
 } Launch;

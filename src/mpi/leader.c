@@ -3,25 +3,42 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "count/saved_plan.h"
+#include "count/saved_range.h"
+#include "mpi/window.h"
 
 enum {
     /* Then the leader's own threads, the ledger and the progress bar get a turn. */
     REPORTS_AT_A_TIME = 64
 };
 
-static ktour_status begin(void *context, const Plan *plan, ktour_error *error)
+/* Ranks need not start in the leader's directory. */
+static int write_order(char **text, const Plan *plan, const char *ledger)
+{
+    json_t *saved = ktour_whole_plan_save(plan);
+    char *json = saved ? json_dumps(saved, JSON_COMPACT) : NULL;
+    char *path = ledger ? realpath(ledger, NULL) : NULL;
+    const int length = json ? asprintf(text, "%s%c%s", json, 0, path ? path : "") : -1;
+    json_decref(saved);
+    free(json);
+    free(path);
+    return length;
+}
+
+static ktour_status begin(void *context, const Plan *plan, PoolSetup *setup, uint64_t memory,
+                          ktour_error *error)
 {
     Leader *leader = context;
-    json_t *saved = ktour_plan_save(plan);
-    char *text = saved ? json_dumps(saved, JSON_COMPACT) : NULL;
-    json_decref(saved);
-    if (!text)
+    Order *order = &leader->order;
+    char *text;
+    const int length = write_order(&text, plan, setup->ledger);
+    if (length < 0)
         return OUT_OF_MEMORY(error);
-    leader->order.plan_bytes = strlen(text);
-    broadcast(&leader->order, sizeof leader->order);
-    broadcast(text, leader->order.plan_bytes);
+    *order = (Order){(uint64_t)length + 1,          order->threads,   order->memory,
+                     ktour_pool_shared_bytes(plan), setup->ledger_id, setup->statistics != NULL};
+    broadcast(order, sizeof *order);
+    broadcast(text, order->text_bytes);
     free(text);
+    leader->window = open_window(leader->node, order->shared_bytes, memory, setup);
     leader->working = leader->ranks - 1;
     leader->has_ended = false;
     return KTOUR_OK;
@@ -53,6 +70,18 @@ static ktour_status record_results(Parcel *report, uint32_t count, Run *run, kto
     return status;
 }
 
+static ktour_status record_statistics(Parcel *report, uint32_t threads, Statistics *statistics,
+                                      ktour_error *error)
+{
+    Effort effort;
+    ThreadStatistics thread;
+    if (threads > 0 && parcel_get(report, &effort, sizeof effort))
+        ktour_statistics_add_effort(statistics, effort);
+    for (uint32_t i = 0; i < threads && parcel_get(report, &thread, sizeof thread); i++)
+        TRY(ktour_statistics_add_thread(statistics, &thread, error));
+    return KTOUR_OK;
+}
+
 static ktour_status take_report(Leader *leader, const MPI_Status *envelope, Run *run,
                                 ktour_error *error)
 {
@@ -74,6 +103,7 @@ static ktour_status take_report(Leader *leader, const MPI_Status *envelope, Run 
     if (head.wanted > 0)
         send_units(run, envelope->MPI_SOURCE, head.wanted);
     TRY(record_results(report, head.results, run, error));
+    TRY(record_statistics(report, head.threads, run->statistics, error));
     if (head.status == KTOUR_OK || head.status == KTOUR_INCOMPLETE)
         return KTOUR_OK;
     ktour_error cause = {""};
@@ -113,9 +143,15 @@ static ktour_status serve(void *context, Run *run, bool *heard, bool *busy, ktou
     return status;
 }
 
+static void end(void *context)
+{
+    Leader *leader = context;
+    close_window(&leader->window);
+}
+
 Crew crew_of(Leader *leader, uint32_t threads_in_all)
 {
-    return (Crew){leader->ranks, threads_in_all, begin, serve, leader};
+    return (Crew){leader->ranks, threads_in_all, begin, serve, end, leader};
 }
 
 void dismiss(Leader *leader)

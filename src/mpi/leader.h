@@ -8,12 +8,14 @@
 typedef struct {
     Order order;
     uint32_t ranks;
+    MPI_Comm node;
+    MPI_Win window;
     uint32_t working; /* workers whose last report is still to come */
     bool has_ended;
     Parcel report;
 } Leader;
 
-/* `order` and `ranks` must be set. */
+/* `order`, `ranks` and `node` must be set. */
 Crew crew_of(Leader *leader, uint32_t threads_in_all);
 
 /* Lets the workers go. */

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/count.h"
+#include "cli/guard.h"
 #include "cli/message.h"
 #include "cli/stop.h"
 #include "mpi/launch.h"
@@ -18,9 +19,10 @@ static ktour_status lead_count(const void *untyped, Operands operands, ktour_err
     warn_of_binding(&launch, threads);
     leader.order = (Order){.threads = threads, .memory = arguments->engine.memory.number};
     leader.ranks = launch.ranks;
+    leader.node = launch.node;
     const Crew crew = crew_of(&leader, threads_in_all(&launch, threads));
     return run_count_with(arguments, operands, launch.ranks > 1 ? &crew : NULL,
-                          launch.seat.neighbours, error);
+                          (Seating){launch.seat.neighbours, launch.seat.default_threads}, error);
 }
 
 static ktour_status run_commands(int argc, char **argv)
@@ -43,7 +45,7 @@ static ktour_status play_part(int argc, char **argv)
         return KTOUR_BAD_INPUT;
     }
     if (launch.rank != LEADER) {
-        work(launch.seat.neighbours);
+        work(&launch);
         return KTOUR_OK;
     }
     const ktour_status status = run_commands(argc, argv);
@@ -51,7 +53,7 @@ static ktour_status play_part(int argc, char **argv)
     return status;
 }
 
-int main(int argc, char **argv)
+static int run_rank(int argc, char **argv)
 {
     /* A warning signal may come while MPI is still starting. */
     stop_on_signals();
@@ -64,6 +66,12 @@ int main(int argc, char **argv)
     survey_launch(&launch);
     const ktour_status status = play_part(argc, argv);
     free(launch.seats);
+    MPI_Comm_free(&launch.node);
     MPI_Finalize();
     return (int)status;
+}
+
+int main(int argc, char **argv)
+{
+    return run_guarded(run_rank, argc, argv);
 }

@@ -15,6 +15,7 @@ enum {
 typedef struct {
     uint64_t unit;
     double seconds;
+    uint32_t rank, thread;
     uint64_t count_bytes;
 } ResultHead;
 
@@ -52,7 +53,7 @@ bool parcel_get(Parcel *parcel, void *bytes, size_t size)
 bool parcel_put_result(Parcel *parcel, const UnitResult *result)
 {
     const size_t bytes = mpz_sgn(result->count) ? mpz_sizeinbase(result->count, 256) : 0;
-    const ResultHead head = {result->unit, result->seconds, bytes};
+    const ResultHead head = {result->unit, result->seconds, result->rank, result->thread, bytes};
     if (!parcel_reserve(parcel, sizeof head + bytes) || !parcel_put(parcel, &head, sizeof head))
         return false;
     mpz_export(parcel->bytes + parcel->size, NULL, 1, 1, 0, 0, result->count);
@@ -67,6 +68,8 @@ bool parcel_get_result(Parcel *parcel, UnitResult *result)
         return false;
     result->unit = head.unit;
     result->seconds = head.seconds;
+    result->rank = head.rank;
+    result->thread = head.thread;
     mpz_import(result->count, head.count_bytes, 1, 1, 0, 0, parcel->bytes + parcel->read);
     parcel->read += head.count_bytes;
     return true;

@@ -27,16 +27,19 @@ typedef enum {
 } Tag;
 
 typedef struct {
-    uint64_t plan_bytes;
+    uint64_t text_bytes;      /* of the plan and the ledger's name, each with a final zero */
     uint64_t threads, memory; /* as the user stated them, or 0 */
+    uint64_t shared_bytes;
+    uint32_t ledger_id, wants_statistics;
 } Order;
 
-/* The start of a report. The results follow. */
+/* The start of a report. The results follow; and in the last, if they are wanted, an Effort and the
+ * ThreadStatistics. */
 typedef struct {
     uint32_t wanted;
     uint32_t status; /* any but KTOUR_OK stops the count; the report then ends with a ktour_error */
     uint32_t results;
-    uint32_t is_last;
+    uint32_t is_last, threads;
 } ReportHead;
 
 /* A message being written or read. */

@@ -5,8 +5,10 @@
 
 #include "base/clock.h"
 #include "cli/count_options.h"
+#include "cli/message.h"
 #include "cli/stop.h"
-#include "count/saved_plan.h"
+#include "count/saved_range.h"
+#include "mpi/window.h"
 #include "mpi/wire.h"
 
 /* How often to look for an END while busy, and while idle. */
@@ -15,10 +17,13 @@ static const double BUSY_TICK = 0.05, IDLE_TICK = 0.003;
 static const double LONGEST_HOLD = 0.5;
 
 typedef struct {
+    const Plan *plan;
     Pool *pool;
+    Statistics statistics;
     Parcel report; /* room for its head, then the results so far */
     uint32_t results;
     double reported_at;
+    bool holds_sweep; /* its result must not wait, lest a checkpoint get ahead of the ledger */
     bool expects_units;
     MPI_Request end;
     ktour_status status; /* why this rank stops */
@@ -32,14 +37,20 @@ static ktour_status keep_result(const UnitResult *result, void *context, ktour_e
     if (!parcel_put_result(&shift->report, result))
         return OUT_OF_MEMORY(error);
     shift->results++;
+    shift->holds_sweep |= takes_all_threads(part_of_unit(shift->plan, result->unit));
     return KTOUR_OK;
 }
 
 static void send_report(Shift *shift, uint32_t wanted, bool is_last)
 {
-    const ReportHead head = {wanted, shift->status, shift->results, is_last};
+    const Statistics *statistics = &shift->statistics;
+    const ReportHead head = {wanted, shift->status, shift->results, is_last,
+                             statistics->thread_count};
     Parcel *report = &shift->report;
-    if (shift->status != KTOUR_OK && !parcel_put(report, &shift->error, sizeof shift->error))
+    if ((head.threads > 0 &&
+         (!parcel_put(report, &statistics->effort, sizeof(Effort)) ||
+          !parcel_put(report, statistics->threads, head.threads * sizeof(ThreadStatistics)))) ||
+        (shift->status != KTOUR_OK && !parcel_put(report, &shift->error, sizeof shift->error)))
         abandon_job("out of memory");
     memcpy(report->bytes, &head, sizeof head);
     MPI_Request request;
@@ -48,6 +59,7 @@ static void send_report(Shift *shift, uint32_t wanted, bool is_last)
     await(&request);
     report->size = sizeof head;
     shift->results = 0;
+    shift->holds_sweep = false;
     shift->reported_at = clock_seconds();
     shift->has_told_status = shift->status != KTOUR_OK;
 }
@@ -95,7 +107,8 @@ static void count_units(Shift *shift)
         collect(shift);
         const bool is_idle = ktour_pool_is_idle(shift->pool);
         const uint32_t wanted = shift->expects_units ? ktour_pool_appetite(shift->pool) : 0;
-        const bool is_due = is_idle || clock_seconds() > shift->reported_at + LONGEST_HOLD;
+        const bool is_due =
+            is_idle || shift->holds_sweep || clock_seconds() > shift->reported_at + LONGEST_HOLD;
         if (wanted > 0 && shift->status == KTOUR_OK)
             fetch_units(shift, wanted);
         else if ((shift->results > 0 && is_due) ||
@@ -107,51 +120,70 @@ static void count_units(Shift *shift)
     collect(shift);
 }
 
-static ktour_status load_plan(const char *text, const Order *order, Plan *plan, ktour_error *error)
+static ktour_status load_plan(const char *text, Plan *plan, ktour_error *error)
 {
-    json_t *saved = json_loadb(text, order->plan_bytes, 0, NULL);
-    const ktour_status status = saved ? ktour_plan_load(plan, saved, error) : OUT_OF_MEMORY(error);
+    json_t *saved = json_loads(text, 0, NULL);
+    const ktour_status status =
+        saved ? ktour_whole_plan_load(plan, saved, error) : OUT_OF_MEMORY(error);
     json_decref(saved);
     return status;
 }
 
-static void do_shift(const char *plan_text, const Order *order, const Means *means, Shift *shift)
+static void pass_on_warning(const char *message, void *context)
 {
+    (void)context;
+    say("%s", message);
+}
+
+static void do_shift(const char *text, const Order *order, const Launch *launch, const Means *means,
+                     Shift *shift)
+{
+    const char *ledger = text + strlen(text) + 1;
+    const Observer observer = {.notice = pass_on_warning};
+    PoolSetup setup = {launch->rank, *ledger ? ledger : NULL, order->ledger_id,
+                       .observer = &observer,
+                       .statistics = order->wants_statistics ? &shift->statistics : NULL};
+    MPI_Win window = open_window(launch->node, order->shared_bytes, means->memory, &setup);
     Plan plan = {0};
+    shift->plan = &plan;
     if (!parcel_put(&shift->report, &(ReportHead){0}, sizeof(ReportHead)))
         abandon_job("out of memory");
     MPI_Irecv(NULL, 0, MPI_BYTE, LEADER, TAG_END, MPI_COMM_WORLD, &shift->end);
     if (shift->status == KTOUR_OK)
-        shift->status = load_plan(plan_text, order, &plan, &shift->error);
+        shift->status = load_plan(text, &plan, &shift->error);
     if (shift->status == KTOUR_OK)
-        shift->status = ktour_pool_start(&plan, means, &shift->pool, &shift->error);
+        shift->status = ktour_pool_start(&plan, means, &setup, &shift->pool, &shift->error);
     if (shift->status == KTOUR_OK) {
         count_units(shift);
-        ktour_pool_end(shift->pool);
+        if (ktour_pool_end(shift->pool, NULL) != KTOUR_OK)
+            abandon_job("out of memory");
     } else {
         send_report(shift, 0, false);
         await(&shift->end);
     }
     send_report(shift, 0, true);
+    close_window(&window);
+    free(shift->statistics.threads);
     free(shift->report.bytes);
     ktour_plan_free(&plan);
 }
 
-void work(uint32_t processes)
+void work(const Launch *launch)
 {
+    const Seating seating = {launch->seat.neighbours, launch->seat.default_threads};
     Means means = {0};
     ktour_status status = KTOUR_OK;
     ktour_error error = {""};
     Order order;
-    for (broadcast(&order, sizeof order); order.plan_bytes > 0; broadcast(&order, sizeof order)) {
-        char *plan_text = malloc(order.plan_bytes);
-        if (!plan_text)
+    for (broadcast(&order, sizeof order); order.text_bytes > 0; broadcast(&order, sizeof order)) {
+        char *text = malloc(order.text_bytes);
+        if (!text)
             abandon_job("out of memory");
-        broadcast(plan_text, order.plan_bytes);
+        broadcast(text, order.text_bytes);
         if (!means.control)
-            status = share_of_machine(order.threads, order.memory, processes, &means, &error);
-        do_shift(plan_text, &order, &means,
+            status = share_of_machine(order.threads, order.memory, seating, &means, &error);
+        do_shift(text, &order, launch, &means,
                  &(Shift){.expects_units = true, .status = status, .error = error});
-        free(plan_text);
+        free(text);
     }
 }

@@ -1,10 +1,10 @@
-/* A rank other than 0: counts the units that it is handed. It prints nothing. */
+/* A rank other than 0: counts the units that it is handed. It prints only warnings. */
 #ifndef KTOUR_MPI_WORKER_H
 #define KTOUR_MPI_WORKER_H
 
-#include <stdint.h>
+#include "mpi/launch.h"
 
-/* Until dismissed. `processes` share this node's memory. */
-void work(uint32_t processes);
+/* Until dismissed. */
+void work(const Launch *launch);
 
 #endif

@@ -282,7 +282,8 @@ static uint32_t pack(BlockSums *own, const Slot *past, Sums *packed)
 {
 #ifdef HAVE_AVX2_VARIANT
     if (!past && ktour_best_variant() == VARIANT_AVX2)
-        return ktour_squeeze_block(&(Sums){own->sums, MEDIUM_COUNT, BLOCK_KEYS}, own->slots, packed);
+        return ktour_squeeze_block(&(Sums){own->sums, MEDIUM_COUNT, BLOCK_KEYS}, own->slots,
+                                   packed);
 #endif
     if (!past) {
         Slot *met = own->slots + 1;

@@ -1,12 +1,10 @@
 /* The plain sweep as an engine. */
-#include <stdlib.h>
+#include <math.h>
 
-#include "sweep/plan.h"
+#include "sweep/counter.h"
 
-typedef struct {
-    SweepPlan *plan;
-    Means means;
-} Counter;
+/* A thread's part of a stage must take about so long to be worth waking it for. */
+static const double LEAST_SHARE_OF_A_STAGE = 0.25e-3;
 
 /* Cuts would repeat nearly all of the work. */
 static ktour_status leave_whole(void *plan, const Sharing *sharing, Control *control,
@@ -19,6 +17,8 @@ static ktour_status leave_whole(void *plan, const Sharing *sharing, Control *con
 static void shed(void *untyped)
 {
     SweepPlan *plan = untyped;
+    if (plan->stride)
+        return;
     ktour_survey_free(&plan->survey, &plan->budget);
     plan->surveyed = false;
 }
@@ -29,6 +29,8 @@ static Cost cost_of(const void *untyped)
     return (Cost){.units = plan->unit_count,
                   .seconds = plan->cost.seconds,
                   .longest_seconds = plan->cost.unit_seconds,
+                  .useful_threads =
+                      fmax(1, plan->cost.seconds / (plan->graph.size + 1) / LEAST_SHARE_OF_A_STAGE),
                   .counter_bytes = plan->cost.unit_bytes,
                   .plan_bytes = sizeof *plan + plan->branch_capacity * sizeof(Branch) +
                                 (plan->surveyed ? plan->budget.used : plan->graph.bytes)};
@@ -36,9 +38,11 @@ static Cost cost_of(const void *untyped)
 
 static double unit_seconds(const void *untyped, uint64_t unit)
 {
-    (void)unit;
     const SweepPlan *plan = untyped;
-    return plan->cost.seconds / plan->unit_count;
+    if (!plan->stride)
+        return plan->cost.seconds / plan->unit_count;
+    const double *until = plan->survey.seconds_until;
+    return until[last_layer_of(plan, unit)] - (unit ? until[last_layer_of(plan, unit - 1)] : 0);
 }
 
 static const char *difference(const void *plan)
@@ -49,28 +53,11 @@ static const char *difference(const void *plan)
 
 static Teamwork teamwork(const void *plan)
 {
-    (void)plan;
-    return ONE_UNIT;
-}
-
-static ktour_status open_counter(void *plan, const Means *means, void **made, ktour_error *error)
-{
-    Counter *counter = *made = malloc(sizeof *counter);
-    if (!counter)
-        return OUT_OF_MEMORY(error);
-    *counter = (Counter){plan, *means};
-    return KTOUR_OK;
-}
-
-static ktour_status count_unit(void *untyped, uint64_t unit, mpz_t count, ktour_error *error)
-{
-    const Counter *counter = untyped;
-    return ktour_sweep_count(counter->plan, unit, &counter->means, count, error);
+    return ((const SweepPlan *)plan)->stride ? IN_TURN : ONE_UNIT;
 }
 
 const Engine ktour_plain_sweep = {.name = "sweep",
                                   .method = "row by row",
-                                  .ledger_format = 1,
                                   .plan = ktour_sweep_plan,
                                   .cut = leave_whole,
                                   .shed = shed,
@@ -81,6 +68,6 @@ const Engine ktour_plain_sweep = {.name = "sweep",
                                   .save = ktour_sweep_plan_save,
                                   .load = ktour_sweep_plan_load,
                                   .teamwork = teamwork,
-                                  .open = open_counter,
-                                  .count = count_unit,
-                                  .close = free};
+                                  .open = ktour_sweep_open,
+                                  .count = ktour_sweep_count,
+                                  .close = ktour_sweep_close};

@@ -193,9 +193,10 @@ static bool start_sums(Gatherer *gatherer, Table *table, const Inflow *inflow, u
     Budget *budget = budget_of(gatherer);
     const Key pairings = pairing_count(pairs);
     const size_t size = count_size(inflow->bits);
-    *table = (Table){choose_addressing(pairings, incoming, size, inflow->is_weighted, budget->limit), pairs,
-                     .sums.size = size < MEDIUM_COUNT ? MEDIUM_COUNT : size,
-                     .writer = {&gatherer->block, &gatherer->stock}};
+    *table =
+        (Table){choose_addressing(pairings, incoming, size, inflow->is_weighted, budget->limit),
+                pairs, .sums.size = size < MEDIUM_COUNT ? MEDIUM_COUNT : size,
+                .writer = {&gatherer->block, &gatherer->stock}};
     const size_t slots = table->addressing <= KEYS_MET ? pairings : incoming;
     const size_t keys = table->addressing == EVERY_KEY ? pairings : incoming;
     /* Slots are numbered in 32 bits; so many states of one pattern would not fit anyway. */
@@ -243,7 +244,8 @@ static bool finish_every_key(Table *table)
                                 : used * (size + key_size_for(table->pairs)) < sums.count * size;
     if (lists_keys)
         ktour_sums_pack(&sums, table->keys, true);
-    const bool written = used == 0 || write_list(table, &sums, lists_keys ? table->keys : NULL, sizeof(Key), bits);
+    const bool written =
+        used == 0 || write_list(table, &sums, lists_keys ? table->keys : NULL, sizeof(Key), bits);
     memset(sums.slots, 0, (table->sums.count + (size_t)1) * sums.size);
     return written;
 }
@@ -256,8 +258,7 @@ static bool finish_given_slots(Table *table)
     uint32_t bits;
     if (ktour_sums_measure(&table->sums, &bits) < count)
         ktour_sums_pack(&table->sums, table->keys, false);
-    const bool written =
-        write_list(table, &table->sums, table->keys, sizeof(Key), bits);
+    const bool written = write_list(table, &table->sums, table->keys, sizeof(Key), bits);
     memset(table->sums.slots, 0, (count + 1) * table->sums.size);
     return written;
 }
@@ -265,23 +266,11 @@ static bool finish_given_slots(Table *table)
 static bool copy_list(Gatherer *gatherer, const Source *source, uint32_t pairs, const Run **list)
 {
     ListWriter writer = {&gatherer->block, &gatherer->stock, .head = NULL};
-    for (const Run *from = source->list; from; from = from->next) {
-        const size_t size = count_size(from->bits);
-        const void *keys = source->spliced ? spliced_keys(gatherer, source, from) : listed_keys(from);
-        const size_t key_size = source->spliced ? sizeof(Key) : from->key_size;
-        for (uint32_t done = 0; done < from->count;) {
-            const Run wanted =
-                source->spliced ? run_of(from->count - done, 0, from->bits, key_size_for(pairs))
-                                : run_of(from->count - done, from->first + (key_size ? 0 : done),
-                                         from->bits, from->key_size);
-            Run *run = list_add_run(&writer, &wanted);
-            if (!run)
-                return false;
-            ktour_run_set_keys(run, (const char *)keys + done * key_size, key_size);
-            memcpy(run->counts, (const char *)from->counts + done * size, run->count * size);
-            done += run->count;
-        }
-    }
+    for (const Run *run = source->list; run; run = run->next)
+        if (!ktour_list_add_copy(&writer, run,
+                                 source->spliced ? spliced_keys(gatherer, source, run) : NULL,
+                                 key_size_for(pairs)))
+            return false;
     *list = writer.head;
     return true;
 }
@@ -294,12 +283,9 @@ static bool needs_no_sums(const Source *source)
     return source->weight == 1 && most_merged(source) == 1;
 }
 
-bool ktour_gather(Gatherer *gatherer, const Source *sources, uint32_t source_count, uint32_t pairs,
-                  const Run **list)
+static bool gather(Gatherer *gatherer, const Source *sources, uint32_t source_count, uint32_t pairs,
+                   const Run **list)
 {
-    *list = NULL;
-    if (source_count == 0)
-        return true;
     const size_t longest_run = gatherer->stock.pool->page_bytes / SHORT_COUNT;
     if (!scratch_reserve(&gatherer->spliced, longest_run * sizeof(Key), budget_of(gatherer)) ||
         !scratch_reserve(&gatherer->slots, longest_run * sizeof(uint32_t), budget_of(gatherer)))
@@ -325,11 +311,22 @@ bool ktour_gather(Gatherer *gatherer, const Source *sources, uint32_t source_cou
     return is_written;
 }
 
+bool ktour_gather(Gatherer *gatherer, const Source *sources, uint32_t source_count, uint32_t pairs,
+                  const Run **list)
+{
+    *list = NULL;
+    const bool fits = source_count == 0 || gather(gatherer, sources, source_count, pairs, list);
+    gatherer->states += *list ? (*list)->total : 0;
+    return fits;
+}
+
 void ktour_gatherer_free(Gatherer *gatherer)
 {
-    Scratch *const all[] = {&gatherer->spliced,     &gatherer->slots,  &gatherer->sums,
-                            &gatherer->keys,        &gatherer->packed, &gatherer->slot_of_key,
-                            &gatherer->hashed_slots, &gatherer->block_sums, &gatherer->feeds, &gatherer->first_feeds, &gatherer->strays, &gatherer->sorted_strays};
+    Scratch *const all[] = {
+        &gatherer->spliced,      &gatherer->slots,      &gatherer->sums,
+        &gatherer->keys,         &gatherer->packed,     &gatherer->slot_of_key,
+        &gatherer->hashed_slots, &gatherer->block_sums, &gatherer->feeds,
+        &gatherer->first_feeds,  &gatherer->strays,     &gatherer->sorted_strays};
     for (size_t i = 0; i < sizeof all / sizeof all[0]; i++)
         ktour_scratch_free(all[i], budget_of(gatherer));
     ktour_stock_return(&gatherer->stock);

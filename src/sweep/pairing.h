@@ -30,8 +30,8 @@ static inline Key pairing_count(uint32_t pairs)
     return counts[pairs];
 }
 
-/* A *block* is the keys that differ only in their last six pairs. A key's *slot* is its place in its
- * block, from 1. Loops go to slots past those, which are never read. */
+/* A *block* is the keys that differ only in their last six pairs. A key's *slot* is its place in
+ * its block, from 1. Loops go to slots past those, which are never read. */
 typedef uint16_t Slot;
 
 enum {

@@ -1,6 +1,10 @@
 #include "sweep/pass.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/memory.h"
+#include "sweep/saved_list.h"
 #include "sweep/walk.h"
 
 enum {
@@ -25,20 +29,23 @@ typedef struct {
     uint64_t page_count;
 } Layer;
 
-typedef struct {
-    const Pass *pass;
-    uint32_t threads;
+struct Pass {
+    const Multigraph *graph;
+    const Survey *survey;
+    Budget *budget;
+    Control *control;
+    uint32_t threads, layer;
     PagePool pool;
     pthread_mutex_t lock; /* for settling tasks */
     Splicer *splicer;
     Walker *walkers;
     Tails from_tails, to_tails;
     Layer layers[2]; /* by the parity of the layer's number */
-} Sweeper;
+};
 
 /* A stage under way. */
 typedef struct {
-    Sweeper *sweeper;
+    Pass *pass;
     uint32_t layer; /* that it leads to */
     Passage passage;
     Layer *from, *to;
@@ -58,11 +65,10 @@ static Task *task_of(const Layer *layer, uint32_t index)
     return (Task *)layer->tasks.data + index;
 }
 
-static bool start_layer(Sweeper *sweeper, uint32_t number, uint64_t wanted_tasks)
+static bool start_layer(Pass *pass, uint32_t number, uint64_t wanted_tasks)
 {
-    const Pass *pass = sweeper->pass;
-    Layer *layer = &sweeper->layers[number % 2];
-    const uint32_t patterns = pattern_count(pass->filter->layers[number]);
+    Layer *layer = &pass->layers[number % 2];
+    const uint32_t patterns = pattern_count(pass->survey->filter.layers[number]);
     layer->span = 1 + patterns / (uint32_t)(wanted_tasks < MOST_TASKS ? wanted_tasks : MOST_TASKS);
     layer->task_count = (patterns + layer->span - 1) / layer->span;
     layer->page_count = 0;
@@ -73,18 +79,6 @@ static bool start_layer(Sweeper *sweeper, uint32_t number, uint64_t wanted_tasks
     for (uint32_t i = 0; i < layer->task_count; i++)
         *task_of(layer, i) = (Task){0};
     return true;
-}
-
-static void report_progress(const Advance *advance)
-{
-    const Pass *pass = advance->sweeper->pass;
-    const double *until = pass->seconds_until + advance->layer;
-    const double seconds =
-        until[-1] + (until[0] - until[-1]) * advance->settled / advance->to->task_count;
-    const double done = pass->done_before + (pass->done_after - pass->done_before) * seconds /
-                                                pass->seconds_until[pass->graph->size];
-    if (done > pass->control->done)
-        pass->control->done = done;
 }
 
 /* Gives back the pages that the unfinished tasks cannot need, so that two layers take little more
@@ -112,14 +106,13 @@ static void settle(Advance *advance, uint32_t index, Task task, Stock *stock)
         return;
     while (advance->settled < to->task_count && task_of(to, advance->settled)->finished)
         advance->settled++;
-    report_progress(advance);
     if (advance->settled < to->task_count)
         release_spent(advance, stock);
 }
 
 static void do_tasks(Advance *advance)
 {
-    Walker *walker = &advance->sweeper->walkers[advance->next_walker++];
+    Walker *walker = &advance->pass->walkers[advance->next_walker++];
     const uint32_t span = advance->to->span;
     for (uint32_t i; !advance->failed && (i = advance->next_task++) < advance->to->task_count;) {
         walker->gatherer.block = (Block){0};
@@ -127,9 +120,9 @@ static void do_tasks(Advance *advance)
             ktour_walk_patterns(&advance->passage, i * span, (i + 1) * span, walker);
         if (!finished)
             advance->failed = true;
-        pthread_mutex_lock(&advance->sweeper->lock);
+        pthread_mutex_lock(&advance->pass->lock);
         settle(advance, i, (Task){walker->gatherer.block, finished}, &walker->gatherer.stock);
-        pthread_mutex_unlock(&advance->sweeper->lock);
+        pthread_mutex_unlock(&advance->pass->lock);
     }
 }
 
@@ -143,15 +136,15 @@ static void free_walker(Walker *walker, Budget *budget)
  * not decide what fits, their work past that point is dropped, for one thread to do again. */
 static void fall_back(Advance *advance)
 {
-    Sweeper *sweeper = advance->sweeper;
+    Pass *pass = advance->pass;
     for (uint32_t i = advance->settled; i < advance->to->task_count; i++) {
         Task *task = task_of(advance->to, i);
         advance->to->page_count -= task->block.page_count;
-        ktour_block_release(&task->block, &sweeper->walkers->gatherer.stock);
+        ktour_block_release(&task->block, &pass->walkers->gatherer.stock);
         task->finished = false;
     }
-    for (uint32_t i = 1; i < sweeper->threads; i++)
-        free_walker(&sweeper->walkers[i], sweeper->pass->budget);
+    for (uint32_t i = 1; i < pass->threads; i++)
+        free_walker(&pass->walkers[i], pass->budget);
     advance->next_task = advance->settled;
     advance->next_walker = 0;
     advance->failed = false;
@@ -161,10 +154,10 @@ static void fall_back(Advance *advance)
  */
 static void do_tasks_together(Advance *advance)
 {
-    PagePool *pool = &advance->sweeper->pool;
+    PagePool *pool = &advance->pass->pool;
     const uint64_t share = pool->budget->limit / 4;
     pool->reserve = share < MOST_RESERVE ? share : MOST_RESERVE;
-#pragma omp parallel num_threads(advance->sweeper->threads)
+#pragma omp parallel num_threads(advance->pass->threads)
     do_tasks(advance);
     pool->reserve = 0;
     if (advance->failed && !should_stop(advance->passage.control)) {
@@ -173,58 +166,58 @@ static void do_tasks_together(Advance *advance)
     }
 }
 
-static bool advance_to(Sweeper *sweeper, uint32_t layer)
+static bool advance_to(Pass *pass, uint32_t layer, const Control *control)
 {
-    const Pass *pass = sweeper->pass;
-    Layer *from = &sweeper->layers[(layer - 1) % 2], *to = &sweeper->layers[layer % 2];
-    if (!start_layer(sweeper, layer, 1 + from->page_count / PAGES_PER_TASK))
+    Layer *from = &pass->layers[(layer - 1) % 2], *to = &pass->layers[layer % 2];
+    if (!start_layer(pass, layer, 1 + from->page_count / PAGES_PER_TASK))
         return false;
-    Advance advance = {.sweeper = sweeper, .layer = layer, .from = from, .to = to};
+    Advance advance = {.pass = pass, .layer = layer, .from = from, .to = to};
     advance.passage = (Passage){.stage = &pass->graph->stages[layer - 1],
                                 .is_first = layer == 1,
                                 .parities = parities_of(pass->graph),
-                                .from = pass->filter->layers[layer - 1],
-                                .to = pass->filter->layers[layer],
-                                .from_tails = &sweeper->from_tails,
-                                .to_tails = &sweeper->to_tails,
+                                .from = pass->survey->filter.layers[layer - 1],
+                                .to = pass->survey->filter.layers[layer],
+                                .from_tails = &pass->from_tails,
+                                .to_tails = &pass->to_tails,
                                 .from_lists = from->lists.data,
                                 .to_lists = to->lists.data,
-                                .control = pass->control};
+                                .control = control};
     ktour_list_choices(&advance.passage);
-    if (!ktour_tails_list(&sweeper->from_tails, advance.passage.from, advance.passage.stage, true,
+    if (!ktour_tails_list(&pass->from_tails, advance.passage.from, advance.passage.stage, true,
                           pass->budget) ||
-        !ktour_tails_list(&sweeper->to_tails, advance.passage.to, advance.passage.stage, false,
+        !ktour_tails_list(&pass->to_tails, advance.passage.to, advance.passage.stage, false,
                           pass->budget))
         return false;
-    const double seconds = pass->seconds_until[layer] - pass->seconds_until[layer - 1];
-    if (sweeper->threads > 1 && to->task_count > 1 && seconds >= LEAST_SHARED_SECONDS)
+    const double seconds =
+        pass->survey->seconds_until[layer] - pass->survey->seconds_until[layer - 1];
+    if (pass->threads > 1 && to->task_count > 1 && seconds >= LEAST_SHARED_SECONDS)
         do_tasks_together(&advance);
     else
         do_tasks(&advance);
     for (uint32_t i = 0; i < from->task_count; i++)
-        ktour_block_release(&task_of(from, i)->block, &sweeper->walkers->gatherer.stock);
+        ktour_block_release(&task_of(from, i)->block, &pass->walkers->gatherer.stock);
     return !advance.failed;
 }
 
 /* The one state before any edge is chosen, if it is live. */
-static bool set_out(Sweeper *sweeper)
+static bool set_out(Pass *pass)
 {
-    Layer *layer = &sweeper->layers[0];
-    if (!start_layer(sweeper, 0, 1))
+    Layer *layer = &pass->layers[0];
+    if (!start_layer(pass, 0, 1))
         return false;
     if (layer->task_count == 0)
         return true;
     const Run **list = layer->lists.data;
-    *list = ktour_first_list(&task_of(layer, 0)->block, &sweeper->walkers->gatherer.stock);
+    *list = ktour_first_list(&task_of(layer, 0)->block, &pass->walkers->gatherer.stock);
     return *list != NULL;
 }
 
 /* Adds the count of the pattern with no edge to any square of the frontier. */
-static void add_bare(const Sweeper *sweeper, uint32_t layer, uint32_t terminal_degree,
-                     uint32_t parity, mpz_t total)
+static void add_bare(const Pass *pass, uint32_t terminal_degree, uint32_t parity, mpz_t total)
 {
-    const Multigraph *graph = sweeper->pass->graph;
-    const Diagram *diagram = sweeper->pass->filter->layers[layer];
+    const uint32_t layer = pass->layer;
+    const Multigraph *graph = pass->graph;
+    const Diagram *diagram = pass->survey->filter.layers[layer];
     NodeId node = diagram->root;
     size_t rank = 0;
     for (uint32_t left = layer_width(graph, layer); left > 0; left--) {
@@ -232,7 +225,7 @@ static void add_bare(const Sweeper *sweeper, uint32_t layer, uint32_t terminal_d
         rank += diagram->nodes[node].before[degree];
         node = diagram->nodes[node].child[degree];
     }
-    const Run *const *lists = sweeper->layers[layer % 2].lists.data;
+    const Run *const *lists = pass->layers[layer % 2].lists.data;
     const Run *run = node == EMPTY_SET ? NULL : lists[rank * parities_of(graph) + parity];
     if (!run)
         return;
@@ -243,18 +236,13 @@ static void add_bare(const Sweeper *sweeper, uint32_t layer, uint32_t terminal_d
     mpz_clear(count);
 }
 
-static bool deliver(const Sweeper *sweeper, uint32_t layer)
+void ktour_pass_add_cycles(const Pass *pass, mpz_t total)
 {
-    const Pass *pass = sweeper->pass;
-    mpz_t total;
-    mpz_init_set_ui(total, pass->graph->extra);
+    mpz_add_ui(total, total, pass->graph->extra);
     for (uint32_t parity = 0; parity < parities_of(pass->graph); parity++)
-        add_bare(sweeper, layer, 2, parity, total);
+        add_bare(pass, 2, parity, total);
     if (pass->graph->twisted)
-        add_bare(sweeper, layer, 0, 1, total);
-    const bool go_on = pass->finish(layer, total, pass->context);
-    mpz_clear(total);
-    return go_on;
+        add_bare(pass, 0, 1, total);
 }
 
 /* No count passes the product of the stages' total weights. */
@@ -271,49 +259,123 @@ static uint64_t most_bits(const Multigraph *graph)
     return bits;
 }
 
-static bool start_sweeper(Sweeper *sweeper, const Pass *pass)
+Pass *ktour_pass_new(const Site *site, const Survey *survey, uint32_t threads)
 {
-    const uint64_t room = budget_left(pass->budget), most_threads = room / BYTES_PER_THREAD;
-    const uint64_t threads = pass->threads < most_threads ? pass->threads : most_threads;
-    *sweeper = (Sweeper){.pass = pass,
-                         .threads = threads ? (uint32_t)threads : 1,
-                         .splicer = ktour_splicer_new(pass->budget, room / TABLES_SHARE)};
-    ktour_page_pool_init(&sweeper->pool, pass->budget, most_bits(pass->graph));
-    pthread_mutex_init(&sweeper->lock, NULL);
-    sweeper->walkers = ktour_budget_take(pass->budget, sweeper->threads * sizeof(Walker));
-    for (uint32_t i = 0; sweeper->walkers && i < sweeper->threads; i++)
-        sweeper->walkers[i].gatherer =
-            (Gatherer){{.pool = &sweeper->pool}, .splicer = sweeper->splicer};
-    return sweeper->splicer && sweeper->walkers;
+    Pass *pass = malloc(sizeof *pass);
+    if (!pass)
+        return NULL;
+    const uint64_t room = budget_left(site->budget), most_threads = room / BYTES_PER_THREAD;
+    *pass = (Pass){site->graph,
+                   survey,
+                   site->budget,
+                   site->control,
+                   .threads = threads < most_threads ? threads
+                              : most_threads         ? (uint32_t)most_threads
+                                                     : 1,
+                   .splicer = ktour_splicer_new(site->budget, room / TABLES_SHARE)};
+    ktour_page_pool_init(&pass->pool, pass->budget, most_bits(pass->graph));
+    pthread_mutex_init(&pass->lock, NULL);
+    pass->walkers = ktour_budget_take(pass->budget, pass->threads * sizeof(Walker));
+    for (uint32_t i = 0; pass->walkers && i < pass->threads; i++)
+        pass->walkers[i].gatherer = (Gatherer){{.pool = &pass->pool}, .splicer = pass->splicer};
+    if (pass->splicer && pass->walkers && set_out(pass))
+        return pass;
+    ktour_pass_free(pass);
+    return NULL;
 }
 
-static void free_sweeper(Sweeper *sweeper)
+void ktour_pass_free(Pass *pass)
 {
-    Budget *budget = sweeper->pass->budget;
-    for (uint32_t i = 0; sweeper->walkers && i < sweeper->threads; i++)
-        free_walker(&sweeper->walkers[i], budget);
-    ktour_tails_free(&sweeper->from_tails, budget);
-    ktour_tails_free(&sweeper->to_tails, budget);
-    ktour_budget_give(budget, sweeper->walkers, sweeper->threads * sizeof(Walker));
+    if (!pass)
+        return;
+    Budget *budget = pass->budget;
+    for (uint32_t i = 0; pass->walkers && i < pass->threads; i++)
+        free_walker(&pass->walkers[i], budget);
+    ktour_tails_free(&pass->from_tails, budget);
+    ktour_tails_free(&pass->to_tails, budget);
+    ktour_budget_give(budget, pass->walkers, pass->threads * sizeof(Walker));
     for (uint32_t i = 0; i < 2; i++) {
-        ktour_scratch_free(&sweeper->layers[i].lists, budget);
-        ktour_scratch_free(&sweeper->layers[i].tasks, budget);
+        ktour_scratch_free(&pass->layers[i].lists, budget);
+        ktour_scratch_free(&pass->layers[i].tasks, budget);
     }
-    ktour_splicer_free(sweeper->splicer);
-    ktour_page_pool_free(&sweeper->pool);
-    pthread_mutex_destroy(&sweeper->lock);
+    ktour_splicer_free(pass->splicer);
+    ktour_page_pool_free(&pass->pool);
+    pthread_mutex_destroy(&pass->lock);
+    free(pass);
 }
 
-Outcome ktour_pass_run(const Pass *pass)
+uint32_t ktour_pass_layer(const Pass *pass)
 {
-    Sweeper sweeper;
-    Outcome outcome = start_sweeper(&sweeper, pass) && set_out(&sweeper) ? DONE : NO_ROOM;
-    for (uint32_t layer = 1; outcome == DONE && layer <= pass->graph->size; layer++) {
-        if (!advance_to(&sweeper, layer))
-            outcome = should_stop(pass->control) ? STOPPED : NO_ROOM;
-        else if (pass->graph->stages[layer - 1].finishes && !deliver(&sweeper, layer))
-            outcome = STOPPED;
+    return pass->layer;
+}
+
+Outcome ktour_pass_advance(Pass *pass, bool must_finish)
+{
+    static const Control never_stopped;
+    const Control *control = must_finish ? &never_stopped : pass->control;
+    const bool is_done = advance_to(pass, ++pass->layer, control);
+    uint64_t states = 0;
+    for (Walker *walker = pass->walkers; walker < pass->walkers + pass->threads; walker++) {
+        states += walker->gatherer.states;
+        walker->gatherer.states = 0;
     }
-    free_sweeper(&sweeper);
-    return outcome;
+    pass->control->states += states;
+    return is_done ? DONE : should_stop(control) ? STOPPED : NO_ROOM;
+}
+
+/* What the lists of a layer are numbered by. */
+typedef struct {
+    uint64_t layer, lists, order;
+} LayerLabel;
+
+static LayerLabel label_of(const Pass *pass, uint32_t layer)
+{
+    LayerLabel label = {
+        layer,
+        (uint64_t)pattern_count(pass->survey->filter.layers[layer]) * parities_of(pass->graph), 0};
+    for (uint32_t i = layer; i < pass->graph->size && i < layer + 4 * MAX_LEVELS; i++)
+        label.order = 31 * label.order + pass->graph->vertices[i].first;
+    return label;
+}
+
+void ktour_pass_save(const Pass *pass, Checkpoint *checkpoint)
+{
+    const Layer *layer = &pass->layers[pass->layer % 2];
+    const LayerLabel label = label_of(pass, pass->layer);
+    ktour_checkpoint_put(checkpoint, &label, sizeof label);
+    ktour_checkpoint_put(checkpoint, &layer->task_count, sizeof layer->task_count);
+    for (size_t i = 0; i < label.lists; i++)
+        ktour_list_save(((const Run **)layer->lists.data)[i], checkpoint);
+}
+
+/* Each task gets pages of its own, as if it had made the lists. */
+static bool restore_lists(Pass *pass, size_t count, Checkpoint *checkpoint)
+{
+    Layer *layer = &pass->layers[pass->layer % 2];
+    const size_t each = (size_t)layer->span * parities_of(pass->graph);
+    Gatherer *gatherer = &pass->walkers->gatherer;
+    for (size_t i = 0; i < count; i++) {
+        ListWriter writer = {&task_of(layer, (uint32_t)(i / each))->block, &gatherer->stock,
+                             .head = NULL};
+        if (!ktour_list_restore(&writer, checkpoint, &gatherer->packed))
+            return false;
+        ((const Run **)layer->lists.data)[i] = writer.head;
+    }
+    for (uint32_t i = 0; i < layer->task_count; i++)
+        layer->page_count += task_of(layer, i)->block.page_count;
+    return true;
+}
+
+bool ktour_pass_restore(Pass *pass, Checkpoint *checkpoint)
+{
+    LayerLabel saved;
+    uint32_t tasks;
+    if (!ktour_checkpoint_get(checkpoint, &saved, sizeof saved) ||
+        !ktour_checkpoint_get(checkpoint, &tasks, sizeof tasks) || saved.layer > pass->graph->size)
+        return false;
+    pass->layer = (uint32_t)saved.layer;
+    const LayerLabel own = label_of(pass, pass->layer);
+    return memcmp(&own, &saved, sizeof own) == 0 &&
+           start_layer(pass, pass->layer, tasks + UINT64_C(1)) &&
+           restore_lists(pass, own.lists, checkpoint);
 }

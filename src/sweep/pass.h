@@ -2,27 +2,28 @@
 #ifndef KTOUR_SWEEP_PASS_H
 #define KTOUR_SWEEP_PASS_H
 
-#include <gmp.h>
+#include "graph/engine.h"
+#include "sweep/survey.h"
 
-#include "sweep/filter.h"
+/* A pass under way, which is at one layer. */
+typedef struct Pass Pass;
 
-typedef struct {
-    const Multigraph *graph;
-    const Filter *filter;
-    uint32_t threads;
-    Budget *budget;
-    Control *control;
+/* At layer 0. The site and the survey must outlive it. NULL if memory runs out. */
+Pass *ktour_pass_new(const Site *site, const Survey *survey, uint32_t threads);
+void ktour_pass_free(Pass *pass);
 
-    /* The pass moves `control->done` from one to the other, in step with the time that the layers
-     * are expected to take. */
-    double done_before, done_after;
-    const double *seconds_until; /* for each layer */
+uint32_t ktour_pass_layer(const Pass *pass);
 
-    /* Takes the answer at each finish, and says whether to go on. */
-    bool (*finish)(uint32_t layer, const mpz_t count, void *context);
-    void *context;
-} Pass;
+/* Goes on to the next layer; in spite of a stop, if it `must_finish`. A pass that fails is spent.
+ */
+Outcome ktour_pass_advance(Pass *pass, bool must_finish);
 
-Outcome ktour_pass_run(const Pass *pass);
+/* Adds the cycles through just the vertices that are gone. */
+void ktour_pass_add_cycles(const Pass *pass, mpz_t total);
+
+void ktour_pass_save(const Pass *pass, Checkpoint *checkpoint);
+
+/* For a new pass. It is spent if the layer is not one of its own, or does not fit in memory. */
+bool ktour_pass_restore(Pass *pass, Checkpoint *checkpoint);
 
 #endif

@@ -3,14 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-ktour_status ktour_sweep_plan_begin(const Term *term, bool other_way, uint64_t memory,
-                                    SweepPlan **plan, ktour_error *error)
+ktour_status ktour_sweep_plan_begin(const Term *term, Way way, uint64_t memory, SweepPlan **plan,
+                                    ktour_error *error)
 {
     SweepPlan *fresh = *plan = calloc(1, sizeof *fresh);
     if (!fresh)
         return OUT_OF_MEMORY(error);
-    fresh->other_way = other_way;
-    TRY(ktour_multigraph_init(&fresh->graph, term, other_way ? OTHER_WAY : USUAL_WAY, error));
+    fresh->other_way = way == OTHER_WAY;
+    TRY(ktour_multigraph_init(&fresh->graph, term, way, error));
     TRY(ktour_multigraph_add_stages(&fresh->graph, memory, error));
     fresh->branches = calloc(1, sizeof(Branch));
     fresh->branch_count = fresh->branch_capacity = fresh->unit_count = 1;
@@ -67,6 +67,9 @@ static ktour_status survey_whole(SweepPlan *plan, const PlanLimits *limits, Cont
     plan->budget.used = plan->graph.bytes;
     plan->surveyed = true;
     TRY(ktour_survey_piece(&plan->survey, &site, &(Piece){0}, error));
+    /* A cut may hold for one length and not for another. */
+    if (plan->stride && survey->bytes > memory)
+        return ktour_refuse_for_memory(&site, survey->bytes, error);
     TRY(ktour_survey_in_pieces(survey, &site, memory - survey->fixed_bytes, &seconds, error));
     plan->cost = (SweepCost){seconds, seconds, fmin(survey->bytes, memory)};
     if (seconds > limits->patience)
@@ -81,10 +84,33 @@ ktour_status ktour_sweep_plan(const Term *term, const PlanLimits *limits, Contro
 {
     const SweepPlan *checked = limits->check;
     SweepPlan *plan;
-    ktour_status status =
-        ktour_sweep_plan_begin(term, checked && !checked->other_way, limits->memory, &plan, error);
+    ktour_status status = ktour_sweep_plan_begin(
+        term, checked && !checked->other_way ? OTHER_WAY : USUAL_WAY, limits->memory, &plan, error);
     if (status == KTOUR_OK)
         status = survey_whole(plan, limits, control, error);
+    if (status != KTOUR_OK)
+        ktour_sweep_plan_free(plan);
+    *untyped = status == KTOUR_OK ? plan : NULL;
+    return status;
+}
+
+/* A tour of the first so many vertices is a closed cycle at the moment when they are gone, with no
+ * edge to the frontier. */
+ktour_status ktour_sweep_plan_lengths(const Term *term, uint32_t first_size, uint32_t stride,
+                                      uint64_t memory, Control *control, void **untyped,
+                                      ktour_error *error)
+{
+    SweepPlan *plan;
+    ktour_status status = ktour_sweep_plan_begin(term, EVERY_LENGTH_WAY, memory, &plan, error);
+    if (status == KTOUR_OK) {
+        plan->first_size = first_size;
+        plan->stride = stride;
+        plan->unit_count = 1 + (plan->graph.size - first_size) / stride;
+        for (uint32_t unit = 0; unit < plan->unit_count; unit++)
+            plan->graph.stages[last_layer_of(plan, unit) - 1].finishes = true;
+        status =
+            survey_whole(plan, &(PlanLimits){memory, INFINITY, INFINITY, NULL, 1}, control, error);
+    }
     if (status != KTOUR_OK)
         ktour_sweep_plan_free(plan);
     *untyped = status == KTOUR_OK ? plan : NULL;

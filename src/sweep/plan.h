@@ -1,5 +1,5 @@
-/* A plan of a plain sweep: one unit or, from a ledger of format 1, a tree of cuts whose leaves make
- * up the units. */
+/* A plan of a plain sweep: one unit; or one for each of many lengths; or, from a ledger of format
+ * 1, a tree of cuts whose leaves make up the units. */
 #ifndef KTOUR_SWEEP_PLAN_H
 #define KTOUR_SWEEP_PLAN_H
 
@@ -29,6 +29,7 @@ typedef struct {
     Branch *branches; /* the root first */
     uint32_t branch_count, branch_capacity;
     uint32_t unit_count;
+    uint32_t first_size, stride; /* the vertices of unit 0, and those that each adds; or 0 */
     SweepCost cost;
 
     /* A plan of one piece keeps its survey, which is much of the work on a small board. */
@@ -38,8 +39,14 @@ typedef struct {
 } SweepPlan;
 
 /* A plan whose tree is one leaf. It must be freed whatever this returns. */
-ktour_status ktour_sweep_plan_begin(const Term *term, bool other_way, uint64_t memory,
-                                    SweepPlan **plan, ktour_error *error);
+ktour_status ktour_sweep_plan_begin(const Term *term, Way way, uint64_t memory, SweepPlan **plan,
+                                    ktour_error *error);
+
+/* The layer at which a unit has its answer. */
+static inline uint32_t last_layer_of(const SweepPlan *plan, uint64_t unit)
+{
+    return plan->stride ? plan->first_size + (uint32_t)unit * plan->stride : plan->graph.size;
+}
 
 /* Gives a leaf its three parts. Moves the branches. */
 ktour_status ktour_sweep_plan_fork(SweepPlan *plan, uint32_t leaf, ktour_error *error);
@@ -48,14 +55,16 @@ Piece ktour_sweep_plan_piece(const SweepPlan *plan, uint32_t branch);
 
 ktour_status ktour_sweep_plan(const Term *term, const PlanLimits *limits, Control *control,
                               void **untyped, ktour_error *error);
+
+/* Its units are the tours of the graph's first `first_size` vertices in its usual order, and of
+ * every `stride` more: directed open tours, or undirected closed ones. It cannot be saved. */
+ktour_status ktour_sweep_plan_lengths(const Term *term, uint32_t first_size, uint32_t stride,
+                                      uint64_t memory, Control *control, void **untyped,
+                                      ktour_error *error);
 void ktour_sweep_plan_free(void *untyped);
 
 json_t *ktour_sweep_plan_save(const void *untyped);
 ktour_status ktour_sweep_plan_load(const Term *term, const json_t *saved, void **untyped,
                                    ktour_error *error);
-
-/* A unit that needs more than the means' memory is done in pieces. */
-ktour_status ktour_sweep_count(SweepPlan *plan, uint64_t unit, const Means *means, mpz_t count,
-                               ktour_error *error);
 
 #endif

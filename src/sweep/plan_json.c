@@ -147,8 +147,8 @@ ktour_status ktour_sweep_plan_load(const Term *term, const json_t *saved, void *
     const char *way = json_string_value(json_object_get(saved, "way"));
     if (json_integer_value(json_object_get(saved, "version")) != PLAN_VERSION || !way)
         return damaged("a form that this release does not know", error);
-    ktour_status status =
-        ktour_sweep_plan_begin(term, strcmp(way, "other") == 0, UINT64_MAX, &plan, error);
+    ktour_status status = ktour_sweep_plan_begin(
+        term, strcmp(way, "other") == 0 ? OTHER_WAY : USUAL_WAY, UINT64_MAX, &plan, error);
     if (status == KTOUR_OK)
         status = load(plan, saved, error);
     if (status != KTOUR_OK)

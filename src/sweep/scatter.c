@@ -80,7 +80,7 @@ NarrowKey *ktour_scatter(const Sums *sums, const Scatter *scatter, NarrowKey *me
     NarrowKey found[BATCH];
     Scatter batch = {scatter->counts, scatter->count_size, scatter->count, found,
                      .key_size = sizeof(NarrowKey)};
-    if (scatter->key_size == 0){
+    if (scatter->key_size == 0) {
         batch.keys = scatter->table + scatter->first;
         return scatter_as_listed(sums, &batch, met);
     }

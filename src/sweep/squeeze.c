@@ -20,7 +20,8 @@ enum {
 __extension__ static const uint64_t LANES_OF_MASK[1 << WIDTH] = {LANES_64(0U), LANES_64(64U),
                                                                  LANES_64(128U), LANES_64(192U)};
 
-AVX2_FUNCTION FOR_EACH_VARIANT uint32_t squeeze(const Sums *sums, void *keys, size_t key_size, Sums *packed)
+AVX2_FUNCTION FOR_EACH_VARIANT uint32_t squeeze(const Sums *sums, void *keys, size_t key_size,
+                                                Sums *packed)
 {
     uint32_t *const slots = sums->slots, *const kept = packed->slots;
     const size_t count = sums->count;
@@ -48,7 +49,8 @@ AVX2_FUNCTION FOR_EACH_VARIANT uint32_t squeeze(const Sums *sums, void *keys, si
                 _mm_storeu_si128((void *)((Slot *)keys + next),
                                  _mm_add_epi16(_mm_cvtepu8_epi16(bytes), short_base));
             else
-                _mm256_storeu_si256((void *)((NarrowKey *)keys + next), _mm256_add_epi32(lanes, base));
+                _mm256_storeu_si256((void *)((NarrowKey *)keys + next),
+                                    _mm256_add_epi32(lanes, base));
             short_base = _mm_add_epi16(short_base, _mm_set1_epi16(WIDTH));
             _mm256_storeu_si256(group + i, zero);
             base = _mm256_add_epi32(base, _mm256_set1_epi32(WIDTH));

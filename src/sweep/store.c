@@ -63,9 +63,30 @@ bool ktour_list_add_sums(ListWriter *writer, const Sums *sums, uint32_t bits, Na
     return true;
 }
 
+bool ktour_list_add_copy(ListWriter *writer, const Run *from, const Key *keys, uint32_t key_size)
+{
+    const size_t size = count_size(from->bits), given_size = keys ? sizeof *keys : from->key_size;
+    const char *given = keys ? (const void *)keys : listed_keys(from);
+    for (uint32_t done = 0; done < from->count;) {
+        const uint32_t left = from->count - done;
+        const Run wanted =
+            keys ? run_of(left, 0, from->bits, key_size)
+                 : run_of(left, from->first + (given_size ? 0 : done), from->bits, from->key_size);
+        Run *run = list_add_run(writer, &wanted);
+        if (!run)
+            return false;
+        ktour_run_set_keys(run, given + done * given_size, given_size);
+        memcpy(run->counts, (const char *)from->counts + done * size, run->count * size);
+        done += run->count;
+    }
+    return true;
+}
+
 void ktour_page_pool_init(PagePool *pool, Budget *budget, uint64_t most_bits)
 {
-    size_t page_bytes = budget->limit < 64 * MEBIBYTE ? SMALL_PAGE : budget->limit < 4096 * MEBIBYTE ? MEDIUM_PAGE : LARGE_PAGE;
+    size_t page_bytes = budget->limit < 64 * MEBIBYTE     ? SMALL_PAGE
+                        : budget->limit < 4096 * MEBIBYTE ? MEDIUM_PAGE
+                                                          : LARGE_PAGE;
     while (page_bytes < most_bits / 2)
         page_bytes *= 2;
     *pool = (PagePool){.budget = budget, .page_bytes = page_bytes};

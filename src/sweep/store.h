@@ -41,6 +41,11 @@ static inline size_t keys_offset(const Run *run)
     return (run->count * count_size(run->bits) + sizeof(Key) - 1) & -sizeof(Key);
 }
 
+static inline size_t run_bytes(const Run *run)
+{
+    return sizeof *run + keys_offset(run) + (size_t)run->count * run->key_size;
+}
+
 static inline const void *listed_keys(const Run *run)
 {
     return (const char *)run->counts + keys_offset(run);
@@ -116,8 +121,7 @@ static inline Run *block_add_run(Block *block, Stock *stock, const Run *wanted)
     *run = *wanted;
     if (run->count * state_bytes > room)
         run->count = (uint32_t)(room / state_bytes);
-    block->free += (sizeof(Run) + keys_offset(run) + run->count * run->key_size + sizeof(Key) - 1) &
-                   -sizeof(Key);
+    block->free += (run_bytes(run) + sizeof(Key) - 1) & -sizeof(Key);
     return run;
 }
 
@@ -146,6 +150,10 @@ static inline Run *list_add_run(ListWriter *writer, const Run *wanted)
  * `keys` from 1; or, if that is NULL, as the next ones. False if memory runs out. */
 bool ktour_list_add_sums(ListWriter *writer, const Sums *sums, uint32_t bits, NarrowKey base,
                          const void *keys, size_t key_size, uint32_t stored_key_size);
+
+/* Appends the run's states: as they are, or with other `keys`, each of 8 bytes and to be stored in
+ * `key_size`. False if memory runs out. */
+bool ktour_list_add_copy(ListWriter *writer, const Run *run, const Key *keys, uint32_t key_size);
 
 /* The one state before any edge is chosen. NULL if memory runs out. */
 const Run *ktour_first_list(Block *block, Stock *stock);

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # bats's `run` sets output and stderr
 
 load helpers
+load processes
 
 # The stated range is two standard errors; a slow machine makes few probes, so allow six.
 @test "the estimates are near the known counts" {
@@ -29,6 +30,29 @@ END
     ktour estimate 7x7 --workers 4 --format json >out.json
     exits 0 jq -e '.engine == "sweep" and .memory_bytes > 1e6 and .split.threads == 4 and
         .core_hours.low < .core_hours.high and .wall_seconds.estimate > 0' out.json
+}
+
+@test "it describes the plan that a ledger would have, for the stated machine" {
+    for problem in "7x7 --memory 64M" "6x7 --engine backtrack" "5x5..30" "8x8 --closed --memory 900G"; do
+        # shellcheck disable=SC2086 # several words
+        ktour estimate $problem --probe 0 --format json >out.json
+        # shellcheck disable=SC2086
+        start ktour count $problem --ledger l
+        await_records l 0
+        kill "$started" || true
+        wait "$started" || true
+        prints "$(jq .units out.json)" jq .plan.unit_count <(head -n 1 l)
+        rm l*
+    done
+    ktour estimate 7x2000 --closed --memory 900G --workers 1000 --format json >out.json
+    exits 0 jq -e '.units == 1 and .split.processes == 1 and (.submit | startswith("submit node"))' out.json
+}
+
+@test "the wall time is for the cores of the split, and the last line is a command" {
+    exits 0 ktour estimate 7x8 --engine backtrack --remove "a1 b1" --workers 250 --threads 24 --probe 0
+    contains "$output" " on 240 cores"
+    contains "$output" "10 MPI ranks or shards"
+    [[ ${lines[-1]} == "submit "*" --cpus-per-task=24 "*" -- 7x8 --remove='a1 b1' --engine=backtrack" ]]
 }
 
 @test "a proof or a quick count makes it exact, and a long board gets its time alone" {

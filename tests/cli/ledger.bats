@@ -62,7 +62,7 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
     left_alone '"by_start"' --by-start
     left_alone "shard 0/1" --shard 1/2
     left_alone "replace the ledger" -o ./l
-    sed '1s/"ktour_ledger":1/"ktour_ledger":3/' whole >l
+    sed '1s/"ktour_ledger":3/"ktour_ledger":4/' whole >l
     left_alone "newer format"
     sed '1s/"depth":2/"depth":3/' whole >l
     left_alone "damaged"
@@ -95,6 +95,24 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
     exits 75 ktour count "${endless[@]}" --ledger l --time-limit 0.1
 }
 
+@test "the lock is of both kinds, for other nodes and for older versions" {
+    start ktour count "${endless[@]}" --ledger l
+    await_records l 1
+    exits 1 flock --nonblock l true
+    contains "$(grep ":$(stat -c %i l) " /proc/locks)" OFDLCK
+    kill -KILL "$started"
+    ends_with 137
+    refuses 4 "in use" flock l ktour count "${endless[@]}" --ledger l
+}
+
+@test "a graph's ledger resumes without its file" {
+    cp "$KTOUR_SOURCE/tests/data/graphs/petersen.txt" g
+    prints 240 ktour count --graph g --ledger l -q
+    rm g
+    prints 240 ktour count --graph g --ledger l -q
+    prints 240 ktour count --ledger l -q
+}
+
 @test "TERM, INT and USR1 stop a count in good order" {
     for signal in TERM INT USR1; do
         start ktour count "${endless[@]}" --ledger "$signal"
@@ -113,11 +131,6 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
     sleep 0.3
     kill -TERM "$started"
     ends_with 75
-}
-
-@test "a sweep that cannot be cut says what a stop may lose" {
-    exits 75 ktour count 5x12000 -q --threads 1 --ledger l --time-limit 3
-    contains "$stderr" "cannot be cut"
 }
 
 @test "a full disk is a failure, and loses nothing that was recorded" {
@@ -158,7 +171,7 @@ survives_kills() {
         chmod u+w l
         refuses 75 "incomplete" ktour merge l
         # shellcheck disable=SC2086 # several words
-        prints "$count" ktour count $problem -q --ledger l
+        prints "${count//,/$'\n'}" ktour count $problem -q --ledger l
         [[ $stderr != *ignoring* ]]
         rm l
     done <"$KTOUR_SOURCE/tests/data/ledgers/index.txt"

@@ -43,6 +43,34 @@ start_ranks() {
         cksum < <(ranks 2 count 3x200 --by-start --end a1 --leaper wazir --remove 'c2 d2' -q)
 }
 
+@test "ranks of a node share a memo, and report what each did" {
+    ranks 2 count 6x7 --engine backtrack --stats --format json --ledger l >out.json
+    # shellcheck disable=SC2016 # for jq
+    exits 0 jq -e --slurpfile ledger l '.count == "779938932" and [.stats.workers[].rank] == [0, 1] and
+        .stats.workers[1].units == ([$ledger[1:][] | select(.worker == [1, 0])] | length)' out.json
+    prints 779938932 ktour merge l -q --verify --sample 3
+}
+
+@test "ranks take a range with a ledger, and keep its checkpoints" {
+    start_ranks 2 6x6..120 --closed -q --ledger l
+    eventually test -e l.0.checkpoint
+    kill -USR1 "$(<pid.1)"
+    ends_with 75
+    prints "$(ktour count 5x5..20 -q)" ranks 3 count 5x5..20 -q --ledger m
+    exits 0 ranks 2 count 6x6..120 --closed -q --ledger l
+    [[ ${#lines[@]} == 115 && -z $stderr ]]
+    prints l echo l*
+}
+
+@test "ranks on the same cores divide them, and are warned if OpenMP pins them together" {
+    [[ $(ktour --version) == *"OpenMP: yes"* ]] || skip "built without OpenMP"
+    unset OMP_NUM_THREADS
+    (($(nproc) > 1)) || skip "one core"
+    prints $(($(nproc) / 2)) jq .threads <(ranks 2 count 5 --format json)
+    OMP_PROC_BIND=true prints 1728 ranks 2 count 5 -q
+    contains "$stderr" "unset OMP_PROC_BIND"
+}
+
 @test "a usage error is printed once" {
     exits 2 ranks 3 count 5 --treads 2
     [[ $(grep -c treads <<<"$stderr") == 1 ]]

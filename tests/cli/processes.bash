@@ -54,11 +54,13 @@ ends_with() {
     fi
 }
 
-# forge LEDGER: the ledger with 80 tours more in its first record, under a right checksum.
+# forge LEDGER [DIGITS]: the ledger with more tours in its first record, or a number of so many
+# digits, under a right checksum.
 forge() {
     local header body
     header=$(head -n 1 "$1" | grep -o '"problem".*,"crc"')
-    body=$(sed -n 2p "$1" | jq -c 'del(.crc) | .tallies[] |= (tonumber + 80 | tostring) | .seconds = 0.5')
+    body=$(sed -n 2p "$1" | jq -c --argjson digits "${2-0}" 'del(.crc) | .seconds = 0.5 |
+        .tallies[] |= if $digits > 0 then "8" * $digits elif length > 12 then "80" + . else tonumber + 80 | tostring end')
     body=${body%\}}
     head -n 1 "$1"
     # The checksum runs on from the problem and the plan; gzip's trailer holds the same CRC-32.

@@ -54,8 +54,33 @@ load helpers
     [[ -z $stderr ]]
 }
 
+@test "a range takes a ledger and shards, and merge prints its rows" {
+    for problem in "3x1..12" "1..6x5 --closed" "4..6 --classes" "3x7..9 --start a1" \
+        "3x3..6 --leaper king --wrap rows --closed" "3x3..6 --leaper wazir --wrap cols"; do
+        # shellcheck disable=SC2206 # several words
+        count=(ktour count $problem --format bfile)
+        expected=$("${count[@]}" --engine backtrack)
+        prints "$expected" "${count[@]}"
+        prints "$expected" "${count[@]}" --ledger whole
+        sed 3d whole >gap
+        prints "$expected" "${count[@]}" --ledger gap --verify
+        for shard in 0 1 2; do prints "" "${count[@]}" --ledger "l$shard" --shard $shard/3; done
+        prints "$expected" ktour merge l2 l0 l1 --format bfile
+        rm whole l?
+    done
+}
+
+@test "a range's ledger is for that range alone" {
+    ktour count 3x4..9 --start a1 --ledger l
+    refuses 2 '"range"' ktour count 3x4..10 --start a1 --ledger l
+    refuses 2 '"range"' ktour count 3x4 --start a1 --ledger l
+    ktour count 4..5x3 --start a1 --ledger m
+    refuses 2 '"range"' ktour count 4..5x3 --start 3,0 --ledger m
+    refuses 2 "14x14: " ktour count 5..14:9 --ledger n
+    [[ ! -e n ]]
+}
+
 @test "what a range cannot do is refused" {
-    refuses 2 "range" ktour count 3x4..9 --ledger l
     refuses 2 "--by-start" ktour count 3x4..9 --by-start
     refuses 2 "squares" ktour count 3x4..100000000
     refuses 2 "--time-limit" ktour count 5x5..190000 -q --threads 1

@@ -96,5 +96,5 @@ shards() {
     mkdir directory
     shards 3 6x7 --engine sweep
     prints 779938932 ktour merge s[0-9] -q
-    prints 2 jq .ktour_ledger <(head -n 1 s0)
+    prints 2 jq .plan.terms[0].units.version <(head -n 1 s0)
 }

@@ -1,5 +1,5 @@
 /* Sweeps of long boards and of ranges of lengths. */
-#include "sweep/lengths.h"
+#include "sweep/plan.h"
 #include "sweep_helpers.h"
 
 /* The counts are those of tests/data/published-counts.tsv. */
@@ -27,45 +27,56 @@ typedef struct {
     Leaper leaper;
     TourKind kind;
     uint32_t width, next, stride;
-    uint32_t stop_at, fail_at;
+    uint32_t stop_at;
     Control control;
 } Range;
 
-static ktour_status check_length(uint32_t size, const mpz_t count, void *context,
-                                 ktour_error *error)
+static void check_length(Range *range, const mpz_t count)
 {
-    Range *range = context;
-    const uint32_t length = size / range->width;
+    ktour_error error;
     Problem problem;
     Number number;
-    assert_int_equal(length, range->next);
-    range->next += range->stride;
-    TRY(ktour_problem_init(&problem, range->width, length, range->leaper, error));
+    assert_ok(ktour_problem_init(&problem, range->width, range->next, range->leaper, &error));
     problem.kind = range->kind;
     Task *task = task_for(problem);
     gmp_snprintf(number.digits, sizeof number, "%Zd", count);
     assert_string_equal(number.digits, count_of(&task->term, false, 1).digits);
     free_task(task);
-    range->control.stop = length == range->stop_at;
-    return length == range->fail_at ? FAIL(error, KTOUR_FAILURE, "enough") : KTOUR_OK;
+    range->control.stop = range->next == range->stop_at;
+    range->next += range->stride;
 }
 
-static ktour_status sweep_range(Range *range, uint32_t last, ktour_error *error)
+static ktour_status sweep_range(Range *range, uint32_t last)
 {
+    ktour_error error;
+    const Engine *engine = &ktour_plain_sweep;
+    const uint32_t first = range->next;
     Problem longest;
-    TRY(ktour_problem_init(&longest, last - (last - range->next) % range->stride, range->width,
-                           range->leaper, error));
+    TRY(ktour_problem_init(&longest, last - (last - first) % range->stride, range->width,
+                           range->leaper, &error));
+    longest.kind = range->kind;
     Task *task = task_for(longest);
-    const ktour_status status = ktour_sweep_lengths(
-        &task->graph, range->kind, range->next * range->width, range->stride * range->width,
-        &(Means){2, AMPLE.memory, &range->control}, check_length, range, error);
+    void *plan, *counter;
+    assert_ok(ktour_sweep_plan_lengths(&task->term, first * range->width,
+                                       range->stride * range->width, AMPLE.memory, &range->control,
+                                       &plan, &error));
+    assert_ok(engine->open(plan, &(Means){2, AMPLE.memory, .control = &range->control}, &counter,
+                           &error));
+    ktour_status status = KTOUR_OK;
+    mpz_t count;
+    mpz_init(count);
+    for (uint32_t unit = 0; status == KTOUR_OK && unit < engine->cost(plan).units; unit++)
+        if ((status = engine->count(counter, unit, count, &error)) == KTOUR_OK)
+            check_length(range, count);
+    mpz_clear(count);
+    engine->close(counter);
+    engine->free(plan);
     free_task(task);
     return status;
 }
 
 TEST(one_sweep_gives_every_length)
 {
-    ktour_error error;
     for (uint32_t i = 0; i < 5 * 2 * 2; i++) {
         const uint32_t width = 1 + i % 5, last = width == 5 ? 8 : 40;
         Range range = {.leaper = i < 10 ? KNIGHT : (Leaper){0, 1},
@@ -73,7 +84,7 @@ TEST(one_sweep_gives_every_length)
                        .width = width,
                        .next = width + i % 4 / 3,
                        .stride = 1 + i % 3};
-        assert_ok(sweep_range(&range, last, &error));
+        assert_int_equal(sweep_range(&range, last), KTOUR_OK);
         assert_in_range(range.next, last + 1, last + range.stride);
     }
 }
@@ -82,13 +93,8 @@ TEST(a_sweep_ends_when_told)
 {
     ktour_error error;
     Range range = {.leaper = KNIGHT, .width = 3, .next = 4, .stride = 1, .stop_at = 9};
-    assert_int_equal(sweep_range(&range, 30, &error), KTOUR_INCOMPLETE);
+    assert_int_equal(sweep_range(&range, 30), KTOUR_INCOMPLETE);
     assert_int_equal(range.next, 10);
-    assert_true(range.control.done > 0 && range.control.done < 0.5);
-    range.control.stop = false;
-    range.fail_at = 12;
-    assert_int_equal(sweep_range(&range, 30, &error), KTOUR_FAILURE);
-    assert_string_equal(error.message, "enough");
 
     Task *task = task_of("5x6", TOUR_OPEN);
     Control stopped = {0};
@@ -98,7 +104,8 @@ TEST(a_sweep_ends_when_told)
         const Engine *engine = i ? &ktour_halves : &ktour_plain_sweep;
         void *plan = plan_of(engine, &task->term, AMPLE), *other, *counter;
         stopped.stop = false;
-        assert_ok(engine->open(plan, &(Means){1, AMPLE.memory, &stopped}, &counter, &error));
+        assert_ok(
+            engine->open(plan, &(Means){1, AMPLE.memory, .control = &stopped}, &counter, &error));
         stopped.stop = true;
         assert_int_equal(engine->count(counter, 0, count, &error), KTOUR_INCOMPLETE);
         engine->close(counter);

@@ -1,0 +1,13 @@
+/* Counting the units of a plain sweep: the engine's `open`, `count` and `close`. */
+#ifndef KTOUR_SWEEP_COUNTER_H
+#define KTOUR_SWEEP_COUNTER_H
+
+#include "sweep/plan.h"
+
+ktour_status ktour_sweep_open(void *plan, const Means *means, void **counter, ktour_error *error);
+
+/* A unit that needs more than the means' memory is done in pieces. */
+ktour_status ktour_sweep_count(void *counter, uint64_t unit, mpz_t count, ktour_error *error);
+void ktour_sweep_close(void *counter);
+
+#endif
