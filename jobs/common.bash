@@ -16,6 +16,12 @@ fail() {
     exit "$1"
 }
 
+# Whatever filters and formats the user has set for squeue are not meant for us.
+squeue() (
+    unset "${!SQUEUE_@}"
+    command squeue "$@"
+)
+
 absolute() {
     [[ $1 == /* ]] || printf '%s/' "${PWD%/}"
     printf '%s\n' "$1"
@@ -47,7 +53,7 @@ set_option() {
 # read_options [OPTION...] [SCHEDULER-OPTION... --] BOARD [COUNT-OPTION...]
 read_options() {
     run_dir=ktour-run setup_file='' ktour='' shards='' at_once='' requeues=20 margin=30
-    launcher=() job_options=() scheduler_options=() count_options=()
+    memory='' launcher=() job_options=() scheduler_options=() count_options=()
     while (($#)) && [[ $1 != -- ]]; do
         case ${1%%=*} in
         --dir | --setup | --ktour | --launcher | --shards | --at-once | --requeues | --margin)
@@ -58,6 +64,7 @@ read_options() {
                 shift
             fi
             ;;
+        --script) ;;
         *) count_options+=("$1") ;;
         esac
         shift
@@ -80,7 +87,7 @@ sort_count_options() {
             fail $BAD_INPUT "leave out $1: the ledgers and the result go into --dir"
             ;;
         --verify)
-            fail $BAD_INPUT "--verify cannot resume; submit again with another --dir and --engine"
+            fail $BAD_INPUT "--verify cannot resume; run \`ktour merge --verify\` on the finished ledgers"
             ;;
         -q | --quiet | --directed | --undirected | --numbered | --classes | --format=* | --offset=*)
             report_options+=("$1")
@@ -91,18 +98,25 @@ sort_count_options() {
     done
 }
 
+# Sets $set_up_names to the variables of the environment that it sets or changes.
 load_setup() {
+    set_up_names=()
     [[ -n $setup_file ]] || return 0
     [[ -f $setup_file && -r $setup_file ]] || fail $BAD_INPUT "cannot read --setup $setup_file"
-    local start_dir=$PWD
+    local start_dir=$PWD name
+    local -A before
+    for name in $(compgen -e); do before[$name]=:${!name}; done
     source_apart || fail $BAD_INPUT "--setup $setup_file failed with status $?"
     set +eu
     cd "$start_dir" || exit $FAILURE
+    for name in $(compgen -e); do
+        [[ ${before[$name]} == ":${!name}" || $name == OLDPWD ]] || set_up_names+=("$name")
+    done
 }
 
 # Whatever the file assigns to these names stays in this function.
 source_apart() {
-    local run_dir ktour launcher shards requeues margin kind jobs_dir start_dir
+    local run_dir ktour launcher shards requeues margin kind jobs_dir start_dir memory name before
     # shellcheck disable=SC1090 # the user's file
     source "$setup_file"
 }
@@ -143,7 +157,7 @@ list_ledgers() {
 # try_count SECONDS OPTION...: fails with ktour's message if it refuses the count.
 try_count() {
     local message status
-    message=$("$ktour" count "${count_options[@]}" "${@:2}" --threads 1 --time-limit "$1" \
+    message=$("$ktour" count ${memory:+--memory="$memory"} "${count_options[@]}" "${@:2}" --threads 1 --time-limit "$1" \
         2>&1 >/dev/null </dev/null)
     status=$?
     ((status == 0 || status == INCOMPLETE)) && return

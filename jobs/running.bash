@@ -39,9 +39,21 @@ slurm_time_left() {
     squeue --noheader --jobs="$job" --format=%L
 }
 
-# records_in LEDGER: its whole lines, less the header.
-records_in() {
+# numbers_in LIST: the numbers in one like 32(x7),16, the least first.
+numbers_in() {
+    tr , '\n' <<<"$1" | cut -d '(' -f 1 | sort -n
+}
+
+# slurm_memory THREADS PROCESSES-ON-A-NODE: the job's memory for each, if Slurm tells it.
+slurm_memory() {
+    local mebibytes=$((SLURM_MEM_PER_CPU ? SLURM_MEM_PER_CPU * $1 : SLURM_MEM_PER_NODE / $2))
+    ((mebibytes == 0)) || echo "${mebibytes}M"
+}
+
+# progress_of LEDGER: changes with each record, and with each checkpoint that has come further.
+progress_of() {
     if [[ -f $1 ]]; then tail -n +2 "$1" | wc -l; else echo 0; fi
+    stat --format='%i %y' "$1".*.checkpoint 2>/dev/null
 }
 
 # warned_early LIMIT SECONDS-USED: by more than the minute that Slurm's own warning may be early.
@@ -52,12 +64,12 @@ warned_early() {
 # count LEDGER THREADS TIME-LEFT COMMAND...: COMMAND ends in `count`, or in options for it.
 # Sets $count_status, and $outlook for an unfinished count: go-on, needs-time or failed.
 count() {
-    local ledger=$1 records limit began=$SECONDS progress=--progress
-    records=$(records_in "$ledger")
+    local ledger=$1 before limit began=$SECONDS progress=--progress
+    before=$(progress_of "$ledger")
     limit=$(time_limit "$3")
     [[ " ${count_options[*]} " != *' --no-progress '* ]] || progress=--no-progress
     local command=("${@:4}" --ledger "$ledger" --threads "$2" --time-limit "$limit" "$progress"
-        "${count_options[@]}")
+        ${memory:+--memory "$memory"} "${count_options[@]}")
     say "$(date '+%F %T') on $HOSTNAME:$(printf ' %q' "${command[@]}")"
 
     # In the background, or the trap would have to wait for its end. conclude prints the result.
@@ -70,8 +82,8 @@ count() {
     wait "$child"
     count_status=$? child=''
 
-    # A run that had its chance and recorded nothing would only do the same again.
-    if (($(records_in "$ledger") > records)) || warned_early "$limit" $((SECONDS - began)); then
+    # A run that had its chance and saved nothing would only do the same again.
+    if [[ $(progress_of "$ledger") != "$before" ]] || warned_early "$limit" $((SECONDS - began)); then
         outlook=go-on
     elif $was_warned || ((count_status == INCOMPLETE)); then
         outlook=needs-time
@@ -92,7 +104,7 @@ requeue_or_give_up() {
     COMPLETING | CANCELLED) fail $INCOMPLETE "ended by Slurm; $advice" ;;
     esac
     [[ $outlook == go-on ]] || fail $INCOMPLETE \
-        "no unit was finished in this run, so it is not requeued; submit it again with more time"
+        "nothing could be saved in this run, so it is not requeued; submit it again with more time"
     ((restarts < requeues)) || fail $INCOMPLETE "unfinished after $restarts requeues; $advice"
     say "requeue $((restarts + 1)) of at most $requeues"
     scontrol requeue "$job" || say "Slurm would not requeue this job; $advice"
@@ -107,9 +119,26 @@ finish() {
     requeue_or_give_up
 }
 
-# complete_mpirun RANKS: adds to $launcher what it lacks. Open MPI and MPICH both take these.
+# complete_mpirun RANKS [RANKS-ON-A-NODE]: adds to $launcher what it lacks.
 complete_mpirun() {
-    # Left to itself, mpirun may bind all the threads of a rank to one core.
-    [[ ${launcher[*],,} =~ -bind-to|:pe= ]] || launcher+=(--bind-to none)
+    local given=${launcher[*],,} name
+    # Left to itself, mpirun may bind all the threads of a rank to one core. Unbound, the ranks of a
+    # node would each pin their threads to its first cores.
+    if [[ ! $given =~ -bind-to|:pe= ]]; then
+        launcher+=(--bind-to none)
+        export OMP_PROC_BIND=false
+    fi
+    # It also fills a node's cores with ranks before it goes on to the next.
+    local is_placed=false
+    [[ ! $given =~ -map-by|-npernode|-pernode|-ppn|-rankfile && ${launcher[*]} != *' -N '* ]] || is_placed=true
+    if [[ $("${launcher[0]}" --version 2>&1) =~ Open\ ?(MPI|RTE) ]]; then
+        $is_placed || launcher+=(--map-by node)
+        # Over ssh it passes on only the variables that it is told to; MPICH's passes on all.
+        for name in LD_LIBRARY_PATH OMP_PROC_BIND "${set_up_names[@]}"; do
+            [[ ! -v $name ]] || launcher+=(-x "$name")
+        done
+    elif [[ -n ${2-} ]] && ! $is_placed; then
+        launcher+=(-ppn "$2")
+    fi
     launcher+=(-n "$1")
 }

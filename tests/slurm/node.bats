@@ -46,14 +46,20 @@ load helpers
     prints 2 grep -c '^ktour: stopped' ktour-run/node-*.log
 }
 
-@test "a job whose whole time finishes no unit asks for more, and is not requeued" {
-    exits 75 submit node --wait --time=1 --margin 58 -- 7x60 --closed
+@test "a job whose whole time saves nothing asks for more, and is not requeued" {
+    exits 75 submit node --wait --time=1 --margin 58 -- 7x7 --split-depth 0
     contains "$stderr" "submit it again with more time"
     job_has "$(job_id 1)" JobState=FAILED ExitCode=75:0 Restarts=0
 }
 
-@test "a job that is warned long before its time is requeued, though it finished no unit" {
-    submit node --time=60 -- 7x60 --closed
+@test "a job that finished no unit, but has a checkpoint, is requeued" {
+    submit node --time=1 --margin 57 -- 7x200 --closed
+    eventually job_has "$(job_id 1)" Restarts=1
+    [[ -e ktour-run/ledger.jsonl.0.checkpoint && $(wc -l <ktour-run/ledger.jsonl) == 1 ]]
+}
+
+@test "a job that is warned long before its time is requeued, though it saved nothing" {
+    submit node --time=60 -- 7x7 --split-depth 0
     eventually test -s ktour-run/ledger.jsonl
     scancel --batch --signal=USR1 "$(job_id 1)"
     eventually job_has "$(job_id 1)" Restarts=1
@@ -98,7 +104,7 @@ load helpers
     refuses 2 "did you mean --closed?" submit node -- 6x6 --closd
     refuses 2 "z9" submit mpi -- 6x6 --start z9
     refuses 2 "missing.txt" submit array --shards 2 -- --board missing.txt
-    refuses 2 "a ledger is for one board" submit node -- 5..6
+    refuses 2 "14x14" submit node -- 5..14:9
     refuses 2 "hopeless" submit node -- 12x12
     refuses 2 "no board" submit node --time=5 --
     refuses 2 "node, mpi, array or pbs" submit 6x6

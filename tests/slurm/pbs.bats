@@ -31,6 +31,14 @@ EOF
     contains "$(<pbs/job.log)" "--threads 1 --time-limit 3599"
 }
 
+@test "the PBS script spreads its ranks, and gives them the setup and their memory" {
+    pretend_pbs 1:00:00
+    echo 'export SITE_LIBRARY=here' >setup.sh
+    submit pbs --setup setup.sh -l select=1:mpiprocs=2:mem=1gb -- 5x5 -q
+    prints 1728 cat ktour-run/result
+    [[ $(<pbs/job.log) == *"--map-by node "*"-x SITE_LIBRARY "*"--memory 512M"* ]]
+}
+
 @test "the PBS script stops before the walltime" {
     pretend_pbs 00:00:32
     submit pbs -- 7x7 --engine backtrack -q
