@@ -6,9 +6,8 @@
 
 #include "base/clock.h"
 #include "base/duration.h"
-#include "board/square_name.h"
 #include "cli/problem_report.h"
-#include "notation/spell.h"
+#include "notation/grid.h"
 
 enum {
     LABEL_WIDTH = 30,
@@ -32,20 +31,18 @@ static size_t digits_of(mpz_srcptr count)
 
 static size_t grouped_width(mpz_srcptr count)
 {
-    return digits_of(count) + (digits_of(count) - 1) / 3;
+    return grouped_length(digits_of(count));
 }
 
 /* 1,234,567, at the right of a field. */
 static ktour_status write_grouped(FILE *out, mpz_srcptr count, int width, ktour_error *error)
 {
-    char *digits = malloc(mpz_sizeinbase(count, 10) + 2);
-    if (!digits)
+    char *text = malloc(grouped_length(mpz_sizeinbase(count, 10)) + 2);
+    if (!text)
         return OUT_OF_MEMORY(error);
-    const size_t length = strlen(mpz_get_str(digits, 10, count));
-    fprintf(out, "%*s", wider(width, grouped_width(count)) - (int)grouped_width(count), "");
-    for (size_t i = 0; i < length; i++)
-        fprintf(out, "%s%c", i > 0 && (length - i) % 3 == 0 ? "," : "", digits[i]);
-    free(digits);
+    group_digits(mpz_get_str(text, 10, count));
+    fprintf(out, "%*s", width, text);
+    free(text);
     return KTOUR_OK;
 }
 
@@ -124,60 +121,53 @@ static int widest_cell(const Totals *totals, size_t (*width_of)(mpz_srcptr count
     return width;
 }
 
-static void write_vertices(FILE *out, const Board *board, const Totals *totals, bool as_csv)
+typedef struct {
+    const Answer *answer;
+    ktour_status *status; /* of grouping the digits; NULL to leave them bare */
+    ktour_error *error;
+} CountGrid;
+
+/* A count may be longer than the sink has room for, so it goes straight to the stream. */
+static char *write_count(Sink *sink, const void *context, Square square, uint32_t width)
 {
-    for (Square square = 0; square < board_area(board); square++) {
-        char name[MAX_NAME_SPELLING];
-        const char *end = spell_item(name, board, square, FORMAT_MOVES, as_csv);
-        if (!is_hole(board, square))
-            gmp_fprintf(out, "%.*s%Zd\n", (int)(end - name), name, totals->by_start[square]);
-    }
+    const CountGrid *grid = context;
+    mpz_srcptr count = grid->answer->totals.by_start[square];
+    ktour_sink_flush(sink);
+    if (is_hole(&grid->answer->plan.question.problem.board, square))
+        fprintf(sink->stream, "%*c", (int)width, HOLE_SIGN);
+    else if (!grid->status)
+        gmp_fprintf(sink->stream, "%*Zd", (int)width, count);
+    else if (*grid->status == KTOUR_OK)
+        *grid->status = write_grouped(sink->stream, count, (int)width, grid->error);
+    return sink->at;
+}
+
+static void write_counts(FILE *out, const CountGrid *grid, int width, const TourStyle *style)
+{
+    Sink sink;
+    ktour_sink_open(&sink, out);
+    print_grid(&sink, &grid->answer->plan.question.problem.board, write_count, grid,
+               (uint32_t)width, style);
+    ktour_sink_flush(&sink);
 }
 
 void write_bare_grid(FILE *out, const Answer *answer, bool as_csv)
 {
-    const Board *board = &answer->plan.question.problem.board;
-    if (board->graph) {
-        write_vertices(out, board, &answer->totals, as_csv);
-        return;
-    }
-    const int width = as_csv ? 0 : widest_cell(&answer->totals, digits_of);
-    for (Square square = 0; square < board_area(board); square++) {
-        if (is_hole(board, square))
-            fprintf(out, "%*c", width, HOLE_SIGN);
-        else
-            gmp_fprintf(out, "%*Zd", width, answer->totals.by_start[square]);
-        fputc(col_of(board, square) + 1 == board->cols ? '\n' : as_csv ? ',' : ' ', out);
-    }
+    write_counts(out, &(CountGrid){.answer = answer}, widest_cell(&answer->totals, digits_of),
+                 &(TourStyle){.commas = as_csv});
 }
 
 static ktour_status write_labelled_grid(FILE *out, const Answer *answer, ktour_error *error)
 {
     const Problem *problem = &answer->plan.question.problem;
     const Board *board = &problem->board;
-    const int margin = (int)digit_count(board->rows);
-    const int width = 2 + wider(widest_cell(&answer->totals, grouped_width),
-                                strlen(ktour_file_name(board->cols - 1).text));
-    fprintf(out, "\nThe %s by start %s", tours_text(problem->kind, DIRECTED).message,
+    fprintf(out, "\nThe %s by start %s\n", tours_text(problem->kind, DIRECTED).message,
             square_word(board));
-    if (board->graph) {
-        fputc('\n', out);
-        write_vertices(out, board, &answer->totals, false);
-        return KTOUR_OK;
-    }
-    for (Square square = 0; square < board_area(board); square++) {
-        if (col_of(board, square) == 0)
-            fprintf(out, "\n%*" PRIu32 " |", margin, board->rows - row_of(board, square));
-        if (is_hole(board, square))
-            fprintf(out, "%*c", width, HOLE_SIGN);
-        else
-            TRY(write_grouped(out, answer->totals.by_start[square], width, error));
-    }
-    fprintf(out, "\n%*s", margin + 2, "");
-    for (uint32_t col = 0; col < board->cols; col++)
-        fprintf(out, "%*s", width, ktour_file_name(col).text);
-    fputc('\n', out);
-    return KTOUR_OK;
+    ktour_status status = KTOUR_OK;
+    write_counts(out, &(CountGrid){answer, board->graph ? NULL : &status, error},
+                 1 + wider(widest_cell(&answer->totals, grouped_width), file_width(board)),
+                 &(TourStyle){.labels = true});
+    return status;
 }
 
 static void write_method(const Report *report, const Answer *answer)

@@ -6,6 +6,7 @@ libcore_la_SOURCES += \
 	src/notation/drawing.c src/notation/drawing.h \
 	src/notation/graph_file.c src/notation/graph_file.h \
 	src/notation/graph_tour.c src/notation/graph_tour.h \
+	src/notation/grid.h \
 	src/notation/hint.c src/notation/hint.h \
 	src/notation/json.c src/notation/json.h \
 	src/notation/judge.c src/notation/judge.h \

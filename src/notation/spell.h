@@ -90,18 +90,29 @@ typedef struct {
     char text[MAX_SPELLING];
 } NumberText;
 
-/* 1,728. */
+static inline size_t grouped_length(size_t digits)
+{
+    return digits + (digits - 1) / 3;
+}
+
+/* Turns 1728 into 1,728, in place. */
+static inline void group_digits(char *text)
+{
+    const size_t digits = strlen(text);
+    char *out = text + grouped_length(digits);
+    *out = '\0';
+    for (size_t moved = 0; moved < digits; moved++) {
+        if (moved > 0 && moved % 3 == 0)
+            *--out = ',';
+        *--out = text[digits - 1 - moved];
+    }
+}
+
 static inline NumberText grouped(uint64_t number)
 {
-    char digits[MAX_SPELLING];
-    NumberText result = {""};
-    char *out = result.text;
-    const int length = snprintf(digits, sizeof digits, "%" PRIu64, number);
-    for (int i = 0; i < length; i++) {
-        if (i > 0 && (length - i) % 3 == 0)
-            *out++ = ',';
-        *out++ = digits[i];
-    }
+    NumberText result;
+    snprintf(result.text, sizeof result.text, "%" PRIu64, number);
+    group_digits(result.text);
     return result;
 }
 

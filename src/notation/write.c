@@ -4,9 +4,7 @@
 
 #include "base/memory.h"
 #include "board/board_json.h"
-#include "board/square_name.h"
-#include "notation/sink.h"
-#include "notation/spell.h"
+#include "notation/grid.h"
 #include "notation/svg.h"
 
 const char *const ktour_format_names[] = {"grid", "moves", "coords", "json", "svg", "none", NULL};
@@ -45,57 +43,18 @@ static ktour_status write_json(Sink *sink, const Board *board, const Square *pat
     return KTOUR_OK;
 }
 
-/* `steps` counts from 1, and is 0 where the path does not go. */
-static void write_row(Sink *sink, const Board *board, const uint32_t *steps, uint32_t row,
-                      uint32_t first, uint32_t width)
-{
-    const Square end = square_at(board, row, board->cols);
-    for (Square square = square_at(board, row, 0); square < end && !sink->failed; square++) {
-        char *const after = sink->at + width;
-        memset(sink->at, ' ', MAX_SPELLING);
-        if (steps[square])
-            spell_backward(after, steps[square] - 1 + first);
-        else
-            after[-1] = is_hole(board, square) ? HOLE_SIGN : UNVISITED_SIGN;
-        if (square + 1 == end)
-            *after = '\n';
-        sink_advance(sink, after + 1);
-    }
-}
+typedef struct {
+    const Board *board;
+    const uint32_t *steps; /* from 1, and 0 where the path does not go */
+    uint32_t first;
+} NumberedBoard;
 
-static void write_cells(Sink *sink, const Board *board, const uint32_t *steps, uint32_t first)
+static inline char *write_step(Sink *sink, const void *context, Square square, uint32_t width)
 {
-    for (Square square = 0, col = 0; square < board_area(board) && !sink->failed; square++) {
-        char *out = sink->at;
-        if (steps[square])
-            out = spell_number(out, steps[square] - 1 + first);
-        else
-            *out++ = is_hole(board, square) ? HOLE_SIGN : UNVISITED_SIGN;
-        col = col + 1 < board->cols ? col + 1 : 0;
-        *out++ = col ? ',' : '\n';
-        sink_advance(sink, out);
-    }
-}
-
-static void write_rows(Sink *sink, const Board *board, const uint32_t *steps, uint32_t length,
-                       const TourStyle *style)
-{
-    const int margin = (int)digit_count(board->rows);
-    const uint32_t letters =
-        style->labels ? (uint32_t)strlen(ktour_file_name(board->cols - 1).text) : 0;
-    const uint32_t digits = digit_count(length ? length - 1 + style->first : 0);
-    const uint32_t width = digits > letters ? digits : letters;
-    for (uint32_t row = 0; row < board->rows && !sink->failed; row++) {
-        if (style->labels)
-            ktour_sink_print(sink, "%*" PRIu32 " | ", margin, board->rows - row);
-        write_row(sink, board, steps, row, style->first, width);
-    }
-    if (!style->labels)
-        return;
-    ktour_sink_print(sink, "%*s", margin + 2, "");
-    for (uint32_t col = 0; col < board->cols && !sink->failed; col++)
-        ktour_sink_print(sink, " %*s", (int)width, ktour_file_name(col).text);
-    ktour_sink_print(sink, "\n");
+    const NumberedBoard *grid = context;
+    if (grid->steps[square])
+        return spell_cell(sink->at, grid->steps[square] - 1 + grid->first, width);
+    return spell_sign(sink->at, is_hole(grid->board, square) ? HOLE_SIGN : UNVISITED_SIGN, width);
 }
 
 static ktour_status write_grid(Sink *sink, const Board *board, const Square *path, uint32_t length,
@@ -108,10 +67,9 @@ static ktour_status write_grid(Sink *sink, const Board *board, const Square *pat
     /* Backward, so that a square visited twice shows its first step. */
     for (uint32_t step = length; step > 0; step--)
         steps[path[step - 1]] = step;
-    if (style->commas)
-        write_cells(sink, board, steps, style->first);
-    else
-        write_rows(sink, board, steps, length, style);
+    const NumberedBoard grid = {board, steps, style->first};
+    print_grid(sink, board, write_step, &grid, digit_count(length ? length - 1 + style->first : 0),
+               style);
     ktour_unmap(steps, bytes);
     return KTOUR_OK;
 }
