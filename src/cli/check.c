@@ -172,7 +172,9 @@ static void write_holes(FILE *out, uint64_t cells, const ReadOptions *options)
 {
     fprintf(out, "holes: %s cell%s taken for %s%s\n", grouped(cells).text, plural(cells),
             cells == 1 ? "a hole" : "holes",
-            options->holes ? "" : "; with --holes none, such a cell is a square not yet visited");
+            options->holes || cells == 0
+                ? ""
+                : "; with --holes none, such a cell is a square not yet visited");
 }
 
 static void write_verdict(FILE *out, const FileVerdict *verdict, const TourInput *input)
@@ -183,8 +185,6 @@ static void write_verdict(FILE *out, const FileVerdict *verdict, const TourInput
     else
         write_many(out, verdict);
     write_reading(out, verdict, input->reader.blocks.skipped);
-    if (verdict->hole_cells)
-        write_holes(out, verdict->hole_cells, &input->options);
     if (verdict->stops_early)
         fputs("note: reading stopped there, since nothing further could make it valid\n", out);
     ktour_error hint;
@@ -195,6 +195,7 @@ static void write_verdict(FILE *out, const FileVerdict *verdict, const TourInput
         fprintf(out,
                 "note: if these are the stages of one tour, --tour %" PRIu64 " checks the last\n",
                 verdict->valid + verdict->invalid);
+    write_holes(out, verdict->hole_cells, &input->options);
 }
 
 /* `out` may be NULL. Returns KTOUR_NO without a message. */

@@ -106,6 +106,7 @@ ktour_status open_tours(TourInput *input, const char *path, ktour_error *error)
     close_tours(input);
     input->path = path;
     input->number = input->puzzle_line = 0;
+    input->has_fault = false;
     TRY(open_input(path, &input->stream, error));
     ktour_reader_open(&input->reader, input->stream, &input->options);
     return KTOUR_OK;
@@ -169,6 +170,31 @@ static ktour_status refuse_puzzle(TourInput *input, const Reading *reading, ktou
                 input_name(input->path), line, input->number);
 }
 
+/* A fault stands only if it is not owed to a first or last line that could be other text. */
+static ktour_status refuse_stray_edge(const TourInput *input, const Reading *reading,
+                                      ktour_error *error)
+{
+    for (Trim trim = WITHOUT_HEAD; reading->flawed && !reading->stops_early && trim <= WITHOUT_BOTH;
+         trim++) {
+        JudgedTour rest = {0};
+        ktour_status status = ktour_read_trimmed(&input->reader, trim, &rest.reading, error);
+        if (status == KTOUR_OK && rest.reading.path)
+            status = judge(input, &rest, error);
+        const bool is_valid = status == KTOUR_OK && !rest.reading.flawed;
+        free_tour(&rest);
+        if (status == KTOUR_FAILURE)
+            return status;
+        if (is_valid)
+            return about_input(
+                input->path,
+                BAD_LINE(error, trim == WITHOUT_TAIL ? reading->last_line : reading->first_line,
+                         "this could be a square or a row that spoils the tour, or other numbers, "
+                         "such as a size or a heading; remove the line"),
+                error);
+    }
+    return KTOUR_OK;
+}
+
 ktour_status next_tour(TourInput *input, JudgedTour *tour, ktour_error *error)
 {
     const Argument *only = &input->arguments->tour;
@@ -189,6 +215,9 @@ ktour_status next_tour(TourInput *input, JudgedTour *tour, ktour_error *error)
         return KTOUR_OK;
     tour->number = input->number;
     TRY(judge(input, tour, error));
+    if (!input->has_fault) /* after one, the file is invalid however this is read */
+        TRY(refuse_stray_edge(input, &tour->reading, error));
+    input->has_fault |= tour->reading.flawed;
     return refuse_puzzle(input, &tour->reading, error);
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     TourReader reader;
     uint64_t number;      /* of the tours read */
     uint64_t puzzle_line; /* where the last of those starts, if it looks like a puzzle */
+    bool has_fault;       /* in a tour so far */
 } TourInput;
 
 typedef struct {

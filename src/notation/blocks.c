@@ -13,26 +13,34 @@ enum {
     FIRST_WORD = 26 * 27 + 1 /* the file aaa */
 };
 
-/* 0 1 2 3 or V1 V2 V3, as above a grid. But 1 2 3 may go on a table of row, column and step.
- */
-static bool numbers_columns(const BlockReader *reader)
+/* How many numbers the line has, if they count on from 0 or 1, as in 0 1 2 3 or V1 V2 V3. */
+static uint32_t counts_on(const CellTable *line)
 {
-    const CellTable *block = &reader->block.table, *line = &reader->line.table;
     const size_t stride = line->squares ? 2 : 1;
     uint32_t count = 0, next = 0;
     for (size_t i = stride - 1; i < line->count; i += stride) {
         const uint32_t value = line->cells[i].value;
-        if (value != CELL_EMPTY && (count++ ? value != next : value > 1))
-            return false;
-        if (line->squares && (line->cells[i - 1].value != line->cells[0].value ||
-                              line->cells[0].value == 1 || block->count > 0))
-            return false;
-        next = value != CELL_EMPTY ? value + 1 : next;
+        if (value == CELL_EMPTY)
+            continue;
+        if ((count++ ? value != next : value > 1) ||
+            (line->squares && line->cells[i - 1].value != line->cells[0].value))
+            return 0;
+        next = value + 1;
     }
+    return count;
+}
+
+/* Such a line heads a grid. But a1 a2 a3 are squares, and 1 2 3 may go on a table of row, column
+ * and step. */
+static bool numbers_columns(const BlockReader *reader)
+{
+    const CellTable *block = &reader->block.table, *line = &reader->line.table;
+    if (counts_on(line) < 3 || (line->squares && (line->cells[0].value == 1 || block->count > 0)))
+        return false;
     bool is_step = line->count == 3 && block->count == 3 * block->rows && block->rows > 0;
     for (size_t i = 2; is_step && i < block->count; i += 3)
-        is_step = block->cells[i].value + (block->count - i + 2) / 3 == next - 1;
-    return count >= 3 && !is_step && !steps_to_neighbour(reader->options) &&
+        is_step = block->cells[i].value + (block->count - i + 2) / 3 == line->highest;
+    return !is_step && !steps_to_neighbour(reader->options) &&
            reader->options->from != NOTATION_NUMBERS;
 }
 
@@ -188,7 +196,10 @@ static ktour_status add_line(BlockReader *reader, ktour_error *error)
 {
     CellBlock *block = &reader->block;
     CellTable *line = &reader->line.table;
+    const bool is_bare = !line->squares && line->rows == 1 && line->step_count == 0;
+    block->tail = is_bare && (line->count <= 2 || counts_on(line) >= 2) ? line->count : 0;
     if (block->table.count == 0) {
+        block->head = block->tail;
         block->files = reader->files;
         reader->first_step = reader->heading_line && reader->heading_line == reader->text.line
                                  ? reader->heading_start
@@ -196,7 +207,10 @@ static ktour_status add_line(BlockReader *reader, ktour_error *error)
         line->columns_first |= reader->columns_first;
         reader->tightest = line->rows > 1 ? 0 : TEXT_SPACING - 1;
     } else {
-        reader->tightest = reader->spacing < reader->tightest ? reader->spacing : reader->tightest;
+        /* The space below a size says nothing of that between rows. */
+        const bool is_below_size = block->table.count == 1 && line->width > 1;
+        if (reader->spacing < reader->tightest && !is_below_size)
+            reader->tightest = reader->spacing;
         reader->inner_rule_line = reader->rule_line ? reader->rule_line : reader->inner_rule_line;
         reader->idle = line->positives ? 0 : reader->idle;
     }
@@ -263,22 +277,6 @@ static ktour_status pass_over(BlockReader *reader, ktour_error *error)
     return reader->blocks ? KTOUR_OK : note_told_step(reader, error);
 }
 
-/* A border would stand between all the rows, and a list would write all its pairs alike. */
-static void doubt_block(BlockReader *reader)
-{
-    const CellTable *table = &reader->block.table;
-    const Cell *cells = table->cells;
-    Doubt *doubt = &reader->block.doubt;
-    if (reader->inner_rule_line && reader->tightest == 0)
-        *doubt = (Doubt){DOUBT_RULE, .line = reader->inner_rule_line};
-    if (!table->pairs || table->squares || table->rows < 3 || table->last_line == table->first_line)
-        return;
-    if (cells[1].gap != cells[3].gap)
-        *doubt = (Doubt){DOUBT_PAIR, .line = table->first_line};
-    else if (cells[table->count - 1].gap != cells[table->count - 3].gap)
-        *doubt = (Doubt){DOUBT_PAIR, .line = table->last_line};
-}
-
 /* 1 2 3 above three columns was no heading after all, if the first column counts on from it. */
 static ktour_status restore_first_step(BlockReader *reader, ktour_error *error)
 {
@@ -318,7 +316,8 @@ static ktour_status gather(BlockReader *reader, ktour_error *error)
             break;
         TRY(reader->line.kind == LINE_CELLS ? add_line(reader, error) : pass_over(reader, error));
     }
-    doubt_block(reader);
+    if (reader->inner_rule_line && reader->tightest == 0) /* a border would part all the rows */
+        block->doubt = (Doubt){DOUBT_RULE, .line = reader->inner_rule_line};
     return restore_first_step(reader, error);
 }
 
@@ -334,7 +333,7 @@ static bool is_scrap(const BlockReader *reader)
         return is_first && !is_last && is_echo(block) && !is_numbering(block) &&
                !(block->pairs && next->pairs);
     if (is_first)
-        return !is_last || reader->long_runs == 1;
+        return !is_last || reader->long_runs > 0;
     if (block->squares)
         return !reader->was_squares;
     return !(leaps_straight(reader->options) && is_numbering(block)) &&
@@ -346,8 +345,12 @@ static bool is_scrap(const BlockReader *reader)
 static ktour_status take_told(BlockReader *reader, ktour_error *error)
 {
     CellTable *told = &reader->told.table;
-    if (reader->blocks || reader->long_runs != 1 || !suits_notation(told, reader->options->from))
+    if (reader->blocks || reader->long_runs == 0 || !suits_notation(told, reader->options->from))
         return KTOUR_OK;
+    if (reader->long_runs > 1)
+        return BAD_LINE(error, told->first_line,
+                        "there is no tour here for certain: this is one of several runs of steps, "
+                        "which could be tours or a search's log; give each a file of its own");
     reader->skipped -= told->rows < reader->skipped ? told->rows : reader->skipped;
     reader->block.doubt = reader->told.doubt;
     return ktour_move_rows(&reader->block.table, told, error);
@@ -375,6 +378,7 @@ ktour_status ktour_next_block(BlockReader *reader, ktour_error *error)
         reader->skipped += block->table.rows;
         if (reader->line.kind != LINE_CELLS) {
             ktour_clear_cells(&block->table);
+            block->head = block->tail = 0;
             TRY(reader->line.kind == LINE_END ? take_told(reader, error)
                                               : take_object(reader, error));
             break;

@@ -11,6 +11,7 @@ typedef struct {
     CellTable table; /* empty after the last block */
     LineKind files;  /* the letters above or below it: LINE_FILES, reversed, or LINE_END */
     Doubt doubt;
+    size_t head, tail; /* cells in its first and last line, if that could be a size or a heading */
     bool is_object;
     TourObject object;
 } CellBlock;

@@ -105,6 +105,26 @@ void ktour_split_rows(CellTable *table)
     ktour_tally_cells(table);
 }
 
+ktour_status ktour_copy_rows(CellTable *copy, const CellTable *table, size_t first, size_t end,
+                             ktour_error *error)
+{
+    ktour_clear_cells(copy);
+    TRY(ktour_reserve_cells(copy, end - first, error));
+    memcpy(copy->cells, table->cells + first, (end - first) * sizeof *copy->cells);
+    if (table->count <= MAX_ALIGNED_CELLS)
+        memcpy(copy->edges, table->edges + first, (end - first) * sizeof *copy->edges);
+    else
+        memset(copy->edges, 0xff, MAX_ALIGNED_CELLS * sizeof *copy->edges);
+    for (size_t i = 0; i < table->step_count && 2 * i + 1 < end - first; i++)
+        TRY(ktour_add_step(copy, table->steps[i], error));
+    copy->count = end - first;
+    copy->columns_first = table->columns_first;
+    copy->first_line = table->first_line;
+    copy->last_line = table->last_line;
+    ktour_tally_cells(copy);
+    return KTOUR_OK;
+}
+
 ktour_status ktour_move_rows(CellTable *table, CellTable *more, ktour_error *error)
 {
     if (table->count == 0) {

@@ -51,6 +51,10 @@ void ktour_tally_cells(CellTable *table);
 /* Parts the cells of one line or bracketed list into rows, by their gaps, and tallies them. */
 void ktour_split_rows(CellTable *table);
 
+/* Makes `copy` the cells from `first` up to `end`, which are whole rows, with all the steps. */
+ktour_status ktour_copy_rows(CellTable *copy, const CellTable *table, size_t first, size_t end,
+                             ktour_error *error);
+
 /* Moves the rows of `more` to the end of `table`. */
 ktour_status ktour_move_rows(CellTable *table, CellTable *more, ktour_error *error);
 

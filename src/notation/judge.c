@@ -126,29 +126,46 @@ static ktour_status find_fault(Reading *reading, const Problem *problem, ktour_e
     return KTOUR_NO;
 }
 
+/* Whether the list is whole tours end to end, each with or without its first square again. */
+static bool is_several_tours(const Reading *reading, const Problem *problem, bool returns)
+{
+    const uint32_t squares = board_squares(&problem->board), each = squares + returns;
+    bool is_tours = squares >= LEAST_SURE_TOUR && reading->length > each &&
+                    reading->length % each == 0 && reading->last_line > reading->first_line;
+    for (uint32_t start = 0; is_tours && start < reading->length; start += each) {
+        const Square *tour = reading->path + start;
+        Verdict verdict;
+        is_tours = ktour_check_path(problem, tour, squares, &verdict, NULL) == KTOUR_OK &&
+                   (!returns || (verdict.closed && tour[squares] == tour[0]));
+    }
+    return is_tours;
+}
+
 ktour_status ktour_judge(Reading *reading, const Problem *problem, ktour_error *error)
 {
-    static const char *const doubts[] = {
-        [DOUBT_ROW] =
-            "is not a whole number, in what could be a row of the grid; mend or remove the line",
-        [DOUBT_STEP] =
-            "this could be a step of the tour beside it; write it like the others, or remove it",
-        [DOUBT_RULE] = "this could be a border or a row: name its sign with --holes for a row of "
-                       "holes, give --holes none for squares not visited, or remove it",
-        [DOUBT_PAIR] = "this could be a square or other numbers, such as the size; write it like "
-                       "the other pairs, or remove it",
-    };
-    const Doubt *doubt = &reading->doubt;
     const bool lacks_numbers = reading->flawed && reading->notation == NOTATION_GRID;
+    if (!reading->flawed &&
+        (is_several_tours(reading, problem, false) || is_several_tours(reading, problem, true)))
+        return BAD_LINE(
+            error, reading->first_line,
+            "the list from here to line %" PRIu64 " could be several tours of %" PRIu32
+            " squares, or one that repeats them; give each tour a line or a file of its own",
+            reading->last_line, board_squares(&problem->board));
     const ktour_status status = find_fault(reading, problem, error);
-    if (status != KTOUR_NO || doubt->kind == DOUBT_TEXT)
-        return status;
-    if (doubt->kind == DOUBT_ROW)
-        return lacks_numbers
-                   ? BAD_LINE(error, doubt->line, "'%s' %s", doubt->word, doubts[DOUBT_ROW])
-                   : status;
-    const bool may_explain = doubt->kind == DOUBT_STEP
-                                 ? reading->unfinished
-                                 : reading->flaw.sound < board_squares(&problem->board);
-    return may_explain ? BAD_LINE(error, doubt->line, "%s", doubts[doubt->kind]) : status;
+    const Doubt *doubt = &reading->doubt;
+    if (status == KTOUR_NO && doubt->kind == DOUBT_ROW && lacks_numbers)
+        return BAD_LINE(error, doubt->line,
+                        "'%s' is not a whole number, in what could be a row of the grid; mend or "
+                        "remove the line",
+                        doubt->word);
+    if (status == KTOUR_NO && doubt->kind == DOUBT_STEP && reading->unfinished)
+        return BAD_LINE(
+            error, doubt->line,
+            "this could be a step of the tour beside it; write it like the others, or remove it");
+    if (status == KTOUR_NO && doubt->kind == DOUBT_RULE &&
+        reading->flaw.sound < board_squares(&problem->board))
+        return BAD_LINE(error, doubt->line,
+                        "this could be a border or a row: name its sign with --holes for a row of "
+                        "holes, give --holes none for squares not visited, or remove it");
+    return status;
 }

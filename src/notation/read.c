@@ -17,6 +17,7 @@ void ktour_reader_open(TourReader *reader, FILE *stream, const ReadOptions *opti
 void ktour_reader_free(TourReader *reader)
 {
     ktour_blocks_free(&reader->blocks);
+    ktour_free_cells(&reader->as_written);
     ktour_lines_free(&reader->names.lines);
 }
 
@@ -209,6 +210,9 @@ ktour_status ktour_read_tour(TourReader *reader, Reading *reading, bool *found, 
         if (empty_boards == MAX_IDLE_LINES)
             return BAD_LINE(error, reading->first_line, "%d boards in a row are empty",
                             MAX_IDLE_LINES);
+        reader->as_written.count = 0;
+        if ((block->head || block->tail) && block->table.count <= MAX_ALIGNED_CELLS)
+            TRY(ktour_copy_rows(&reader->as_written, &block->table, 0, block->table.count, error));
         TRY(block->is_object ? read_object(block, *reader->blocks.options, reading, error)
                              : read_cells(block, reader->blocks.options, reading, error));
         reader->blocks.skipped += reading->path ? 0 : block->table.rows;
@@ -217,6 +221,49 @@ ktour_status ktour_read_tour(TourReader *reader, Reading *reading, bool *found, 
     reading->stops_early = reader->blocks.scanner.stopped;
     *found = reader->met_tour = true;
     return limit_vast_boards(reader, reading, error);
+}
+
+/* Beside pairs, a pair is a square unless it is written otherwise or is as large as their board. */
+static bool could_be_size(const Cell *pair, const CellTable *pairs, const Board *board)
+{
+    const uint32_t side = board->rows < board->cols ? board->rows : board->cols;
+    return (pair[0].value >= side && pair[1].value >= side) || pair[1].gap != pairs->cells[1].gap ||
+           pairs->step_count == pairs->rows;
+}
+
+ktour_status ktour_read_trimmed(const TourReader *reader, Trim trim, Reading *reading,
+                                ktour_error *error)
+{
+    const CellBlock *block = &reader->blocks.block;
+    /* Reading rearranges a grid, but a large block with such an edge is pairs, which it leaves be.
+     */
+    const CellTable *whole = reader->as_written.count ? &reader->as_written : &block->table;
+    const size_t head = trim & WITHOUT_HEAD ? block->head : 0,
+                 tail = trim & WITHOUT_TAIL ? block->tail : 0;
+    *reading = (Reading){0};
+    if ((trim & WITHOUT_HEAD && !head) || (trim & WITHOUT_TAIL && !tail) ||
+        head + tail > whole->count)
+        return KTOUR_NO;
+    const size_t end = whole->count - tail;
+    if (head == end) { /* after a tour, "5 5" could be its size, but "0,0" is the next cut short */
+        const Cell *cells = whole->cells;
+        const bool is_size = whole->count == 2 && cells[1].gap == GAP_BLANK && cells[0].value > 1 &&
+                             cells[1].value > 1;
+        return reader->blocks.blocks > 1 && (is_size || !whole->pairs) ? KTOUR_OK : KTOUR_NO;
+    }
+    CellBlock rest = {.files = block->files};
+    ktour_status status = ktour_copy_rows(&rest.table, whole, head, end, error);
+    if (status == KTOUR_OK)
+        status = read_cells(&rest, reader->blocks.options, reading, error);
+    if (status == KTOUR_OK &&
+        (reading->length < LEAST_SURE_TOUR ||
+         (reading->notation != NOTATION_GRID &&
+          (reading->notation == NOTATION_NUMBERS ||
+           (head == 2 && !could_be_size(whole->cells, &rest.table, &reading->board)) ||
+           (tail == 2 && !could_be_size(whole->cells + end, &rest.table, &reading->board))))))
+        status = KTOUR_NO;
+    ktour_free_cells(&rest.table);
+    return status == KTOUR_BAD_INPUT ? KTOUR_NO : status;
 }
 
 ktour_error ktour_reading_text(const Reading *reading)

@@ -7,6 +7,10 @@
 #include "notation/lines.h"
 #include "notation/write.h"
 
+enum {
+    LEAST_SURE_TOUR = 4 /* fewer squares can be a tour by chance */
+};
+
 typedef enum {
     NOTATION_GRID,
     NOTATION_MOVES,
@@ -33,8 +37,7 @@ typedef struct {
         DOUBT_TEXT, /* passed over, though it holds cells */
         DOUBT_ROW,  /* the same, and but for `word` it is a row of the grid */
         DOUBT_STEP, /* the same, and but for its words it is a step of the list */
-        DOUBT_RULE, /* - - -, taken for a border */
-        DOUBT_PAIR  /* taken for the first or last square, though unlike the others */
+        DOUBT_RULE  /* - - -, taken for a border */
     } kind;
     uint64_t line; /* 0 for none */
     char word[16];

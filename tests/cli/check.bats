@@ -112,7 +112,8 @@ rows() {
 
 @test "the verdict gives the kind, the board, the ends and the reading" {
     prints "valid: an open knight's tour on 4x5, from a1 to b1
-read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over" \
+read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over
+holes: 0 cells taken for holes" \
         ktour check "$samples/grid-from-0-tabs-title.txt"
     says 0 'a closed knight'"'"'s tour on 5x6, from a5 to c4' <"$samples/closed-repeats-first.txt"
     says 0 'pairs from 1 at the top-left' <"$samples/pairs-from-1-lines.txt"
@@ -398,6 +399,23 @@ read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over"
     says 1 $'invalid: 1 of 3 tours\ntour 2, line 6: 5 stands twice' <three.txt
     says 0 'from a1 to b1' --tour 3 <three.txt
     says 2 'holds only 3' --tour 4 <three.txt
+}
+
+@test "a fault that is owed to a size, a heading or a second tour is no verdict" {
+    local pairs=$samples/pairs-from-1-lines.txt doubt='this could be a square or a row'
+    { echo 4 5 && cat "$pairs"; } | says 2 "line 1: $doubt"
+    { cat "$pairs" && echo 5 5; } | says 2 "line 21: $doubt"
+    { cat "$pairs" && printf '\n4 5\n'; } | says 2 "line 22: $doubt"
+    printf '1 2 3\n1 8 9\n2 7 6\n3 4 5\n' | says 2 "line 1: $doubt" --leaper wazir
+    printf '8\n1 4 7\n-----\n6 # 2\n-----\n3 8 5\n' | says 2 'differ in length'
+    tr ' ' '\n' <<<"$tour $tour" | says 2 'to line 40 could be several tours of 20 squares'
+    tr ' ' '\n' <<<"$ring a3 $ring a3" | says 2 'several tours of 8' --remove b2
+    # No other reading makes these tours.
+    { cat "$pairs" && echo 2 2; } | says 1 'step 21 repeats'
+    { cat "$pairs" && printf '\n1 2\n'; } | says 1 'invalid: 1 of 2 tours'
+    { sed 7d "$pairs" && echo && cat "$pairs" && printf '\n4 5\n'; } | says 1 'tour 1, line 1'
+    { echo 4 5 && sed 7d "$pairs"; } | says 1 invalid
+    tr ' ' '\n' <<<"$tour ${tour/b3 d4/d4 b3}" | says 1 'step 21 repeats a1'
 }
 
 @test "a slip in a tour is refused with its place" {

@@ -70,7 +70,8 @@ static void check(Reading *tour, TourFormat format)
     ktour_error error;
     const ktour_status status = ktour_judge(tour, &problem, &error);
     if (status == KTOUR_BAD_INPUT) {
-        REQUIRE(tour->flawed && tour->doubt.kind != DOUBT_TEXT);
+        REQUIRE(tour->flawed ? tour->doubt.kind != DOUBT_TEXT
+                             : tour->length > board_squares(board));
         require_printable(&error);
         return;
     }
@@ -94,6 +95,11 @@ static void read_all(const uint8_t *data, size_t size, const ReadOptions *option
         found = is_taken(ktour_read_tour(&reader, &tour, &found, &error), &error) && found;
         if (found)
             check(&tour, format);
+        for (Trim trim = WITHOUT_HEAD; found && trim <= WITHOUT_BOTH; trim++) {
+            ktour_reading_free(&tour);
+            if (ktour_read_trimmed(&reader, trim, &tour, &error) == KTOUR_OK && tour.path)
+                check(&tour, format);
+        }
         ktour_reading_free(&tour);
     }
     ktour_reader_free(&reader);
