@@ -23,6 +23,7 @@ libcore_la_SOURCES += \
 	src/notation/style.h \
 	src/notation/svg.c src/notation/svg.h \
 	src/notation/tokens.c src/notation/tokens.h \
+	src/notation/told.c src/notation/told.h \
 	src/notation/vertex_names.c src/notation/vertex_names.h \
 	src/notation/visited.h \
 	src/notation/words.c src/notation/words.h \

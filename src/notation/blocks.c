@@ -8,7 +8,6 @@
 #define TEXT_SPACING UINT64_C(0x100000000)
 
 enum {
-    LEAST_TOLD_STEPS = 4,
     MOST_ECHOED = 4,
     FIRST_WORD = 26 * 27 + 1 /* the file aaa */
 };
@@ -122,26 +121,33 @@ static bool continues_labels(const CellTable *block, const CellTable *line)
     return false;
 }
 
+/* A new heading ends a block. So does the grid whose size it gives, or a stated board's last cell.
+ */
+static bool stands_apart(const BlockReader *reader)
+{
+    const CellTable *block = &reader->block.table;
+    const ReadOptions *options = reader->options;
+    return (reader->heading_line > block->last_line && block->width > 3) ||
+           gives_size(block, &reader->line.table) ||
+           (block->rows == 1 && options->rows && block->count >= options->rows * options->cols);
+}
+
 /* A grid ends where it is whole, or where its numbers come again. Labels can make half of one look
  * whole. */
 static ktour_status ends_grid(BlockReader *reader, bool parted, bool *ends, ktour_error *error)
 {
     const CellTable *block = &reader->block.table, *line = &reader->line.table;
-    const ReadOptions *options = reader->options;
-    const bool same_width = line->width == block->width;
     const bool may_be_whole = block->highest == block->positives;
     /* However few its steps: a program may print its board after each. */
-    const bool stands_alone = parted && may_be_whole && block->rows > 1;
+    const bool is_whole = may_be_whole && block->rows > 1;
     uint32_t repeats;
-    if (numbers_in(block) == 0)
-        *ends = !same_width || stands_alone;
-    else if (stands_alone || (reader->heading_line > block->last_line && block->width > 3) ||
-             gives_size(block, line) ||
-             (block->rows == 1 && options->rows && block->count >= options->rows * options->cols))
+    if ((parted && is_whole) || (numbers_in(block) > 0 && stands_apart(reader)))
         *ends = true;
-    else if (!same_width)
-        *ends = parted || (may_be_whole && block->rows > 1 && block->width > 2 &&
-                           (block->zeros <= 1 || line->positives > 0));
+    else if (numbers_in(block) == 0)
+        *ends = line->width != block->width;
+    else if (line->width != block->width)
+        *ends =
+            parted || (is_whole && block->width > 2 && (block->zeros <= 1 || line->positives > 0));
     else if (line->positives == 0)
         *ends = parted && block->highest <= block->positives;
     else if (parted || (may_be_whole && line->positives > 1 && !continues_labels(block, line))) {
@@ -223,33 +229,6 @@ static ktour_status add_line(BlockReader *reader, ktour_error *error)
     return KTOUR_OK;
 }
 
-/* A line tells a step if it has a square or a move, perhaps with the step's number. */
-static ktour_status note_told_step(BlockReader *reader, ktour_error *error)
-{
-    CellTable *line = &reader->line.table, *told = &reader->told.table;
-    uint32_t numbers = numbers_in(line);
-    for (size_t i = 0; i < line->count; i++)
-        numbers += is_negative(line->cells[i].value);
-    const uint32_t wording = 31 * reader->line.wording + 2 * (uint32_t)line->count + line->squares;
-    const bool tells_step = numbers >= 2 && numbers <= 4;
-    reader->run_length = !tells_step                      ? 0
-                         : wording == reader->run_wording ? reader->run_length + 1
-                                                          : 1;
-    reader->run_wording = wording;
-    if (reader->run_length == 1 && reader->long_runs == 0) {
-        const bool is_other_step = told->count == line->count && told->squares == line->squares &&
-                                   told->last_line + 1 == line->first_line &&
-                                   (told->cells[0].value != line->cells[0].value ||
-                                    told->cells[1].value != line->cells[1].value);
-        reader->told.doubt =
-            is_other_step ? (Doubt){DOUBT_STEP, .line = told->last_line} : (Doubt){0};
-        ktour_clear_cells(told);
-    }
-    reader->long_runs += reader->run_length == LEAST_TOLD_STEPS;
-    const bool is_first_run = reader->long_runs == (reader->run_length >= LEAST_TOLD_STEPS);
-    return tells_step && is_first_run ? ktour_move_rows(told, line, error) : KTOUR_OK;
-}
-
 static ktour_status pass_over(BlockReader *reader, ktour_error *error)
 {
     const LineKind kind = reader->line.kind;
@@ -274,7 +253,23 @@ static ktour_status pass_over(BlockReader *reader, ktour_error *error)
     memcpy(reader->text.word, reader->line.word, sizeof reader->text.word);
     if (is_first_text)
         doubt_text(reader);
-    return reader->blocks ? KTOUR_OK : note_told_step(reader, error);
+    return reader->blocks ? KTOUR_OK : ktour_note_told(&reader->told, &reader->line, error);
+}
+
+/* A border would stand between all the rows, and a list would write all its pairs alike. */
+static void doubt_block(BlockReader *reader)
+{
+    const CellTable *table = &reader->block.table;
+    const Cell *cells = table->cells;
+    Doubt *doubt = &reader->block.doubt;
+    if (reader->inner_rule_line && reader->tightest == 0)
+        *doubt = (Doubt){DOUBT_RULE, .line = reader->inner_rule_line};
+    if (!table->pairs || table->squares || table->rows < 3 || table->last_line == table->first_line)
+        return;
+    if (cells[1].gap != cells[3].gap)
+        *doubt = (Doubt){DOUBT_PAIR, .line = table->first_line};
+    else if (cells[table->count - 1].gap != cells[table->count - 3].gap)
+        *doubt = (Doubt){DOUBT_PAIR, .line = table->last_line};
 }
 
 /* 1 2 3 above three columns was no heading after all, if the first column counts on from it. */
@@ -316,8 +311,7 @@ static ktour_status gather(BlockReader *reader, ktour_error *error)
             break;
         TRY(reader->line.kind == LINE_CELLS ? add_line(reader, error) : pass_over(reader, error));
     }
-    if (reader->inner_rule_line && reader->tightest == 0) /* a border would part all the rows */
-        block->doubt = (Doubt){DOUBT_RULE, .line = reader->inner_rule_line};
+    doubt_block(reader);
     return restore_first_step(reader, error);
 }
 
@@ -333,7 +327,7 @@ static bool is_scrap(const BlockReader *reader)
         return is_first && !is_last && is_echo(block) && !is_numbering(block) &&
                !(block->pairs && next->pairs);
     if (is_first)
-        return !is_last || reader->long_runs > 0;
+        return !is_last || reader->told.runs > 0;
     if (block->squares)
         return !reader->was_squares;
     return !(leaps_straight(reader->options) && is_numbering(block)) &&
@@ -345,9 +339,9 @@ static bool is_scrap(const BlockReader *reader)
 static ktour_status take_told(BlockReader *reader, ktour_error *error)
 {
     CellTable *told = &reader->told.table;
-    if (reader->blocks || reader->long_runs == 0 || !suits_notation(told, reader->options->from))
+    if (reader->blocks || reader->told.runs == 0 || !suits_notation(told, reader->options->from))
         return KTOUR_OK;
-    if (reader->long_runs > 1)
+    if (reader->told.runs > 1)
         return BAD_LINE(error, told->first_line,
                         "there is no tour here for certain: this is one of several runs of steps, "
                         "which could be tours or a search's log; give each a file of its own");

@@ -3,9 +3,8 @@
 #define KTOUR_NOTATION_BLOCKS_H
 
 #include "notation/json.h"
-#include "notation/reading.h"
 #include "notation/repeats.h"
-#include "notation/rows.h"
+#include "notation/told.h"
 
 typedef struct {
     CellTable table; /* empty after the last block */
@@ -42,9 +41,7 @@ typedef struct {
     uint32_t heading_start;              /* its first number, if it has three */
     uint32_t first_step;                 /* the same, if the block follows it */
 
-    /* Runs of text that tells a step to a line in the same words: "Move to b3". */
-    CellBlock told; /* the first that is long enough */
-    uint32_t long_runs, run_length, run_wording;
+    ToldSteps told;
 } BlockReader;
 
 /* Leaves the next in `reader->block`, which the caller may rearrange. */

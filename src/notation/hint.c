@@ -75,7 +75,8 @@ bool ktour_hint(const Reading *reading, const Board *board, ktour_error *hint)
                       "as the numbers of the squares visited, it is a tour: add --from numbers "
                       "--size %" PRIu32 "x%" PRIu32,
                       board->rows, board->cols);
-    else if (reading->doubt.line && reading->length < board_squares(board))
+    else if (reading->doubt.line && reading->doubt.kind != DOUBT_PAIR &&
+             reading->length < board_squares(board))
         ktour_explain(hint,
                       "line %" PRIu64 " was passed over as text, and may be part of the tour%s%s",
                       reading->doubt.line, usual ? "; " : "", usual ? usual : "");

@@ -162,8 +162,13 @@ ktour_status ktour_judge(Reading *reading, const Problem *problem, ktour_error *
         return BAD_LINE(
             error, doubt->line,
             "this could be a step of the tour beside it; write it like the others, or remove it");
-    if (status == KTOUR_NO && doubt->kind == DOUBT_RULE &&
-        reading->flaw.sound < board_squares(&problem->board))
+    const bool stops_short =
+        status == KTOUR_NO && reading->flaw.sound < board_squares(&problem->board);
+    if (stops_short && doubt->kind == DOUBT_PAIR)
+        return BAD_LINE(error, doubt->line,
+                        "this could be a square or other numbers, such as the size; write it like "
+                        "the other pairs, or remove it");
+    if (stops_short && doubt->kind == DOUBT_RULE)
         return BAD_LINE(error, doubt->line,
                         "this could be a border or a row: name its sign with --holes for a row of "
                         "holes, give --holes none for squares not visited, or remove it");

@@ -37,7 +37,8 @@ typedef struct {
         DOUBT_TEXT, /* passed over, though it holds cells */
         DOUBT_ROW,  /* the same, and but for `word` it is a row of the grid */
         DOUBT_STEP, /* the same, and but for its words it is a step of the list */
-        DOUBT_RULE  /* - - -, taken for a border */
+        DOUBT_RULE, /* - - -, taken for a border */
+        DOUBT_PAIR  /* taken for the first or last square, though unlike the others */
     } kind;
     uint64_t line; /* 0 for none */
     char word[16];

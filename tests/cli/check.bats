@@ -410,6 +410,7 @@ holes: 0 cells taken for holes" \
     printf '8\n1 4 7\n-----\n6 # 2\n-----\n3 8 5\n' | says 2 'differ in length'
     tr ' ' '\n' <<<"$tour $tour" | says 2 'to line 40 could be several tours of 20 squares'
     tr ' ' '\n' <<<"$ring a3 $ring a3" | says 2 'several tours of 8' --remove b2
+    { echo 4 5 && cat "$samples/pairs-from-0.txt" && printf '4 5\n4 5\n'; } | says 2 'line 1: this'
     # No other reading makes these tours.
     { cat "$pairs" && echo 2 2; } | says 1 'step 21 repeats'
     { cat "$pairs" && printf '\n1 2\n'; } | says 1 'invalid: 1 of 2 tours'
