@@ -1,14 +1,13 @@
 # Built by `make check` so that they do not rot; bench/run and bench/cluster run them.
-check_PROGRAMS += bench/empty bench/reference bench/replay
+check_PROGRAMS += bench/empty bench/reference
 bench_empty_LINK = $(CC) $(CFLAGS) -o $@
 bench_empty_LDADD =
 bench_reference_SOURCES = bench/reference.c tests/support/reference.c
 bench_reference_LDADD = libcore.la
-bench_replay_LDADD =
 if HAVE_MPI
 check_PROGRAMS += bench/serve
 endif
 bench_serve_SOURCES = bench/serve.c src/mpi/leader.c src/mpi/window.c src/mpi/wire.c
 bench_serve_CPPFLAGS = $(ktour_mpi_CPPFLAGS)
 bench_serve_LDADD = $(ktour_mpi_LDADD)
-EXTRA_DIST += bench/cases.txt bench/cluster bench/common.bash bench/run
+EXTRA_DIST += bench/cases.txt bench/cluster bench/common.bash bench/replay bench/run bench/scaling

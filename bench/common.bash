@@ -5,9 +5,11 @@ source scripts/common.bash
 need_packages "${build_packages[@]}" "${mpi_packages[@]}" hyperfine jq time
 configure_in build/bench --disable-shared
 make_in build/bench
-make_in build/bench bench/{empty,reference,replay,serve}
+make_in build/bench bench/{empty,reference,serve}
 PATH=$PWD/build/bench:$PWD/build/bench/bench:$PATH
 export LC_ALL=C OMP_NUM_THREADS=1
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -48,13 +48,13 @@ static ktour_status serve_all(Tally *tally, Ledger *ledger, ktour_error *error)
     static Control control;
     Leader leader = {.ranks = 2, .working = 1};
     const Crew crew = crew_of(&leader, 2);
-    Run run = {tally,
-               WHOLE_COUNT,
-               ledger,
-               &crew,
-               .means = {.control = &control},
-               .standing = ktour_standing(tally, WHOLE_COUNT),
-               .units_to_give = tally->plan->unit_count};
+    CountRun run = {tally,
+                    WHOLE_COUNT,
+                    ledger,
+                    &crew,
+                    .resources = {.control = &control},
+                    .standing = ktour_standing(tally, WHOLE_COUNT),
+                    .units_to_give = tally->plan->unit_count};
     const double began = clock_seconds();
     for (bool heard, busy = true; busy;) {
         TRY(crew.serve(&leader, &run, &heard, &busy, error));

@@ -70,12 +70,12 @@ static void pass_on_progress(const Progress *progress, void *context)
                              watcher->context);
 }
 
-static ktour_status find_means(ktour_query *query, Means *means, ktour_error *error)
+static ktour_status find_resources(ktour_query *query, Resources *resources, ktour_error *error)
 {
     const uint32_t threads =
         query->threads ? ktour_usable_threads(query->threads) : ktour_default_threads();
-    *means = (Means){threads, .control = &query->control};
-    TRY(ktour_memory_for(query->memory, 1, threads, &means->memory, error));
+    *resources = (Resources){threads, .control = &query->control};
+    TRY(ktour_memory_for(query->memory, 1, threads, &resources->memory, error));
     return ktour_try_threads(threads, error);
 }
 
@@ -100,7 +100,7 @@ static ktour_status count(ktour_query *query, Convention convention, Watcher *wa
     Settings settings = {.shard = WHOLE_COUNT,
                          .is_bounded = true, /* the caller can cancel */
                          .observer = {.progress = pass_on_progress, .context = watcher}};
-    TRY(find_means(query, &settings.means, error));
+    TRY(find_resources(query, &settings.resources, error));
     Answer answer;
     ktour_answer_init(&answer);
     ktour_status status = ktour_answer(&question, &settings, &answer, error);
@@ -165,9 +165,9 @@ static ktour_status list(ktour_query *query, Convention convention, Visitor *vis
                          ktour_error *error)
 {
     /* A team of one is the caller's own thread. */
-    const Means means = {1, LIST_MEMORY, &query->control, NULL, NULL};
+    const Resources resources = {1, LIST_MEMORY, &query->control, NULL, NULL};
     const TourOutlet outlet = {tour_bytes(query), copy_tour, visit_tours, visitor};
-    TRY(ktour_list_tours(&query->problem, convention, NO_LIMIT, &means, &outlet, error));
+    TRY(ktour_list_tours(&query->problem, convention, NO_LIMIT, &resources, &outlet, error));
     if (visitor->was_cancelled)
         return FAIL(error, KTOUR_INCOMPLETE, "cancelled before the end of the list");
     return KTOUR_OK;

@@ -101,15 +101,18 @@ static Teamwork teamwork(const void *plan)
     return ktour_is_worth_sharing(plan) ? ONE_COUNTER : COUNTER_FOR_EACH_THREAD;
 }
 
-static ktour_status open_counter(void *plan, const Means *means, void **counter, ktour_error *error)
+static ktour_status open_counter(void *plan, const Resources *resources, void **counter,
+                                 ktour_error *error)
 {
     Searcher *searcher = *counter = malloc(sizeof *searcher);
     if (!searcher)
         return OUT_OF_MEMORY(error);
-    ktour_searcher_init(searcher, plan, ktour_best_variant(), 0, means->memory, means->control);
-    if (means->threads == 1 && !means->shared_memory)
+    ktour_searcher_init(searcher, plan, ktour_best_variant(), 0, resources->memory,
+                        resources->control);
+    if (resources->threads == 1 && !resources->shared_memory)
         return KTOUR_OK;
-    return ktour_searcher_share(searcher, means->shared_memory) ? KTOUR_OK : OUT_OF_MEMORY(error);
+    return ktour_searcher_share(searcher, resources->shared_memory) ? KTOUR_OK
+                                                                    : OUT_OF_MEMORY(error);
 }
 
 static ktour_status count_unit(void *counter, uint64_t unit, mpz_t count, ktour_error *error)

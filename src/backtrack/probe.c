@@ -153,5 +153,10 @@ double ktour_search_seconds(const Forest *forest, double forks)
     if (graph->size <= 18 && graph->most_moves > 4)
         forks =
             fmin(forks, graph->size * graph->size * graph->most_moves / 16.0 * (1U << graph->size));
-    return 45e-9 * sqrt(ktour_words_for(graph)) * forks / bounded_tenth_root(forks / 1e6);
+    /* Forks cost more with forced moves at both ends, and open tours share more subtrees. */
+    const bool end_is_open = forest->count > 0 && several(forest->roots[0].opening.ends);
+    const double seconds_for_a_fork =
+        end_is_open ? 45e-9 / fmin(1.5, bounded_tenth_root(forks / 1e7)) : 60e-9;
+    return seconds_for_a_fork * sqrt(ktour_words_for(graph)) * forks /
+           bounded_tenth_root(forks / 1e6);
 }

@@ -97,7 +97,8 @@ void ktour_checkpoint_begin(Checkpoint *checkpoint)
 void ktour_checkpoint_commit(Checkpoint *checkpoint)
 {
     const Path draft = own_path(checkpoint, ".draft"), path = own_path(checkpoint, "");
-    ktour_checkpoint_put(checkpoint, &(uint32_t){checkpoint->checksum}, sizeof(uint32_t));
+    for (uint32_t seal = checkpoint->checksum, i = 0; i < sizeof seal; i++, seal >>= CHAR_BIT)
+        ktour_checkpoint_put(checkpoint, &(uint8_t){(uint8_t)seal}, 1);
     const bool is_saved = !checkpoint->has_failed && fflush(checkpoint->file) == 0 &&
                           fsync(fileno(checkpoint->file)) == 0 &&
                           rename(draft.text, path.text) == 0;

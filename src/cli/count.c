@@ -201,7 +201,7 @@ static ktour_status count_all(Request *request, ktour_error *error)
     TRY(open_output(&request->output, request->arguments->report.output.text, error));
     request->report.out = request->output.stream;
     request->report.ranks = settings->crew ? settings->crew->ranks : 1;
-    request->report.threads = settings->means.threads;
+    request->report.threads = settings->resources.threads;
     ktour_status status = (request->range.sizes.is_range ? count_range : count_one)(request, error);
     clear_meter(&request->meter);
     if (settings->statistics && (status == KTOUR_OK || status == KTOUR_INCOMPLETE))

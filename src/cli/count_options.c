@@ -57,19 +57,20 @@ const Option machine_options[] = {
     {0},
 };
 
-ktour_status share_of_machine(uint64_t threads, uint64_t memory, Seating seating, Means *means,
-                              ktour_error *error)
+ktour_status share_of_machine(uint64_t threads, uint64_t memory, Seating seating,
+                              Resources *resources, ktour_error *error)
 {
-    *means = (Means){threads ? ktour_usable_threads((uint32_t)threads) : seating.default_threads,
-                     .control = process_control()};
+    *resources =
+        (Resources){threads ? ktour_usable_threads((uint32_t)threads) : seating.default_threads,
+                    .control = process_control()};
     /* The program itself counts too, and more of its code has yet to be paged in. */
     const uint64_t taken = memory ? ktour_memory_resident() + 2 * MEBIBYTE : 0;
     if (memory && memory < taken + MEBIBYTE)
         return FAIL(error, KTOUR_BAD_INPUT, "--memory %s is too little: this program needs %s",
                     ktour_bytes_text((double)memory).text,
                     ktour_bytes_text((double)(taken + MEBIBYTE)).text);
-    return ktour_memory_for(memory - taken, seating.processes, means->threads, &means->memory,
-                            error);
+    return ktour_memory_for(memory - taken, seating.processes, resources->threads,
+                            &resources->memory, error);
 }
 
 ktour_status read_engine_settings(const EngineArguments *arguments, Seating seating,
@@ -83,5 +84,5 @@ ktour_status read_engine_settings(const EngineArguments *arguments, Seating seat
     if (arguments->memory.given && arguments->memory.number == 0)
         return FAIL(error, KTOUR_BAD_INPUT, "--memory 0 is too little");
     return share_of_machine(arguments->threads.number, arguments->memory.number, seating,
-                            &settings->means, error);
+                            &settings->resources, error);
 }

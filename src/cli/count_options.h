@@ -30,8 +30,8 @@ typedef struct {
 #define ALONE ((Seating){1, ktour_default_threads()})
 
 /* `threads` and `memory` are 0 where the user stated none. */
-ktour_status share_of_machine(uint64_t threads, uint64_t memory, Seating seating, Means *means,
-                              ktour_error *error);
+ktour_status share_of_machine(uint64_t threads, uint64_t memory, Seating seating,
+                              Resources *resources, ktour_error *error);
 
 /* Settings for a whole count without a ledger. */
 ktour_status read_engine_settings(const EngineArguments *arguments, Seating seating,

@@ -187,7 +187,7 @@ static ktour_status make_estimate(Request *request, Operands operands, ktour_err
     const uint32_t threads = (uint32_t)arguments->engine.threads.number;
     const EstimateOptions options = {
         request->convention,
-        (uint32_t)number_or(&arguments->workers, threads ? threads : settings.means.threads),
+        (uint32_t)number_or(&arguments->workers, threads ? threads : settings.resources.threads),
         threads, arguments->probe.given ? fmin(arguments->probe.seconds, YEAR) : PROBING_SECONDS};
     Range *range = request->range.sizes.is_range ? &request->range : NULL;
     TRY(blame_board(

@@ -105,7 +105,7 @@ static ktour_status print_tours(const ListArguments *arguments, const Problem *p
     TRY(stop_at_limit(&arguments->time_limit, error));
     const TourOutlet outlet = {ktour_batch_tour_bytes(printer->batch), encode, deliver, printer};
     return ktour_list_tours(problem, convention, number_or(&arguments->limit, NO_LIMIT),
-                            &settings.means, &outlet, error);
+                            &settings.resources, &outlet, error);
 }
 
 static ktour_status list(const ListArguments *arguments, const Problem *problem, ktour_error *error)

@@ -40,9 +40,9 @@ static ktour_status prepare(Count *count, ktour_error *error)
     if (settings->ledger) {
         json_t *problem;
         TRY(ktour_problem_save(&count->question, count->range, &problem, error));
-        settings->means.control->is_only_reading = true;
+        settings->resources.control->is_only_reading = true;
         const ktour_status status = read_plan(count, problem, &has_plan, error);
-        settings->means.control->is_only_reading = false;
+        settings->resources.control->is_only_reading = false;
         json_decref(problem);
         TRY(status);
     }
@@ -82,15 +82,15 @@ static ktour_status work_out(Count *count, ktour_error *error)
     /* A recount needs the threads and ranks to itself. */
     const bool streams = count->range && answer->is_whole && !settings->verify;
     Rows rows = {answer, finish_row, .context = count};
-    Run run = {&answer->tally,
-               settings->shard,
-               settings->ledger ? &count->ledger : NULL,
-               settings->crew,
-               settings->means,
-               &settings->observer,
-               .statistics = settings->statistics,
-               .on_records = streams ? pass_on_rows : NULL,
-               .context = &rows};
+    CountRun run = {&answer->tally,
+                    settings->shard,
+                    settings->ledger ? &count->ledger : NULL,
+                    settings->crew,
+                    settings->resources,
+                    &settings->observer,
+                    .statistics = settings->statistics,
+                    .on_records = streams ? pass_on_rows : NULL,
+                    .context = &rows};
     if (streams)
         TRY(ktour_pass_on_rows(&rows, error));
     TRY(ktour_run(&run, error));
@@ -133,7 +133,7 @@ ktour_status ktour_answer_range(const Question *first, Range *range, const Setti
         if (answer.tally.plan && answer.plan.sum_count > answer.plan.part_count &&
             !settings->ledger && ktour_boards_may_go_alone(status, error)) {
             status = KTOUR_OK;
-            settings->means.control->stop = false;
+            settings->resources.control->stop = false;
         }
         ktour_answer_free(&answer);
     } while (status == KTOUR_OK && !settings->ledger &&

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "backtrack/bits.h"
+#include "base/clock.h"
 #include "count/planner.h"
 
 enum {
@@ -36,7 +37,7 @@ static ktour_status assess(const Question *question, Range *range, const Setting
     real.ledger = "";
     const double patience = ktour_strategy(&real).patience;
     real.force = true;
-    real.means.memory = settings->stated_memory ? settings->stated_memory : LEDGER_MEMORY;
+    real.resources.memory = settings->stated_memory ? settings->stated_memory : LEDGER_MEMORY;
     Plan plan = {0};
     ktour_status status = ktour_make_plan(question, range, &real, &plan, error);
     if (status == KTOUR_OK)
@@ -109,5 +110,13 @@ ktour_status ktour_estimate(const Question *question, Range *range, const Settin
         return probe_tours(&question->problem, options, estimate, error);
     Settings quiet = *settings;
     quiet.observer = (Observer){0};
-    return count_tours(question, options->convention, &quiet, estimate, error);
+    quiet.resources.threads = 1;
+    const double began = process_seconds();
+    TRY(count_tours(question, options->convention, &quiet, estimate, error));
+    /* Starting up is much of so short a count, and the model knows little of that. */
+    const double seconds = process_seconds() - began;
+    estimate->wall_seconds =
+        roughly(estimate->schedule.seconds + fmax(seconds - estimate->core_seconds.value, 0));
+    estimate->core_seconds = roughly(seconds);
+    return KTOUR_OK;
 }

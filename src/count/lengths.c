@@ -1,6 +1,5 @@
 #include "count/lengths.h"
 
-#include "board/proof.h"
 #include "graph/of_board.h"
 #include "sweep/plan.h"
 
@@ -25,8 +24,7 @@ bool ktour_lengths_share_a_sweep(const Question *question, const RangePlan *rang
     return boards_left(range) > 1 && rows_vary != varies(range->sizes.cols) &&
            !question->by_start && !question->classes && !has_fixed_squares(&question->problem) &&
            board->hole_count == 0 && extends_shorter_boards(board, rows_vary) &&
-           (rows_vary ? board->rows >= board->cols : board->cols >= board->rows) &&
-           ktour_rule_out(&question->problem, &(ktour_error){""}) == KTOUR_OK;
+           (rows_vary ? board->rows >= board->cols : board->cols >= board->rows);
 }
 
 static Board board_at(const Plan *section, const RangePlan *range, uint32_t index)

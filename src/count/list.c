@@ -156,21 +156,21 @@ static void run_lister(Listing *listing)
     free(lister);
 }
 
-static uint32_t tours_in_a_buffer(const Means *means, size_t tour_bytes, uint64_t limit)
+static uint32_t tours_in_a_buffer(const Resources *resources, size_t tour_bytes, uint64_t limit)
 {
-    const uint64_t share = means->memory / means->threads / 2;
+    const uint64_t share = resources->memory / resources->threads / 2;
     const uint64_t tours =
         1 + (share < BUFFER_BYTES ? share : BUFFER_BYTES) / (tour_bytes + sizeof(uint32_t));
     return (uint32_t)(tours < limit ? tours : limit);
 }
 
-static ktour_status list_forest(Listing *listing, const Means *means, ktour_error *error)
+static ktour_status list_forest(Listing *listing, const Resources *resources, ktour_error *error)
 {
     pthread_mutex_init(&listing->walk_lock, NULL);
     pthread_mutex_init(&listing->turn_lock, NULL);
     pthread_cond_init(&listing->turn_changed, NULL);
-    (void)means; /* without OpenMP */
-#pragma omp parallel num_threads(means->threads)
+    (void)resources; /* without OpenMP */
+#pragma omp parallel num_threads(resources->threads)
     run_lister(listing);
     pthread_cond_destroy(&listing->turn_changed);
     pthread_mutex_destroy(&listing->turn_lock);
@@ -183,7 +183,8 @@ static ktour_status list_forest(Listing *listing, const Means *means, ktour_erro
 }
 
 static ktour_status list_from_guide(Listing *listing, const Problem *problem, Convention convention,
-                                    const Square *guide, const Means *means, ktour_error *error)
+                                    const Square *guide, const Resources *resources,
+                                    ktour_error *error)
 {
     Graph graph;
     ktour_status status = ktour_unordered_graph_of_board(&graph, &problem->board, error);
@@ -193,7 +194,7 @@ static ktour_status list_from_guide(Listing *listing, const Problem *problem, Co
     if (status == KTOUR_OK) {
         ktour_expander_init(&listing->expander, &listing->forest, &graph, problem, convention);
         ktour_walk_init(&listing->walk, &listing->forest, &term, guide);
-        status = list_forest(listing, means, error);
+        status = list_forest(listing, resources, error);
     }
     ktour_forest_free(&listing->forest);
     ktour_plain_graph_free(&graph);
@@ -203,7 +204,7 @@ static ktour_status list_from_guide(Listing *listing, const Problem *problem, Co
 /* The guide decides the order of the list, so its search is limited by work and not by the clock.
  */
 static ktour_status list_problem(Listing *listing, const Problem *problem, Convention convention,
-                                 const Means *means, ktour_error *error)
+                                 const Resources *resources, ktour_error *error)
 {
     FindOptions options = DEFAULT_FIND_OPTIONS;
     options.seconds = (double)INFINITY;
@@ -212,7 +213,7 @@ static ktour_status list_problem(Listing *listing, const Problem *problem, Conve
     ktour_status status = ktour_find_tour(problem, &options, &guide, error);
     if (status == KTOUR_OK || status == KTOUR_UNDECIDED)
         status = list_from_guide(listing, problem, convention,
-                                 status == KTOUR_OK ? guide.path : NULL, means, error);
+                                 status == KTOUR_OK ? guide.path : NULL, resources, error);
     ktour_found_free(&guide);
     return status == KTOUR_NO ? KTOUR_OK : status;
 }
@@ -228,7 +229,8 @@ ktour_status ktour_list_check(const Problem *problem, Convention convention, kto
 }
 
 ktour_status ktour_list_tours(const Problem *problem, Convention convention, uint64_t limit,
-                              const Means *means, const TourOutlet *outlet, ktour_error *error)
+                              const Resources *resources, const TourOutlet *outlet,
+                              ktour_error *error)
 {
     ktour_status status = ktour_list_check(problem, convention, error);
     if (status != KTOUR_OK || limit == 0)
@@ -237,10 +239,10 @@ ktour_status ktour_list_tours(const Problem *problem, Convention convention, uin
     if (!listing)
         return OUT_OF_MEMORY(error);
     listing->outlet = outlet;
-    listing->control = means->control;
+    listing->control = resources->control;
     listing->wanted = limit;
-    listing->tours_in_a_buffer = tours_in_a_buffer(means, outlet->tour_bytes, limit);
-    status = list_problem(listing, problem, convention, means, error);
+    listing->tours_in_a_buffer = tours_in_a_buffer(resources, outlet->tour_bytes, limit);
+    status = list_problem(listing, problem, convention, resources, error);
     free(listing);
     return status;
 }

@@ -21,6 +21,7 @@ ktour_status ktour_list_check(const Problem *problem, Convention convention, kto
 
 /* KTOUR_INCOMPLETE if the control stops it. */
 ktour_status ktour_list_tours(const Problem *problem, Convention convention, uint64_t limit,
-                              const Means *means, const TourOutlet *outlet, ktour_error *error);
+                              const Resources *resources, const TourOutlet *outlet,
+                              ktour_error *error);
 
 #endif

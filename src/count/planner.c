@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/duration.h"
+#include "board/proof.h"
 #include "count/lengths.h"
 #include "count/sample.h"
 
@@ -50,7 +51,8 @@ static ktour_status plan_board(const Question *question, const Settings *setting
     const Strategy strategy = ktour_strategy(settings);
     TRY(ktour_plan_init(plan, question, error));
     TRY(ktour_plan_terms(plan, error));
-    const ktour_status status = ktour_plan_engines(plan, &strategy, settings->means.control, error);
+    const ktour_status status =
+        ktour_plan_engines(plan, &strategy, settings->resources.control, error);
     return status == KTOUR_BAD_INPUT && cause_of(error) == CAUSE_HOPELESS
                ? refuse_as_hopeless(plan, error)
                : status;
@@ -61,24 +63,25 @@ static ktour_status check_wall_time_alone(const Question *question, const RangeP
                                           const Settings *settings, ktour_error *error)
 {
     Plan roomy = {.range = {range->sizes, .past_board = range->past_board}};
-    ktour_status status =
-        ktour_plan_lengths(&roomy, question, UINT64_MAX / 2, false, settings->means.control, error);
+    ktour_status status = ktour_plan_lengths(&roomy, question, UINT64_MAX / 2, false,
+                                             settings->resources.control, error);
     if (status == KTOUR_OK)
         status = check_wall_time(&roomy, settings, error);
     ktour_plan_free(&roomy);
     return ktour_boards_may_go_alone(status, error) ? KTOUR_OK : status;
 }
 
-/* If one sweep does not fit, each board alone may yet. */
+/* A proof may spare all boards the sweep. If one sweep does not fit, each board alone may yet. */
 static ktour_status plan_section(const Question *question, Range *range, const Settings *settings,
                                  Plan *plan, ktour_error *error)
 {
     if (!range->has_shared && settings->engine != ENGINE_BACKTRACK && !settings->has_depth &&
-        !settings->verify && ktour_lengths_share_a_sweep(question, &plan->range)) {
+        !settings->verify && ktour_lengths_share_a_sweep(question, &plan->range) &&
+        ktour_rule_out(&question->problem, &(ktour_error){""}) == KTOUR_OK) {
         range->has_shared = true;
         const ktour_status status =
             ktour_plan_lengths(plan, question, ktour_strategy(settings).memory, !settings->ledger,
-                               settings->means.control, error);
+                               settings->resources.control, error);
         if (!ktour_boards_may_go_alone(status, error))
             return status;
         TRY(check_wall_time_alone(question, &plan->range, settings, error));
@@ -92,7 +95,7 @@ static ktour_status plan_next_board(const Question *first, Range *range, const S
                                     Plan *plan, ktour_error *error)
 {
     range->board = plan->range.past_board;
-    if (should_stop(settings->means.control))
+    if (should_stop(settings->resources.control))
         return FAIL(error, KTOUR_INCOMPLETE, "stopped");
     Question question;
     ktour_status status = ktour_question_at(first, range, range->board, &question, error);
@@ -115,7 +118,8 @@ static ktour_status plan_range(const Question *first, Range *range, const Settin
         held += plan->range.sections[plan->range.section_count - 1]->graph.bytes;
         for (uint32_t i = old_parts; i < plan->part_count; i++)
             held += ktour_part_bytes(plan->parts[i]);
-        if (held > settings->means.memory / 2 && plan->range.section_count > 1 && settings->ledger)
+        if (held > settings->resources.memory / 2 && plan->range.section_count > 1 &&
+            settings->ledger)
             return REFUSE(error, CAUSE_MEMORY,
                           "too little memory for the plans of so many boards; divide the range");
     } while (settings->ledger && plan->range.past_board < ktour_sizes_count(&range->sizes));
@@ -130,7 +134,7 @@ ktour_status ktour_make_plan(const Question *question, Range *range, const Setti
     TRY(range ? plan_range(question, range, settings, plan, error)
               : plan_board(question, settings, plan, error));
     TRY(check_wall_time(plan, settings, error));
-    return ktour_plan_cut(plan, &strategy, settings->means.control, error);
+    return ktour_plan_cut(plan, &strategy, settings->resources.control, error);
 }
 
 static bool has_engine(const Plan *plan, const char *name)

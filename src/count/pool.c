@@ -28,7 +28,7 @@ typedef struct Finished {
 
 struct Pool {
     const Plan *plan;
-    Means means;
+    Resources resources;
     bool has_foreman; /* else the caller does the work, when it would have waited */
     pthread_t foreman;
     PoolSetup setup;
@@ -61,10 +61,11 @@ static uint32_t own_thread(void)
 static uint32_t appetite(const Pool *pool)
 {
     const double each = fmax(ceil(RESERVE_SECONDS / pool->mean_seconds), 1);
-    const uint32_t reserve = (uint32_t)fmin(each * pool->means.threads, MAX_BATCH);
-    if (pool->sweeps_in_hand > 0 || pool->queued > reserve / 2 || should_stop(pool->means.control))
+    const uint32_t reserve = (uint32_t)fmin(each * pool->resources.threads, MAX_BATCH);
+    if (pool->sweeps_in_hand > 0 || pool->queued > reserve / 2 ||
+        should_stop(pool->resources.control))
         return 0;
-    const uint32_t wanted = reserve + pool->means.threads - pool->queued - pool->running;
+    const uint32_t wanted = reserve + pool->resources.threads - pool->queued - pool->running;
     return wanted < MAX_BATCH ? wanted : MAX_BATCH;
 }
 
@@ -77,7 +78,7 @@ static void announce(Pool *pool)
 /* With the lock held, waits for a unit to stand at the front. NULL once the pool closes. */
 static const Part *await_unit(Pool *pool)
 {
-    while (!pool->closing && (pool->queued == 0 || should_stop(pool->means.control))) {
+    while (!pool->closing && (pool->queued == 0 || should_stop(pool->resources.control))) {
         if (!pool->has_foreman)
             return NULL;
         pthread_cond_wait(&pool->fed, &pool->lock);
@@ -89,7 +90,7 @@ static const Part *await_unit(Pool *pool)
 static bool is_joint(const Pool *pool, const Part *part)
 {
     return takes_all_threads(part) || (part->teamwork == ONE_COUNTER &&
-                                       (pool->means.threads > 1 || pool->setup.shared_memory));
+                                       (pool->resources.threads > 1 || pool->setup.shared_memory));
 }
 
 /* Takes the next unit, and returns its part, if that is `joint`; or, for NULL, is no joint one. */
@@ -130,7 +131,7 @@ static void hand_in(Pool *pool, const Part *part, UnitResult *result, ktour_stat
     if (status != KTOUR_OK && status != KTOUR_INCOMPLETE && pool->failure == KTOUR_OK) {
         pool->failure = status;
         pool->error = *error;
-        atomic_store(&pool->means.control->stop, true);
+        atomic_store(&pool->resources.control->stop, true);
     }
     if (takes_all_threads(part))
         pool->sweeps_in_hand -= !finished || !has_next_in_turn(part, result->unit);
@@ -156,10 +157,10 @@ static void close_counter(Counter *counter)
         counter->part->engine->close(counter->state);
 }
 
-static void open_counter(Counter *counter, const Part *part, const Means *means)
+static void open_counter(Counter *counter, const Part *part, const Resources *resources)
 {
     *counter = (Counter){.part = part};
-    counter->status = part->engine->open(part->plan, means, &counter->state, &counter->error);
+    counter->status = part->engine->open(part->plan, resources, &counter->state, &counter->error);
 }
 
 static void count_unit(Pool *pool, const Counter *counter, uint64_t unit)
@@ -180,7 +181,7 @@ static void count_unit(Pool *pool, const Counter *counter, uint64_t unit)
     pool->threads[result.thread].units += status == KTOUR_OK;
     if (takes_all_threads(part)) {
         result.seconds = ktour_checkpoint_seconds(&pool->checkpoint);
-        atomic_store(&pool->means.control->done, 0);
+        atomic_store(&pool->resources.control->done, 0);
     } else {
         pool->threads[result.thread].busy_seconds += result.seconds;
     }
@@ -190,14 +191,14 @@ static void count_unit(Pool *pool, const Counter *counter, uint64_t unit)
 /* One thread's work, for as long as the units are of parts that are not joint. */
 static void count_alone(Pool *pool)
 {
-    const Means means = {1, pool->means.memory / pool->means.threads, pool->means.control, NULL,
-                         NULL};
+    const Resources resources = {1, pool->resources.memory / pool->resources.threads,
+                                 pool->resources.control, NULL, NULL};
     Counter counter = {0};
     uint64_t unit;
     for (const Part *part; (part = take(pool, NULL, &unit));) {
         if (counter.part != part) {
             close_counter(&counter);
-            open_counter(&counter, part, &means);
+            open_counter(&counter, part, &resources);
         }
         count_unit(pool, &counter, unit);
     }
@@ -226,7 +227,7 @@ uint64_t ktour_pool_shared_bytes(const Plan *plan)
 
 /* Processes are in different parts at one time, so each part has a stretch of its own. All are
  * halved until they fit. */
-static void find_shared_memory(const Pool *pool, const Part *part, Means *means)
+static void find_shared_memory(const Pool *pool, const Part *part, Resources *resources)
 {
     const uint64_t wanted = ktour_pool_shared_bytes(pool->plan);
     uint64_t before = 0, halvings = 0;
@@ -234,8 +235,8 @@ static void find_shared_memory(const Pool *pool, const Part *part, Means *means)
         before += shared_bytes_of(*other);
     while (wanted >> halvings > pool->setup.shared_bytes)
         halvings++;
-    means->shared_memory = pool->setup.shared_memory + (before >> halvings);
-    means->memory = shared_bytes_of(part) >> halvings;
+    resources->shared_memory = pool->setup.shared_memory + (before >> halvings);
+    resources->memory = shared_bytes_of(part) >> halvings;
 }
 
 /* Adds each thread's processor time, with a sign. OpenMP keeps its threads from team to team. */
@@ -243,25 +244,25 @@ static void read_thread_clocks(Pool *pool, double sign)
 {
     if (!pool->setup.statistics)
         return;
-#pragma omp parallel num_threads(pool->means.threads)
+#pragma omp parallel num_threads(pool->resources.threads)
     pool->threads[own_thread()].busy_seconds += sign * thread_seconds();
 }
 
 static void count_jointly(Pool *pool, const Part *part)
 {
     Counter counter;
-    Means means = pool->means;
+    Resources resources = pool->resources;
     if (takes_all_threads(part)) {
-        means.checkpoint = pool->setup.ledger ? &pool->checkpoint : NULL;
+        resources.checkpoint = pool->setup.ledger ? &pool->checkpoint : NULL;
         read_thread_clocks(pool, -1);
-        open_counter(&counter, part, &means);
+        open_counter(&counter, part, &resources);
         count_with(pool, &counter);
         read_thread_clocks(pool, 1);
     } else {
         if (pool->setup.shared_memory)
-            find_shared_memory(pool, part, &means);
-        open_counter(&counter, part, &means);
-#pragma omp parallel num_threads(pool->means.threads)
+            find_shared_memory(pool, part, &resources);
+        open_counter(&counter, part, &resources);
+#pragma omp parallel num_threads(pool->resources.threads)
         count_with(pool, &counter);
     }
     close_counter(&counter);
@@ -279,26 +280,26 @@ static void *run_foreman(void *argument)
         if (is_joint(pool, part)) {
             count_jointly(pool, part);
         } else {
-#pragma omp parallel num_threads(pool->means.threads) if (pool->plan->unit_count > 1)
+#pragma omp parallel num_threads(pool->resources.threads) if (pool->plan->unit_count > 1)
             count_alone(pool);
         }
     }
 }
 
 /* What is left for the engines beside the plan, the tally and the threads' stacks. */
-static ktour_status engine_memory(const Plan *plan, Means *means, ktour_error *error)
+static ktour_status engine_memory(const Plan *plan, Resources *resources, ktour_error *error)
 {
     uint64_t overhead =
-        plan->unit_count * (sizeof(uint64_t) + 1) + (uint64_t)means->threads * STACK_USED;
+        plan->unit_count * (sizeof(uint64_t) + 1) + (uint64_t)resources->threads * STACK_USED;
     overhead += plan->graph.bytes;
     for (uint32_t i = 0; i < plan->part_count; i++)
         overhead += ktour_part_bytes(plan->parts[i]);
-    if (means->memory < overhead + MEBIBYTE / 2)
+    if (resources->memory < overhead + MEBIBYTE / 2)
         return REFUSE(error, CAUSE_MEMORY,
                       "too little memory: the threads (%u) and the plan (%llu units) need %s more",
-                      means->threads, (unsigned long long)plan->unit_count,
-                      ktour_bytes_text((double)(overhead + MEBIBYTE - means->memory)).text);
-    means->memory -= overhead;
+                      resources->threads, (unsigned long long)plan->unit_count,
+                      ktour_bytes_text((double)(overhead + MEBIBYTE - resources->memory)).text);
+    resources->memory -= overhead;
     return KTOUR_OK;
 }
 
@@ -306,7 +307,7 @@ static ktour_status engine_memory(const Plan *plan, Means *means, ktour_error *e
 static bool is_brief(const Plan *plan)
 {
     for (uint32_t i = 0; i < plan->part_count; i++)
-        if (takes_all_threads(plan->parts[i]))
+        if (plan->parts[i]->teamwork != COUNTER_FOR_EACH_THREAD)
             return false;
     return ktour_plan_seconds(plan) < BRIEF_SECONDS;
 }
@@ -333,10 +334,10 @@ static Effort effort_so_far(const Control *control)
     return (Effort){control->nodes, control->states, 0};
 }
 
-ktour_status ktour_pool_start(const Plan *plan, const Means *means, const PoolSetup *setup,
+ktour_status ktour_pool_start(const Plan *plan, const Resources *resources, const PoolSetup *setup,
                               Pool **started, ktour_error *error)
 {
-    Means own = *means;
+    Resources own = *resources;
     TRY(engine_memory(plan, &own, error));
     Pool *pool = calloc(1, sizeof *pool);
     if (pool)
@@ -349,7 +350,7 @@ ktour_status ktour_pool_start(const Plan *plan, const Means *means, const PoolSe
     pool->setup = *setup;
     pool->checkpoint = (Checkpoint){setup->ledger, setup->ledger_id, keep_warning, .context = pool};
     pool->effort_before = effort_so_far(own.control);
-    pool->means = own;
+    pool->resources = own;
     pool->mean_seconds = 1e-6 + ktour_plan_seconds(plan) / (double)(plan->unit_count + 1);
     pthread_condattr_t steady;
     pthread_condattr_init(&steady);
@@ -371,11 +372,11 @@ ktour_status ktour_pool_start(const Plan *plan, const Means *means, const PoolSe
 
 static ktour_status add_statistics(Pool *pool, Statistics *statistics, ktour_error *error)
 {
-    const Effort before = pool->effort_before, now = effort_so_far(pool->means.control);
+    const Effort before = pool->effort_before, now = effort_so_far(pool->resources.control);
     ktour_statistics_add_effort(
         statistics,
         (Effort){now.nodes - before.nodes, now.states - before.states, ktour_memory_peak()});
-    for (uint32_t i = 0; i < pool->means.threads; i++) {
+    for (uint32_t i = 0; i < pool->resources.threads; i++) {
         ThreadStatistics *thread = &pool->threads[i];
         *thread =
             (ThreadStatistics){pool->setup.rank, i, thread->units, fmax(thread->busy_seconds, 0)};
@@ -389,7 +390,7 @@ ktour_status ktour_pool_end(Pool *pool, ktour_error *error)
     pthread_mutex_lock(&pool->lock);
     pool->closing = true;
     if (pool->running > 0)
-        atomic_store(&pool->means.control->stop, true);
+        atomic_store(&pool->resources.control->stop, true);
     pthread_cond_broadcast(&pool->fed);
     pthread_mutex_unlock(&pool->lock);
     if (pool->has_foreman)
@@ -426,7 +427,7 @@ bool ktour_pool_is_idle(Pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     const bool idle = pool->running == 0 && !pool->finished && pool->failure == KTOUR_OK &&
-                      (pool->queued == 0 || should_stop(pool->means.control));
+                      (pool->queued == 0 || should_stop(pool->resources.control));
     pthread_mutex_unlock(&pool->lock);
     return idle;
 }
@@ -447,7 +448,7 @@ void ktour_pool_wait(Pool *pool, double seconds)
 double ktour_pool_work_under_way(Pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
-    const double work = pool->sweep_work * atomic_load(&pool->means.control->done);
+    const double work = pool->sweep_work * atomic_load(&pool->resources.control->done);
     pthread_mutex_unlock(&pool->lock);
     return work;
 }

@@ -27,7 +27,7 @@ uint64_t ktour_pool_shared_bytes(const Plan *plan);
 
 typedef struct Pool Pool;
 
-ktour_status ktour_pool_start(const Plan *plan, const Means *means, const PoolSetup *setup,
+ktour_status ktour_pool_start(const Plan *plan, const Resources *resources, const PoolSetup *setup,
                               Pool **started, ktour_error *error);
 
 /* Waits for the threads; units still in hand are abandoned, by a stop on the control. */

@@ -12,13 +12,13 @@ static const double LEAST_FOR_A_PACE = 0.05;
 
 /* Batches shrink toward the end, so that no rank sits on work while others have none. A sweep needs
  * a whole rank, and goes alone. */
-uint32_t ktour_run_give(Run *run, uint32_t wanted, uint64_t *units)
+uint32_t ktour_run_give(CountRun *run, uint32_t wanted, uint64_t *units)
 {
     const Plan *plan = run->tally->plan;
     const uint64_t fair = run->crew ? 1 + run->units_to_give / (2 * run->crew->ranks) : wanted;
     uint32_t count = 0;
     while (count < wanted && count < fair && run->units_to_give > 0 &&
-           !should_stop(run->means.control)) {
+           !should_stop(run->resources.control)) {
         uint64_t unit = run->next_unit;
         while (is_finished(run->tally, unit = ktour_next_unit_of(plan, run->shard, unit)))
             unit++;
@@ -50,7 +50,7 @@ static ktour_status write_down(Ledger *ledger, const Plan *plan, const UnitResul
 /* Units that continue each other are all counted again after one that a ledger has lost. */
 ktour_status ktour_run_record(const UnitResult *result, void *context, ktour_error *error)
 {
-    Run *run = context;
+    CountRun *run = context;
     if (run->cannot_record)
         return KTOUR_OK;
     const bool is_new = !is_finished(run->tally, result->unit);
@@ -70,7 +70,7 @@ typedef struct {
     double began, first_at, first_done;
 } Pace;
 
-static void report_progress(const Run *run, Pool *pool, Pace *pace)
+static void report_progress(const CountRun *run, Pool *pool, Pace *pace)
 {
     const Standing *standing = &run->standing;
     if (!run->observer->progress)
@@ -87,24 +87,24 @@ static void report_progress(const Run *run, Pool *pool, Pace *pace)
         run->observer->context);
 }
 
-static void feed(Run *run, Pool *pool)
+static void feed(CountRun *run, Pool *pool)
 {
     uint64_t units[MAX_BATCH];
     ktour_pool_feed(pool, units, ktour_run_give(run, ktour_pool_appetite(pool), units));
 }
 
 /* The first failure is the one to report, and it stops everyone. */
-static void keep_first(const Run *run, ktour_status *first, ktour_error *first_error,
+static void keep_first(const CountRun *run, ktour_status *first, ktour_error *first_error,
                        ktour_status status, const ktour_error *error)
 {
     if (status == KTOUR_OK || *first != KTOUR_OK)
         return;
     *first = status;
     *first_error = *error;
-    atomic_store(&run->means.control->stop, true);
+    atomic_store(&run->resources.control->stop, true);
 }
 
-static ktour_status supervise(Run *run, Pool *pool, ktour_error *error)
+static ktour_status supervise(CountRun *run, Pool *pool, ktour_error *error)
 {
     Pace pace = {clock_seconds(), 0, run->standing.work_done};
     const Crew *crew = run->crew;
@@ -122,7 +122,7 @@ static ktour_status supervise(Run *run, Pool *pool, ktour_error *error)
         if (run->on_records && status == KTOUR_OK && run->tally->finished > finished)
             keep_first(run, &status, error, run->on_records(run->context, &cause), &cause);
         const bool is_over = !crew_is_busy && ktour_pool_is_idle(pool) &&
-                             (run->units_to_give == 0 || should_stop(run->means.control));
+                             (run->units_to_give == 0 || should_stop(run->resources.control));
         if (run->ledger)
             keep_first(run, &status, error, ktour_ledger_sync(run->ledger, is_over, &cause),
                        &cause);
@@ -135,17 +135,17 @@ static ktour_status supervise(Run *run, Pool *pool, ktour_error *error)
 }
 
 /* Lets a crew go that has begun in vain. */
-static void call_off(Run *run)
+static void call_off(CountRun *run)
 {
-    atomic_store(&run->means.control->stop, true);
+    atomic_store(&run->resources.control->stop, true);
     for (bool heard, busy = true; busy;)
         (void)run->crew->serve(run->crew->context, run, &heard, &busy, NULL);
 }
 
-static ktour_status run_pool(Run *run, const PoolSetup *setup, ktour_error *error)
+static ktour_status run_pool(CountRun *run, const PoolSetup *setup, ktour_error *error)
 {
     Pool *pool;
-    ktour_status status = ktour_pool_start(run->tally->plan, &run->means, setup, &pool, error);
+    ktour_status status = ktour_pool_start(run->tally->plan, &run->resources, setup, &pool, error);
     if (status != KTOUR_OK && run->crew)
         call_off(run);
     TRY(status);
@@ -155,7 +155,7 @@ static ktour_status run_pool(Run *run, const PoolSetup *setup, ktour_error *erro
     return status;
 }
 
-ktour_status ktour_run(Run *run, ktour_error *error)
+ktour_status ktour_run(CountRun *run, ktour_error *error)
 {
     const Crew *crew = run->crew;
     run->standing = ktour_standing(run->tally, run->shard);
@@ -168,7 +168,7 @@ ktour_status ktour_run(Run *run, ktour_error *error)
                        .observer = run->observer,
                        .statistics = run->statistics};
     if (crew)
-        TRY(crew->begin(crew->context, run->tally->plan, &setup, run->means.memory, error));
+        TRY(crew->begin(crew->context, run->tally->plan, &setup, run->resources.memory, error));
     const ktour_status status = run_pool(run, &setup, error);
     if (crew)
         crew->end(crew->context);

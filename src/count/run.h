@@ -5,7 +5,7 @@
 #include "count/ledger.h"
 #include "count/pool.h"
 
-typedef struct Run Run;
+typedef struct CountRun CountRun;
 
 /* Other processes that take units too. */
 typedef struct {
@@ -16,17 +16,18 @@ typedef struct {
                           ktour_error *error);
     /* Answers those that have written, without waiting. `heard` tells whether any had, and `busy`
      * whether any still works. It is called until none does, even after a failure. */
-    ktour_status (*serve)(void *context, Run *run, bool *heard, bool *busy, ktour_error *error);
+    ktour_status (*serve)(void *context, CountRun *run, bool *heard, bool *busy,
+                          ktour_error *error);
     void (*end)(void *context); /* after each `begin` that succeeded */
     void *context;
 } Crew;
 
-struct Run {
+struct CountRun {
     Tally *tally;
     Shard shard;
     Ledger *ledger;   /* may be NULL */
     const Crew *crew; /* likewise */
-    Means means;
+    Resources resources;
     const Observer *observer;
     bool is_recount;
     Statistics *statistics; /* is added to; may be NULL */
@@ -41,10 +42,10 @@ struct Run {
 
 /* Counts the shard's unfinished units, with the fields before `standing` set. KTOUR_INCOMPLETE if
  * the control stops it first. */
-ktour_status ktour_run(Run *run, ktour_error *error);
+ktour_status ktour_run(CountRun *run, ktour_error *error);
 
 /* Up to `wanted` units that nobody else has. None means that no more will come. */
-uint32_t ktour_run_give(Run *run, uint32_t wanted, uint64_t *units);
+uint32_t ktour_run_give(CountRun *run, uint32_t wanted, uint64_t *units);
 
 /* A ResultSink, with the run as its context. */
 ktour_status ktour_run_record(const UnitResult *result, void *context, ktour_error *error);

@@ -12,7 +12,7 @@ static const double THOUSAND_YEARS = 1000.0 * YEAR;
 static uint64_t memory_to_plan_for(const Settings *settings)
 {
     if (!settings->ledger)
-        return settings->means.memory;
+        return settings->resources.memory;
     const uint64_t limit = settings->stated_memory ? settings->stated_memory : LEDGER_MEMORY;
     return limit > 12 * MEBIBYTE ? limit / 16 * 15 - 7 * MEBIBYTE : limit / 3;
 }
@@ -22,13 +22,13 @@ Strategy ktour_strategy(const Settings *settings)
     const Crew *crew = settings->crew;
     return (Strategy){.engine = settings->engine,
                       .memory = memory_to_plan_for(settings),
-                      .room = settings->means.memory,
+                      .room = settings->resources.memory,
                       .patience = settings->force ? (double)INFINITY : THOUSAND_YEARS,
                       .recount_seconds = settings->recount_seconds,
                       .sharing = {.for_ledger = settings->ledger != NULL,
                                   .shards = settings->shard.count,
                                   .ranks = crew ? crew->ranks : 1,
-                                  .threads = crew ? crew->threads : settings->means.threads,
+                                  .threads = crew ? crew->threads : settings->resources.threads,
                                   .has_depth = settings->has_depth,
                                   .depth = settings->depth}};
 }

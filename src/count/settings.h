@@ -18,7 +18,7 @@ typedef struct {
     double recount_seconds; /* what the other engine may take in any case */
     bool is_bounded;        /* by a time limit, so that a long count is no trap */
     bool force;
-    Means means;
+    Resources resources;
     const Crew *crew;       /* may be NULL */
     Statistics *statistics; /* likewise; is added to */
     Observer observer;

@@ -100,8 +100,8 @@ static ktour_status begin_recount(Recount *recount, const Question *question,
 static ktour_status add_term(Recount *recount, const Part *first, bool is_twin, ktour_error *error)
 {
     Plan *plan = &recount->plan;
-    TRY(ktour_plan_check(plan, first, is_twin, &recount->strategy, recount->settings.means.control,
-                         error));
+    TRY(ktour_plan_check(plan, first, is_twin, &recount->strategy,
+                         recount->settings.resources.control, error));
     return note_check(recount->checks,
                       check_text(first, plan->parts[plan->part_count - 1], is_twin), first->name,
                       error);
@@ -117,8 +117,8 @@ static ktour_status run_recount(Recount *recount, ktour_error *error)
 {
     const Settings *settings = &recount->settings;
     const ktour_status status =
-        ktour_run(&(Run){&recount->tally, WHOLE_COUNT, NULL, settings->crew, settings->means,
-                         &settings->observer, .is_recount = true},
+        ktour_run(&(CountRun){&recount->tally, WHOLE_COUNT, NULL, settings->crew,
+                              settings->resources, &settings->observer, .is_recount = true},
                   error);
     if (status != KTOUR_OK)
         ktour_explain(error, "in the recount: %s", error->message);

@@ -18,13 +18,13 @@ static bool counts_none(const Term *term, double patience)
 {
     const Engine *engine = &ktour_plain_sweep;
     Control control = {0};
-    const Means means = {1, ktour_memory_available() / 4, .control = &control};
-    const PlanLimits limits = {means.memory, patience, patience, NULL, 1};
+    const Resources resources = {1, ktour_memory_available() / 4, .control = &control};
+    const PlanLimits limits = {resources.memory, patience, patience, NULL, 1};
     void *plan = NULL, *counter = NULL;
     mpz_t count;
     mpz_init(count);
     const bool none = engine->plan(term, &limits, &control, &plan, NULL) == KTOUR_OK &&
-                      engine->open(plan, &means, &counter, NULL) == KTOUR_OK &&
+                      engine->open(plan, &resources, &counter, NULL) == KTOUR_OK &&
                       engine->count(counter, 0, count, NULL) == KTOUR_OK && mpz_sgn(count) == 0;
     mpz_clear(count);
     engine->close(counter);

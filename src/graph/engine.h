@@ -57,7 +57,7 @@ typedef struct {
     /* For ONE_COUNTER: `memory` that was zeroed, and which other processes with the same plan use
      * meanwhile; or NULL. */
     void *shared_memory;
-} Means;
+} Resources;
 
 typedef struct {
     const char *name;   /* as in --engine */
@@ -87,10 +87,11 @@ typedef struct {
     bool (*recognises)(const json_t *saved); /* among those of its name; NULL for all */
     ktour_status (*load)(const Term *term, const json_t *saved, void **plan, ktour_error *error);
 
-    /* A counter keeps what serves from one unit to the next, within the means' memory. The means'
-     * threads are those that will use it. After a stop or a failure, it is spent. */
+    /* A counter keeps what serves from one unit to the next, within the resources' memory. The
+     * resources' threads are those that will use it. After a stop or a failure, it is spent. */
     Teamwork (*teamwork)(const void *plan);
-    ktour_status (*open)(void *plan, const Means *means, void **counter, ktour_error *error);
+    ktour_status (*open)(void *plan, const Resources *resources, void **counter,
+                         ktour_error *error);
     ktour_status (*count)(void *counter, uint64_t unit, mpz_t count, ktour_error *error);
     void (*close)(void *counter);
 } Engine;

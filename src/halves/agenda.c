@@ -28,45 +28,54 @@ static uint32_t checksum_of(const Agenda *agenda)
     return (uint32_t)crc32_z(0, (const Bytef *)agenda, offsetof(Agenda, total));
 }
 
-void ktour_agenda_save(Agenda *agenda, const HalfTables tables[HALVES], Checkpoint *checkpoint,
-                       const Control *control)
+void ktour_agenda_save(Agenda *agenda, const HalfTables tables[HALVES], Checkpoint *checkpoint)
 {
     if (checksum_of(agenda) == agenda->saved)
         return;
     agenda->saved = checksum_of(agenda);
     ktour_checkpoint_begin(checkpoint);
     ktour_checkpoint_put(checkpoint, &(uint32_t){fingerprint_of(tables)}, sizeof(uint32_t));
-    ktour_checkpoint_put(checkpoint, &(double){control->done}, sizeof(double));
     ktour_checkpoint_put(checkpoint, agenda, offsetof(Agenda, total));
     ktour_checkpoint_put_number(checkpoint, agenda->total);
     ktour_checkpoint_commit(checkpoint);
 }
 
-static bool restore(Agenda *agenda, const HalfTables tables[HALVES], Checkpoint *checkpoint,
-                    Control *control)
+static bool restore(Agenda *agenda, const HalfTables tables[HALVES], Checkpoint *checkpoint)
 {
     uint32_t fingerprint;
-    double done = 0;
     const bool is_read = ktour_checkpoint_get(checkpoint, &fingerprint, sizeof fingerprint) &&
                          fingerprint == fingerprint_of(tables) &&
-                         ktour_checkpoint_get(checkpoint, &done, sizeof done) &&
                          ktour_checkpoint_get(checkpoint, agenda, offsetof(Agenda, total)) &&
                          ktour_checkpoint_get_number(checkpoint, agenda->total);
     ktour_checkpoint_close(checkpoint, is_read);
-    control->done = done;
     return is_read;
 }
 
 void ktour_agenda_begin(Agenda *agenda, const Degrees *unit, const HalfTables tables[HALVES],
-                        Checkpoint *checkpoint, Control *control)
+                        Checkpoint *checkpoint)
 {
-    if (!ktour_checkpoint_open(checkpoint) || !restore(agenda, tables, checkpoint, control)) {
+    if (!ktour_checkpoint_open(checkpoint) || !restore(agenda, tables, checkpoint)) {
         agenda->count = 1;
         agenda->errands[0] = (Errand){{.degrees = *unit}, *unit, 1};
         mpz_set_ui(agenda->total, 0);
-        control->done = 0;
     }
     agenda->saved = checksum_of(agenda);
+}
+
+double ktour_agenda_left(const Agenda *agenda, uint32_t count)
+{
+    double left = 0;
+    for (const Errand *errand = agenda->errands; errand < agenda->errands + count; errand++) {
+        double share = errand->share;
+        for (uint32_t i = errand->piece.degrees.length; i < errand->cursor.length; i++) {
+            const uint32_t degree = errand->cursor.degrees[i];
+            for (uint32_t turn = TURN_OF_DEGREE[degree] + 1U; turn < DEGREES; turn++)
+                left += share * share_of_degree(DEGREE_IN_TURN[turn]);
+            share *= share_of_degree(degree);
+        }
+        left += share;
+    }
+    return left;
 }
 
 int32_t ktour_compare_with_cursor(const Errand *errand, const Degrees *degrees)

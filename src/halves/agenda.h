@@ -25,10 +25,12 @@ typedef struct {
 
 /* From the unit's checkpoint, if there is one. Its total must be initialised. */
 void ktour_agenda_begin(Agenda *agenda, const Degrees *unit, const HalfTables tables[HALVES],
-                        Checkpoint *checkpoint, Control *control);
+                        Checkpoint *checkpoint);
 /* Unless it has come no further. */
-void ktour_agenda_save(Agenda *agenda, const HalfTables tables[HALVES], Checkpoint *checkpoint,
-                       const Control *control);
+void ktour_agenda_save(Agenda *agenda, const HalfTables tables[HALVES], Checkpoint *checkpoint);
+
+/* The share of the unit that is left in the first `count` errands. */
+double ktour_agenda_left(const Agenda *agenda, uint32_t count);
 
 /* Negative if all tours that begin so are before the cursor, 0 if some are, positive if none. */
 int32_t ktour_compare_with_cursor(const Errand *errand, const Degrees *degrees);

@@ -28,6 +28,7 @@ typedef struct {
     Control *control;
     /* Stages that all threads take add so much progress for a state, up to so much in all. */
     double share_of_a_state, share_to_come;
+    double most_done; /* by the end of the errand */
     atomic_bool is_too_wide;
     uint32_t threads;
     Stepper **steppers; /* of them all */
@@ -45,7 +46,7 @@ typedef struct {
 /* A sum that another thread overwrites is only a little progress that is not shown. */
 static inline void add_progress(const Tree *tree, double share)
 {
-    tree->control->done = fmin(tree->control->done + share, 1);
+    tree->control->done = fmin(tree->control->done + share, tree->most_done);
 }
 
 static inline bool is_empty(const Branch *branch)

@@ -52,7 +52,7 @@ static double bytes_of(const Descent *descent, const Branch *branch)
 {
     const HalfLayer *layers = branch->layers;
     return (double)descent->pool.page_bytes *
-               (layers[FIRST_HALF].block.page_count + layers[SECOND_HALF].block.page_count) +
+               (layers[FIRST_HALF].pages.page_count + layers[SECOND_HALF].pages.page_count) +
            (double)(layers[FIRST_HALF].entries.bytes + layers[SECOND_HALF].entries.bytes);
 }
 
@@ -175,8 +175,7 @@ static bool save_if_due(Descent *descent, const Degrees *next)
     if (!finish_jobs(descent))
         return false;
     errand->cursor = *next;
-    ktour_agenda_save(&descent->agenda, descent->tree.tables, descent->checkpoint,
-                      descent->tree.control);
+    ktour_agenda_save(&descent->agenda, descent->tree.tables, descent->checkpoint);
     return true;
 }
 
@@ -230,6 +229,9 @@ static bool try_errand(Descent *descent)
     Errand *errand = descent->errand = &descent->agenda.errands[descent->agenda.count - 1];
     Branch *root = descent->trunk;
     root->share = errand->share;
+    /* Work that was in vain is no progress, so this may be less than it was. */
+    descent->tree.control->done = 1 - ktour_agenda_left(&descent->agenda, descent->agenda.count);
+    descent->tree.most_done = 1 - ktour_agenda_left(&descent->agenda, descent->agenda.count - 1);
     if (descent->tree.tables[FIRST_HALF].stages[0].source_count == 0 ||
         descent->tree.tables[SECOND_HALF].stages[0].source_count == 0 ||
         ktour_weigh(&descent->tree.rules, &errand->piece.degrees).is_zero)
@@ -272,7 +274,7 @@ static Outcome run_errands(Descent *descent)
             outcome = descent->tree.is_too_wide ? TOO_WIDE : NO_ROOM;
         if (descent->checkpoint && descent->agenda.count > 0 &&
             (outcome == STOPPED || ktour_checkpoint_is_due(descent->checkpoint)))
-            ktour_agenda_save(&descent->agenda, descent->tree.tables, descent->checkpoint, control);
+            ktour_agenda_save(&descent->agenda, descent->tree.tables, descent->checkpoint);
     }
     return outcome;
 }
@@ -307,8 +309,7 @@ static void foresee(Descent *descent, const Degrees *degrees)
 ktour_status ktour_descend(Descent *descent, const Degrees *degrees, mpz_t count,
                            ktour_error *error)
 {
-    ktour_agenda_begin(&descent->agenda, degrees, descent->tree.tables, descent->checkpoint,
-                       descent->tree.control);
+    ktour_agenda_begin(&descent->agenda, degrees, descent->tree.tables, descent->checkpoint);
     foresee(descent, degrees);
     descent->job_bytes = (double)budget_left(&descent->budget) + (double)descent->pool.bytes;
     descent->job_bytes /= 8.0 * descent->tree.threads;
@@ -363,17 +364,17 @@ static bool hire_workers(Descent *descent, uint32_t wanted)
     return true;
 }
 
-ktour_status ktour_descent_new(const Bisection *bisection, double seconds, const Means *means,
-                               Descent **made, ktour_error *error)
+ktour_status ktour_descent_new(const Bisection *bisection, double seconds,
+                               const Resources *resources, Descent **made, ktour_error *error)
 {
     Descent *descent = *made = calloc(1, sizeof *descent);
     if (!descent)
         return OUT_OF_MEMORY(error);
     descent->tree.bisection = bisection;
     descent->tree.depth = ktour_separator_of(bisection, descent->separator);
-    descent->tree.control = means->control;
-    descent->checkpoint = means->checkpoint;
-    descent->budget.limit = means->memory;
+    descent->tree.control = resources->control;
+    descent->checkpoint = resources->checkpoint;
+    descent->budget.limit = resources->memory;
     descent->budget.used = sizeof *descent;
     mpz_init(descent->agenda.total);
     ktour_rules_init(&descent->tree.rules, bisection);
@@ -381,11 +382,11 @@ ktour_status ktour_descent_new(const Bisection *bisection, double seconds, const
     ktour_page_pool_init(&descent->pool, &descent->budget, bisection->network->edge_count);
     TRY(explain_outcome(
         descent,
-        ktour_tables_build(descent->tree.tables, bisection, &descent->budget, means->control),
+        ktour_tables_build(descent->tree.tables, bisection, &descent->budget, resources->control),
         error));
     const uint64_t room = budget_left(&descent->budget);
     descent->splicer = ktour_splicer_new(&descent->budget, room / TABLES_SHARE);
-    const bool fits = descent->splicer && hire_workers(descent, means->threads) &&
+    const bool fits = descent->splicer && hire_workers(descent, resources->threads) &&
                       ktour_join_tables_init(&descent->join_tables,
                                              dense_pairs_for(descent, seconds), descent->splicer);
     return explain_outcome(descent, fits ? DONE : NO_ROOM, error);

@@ -13,8 +13,8 @@
 typedef struct Descent Descent;
 
 /* `seconds` is about how much work is to come. The descent may be freed whatever this returns. */
-ktour_status ktour_descent_new(const Bisection *bisection, double seconds, const Means *means,
-                               Descent **made, ktour_error *error);
+ktour_status ktour_descent_new(const Bisection *bisection, double seconds,
+                               const Resources *resources, Descent **made, ktour_error *error);
 void ktour_descent_free(Descent *descent);
 
 /* The total weight of those tours. What does not fit in memory is done in pieces. */

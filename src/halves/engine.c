@@ -27,14 +27,15 @@ static Teamwork teamwork(const void *plan)
     return ONE_UNIT;
 }
 
-static ktour_status open_counter(void *untyped, const Means *means, void **made, ktour_error *error)
+static ktour_status open_counter(void *untyped, const Resources *resources, void **made,
+                                 ktour_error *error)
 {
     const HalvesPlan *plan = untyped;
     Counter *counter = *made = calloc(1, sizeof *counter);
     if (!counter)
         return OUT_OF_MEMORY(error);
     counter->plan = plan;
-    return ktour_descent_new(&plan->bisection, plan->whole.seconds, means, &counter->descent,
+    return ktour_descent_new(&plan->bisection, plan->whole.seconds, resources, &counter->descent,
                              error);
 }
 

@@ -159,14 +159,14 @@ bool ktour_step(const StageRequest *request, const HalfLayer *from, HalfLayer *t
     if (threads == 1 || from->states < (uint64_t)STATES_FOR_A_THREAD * threads) {
         const bool is_whole =
             gather_patterns(&gathering, &own->gatherer, 0, to->count, &to->states);
-        block_take_over(&to->block, &own->gatherer.block);
+        pages_take_over(&to->pages, &own->gatherer.pages);
         return is_whole;
     }
     gathering.span += to->count / (CHUNKS_FOR_A_THREAD * threads);
 #pragma omp parallel num_threads(threads)
     gather_chunks(&gathering);
     for (uint32_t i = 0; i < threads; i++)
-        block_take_over(&to->block, &steppers[i]->gatherer.block);
+        pages_take_over(&to->pages, &steppers[i]->gatherer.pages);
     to->states = gathering.states;
     return !gathering.failed;
 }
@@ -186,7 +186,7 @@ uint32_t ktour_middle_pattern(const HalfLayer *layer)
 
 bool ktour_layer_begin(HalfLayer *layer, Stepper *stepper)
 {
-    const Run *list = ktour_first_list(&layer->block, &stepper->gatherer.stock);
+    const Run *list = ktour_first_list(&layer->pages, &stepper->gatherer.stock);
     if (!list ||
         !scratch_reserve(&layer->entries, sizeof(Entry), stepper->gatherer.stock.pool->budget))
         return false;
@@ -197,7 +197,7 @@ bool ktour_layer_begin(HalfLayer *layer, Stepper *stepper)
 
 void ktour_layer_empty(HalfLayer *layer, Stepper *stepper)
 {
-    ktour_block_release(&layer->block, &stepper->gatherer.stock);
+    ktour_pages_release(&layer->pages, &stepper->gatherer.stock);
     layer->states = layer->count = 0;
 }
 

@@ -16,7 +16,7 @@ typedef struct {
     Scratch entries;
     uint32_t count, stages_done;
     uint64_t states;
-    Block block;
+    PageList pages;
 } HalfLayer;
 
 /* One thread's working space. */

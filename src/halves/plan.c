@@ -21,6 +21,8 @@ static const double HIGHEST_PRICE = 40;
 enum {
     LEDGER_UNITS = 1000, /* the longest has at most that share of the work */
     UNITS_FOR_A_WORKER = 2,
+    TABLE_BYTES_FOR_A_SECOND = 16 * MEBIBYTE,
+    USUAL_TABLE_BYTES = 70 * MEBIBYTE,
     FIXED_BYTES = 3 * MEBIBYTE / 2
 };
 
@@ -268,5 +270,7 @@ Cost ktour_halves_cost(const void *untyped)
         cost.seconds += unit->seconds;
         cost.counter_bytes = fmax(cost.counter_bytes, fixed_bytes(plan) + unit->bytes);
     }
+    /* The tables for splices and the join grow with the work, as far as there is room. */
+    cost.counter_bytes += fmin(TABLE_BYTES_FOR_A_SECOND * cost.seconds, USUAL_TABLE_BYTES);
     return cost;
 }

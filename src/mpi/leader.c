@@ -44,7 +44,7 @@ static ktour_status begin(void *context, const Plan *plan, PoolSetup *setup, uin
     return KTOUR_OK;
 }
 
-static void send_units(Run *run, int worker, uint32_t wanted)
+static void send_units(CountRun *run, int worker, uint32_t wanted)
 {
     uint64_t units[UNITS_IN_A_MESSAGE];
     uint32_t numbers[UNITS_IN_A_MESSAGE];
@@ -56,7 +56,8 @@ static void send_units(Run *run, int worker, uint32_t wanted)
     MPI_Send(numbers, (int)count, MPI_UINT32_T, worker, TAG_UNITS, MPI_COMM_WORLD);
 }
 
-static ktour_status record_results(Parcel *report, uint32_t count, Run *run, ktour_error *error)
+static ktour_status record_results(Parcel *report, uint32_t count, CountRun *run,
+                                   ktour_error *error)
 {
     UnitResult result;
     mpz_init(result.count);
@@ -82,7 +83,7 @@ static ktour_status record_statistics(Parcel *report, uint32_t threads, Statisti
     return KTOUR_OK;
 }
 
-static ktour_status take_report(Leader *leader, const MPI_Status *envelope, Run *run,
+static ktour_status take_report(Leader *leader, const MPI_Status *envelope, CountRun *run,
                                 ktour_error *error)
 {
     Parcel *report = &leader->report;
@@ -99,7 +100,7 @@ static ktour_status take_report(Leader *leader, const MPI_Status *envelope, Run 
     parcel_get(report, &head, sizeof head);
     leader->working -= head.is_last;
     if (head.status != KTOUR_OK)
-        atomic_store(&run->means.control->stop, true);
+        atomic_store(&run->resources.control->stop, true);
     if (head.wanted > 0)
         send_units(run, envelope->MPI_SOURCE, head.wanted);
     TRY(record_results(report, head.results, run, error));
@@ -127,7 +128,7 @@ static bool has_report(MPI_Status *envelope)
     return is_there;
 }
 
-static ktour_status serve(void *context, Run *run, bool *heard, bool *busy, ktour_error *error)
+static ktour_status serve(void *context, CountRun *run, bool *heard, bool *busy, ktour_error *error)
 {
     Leader *leader = context;
     ktour_status status = KTOUR_OK;
@@ -137,7 +138,7 @@ static ktour_status serve(void *context, Run *run, bool *heard, bool *busy, ktou
         *heard = true;
     }
     if (!leader->has_ended &&
-        (should_stop(run->means.control) || run->standing.units_done == run->standing.units))
+        (should_stop(run->resources.control) || run->standing.units_done == run->standing.units))
         send_end(leader);
     *busy = leader->working > 0;
     return status;

@@ -41,6 +41,7 @@ MPI_Win open_window(MPI_Comm node, uint64_t wanted, uint64_t afford, PoolSetup *
     const uint64_t first = bytes * (uint64_t)rank / (uint64_t)ranks;
     memset(setup->shared_memory + first, 0, bytes * ((uint64_t)rank + 1) / (uint64_t)ranks - first);
     MPI_Win_fence(MPI_MODE_NOSUCCEED, window);
+    MPI_Barrier(node); /* which a first fence need not be */
     return window;
 }
 

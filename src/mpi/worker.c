@@ -135,15 +135,15 @@ static void pass_on_warning(const char *message, void *context)
     say("%s", message);
 }
 
-static void do_shift(const char *text, const Order *order, const Launch *launch, const Means *means,
-                     Shift *shift)
+static void do_shift(const char *text, const Order *order, const Launch *launch,
+                     const Resources *resources, Shift *shift)
 {
     const char *ledger = text + strlen(text) + 1;
     const Observer observer = {.notice = pass_on_warning};
     PoolSetup setup = {launch->rank, *ledger ? ledger : NULL, order->ledger_id,
                        .observer = &observer,
                        .statistics = order->wants_statistics ? &shift->statistics : NULL};
-    MPI_Win window = open_window(launch->node, order->shared_bytes, means->memory, &setup);
+    MPI_Win window = open_window(launch->node, order->shared_bytes, resources->memory, &setup);
     Plan plan = {0};
     shift->plan = &plan;
     if (!parcel_put(&shift->report, &(ReportHead){0}, sizeof(ReportHead)))
@@ -152,7 +152,7 @@ static void do_shift(const char *text, const Order *order, const Launch *launch,
     if (shift->status == KTOUR_OK)
         shift->status = load_plan(text, &plan, &shift->error);
     if (shift->status == KTOUR_OK)
-        shift->status = ktour_pool_start(&plan, means, &setup, &shift->pool, &shift->error);
+        shift->status = ktour_pool_start(&plan, resources, &setup, &shift->pool, &shift->error);
     if (shift->status == KTOUR_OK) {
         count_units(shift);
         if (ktour_pool_end(shift->pool, NULL) != KTOUR_OK)
@@ -171,7 +171,7 @@ static void do_shift(const char *text, const Order *order, const Launch *launch,
 void work(const Launch *launch)
 {
     const Seating seating = {launch->seat.neighbours, launch->seat.default_threads};
-    Means means = {0};
+    Resources resources = {0};
     ktour_status status = KTOUR_OK;
     ktour_error error = {""};
     Order order;
@@ -180,9 +180,9 @@ void work(const Launch *launch)
         if (!text)
             abandon_job("out of memory");
         broadcast(text, order.text_bytes);
-        if (!means.control)
-            status = share_of_machine(order.threads, order.memory, seating, &means, &error);
-        do_shift(text, &order, launch, &means,
+        if (!resources.control)
+            status = share_of_machine(order.threads, order.memory, seating, &resources, &error);
+        do_shift(text, &order, launch, &resources,
                  &(Shift){.expects_units = true, .status = status, .error = error});
         free(text);
     }

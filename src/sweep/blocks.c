@@ -345,7 +345,7 @@ bool ktour_gather_blocks(Gatherer *gatherer, const Inflow *inflow, uint32_t pair
 {
     const uint32_t blocks = blocks_of(pairs);
     Sorter sorter = {gatherer, gatherer->stock.pool->budget,
-                     .writer = {&gatherer->block, &gatherer->stock}};
+                     .writer = {&gatherer->pages, &gatherer->stock}};
     if (!scratch_reserve(&gatherer->first_feeds, blocks * sizeof(Intake), sorter.budget) ||
         !scratch_reserve(&gatherer->block_sums, sizeof(BlockSums), sorter.budget))
         return false;

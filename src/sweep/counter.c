@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     const SweepPlan *plan;
-    Means means;
+    Resources resources;
     Budget budget;
     Site site;
     double proved_too_large; /* the fewest foreseen bytes of states that did not fit */
@@ -33,6 +33,7 @@ typedef struct {
     mpz_t total;
     Pass *pass;
     uint32_t saved_layer; /* of that pass */
+    bool has_unsaved_total;
 } SweepCounter;
 
 static Stretch part_of(Stretch whole, uint32_t part, uint32_t parts)
@@ -44,10 +45,12 @@ static Stretch part_of(Stretch whole, uint32_t part, uint32_t parts)
 /* Job scripts take a new checkpoint for progress. */
 static void save(SweepCounter *counter)
 {
-    Checkpoint *checkpoint = counter->means.checkpoint;
-    if (!checkpoint || ktour_pass_layer(counter->pass) == counter->saved_layer)
+    Checkpoint *checkpoint = counter->resources.checkpoint;
+    if (!checkpoint ||
+        (ktour_pass_layer(counter->pass) == counter->saved_layer && !counter->has_unsaved_total))
         return;
     counter->saved_layer = ktour_pass_layer(counter->pass);
+    counter->has_unsaved_total = false;
     ktour_checkpoint_begin(checkpoint);
     ktour_checkpoint_put(checkpoint, &counter->now, sizeof counter->now);
     ktour_checkpoint_put_number(checkpoint, counter->total);
@@ -57,9 +60,10 @@ static void save(SweepCounter *counter)
 
 static void begin_to_resume(SweepCounter *counter)
 {
-    Checkpoint *checkpoint = counter->means.checkpoint;
+    Checkpoint *checkpoint = counter->resources.checkpoint;
     mpz_set_ui(counter->total, 0);
     counter->saved = (Position){0};
+    counter->has_unsaved_total = false;
     if (!ktour_checkpoint_open(checkpoint))
         return;
     counter->is_resuming = ktour_checkpoint_get(checkpoint, &counter->saved, sizeof(Position)) &&
@@ -73,7 +77,7 @@ static void begin_to_resume(SweepCounter *counter)
 static void end_resuming(SweepCounter *counter, bool was_of_use)
 {
     if (counter->is_resuming)
-        ktour_checkpoint_close(counter->means.checkpoint, was_of_use);
+        ktour_checkpoint_close(counter->resources.checkpoint, was_of_use);
     counter->is_resuming = false;
 }
 
@@ -87,10 +91,10 @@ static void end_pass(SweepCounter *counter)
 /* From the checkpoint's layer if there is one, and that is not past `last`. */
 static bool start_pass(SweepCounter *counter, const Survey *survey, uint32_t last)
 {
-    counter->pass = ktour_pass_new(&counter->site, survey, counter->means.threads);
+    counter->pass = ktour_pass_new(&counter->site, survey, counter->resources.threads);
     if (!counter->pass || !counter->is_resuming)
         return counter->pass != NULL;
-    const bool is_restored = ktour_pass_restore(counter->pass, counter->means.checkpoint) &&
+    const bool is_restored = ktour_pass_restore(counter->pass, counter->resources.checkpoint) &&
                              ktour_pass_layer(counter->pass) <= last;
     end_resuming(counter, is_restored);
     counter->saved_layer = ktour_pass_layer(counter->pass);
@@ -105,8 +109,8 @@ static Outcome sweep(SweepCounter *counter, const Survey *survey, uint32_t first
                      Stretch stretch)
 {
     const double *until = survey->seconds_until;
-    const Checkpoint *checkpoint = counter->means.checkpoint;
-    Control *control = counter->means.control;
+    const Checkpoint *checkpoint = counter->resources.checkpoint;
+    Control *control = counter->resources.control;
     if (!counter->pass && !start_pass(counter, survey, last))
         return NO_ROOM;
     for (uint32_t layer; (layer = ktour_pass_layer(counter->pass)) < last;) {
@@ -117,7 +121,7 @@ static Outcome sweep(SweepCounter *counter, const Survey *survey, uint32_t first
         if (is_stopped || ktour_checkpoint_is_due(checkpoint))
             save(counter);
         const bool is_brief =
-            until[layer + 1] - until[layer] < LONGEST_WAIT * counter->means.threads;
+            until[layer + 1] - until[layer] < LONGEST_WAIT * counter->resources.threads;
         const Outcome outcome =
             is_stopped ? STOPPED : ktour_pass_advance(counter->pass, checkpoint && is_brief);
         if (outcome != DONE)
@@ -141,6 +145,7 @@ static Outcome try_whole(SweepCounter *counter, const Survey *survey, Stretch st
     const Outcome outcome = sweep(counter, survey, 0, counter->plan->graph.size, stretch);
     end_pass(counter);
     end_resuming(counter, false);
+    counter->has_unsaved_total |= outcome == DONE;
     if (outcome == NO_ROOM)
         counter->proved_too_large = survey->peak_state_bytes;
     return outcome;
@@ -229,7 +234,8 @@ static ktour_status count_length(SweepCounter *counter, uint64_t unit, ktour_err
     return outcome == DONE ? KTOUR_OK : sweep_stopped(error);
 }
 
-ktour_status ktour_sweep_open(void *untyped, const Means *means, void **made, ktour_error *error)
+ktour_status ktour_sweep_open(void *untyped, const Resources *resources, void **made,
+                              ktour_error *error)
 {
     const SweepPlan *plan = untyped;
     SweepCounter *counter = *made = malloc(sizeof *counter);
@@ -238,9 +244,9 @@ ktour_status ktour_sweep_open(void *untyped, const Means *means, void **made, kt
     /* The plan's memory is set aside already, but its survey counts it. */
     const uint64_t held = plan->surveyed ? plan->budget.used : plan->graph.bytes;
     *counter = (SweepCounter){plan,
-                              *means,
-                              {.limit = means->memory + held, .used = held},
-                              {&plan->graph, &counter->budget, means->control, HUGE_VAL},
+                              *resources,
+                              {.limit = resources->memory + held, .used = held},
+                              {&plan->graph, &counter->budget, resources->control, HUGE_VAL},
                               .proved_too_large = HUGE_VAL};
     mpz_init(counter->total);
     return KTOUR_OK;
@@ -249,13 +255,13 @@ ktour_status ktour_sweep_open(void *untyped, const Means *means, void **made, kt
 ktour_status ktour_sweep_count(void *untyped, uint64_t unit, mpz_t count, ktour_error *error)
 {
     SweepCounter *counter = untyped;
-    counter->means.control->done = 0;
+    counter->resources.control->done = 0;
     const ktour_status status = counter->plan->stride ? count_length(counter, unit, error)
                                                       : count_leaves(counter, unit, error);
     end_resuming(counter, true);
     TRY(status);
     mpz_set(count, counter->total);
-    counter->means.control->done = 1;
+    counter->resources.control->done = 1;
     return KTOUR_OK;
 }
 

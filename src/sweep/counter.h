@@ -4,9 +4,10 @@
 
 #include "sweep/plan.h"
 
-ktour_status ktour_sweep_open(void *plan, const Means *means, void **counter, ktour_error *error);
+ktour_status ktour_sweep_open(void *plan, const Resources *resources, void **counter,
+                              ktour_error *error);
 
-/* A unit that needs more than the means' memory is done in pieces. */
+/* A unit that needs more than the resources' memory is done in pieces. */
 ktour_status ktour_sweep_count(void *counter, uint64_t unit, mpz_t count, ktour_error *error);
 void ktour_sweep_close(void *counter);
 

@@ -32,7 +32,7 @@ static Cost cost_of(const void *untyped)
                   .useful_threads =
                       fmax(1, plan->cost.seconds / (plan->graph.size + 1) / LEAST_SHARE_OF_A_STAGE),
                   .counter_bytes = plan->cost.unit_bytes,
-                  .plan_bytes = sizeof *plan + plan->branch_capacity * sizeof(Branch) +
+                  .plan_bytes = sizeof *plan + plan->branch_capacity * sizeof(CutBranch) +
                                 (plan->surveyed ? plan->budget.used : plan->graph.bytes)};
 }
 

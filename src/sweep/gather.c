@@ -34,7 +34,7 @@ typedef struct {
     uint32_t *slots; /* entries are one more than the slot */
     uint32_t hash_shift;
     ListWriter writer;
-} Table;
+} SumTable;
 
 static Budget *budget_of(const Gatherer *gatherer)
 {
@@ -53,7 +53,7 @@ static const Key *spliced_keys(Gatherer *gatherer, const Source *source, const R
     return keys;
 }
 
-static void look_up_slots(Table *table, const Key *keys, uint32_t count, uint32_t *found)
+static void look_up_slots(SumTable *table, const Key *keys, uint32_t count, uint32_t *found)
 {
     uint32_t *restrict slots = table->slots;
     Key *restrict key_of = table->keys;
@@ -69,7 +69,7 @@ static void look_up_slots(Table *table, const Key *keys, uint32_t count, uint32_
     table->key_count = next - 1;
 }
 
-static void hash_to_slots(Table *table, const Key *keys, uint32_t count, uint32_t *found)
+static void hash_to_slots(SumTable *table, const Key *keys, uint32_t count, uint32_t *found)
 {
     uint32_t *restrict slots = table->slots;
     Key *restrict key_of = table->keys;
@@ -91,7 +91,7 @@ static void hash_to_slots(Table *table, const Key *keys, uint32_t count, uint32_
     table->key_count = last;
 }
 
-static void scatter_run(Gatherer *gatherer, Table *table, const Source *source, const Run *run)
+static void scatter_run(Gatherer *gatherer, SumTable *table, const Source *source, const Run *run)
 {
     Scatter scatter = {
         run->counts, count_size(run->bits), run->count, listed_keys(run), run->key_size, run->first,
@@ -110,7 +110,7 @@ static void scatter_run(Gatherer *gatherer, Table *table, const Source *source, 
     table->key_count += (uint32_t)(ktour_scatter(&table->sums, &scatter, met) - met);
 }
 
-static void add_run(Gatherer *gatherer, Table *table, const Source *source, const Run *run)
+static void add_run(Gatherer *gatherer, SumTable *table, const Source *source, const Run *run)
 {
     if (table->addressing <= KEYS_MET && table->sums.size <= sizeof(Word) && source->weight == 1) {
         scatter_run(gatherer, table, source, run);
@@ -149,7 +149,7 @@ static Addressing choose_addressing(Key pairings, uint64_t incoming, size_t size
     return HASHED;
 }
 
-static bool start_slots(Gatherer *gatherer, Table *table, Key pairings, uint64_t incoming)
+static bool start_slots(Gatherer *gatherer, SumTable *table, Key pairings, uint64_t incoming)
 {
     if (table->addressing == LOOKED_UP) {
         if (!scratch_reserve(&gatherer->slot_of_key, (FIRST_KEY + pairings) * sizeof(uint32_t),
@@ -187,16 +187,16 @@ static Inflow measure_inflow(const Source *sources, uint32_t source_count)
 }
 
 /* The sums are all zero between patterns, and so is `slot_of_key`. */
-static bool start_sums(Gatherer *gatherer, Table *table, const Inflow *inflow, uint32_t pairs)
+static bool start_sums(Gatherer *gatherer, SumTable *table, const Inflow *inflow, uint32_t pairs)
 {
     const uint64_t incoming = inflow->states;
     Budget *budget = budget_of(gatherer);
     const Key pairings = pairing_count(pairs);
     const size_t size = count_size(inflow->bits);
     *table =
-        (Table){choose_addressing(pairings, incoming, size, inflow->is_weighted, budget->limit),
-                pairs, .sums.size = size < MEDIUM_COUNT ? MEDIUM_COUNT : size,
-                .writer = {&gatherer->block, &gatherer->stock}};
+        (SumTable){choose_addressing(pairings, incoming, size, inflow->is_weighted, budget->limit),
+                   pairs, .sums.size = size < MEDIUM_COUNT ? MEDIUM_COUNT : size,
+                   .writer = {&gatherer->pages, &gatherer->stock}};
     const size_t slots = table->addressing <= KEYS_MET ? pairings : incoming;
     const size_t keys = table->addressing == EVERY_KEY ? pairings : incoming;
     /* Slots are numbered in 32 bits; so many states of one pattern would not fit anyway. */
@@ -213,14 +213,14 @@ static bool start_sums(Gatherer *gatherer, Table *table, const Inflow *inflow, u
 }
 
 /* `keys` is NULL if each is its slot. */
-static bool write_list(Table *table, const Sums *sums, const void *keys, size_t key_size,
+static bool write_list(SumTable *table, const Sums *sums, const void *keys, size_t key_size,
                        uint32_t bits)
 {
     return ktour_list_add_sums(&table->writer, sums, bits, 0, keys, key_size,
                                key_size_for(table->pairs));
 }
 
-static bool finish_sparse(Gatherer *gatherer, Table *table)
+static bool finish_sparse(Gatherer *gatherer, SumTable *table)
 {
     Sums packed = {gatherer->packed.data, table->sums.size, table->key_count};
     NarrowKey *keys = gatherer->keys.data;
@@ -234,7 +234,7 @@ static bool finish_sparse(Gatherer *gatherer, Table *table)
     return write_list(table, &packed, keys, sizeof *keys, bits);
 }
 
-static bool finish_every_key(Table *table)
+static bool finish_every_key(SumTable *table)
 {
     Sums sums = table->sums;
     uint32_t bits;
@@ -250,7 +250,7 @@ static bool finish_every_key(Table *table)
     return written;
 }
 
-static bool finish_given_slots(Table *table)
+static bool finish_given_slots(SumTable *table)
 {
     const size_t count = table->sums.count = table->key_count;
     for (uint32_t slot = 1; table->addressing == LOOKED_UP && slot <= count; slot++)
@@ -265,7 +265,7 @@ static bool finish_given_slots(Table *table)
 
 static bool copy_list(Gatherer *gatherer, const Source *source, uint32_t pairs, const Run **list)
 {
-    ListWriter writer = {&gatherer->block, &gatherer->stock, .head = NULL};
+    ListWriter writer = {&gatherer->pages, &gatherer->stock, .head = NULL};
     for (const Run *run = source->list; run; run = run->next)
         if (!ktour_list_add_copy(&writer, run,
                                  source->spliced ? spliced_keys(gatherer, source, run) : NULL,
@@ -297,7 +297,7 @@ static bool gather(Gatherer *gatherer, const Source *sources, uint32_t source_co
         return ktour_gather_blocks(gatherer, &inflow, pairs, list);
     if (source_count == 1 && needs_no_sums(sources))
         return copy_list(gatherer, sources, pairs, list);
-    Table table;
+    SumTable table;
     if (!start_sums(gatherer, &table, &inflow, pairs))
         return false;
     for (const Source *source = sources; source < sources + source_count; source++)

@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     Stock stock;
     Splicer *splicer;
-    Block block;     /* where the lists go */
+    PageList pages;  /* where the lists go */
     uint64_t states; /* in all of them, until someone takes the number */
     Scratch spliced, slots, sums, keys, packed, slot_of_key, hashed_slots;
     Scratch block_sums, feeds, first_feeds, strays, sorted_strays; /* for blocks.c */

@@ -19,7 +19,7 @@ static const double LEAST_SHARED_SECONDS = 0.5e-3;
 
 /* A range of patterns, whose lists are made by one thread. */
 typedef struct {
-    Block block;
+    PageList pages;
     bool finished;
 } Task;
 
@@ -47,7 +47,7 @@ struct Pass {
 typedef struct {
     Pass *pass;
     uint32_t layer; /* that it leads to */
-    Passage passage;
+    StageView view;
     Layer *from, *to;
     _Atomic uint32_t next_walker, next_task;
     atomic_bool failed;
@@ -88,12 +88,12 @@ static void release_spent(Advance *advance, Stock *stock)
     const uint32_t span = advance->from->span;
     for (uint32_t degree = 0; degree < DEGREES; degree++) {
         uint32_t begin, end, *next = &advance->released[degree];
-        ktour_spent_sources(&advance->passage, advance->settled * advance->to->span, degree, &begin,
+        ktour_spent_sources(&advance->view, advance->settled * advance->to->span, degree, &begin,
                             &end);
         if (*next * span < begin)
             *next = (begin + span - 1) / span;
         for (; *next < end / span; ++*next)
-            ktour_block_release(&task_of(advance->from, *next)->block, stock);
+            ktour_pages_release(&task_of(advance->from, *next)->pages, stock);
     }
 }
 
@@ -101,7 +101,7 @@ static void settle(Advance *advance, uint32_t index, Task task, Stock *stock)
 {
     Layer *to = advance->to;
     *task_of(to, index) = task;
-    to->page_count += task.block.page_count;
+    to->page_count += task.pages.page_count;
     if (index != advance->settled || !task.finished)
         return;
     while (advance->settled < to->task_count && task_of(to, advance->settled)->finished)
@@ -115,13 +115,12 @@ static void do_tasks(Advance *advance)
     Walker *walker = &advance->pass->walkers[advance->next_walker++];
     const uint32_t span = advance->to->span;
     for (uint32_t i; !advance->failed && (i = advance->next_task++) < advance->to->task_count;) {
-        walker->gatherer.block = (Block){0};
-        const bool finished =
-            ktour_walk_patterns(&advance->passage, i * span, (i + 1) * span, walker);
+        walker->gatherer.pages = (PageList){0};
+        const bool finished = ktour_walk_patterns(&advance->view, i * span, (i + 1) * span, walker);
         if (!finished)
             advance->failed = true;
         pthread_mutex_lock(&advance->pass->lock);
-        settle(advance, i, (Task){walker->gatherer.block, finished}, &walker->gatherer.stock);
+        settle(advance, i, (Task){walker->gatherer.pages, finished}, &walker->gatherer.stock);
         pthread_mutex_unlock(&advance->pass->lock);
     }
 }
@@ -139,8 +138,8 @@ static void fall_back(Advance *advance)
     Pass *pass = advance->pass;
     for (uint32_t i = advance->settled; i < advance->to->task_count; i++) {
         Task *task = task_of(advance->to, i);
-        advance->to->page_count -= task->block.page_count;
-        ktour_block_release(&task->block, &pass->walkers->gatherer.stock);
+        advance->to->page_count -= task->pages.page_count;
+        ktour_pages_release(&task->pages, &pass->walkers->gatherer.stock);
         task->finished = false;
     }
     for (uint32_t i = 1; i < pass->threads; i++)
@@ -160,7 +159,7 @@ static void do_tasks_together(Advance *advance)
 #pragma omp parallel num_threads(advance->pass->threads)
     do_tasks(advance);
     pool->reserve = 0;
-    if (advance->failed && !should_stop(advance->passage.control)) {
+    if (advance->failed && !should_stop(advance->view.control)) {
         fall_back(advance);
         do_tasks(advance);
     }
@@ -172,20 +171,20 @@ static bool advance_to(Pass *pass, uint32_t layer, const Control *control)
     if (!start_layer(pass, layer, 1 + from->page_count / PAGES_PER_TASK))
         return false;
     Advance advance = {.pass = pass, .layer = layer, .from = from, .to = to};
-    advance.passage = (Passage){.stage = &pass->graph->stages[layer - 1],
-                                .is_first = layer == 1,
-                                .parities = parities_of(pass->graph),
-                                .from = pass->survey->filter.layers[layer - 1],
-                                .to = pass->survey->filter.layers[layer],
-                                .from_tails = &pass->from_tails,
-                                .to_tails = &pass->to_tails,
-                                .from_lists = from->lists.data,
-                                .to_lists = to->lists.data,
-                                .control = control};
-    ktour_list_choices(&advance.passage);
-    if (!ktour_tails_list(&pass->from_tails, advance.passage.from, advance.passage.stage, true,
+    advance.view = (StageView){.stage = &pass->graph->stages[layer - 1],
+                               .is_first = layer == 1,
+                               .parities = parities_of(pass->graph),
+                               .from = pass->survey->filter.layers[layer - 1],
+                               .to = pass->survey->filter.layers[layer],
+                               .from_tails = &pass->from_tails,
+                               .to_tails = &pass->to_tails,
+                               .from_lists = from->lists.data,
+                               .to_lists = to->lists.data,
+                               .control = control};
+    ktour_list_choices(&advance.view);
+    if (!ktour_tails_list(&pass->from_tails, advance.view.from, advance.view.stage, true,
                           pass->budget) ||
-        !ktour_tails_list(&pass->to_tails, advance.passage.to, advance.passage.stage, false,
+        !ktour_tails_list(&pass->to_tails, advance.view.to, advance.view.stage, false,
                           pass->budget))
         return false;
     const double seconds =
@@ -195,7 +194,7 @@ static bool advance_to(Pass *pass, uint32_t layer, const Control *control)
     else
         do_tasks(&advance);
     for (uint32_t i = 0; i < from->task_count; i++)
-        ktour_block_release(&task_of(from, i)->block, &pass->walkers->gatherer.stock);
+        ktour_pages_release(&task_of(from, i)->pages, &pass->walkers->gatherer.stock);
     return !advance.failed;
 }
 
@@ -208,7 +207,7 @@ static bool set_out(Pass *pass)
     if (layer->task_count == 0)
         return true;
     const Run **list = layer->lists.data;
-    *list = ktour_first_list(&task_of(layer, 0)->block, &pass->walkers->gatherer.stock);
+    *list = ktour_first_list(&task_of(layer, 0)->pages, &pass->walkers->gatherer.stock);
     return *list != NULL;
 }
 
@@ -355,14 +354,14 @@ static bool restore_lists(Pass *pass, size_t count, Checkpoint *checkpoint)
     const size_t each = (size_t)layer->span * parities_of(pass->graph);
     Gatherer *gatherer = &pass->walkers->gatherer;
     for (size_t i = 0; i < count; i++) {
-        ListWriter writer = {&task_of(layer, (uint32_t)(i / each))->block, &gatherer->stock,
+        ListWriter writer = {&task_of(layer, (uint32_t)(i / each))->pages, &gatherer->stock,
                              .head = NULL};
         if (!ktour_list_restore(&writer, checkpoint, &gatherer->packed))
             return false;
         ((const Run **)layer->lists.data)[i] = writer.head;
     }
     for (uint32_t i = 0; i < layer->task_count; i++)
-        layer->page_count += task_of(layer, i)->block.page_count;
+        layer->page_count += task_of(layer, i)->pages.page_count;
     return true;
 }
 

@@ -12,7 +12,7 @@ ktour_status ktour_sweep_plan_begin(const Term *term, Way way, uint64_t memory, 
     fresh->other_way = way == OTHER_WAY;
     TRY(ktour_multigraph_init(&fresh->graph, term, way, error));
     TRY(ktour_multigraph_add_stages(&fresh->graph, memory, error));
-    fresh->branches = calloc(1, sizeof(Branch));
+    fresh->branches = calloc(1, sizeof(CutBranch));
     fresh->branch_count = fresh->branch_capacity = fresh->unit_count = 1;
     return fresh->branches ? KTOUR_OK : OUT_OF_MEMORY(error);
 }
@@ -32,7 +32,7 @@ ktour_status ktour_sweep_plan_fork(SweepPlan *plan, uint32_t leaf, ktour_error *
 {
     if (plan->branch_count + DEGREES > plan->branch_capacity) {
         const uint32_t capacity = 2 * plan->branch_count + DEGREES;
-        Branch *branches = realloc(plan->branches, capacity * sizeof *branches);
+        CutBranch *branches = realloc(plan->branches, capacity * sizeof *branches);
         if (!branches)
             return OUT_OF_MEMORY(error);
         plan->branches = branches;
@@ -40,7 +40,7 @@ ktour_status ktour_sweep_plan_fork(SweepPlan *plan, uint32_t leaf, ktour_error *
     }
     plan->branches[leaf].parts = plan->branch_count;
     for (uint32_t degree = 0; degree < DEGREES; degree++)
-        plan->branches[plan->branch_count++] = (Branch){.parent = leaf};
+        plan->branches[plan->branch_count++] = (CutBranch){.parent = leaf};
     return KTOUR_OK;
 }
 
@@ -48,7 +48,7 @@ Piece ktour_sweep_plan_piece(const SweepPlan *plan, uint32_t branch)
 {
     Piece piece = {0};
     for (; branch > 0; branch = plan->branches[branch].parent) {
-        const Branch *parent = &plan->branches[plan->branches[branch].parent];
+        const CutBranch *parent = &plan->branches[plan->branches[branch].parent];
         piece.cuts[piece.count++] =
             (Cut){parent->cut.vertex, parent->cut.layer, branch - parent->parts};
     }

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t parts; /* the first of three branches, by the degree at `cut`; 0 for a leaf */
     Cut cut;
     uint32_t unit; /* of a leaf */
-} Branch;
+} CutBranch;
 
 typedef struct {
     double seconds;      /* of all units */
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     Multigraph graph;
     bool other_way;
-    Branch *branches; /* the root first */
+    CutBranch *branches; /* the root first */
     uint32_t branch_count, branch_capacity;
     uint32_t unit_count;
     uint32_t first_size, stride; /* the vertices of unit 0, and those that each adds; or 0 */

@@ -23,7 +23,7 @@ static json_t *save_among(const SweepPlan *plan, Cut cut)
     return among;
 }
 
-static json_t *save_branch(const SweepPlan *plan, const Branch *branch)
+static json_t *save_branch(const SweepPlan *plan, const CutBranch *branch)
 {
     if (branch->parts == 0)
         return json_integer(branch->unit);

@@ -145,12 +145,12 @@ static Page *take_page(PagePool *pool)
     return page;
 }
 
-static void push_page(Block *block, Page *page)
+static void push_page(PageList *pages, Page *page)
 {
-    page->next = block->newest;
-    block->newest = page;
-    if (block->page_count++ == 0)
-        block->oldest = page;
+    page->next = pages->newest;
+    pages->newest = page;
+    if (pages->page_count++ == 0)
+        pages->oldest = page;
 }
 
 /* A pool that is still small may be all that there is room for, and gives one page at a time. */
@@ -164,7 +164,7 @@ static void restock(Stock *stock)
     pthread_mutex_unlock(&pool->lock);
 }
 
-bool ktour_block_extend(Block *block, Stock *stock)
+bool ktour_pages_extend(PageList *pages, Stock *stock)
 {
     if (stock->pages.page_count == 0)
         restock(stock);
@@ -173,29 +173,29 @@ bool ktour_block_extend(Block *block, Stock *stock)
         return false;
     stock->pages.newest = page->next;
     stock->pages.page_count--;
-    push_page(block, page);
-    block->free = (char *)(page + 1);
-    block->end = (char *)page + stock->pool->page_bytes;
+    push_page(pages, page);
+    pages->free = (char *)(page + 1);
+    pages->end = (char *)page + stock->pool->page_bytes;
     return true;
 }
 
-static void return_to_pool(Block *block, PagePool *pool)
+static void return_to_pool(PageList *pages, PagePool *pool)
 {
-    if (block->page_count == 0)
+    if (pages->page_count == 0)
         return;
     pthread_mutex_lock(&pool->lock);
-    block->oldest->next = pool->spare;
-    pool->spare = block->newest;
+    pages->oldest->next = pool->spare;
+    pool->spare = pages->newest;
     pthread_mutex_unlock(&pool->lock);
-    *block = (Block){0};
+    *pages = (PageList){0};
 }
 
-void ktour_block_release(Block *block, Stock *stock)
+void ktour_pages_release(PageList *pages, Stock *stock)
 {
-    if (stock->pages.page_count + block->page_count <= MOST_IN_STOCK)
-        block_take_over(&stock->pages, block);
+    if (stock->pages.page_count + pages->page_count <= MOST_IN_STOCK)
+        pages_take_over(&stock->pages, pages);
     else
-        return_to_pool(block, stock->pool);
+        return_to_pool(pages, stock->pool);
 }
 
 void ktour_stock_return(Stock *stock)
@@ -203,10 +203,10 @@ void ktour_stock_return(Stock *stock)
     return_to_pool(&stock->pages, stock->pool);
 }
 
-const Run *ktour_first_list(Block *block, Stock *stock)
+const Run *ktour_first_list(PageList *pages, Stock *stock)
 {
     Run *run =
-        block_add_run(block, stock, &(Run){.count = 1, .total = 1, .first = FIRST_KEY, .bits = 1});
+        pages_add_run(pages, stock, &(Run){.count = 1, .total = 1, .first = FIRST_KEY, .bits = 1});
     if (run)
         memcpy(run->counts, &(uint16_t){1}, sizeof(uint16_t));
     return run;

@@ -66,7 +66,7 @@ typedef struct {
     Page *newest, *oldest;
     uint32_t page_count;
     char *free, *end;
-} Block;
+} PageList;
 
 /* Threads share it. It keeps what it has taken until it is emptied. */
 typedef struct {
@@ -84,58 +84,58 @@ typedef struct {
 void ktour_page_pool_init(PagePool *pool, Budget *budget, uint64_t most_bits);
 void ktour_page_pool_free(PagePool *pool);
 
-/* Gives all pages back to the budget. None may be in a block or a stock. */
+/* Gives all pages back to the budget. None may be in a list or a stock. */
 void ktour_page_pool_empty(PagePool *pool);
 
 /* A few spare pages of one thread, which spare it the pool's lock and stay in its cache. */
 typedef struct {
     PagePool *pool;
-    Block pages;
+    PageList pages;
 } Stock;
 
-bool ktour_block_extend(Block *block, Stock *stock);
-void ktour_block_release(Block *block, Stock *stock);
+bool ktour_pages_extend(PageList *pages, Stock *stock);
+void ktour_pages_release(PageList *pages, Stock *stock);
 void ktour_stock_return(Stock *stock);
 
 /* Leaves `other` empty. Nothing more can be added to the last page of either. */
-static inline void block_take_over(Block *block, Block *other)
+static inline void pages_take_over(PageList *pages, PageList *other)
 {
     if (other->page_count == 0)
         return;
-    other->oldest->next = block->newest;
-    *block = (Block){other->newest, block->newest ? block->oldest : other->oldest,
-                     block->page_count + other->page_count, NULL, NULL};
-    *other = (Block){0};
+    other->oldest->next = pages->newest;
+    *pages = (PageList){other->newest, pages->newest ? pages->oldest : other->oldest,
+                        pages->page_count + other->page_count, NULL, NULL};
+    *other = (PageList){0};
 }
 
 /* Room for a run like `wanted`, with fewer states if the page ends. NULL if memory runs out. */
-static inline Run *block_add_run(Block *block, Stock *stock, const Run *wanted)
+static inline Run *pages_add_run(PageList *pages, Stock *stock, const Run *wanted)
 {
     const size_t state_bytes = count_size(wanted->bits) + wanted->key_size;
     const size_t overhead = sizeof(Run) + (wanted->key_size ? sizeof(Key) : 0);
-    if ((size_t)(block->end - block->free) < overhead + state_bytes &&
-        !ktour_block_extend(block, stock))
+    if ((size_t)(pages->end - pages->free) < overhead + state_bytes &&
+        !ktour_pages_extend(pages, stock))
         return NULL;
-    const size_t room = (size_t)(block->end - block->free) - overhead;
-    Run *run = (Run *)(void *)block->free;
+    const size_t room = (size_t)(pages->end - pages->free) - overhead;
+    Run *run = (Run *)(void *)pages->free;
     *run = *wanted;
     if (run->count * state_bytes > room)
         run->count = (uint32_t)(room / state_bytes);
-    block->free += (run_bytes(run) + sizeof(Key) - 1) & -sizeof(Key);
+    pages->free += (run_bytes(run) + sizeof(Key) - 1) & -sizeof(Key);
     return run;
 }
 
 /* A list while it is written. */
 typedef struct {
-    Block *block;
+    PageList *pages;
     Stock *stock;
     Run *head, *last;
 } ListWriter;
 
-/* Like block_add_run. */
+/* Like pages_add_run. */
 static inline Run *list_add_run(ListWriter *writer, const Run *wanted)
 {
-    Run *run = block_add_run(writer->block, writer->stock, wanted);
+    Run *run = pages_add_run(writer->pages, writer->stock, wanted);
     if (!run)
         return NULL;
     if (writer->last)
@@ -156,6 +156,6 @@ bool ktour_list_add_sums(ListWriter *writer, const Sums *sums, uint32_t bits, Na
 bool ktour_list_add_copy(ListWriter *writer, const Run *run, const Key *keys, uint32_t key_size);
 
 /* The one state before any edge is chosen. NULL if memory runs out. */
-const Run *ktour_first_list(Block *block, Stock *stock);
+const Run *ktour_first_list(PageList *pages, Stock *stock);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct {
 } Match;
 
 typedef struct {
-    const Passage *passage;
+    const StageView *view;
     Walker *walker;
     uint32_t begin, end;
     SourceCursor cursors[1 + MAX_LEVELS][MAX_CHOICES];
@@ -42,12 +42,12 @@ static Choice with_link(const Stage *stage, Choice choice, Link link)
                     .odd = choice.odd != link.odd};
 }
 
-void ktour_list_choices(Passage *passage)
+void ktour_list_choices(StageView *view)
 {
-    const Stage *stage = passage->stage;
+    const Stage *stage = view->stage;
     const Link *const end = stage->links + stage->link_count;
     const Choice none = {.weight = 1, .degree = 2};
-    Choice *next = passage->choices;
+    Choice *next = view->choices;
     if (stage->waited)
         *next++ = none;
     for (const Link *link = stage->links; link < end; link++) {
@@ -58,15 +58,15 @@ void ktour_list_choices(Passage *passage)
             if (other->level > link->level)
                 *next++ = with_link(stage, one, *other);
     }
-    passage->choice_count = (uint32_t)(next - passage->choices);
+    view->choice_count = (uint32_t)(next - view->choices);
 }
 
-static SourceCursor first_cursor(const Passage *passage, uint32_t index)
+static SourceCursor first_cursor(const StageView *view, uint32_t index)
 {
-    const Choice *choice = &passage->choices[index];
-    const Node *root = &passage->from->nodes[passage->from->root];
-    if (!passage->stage->waited)
-        return (SourceCursor){passage->from->root, 0, choice->levels, index};
+    const Choice *choice = &view->choices[index];
+    const Node *root = &view->from->nodes[view->from->root];
+    if (!view->stage->waited)
+        return (SourceCursor){view->from->root, 0, choice->levels, index};
     return (SourceCursor){root->child[choice->degree], root->before[choice->degree], choice->levels,
                           index};
 }
@@ -78,7 +78,7 @@ static inline uint32_t place_of(Pattern pattern, EndMasks masks)
 }
 
 /* False if the source has no ends, and so has closed its cycle, which can take no more edges. */
-static inline bool find_splice(const Passage *passage, const Choice *choice, Pattern pattern,
+static inline bool find_splice(const StageView *view, const Choice *choice, Pattern pattern,
                                uint32_t pairs, Source *source)
 {
     const uint32_t low = place_of(pattern, choice->low);
@@ -87,43 +87,43 @@ static inline bool find_splice(const Passage *passage, const Choice *choice, Pat
     source->weight = choice->weight;
     source->spliced = (choice->levels != 0) & (pairs > 0); /* the last path may close on itself */
     source->splice = (Splice){(uint8_t)pairs_before, (uint8_t)low, (uint8_t)high};
-    return pairs_before > 0 || !source->spliced || passage->is_first;
+    return pairs_before > 0 || !source->spliced || view->is_first;
 }
 
 static bool visit_pattern(const PatternWalk *walk, Pattern pattern, uint32_t rank,
                           uint32_t first_match)
 {
-    const Passage *passage = walk->passage;
+    const StageView *view = walk->view;
     const Match *matches = walk->walker->matches.data;
-    const size_t parities = passage->parities;
+    const size_t parities = view->parities;
     const uint32_t pairs = count_ends(pattern & ALL_ENDS) / 2;
     for (uint32_t parity = 0; parity < parities; parity++) {
         Source sources[MAX_CHOICES];
         uint32_t found = 0;
         for (uint32_t at = first_match; at; at = matches[at].next) {
-            const Choice *choice = &passage->choices[matches[at].choice];
+            const Choice *choice = &view->choices[matches[at].choice];
             const Run *list =
-                passage->from_lists[matches[at].rank * parities + (parity ^ choice->odd)];
+                view->from_lists[matches[at].rank * parities + (parity ^ choice->odd)];
             sources[found].list = list;
-            found += list && find_splice(passage, choice, pattern, pairs, &sources[found]);
+            found += list && find_splice(view, choice, pattern, pairs, &sources[found]);
         }
         if (!ktour_gather(&walk->walker->gatherer, sources, found, pairs,
-                          &passage->to_lists[rank * parities + parity]))
+                          &view->to_lists[rank * parities + parity]))
             return false;
     }
-    return !should_stop(passage->control);
+    return !should_stop(view->control);
 }
 
 /* Chains each source under a cursor to the slot of the pattern that it leads to. Slot 0 takes
  * those that lead to none. Returns the first free match. */
 static uint32_t match_sources(const PatternWalk *walk, SourceCursor cursor, uint32_t free)
 {
-    const Passage *passage = walk->passage;
+    const StageView *view = walk->view;
     const uint16_t *slot_of_tail = walk->walker->slot_of_tail;
     Match *matches = walk->walker->matches.data;
-    const Tail *tails = tails_of(passage->from_tails, cursor.node);
-    const size_t gain = passage->choices[cursor.choice].gain % TAIL_VALUES;
-    const uint32_t count = passage->from->nodes[cursor.node].before[DEGREES];
+    const Tail *tails = tails_of(view->from_tails, cursor.node);
+    const size_t gain = view->choices[cursor.choice].gain % TAIL_VALUES;
+    const uint32_t count = view->from->nodes[cursor.node].before[DEGREES];
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t slot = slot_of_tail[tails[i] + gain];
         matches[free] = (Match){matches[slot].next, cursor.choice, cursor.rank + i};
@@ -137,12 +137,12 @@ static uint32_t match_sources(const PatternWalk *walk, SourceCursor cursor, uint
 static bool visit_tails(const PatternWalk *walk, Pattern head, NodeId node, uint32_t rank,
                         const SourceCursor *cursors, uint32_t cursor_count)
 {
-    const Passage *passage = walk->passage;
+    const StageView *view = walk->view;
     Walker *walker = walk->walker;
-    const uint32_t past = rank + passage->to->nodes[node].before[DEGREES];
+    const uint32_t past = rank + view->to->nodes[node].before[DEGREES];
     const uint32_t begin = rank > walk->begin ? rank : walk->begin;
     const uint32_t count = (past < walk->end ? past : walk->end) - begin;
-    const Tail *tails = tails_of(passage->to_tails, node) + (begin - rank);
+    const Tail *tails = tails_of(view->to_tails, node) + (begin - rank);
     if (!scratch_reserve(&walker->matches, (2 + count * (1 + cursor_count)) * sizeof(Match),
                          walker->gatherer.stock.pool->budget))
         return false;
@@ -163,13 +163,13 @@ static bool visit_tails(const PatternWalk *walk, Pattern head, NodeId node, uint
 }
 
 /* Moves the cursors past a level that has `degree`, and returns how many are left. */
-static inline uint32_t follow(const Passage *passage, uint32_t level, uint32_t degree,
+static inline uint32_t follow(const StageView *view, uint32_t level, uint32_t degree,
                               const SourceCursor *cursors, uint32_t count,
                               SourceCursor *restrict next)
 {
-    const Node *nodes = passage->from->nodes;
+    const Node *nodes = view->from->nodes;
     uint32_t kept = 0;
-    if (passage->stage->entering >> level & 1)
+    if (view->stage->entering >> level & 1)
         for (uint32_t i = 0; i < count; i++) {
             next[kept] = cursors[i];
             kept += (cursors[i].levels >> level & 1) == degree;
@@ -189,67 +189,67 @@ static inline uint32_t follow(const Passage *passage, uint32_t level, uint32_t d
 static bool descend(PatternWalk *walk, uint32_t level, Pattern head, NodeId at, uint32_t rank,
                     uint32_t count)
 {
-    const Passage *passage = walk->passage;
-    if (level == head_levels(passage->stage))
+    const StageView *view = walk->view;
+    if (level == head_levels(view->stage))
         return visit_tails(walk, head, at, rank, walk->cursors[level], count);
-    const Node *node = &passage->to->nodes[at];
+    const Node *node = &view->to->nodes[at];
     for (uint32_t degree = 0; degree < DEGREES; degree++) {
         if (node->child[degree] == EMPTY_SET || rank + node->before[degree] >= walk->end ||
             rank + node->before[degree + 1] <= walk->begin)
             continue;
         const uint32_t kept =
-            follow(passage, level, degree, walk->cursors[level], count, walk->cursors[level + 1]);
-        if (!descend(walk, level + 1, head + degree * one_edge_at(passage->stage, level),
+            follow(view, level, degree, walk->cursors[level], count, walk->cursors[level + 1]);
+        if (!descend(walk, level + 1, head + degree * one_edge_at(view->stage, level),
                      node->child[degree], rank + node->before[degree], kept))
             return false;
     }
     return true;
 }
 
-bool ktour_walk_patterns(const Passage *passage, uint32_t begin, uint32_t end, Walker *walker)
+bool ktour_walk_patterns(const StageView *view, uint32_t begin, uint32_t end, Walker *walker)
 {
     PatternWalk walk;
-    walk.passage = passage;
+    walk.view = view;
     walk.walker = walker;
     walk.begin = begin;
     walk.end = end;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < passage->choice_count; i++) {
-        walk.cursors[0][count] = first_cursor(passage, i);
+    for (uint32_t i = 0; i < view->choice_count; i++) {
+        walk.cursors[0][count] = first_cursor(view, i);
         count += walk.cursors[0][count].node != EMPTY_SET;
     }
-    return descend(&walk, 0, 0, passage->to->root, 0, count);
+    return descend(&walk, 0, 0, view->to->root, 0, count);
 }
 
 /* A choice keeps the order of patterns, so later ones have no source before this one's, or before
  * the place where the search for it ends. */
-static uint32_t least_source(const Passage *passage, uint32_t rank, SourceCursor cursor)
+static uint32_t least_source(const StageView *view, uint32_t rank, SourceCursor cursor)
 {
-    const Node *node = &passage->to->nodes[passage->to->root];
-    for (uint32_t level = 0; level < passage->stage->width; level++) {
+    const Node *node = &view->to->nodes[view->to->root];
+    for (uint32_t level = 0; level < view->stage->width; level++) {
         uint32_t degree = 0;
         while (rank >= node->before[degree + 1])
             degree++;
         rank -= node->before[degree];
-        node = &passage->to->nodes[node->child[degree]];
+        node = &view->to->nodes[node->child[degree]];
         SourceCursor next;
-        if (follow(passage, level, degree, &cursor, 1, &next) == 0)
+        if (follow(view, level, degree, &cursor, 1, &next) == 0)
             break;
         cursor = next;
     }
     return cursor.rank;
 }
 
-void ktour_spent_sources(const Passage *passage, uint32_t rank, uint32_t degree, uint32_t *begin,
+void ktour_spent_sources(const StageView *view, uint32_t rank, uint32_t degree, uint32_t *begin,
                          uint32_t *end)
 {
-    const Node *root = &passage->from->nodes[passage->from->root];
-    const bool waited = passage->stage->waited;
+    const Node *root = &view->from->nodes[view->from->root];
+    const bool waited = view->stage->waited;
     *begin = waited ? root->before[degree] : degree == 0 ? 0 : root->before[DEGREES];
     *end = root->before[waited ? degree + 1 : DEGREES];
-    for (uint32_t i = 0; i < passage->choice_count; i++)
-        if (passage->choices[i].degree == degree) {
-            const uint32_t least = least_source(passage, rank, first_cursor(passage, i));
+    for (uint32_t i = 0; i < view->choice_count; i++)
+        if (view->choices[i].degree == degree) {
+            const uint32_t least = least_source(view, rank, first_cursor(view, i));
             *end = least < *end ? least : *end;
         }
 }

@@ -1,5 +1,11 @@
 /* One stage, for a range of the patterns that it leads to: finds the sources of each by walking
- * the two layers' diagrams side by side, and gathers its states. */
+ * the two layers' diagrams side by side, and gathers its states.
+ *
+ * Say that v leaves a frontier (v, a, b), and has moves to a and b. The new pattern (a, b) = (1, 2)
+ * comes from the old ones (2, 1, 2) by no move, (1, 0, 2) by the move to a, and (1, 1, 1) by that
+ * to b; and from (0, 0, 1) by both. Each choice of moves has a cursor in the old diagram. Where the
+ * walk takes degree d at a level, a cursor takes d too, or d - 1 if its choice has a move there. A
+ * cursor that runs into the empty set is dropped, with all below it. */
 #ifndef KTOUR_SWEEP_WALK_H
 #define KTOUR_SWEEP_WALK_H
 
@@ -37,9 +43,9 @@ typedef struct {
     const Control *control;
     uint32_t choice_count;
     Choice choices[MAX_CHOICES];
-} Passage;
+} StageView;
 
-void ktour_list_choices(Passage *passage);
+void ktour_list_choices(StageView *view);
 
 /* One thread's working space. */
 typedef struct {
@@ -49,11 +55,11 @@ typedef struct {
 } Walker;
 
 /* Makes the lists of the patterns with ranks in [begin, end). False if stopped or out of memory. */
-bool ktour_walk_patterns(const Passage *passage, uint32_t begin, uint32_t end, Walker *walker);
+bool ktour_walk_patterns(const StageView *view, uint32_t begin, uint32_t end, Walker *walker);
 
 /* The sources in which the vertex has `degree` are a range of ranks. This is the part of it that
  * no pattern from `rank` on needs. */
-void ktour_spent_sources(const Passage *passage, uint32_t rank, uint32_t degree, uint32_t *begin,
+void ktour_spent_sources(const StageView *view, uint32_t rank, uint32_t degree, uint32_t *begin,
                          uint32_t *end);
 
 #endif

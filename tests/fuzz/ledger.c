@@ -58,8 +58,8 @@ static void count_unit(const Plan *plan, uint64_t unit)
     mpz_init(count);
     const Engine *engine = part->engine;
     void *counter;
-    REQUIRE(engine->open(part->plan, &(Means){1, MEMORY, .control = &control}, &counter, &error) ==
-            KTOUR_OK);
+    REQUIRE(engine->open(part->plan, &(Resources){1, MEMORY, .control = &control}, &counter,
+                         &error) == KTOUR_OK);
     REQUIRE(engine->count(counter, unit - part->first_unit, count, &error) == KTOUR_OK);
     engine->close(counter);
     mpz_clear(count);

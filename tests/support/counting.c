@@ -13,7 +13,7 @@ Settings plain_settings(EngineChoice engine, uint32_t threads)
     return (Settings){.engine = engine,
                       .shard = WHOLE_COUNT,
                       .recount_seconds = 60,
-                      .means = {ktour_usable_threads(threads), 256 * MEBIBYTE, &control}};
+                      .resources = {ktour_usable_threads(threads), 256 * MEBIBYTE, &control}};
 }
 
 void answer_or_fail(const Question *question, const Settings *settings, Answer *answer)

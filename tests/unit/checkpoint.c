@@ -30,17 +30,17 @@ static void refuse_warning(const ktour_error *warning, void *context)
     fail_msg("%s", warning->message);
 }
 
-static ktour_status run_once(const Engine *engine, void *plan, Means means, Watch *watch,
+static ktour_status run_once(const Engine *engine, void *plan, Resources resources, Watch *watch,
                              mpz_t count)
 {
     ktour_error error;
     Checkpoint checkpoint = {ledger, 7, .warn = refuse_warning};
     pthread_t watcher;
     void *counter;
-    means.control = &watch->control;
-    means.checkpoint = &checkpoint;
+    resources.control = &watch->control;
+    resources.checkpoint = &checkpoint;
     ktour_checkpoint_attend(&checkpoint, 0);
-    assert_ok(engine->open(plan, &means, &counter, &error));
+    assert_ok(engine->open(plan, &resources, &counter, &error));
     assert_int_equal(pthread_create(&watcher, NULL, stop_in_time, watch), 0);
     const ktour_status status = engine->count(counter, 0, count, &error);
     watch->has_ended = true;
@@ -64,8 +64,8 @@ static uint32_t count_with_stops(const Engine *engine, const char *size, const u
     ktour_status status = KTOUR_INCOMPLETE;
     for (uint32_t run = 0; status == KTOUR_INCOMPLETE; run++) {
         Watch watch = {.states = states, .done = engine == &ktour_halves ? 0.07 * (run + 1) : 2};
-        status =
-            run_once(engine, plan, (Means){1 + run % 3, .memory = memory[run % 2]}, &watch, count);
+        status = run_once(engine, plan, (Resources){1 + run % 3, .memory = memory[run % 2]}, &watch,
+                          count);
         saves += status == KTOUR_INCOMPLETE && ktour_checkpoint_exists(ledger, 0);
     }
     assert_int_equal(status, KTOUR_OK);

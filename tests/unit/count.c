@@ -108,7 +108,7 @@ TEST(threads_that_share_a_memo_count_exactly)
 {
     Question question = {.problem = make_problem("5x8", TOUR_OPEN, NULL, NULL, NULL)};
     Settings settings = plain_settings(ENGINE_BACKTRACK, 3);
-    settings.means.memory = 1 << 20;
+    settings.resources.memory = 1 << 20;
     Answer answer;
     answer_or_fail(&question, &settings, &answer);
     expect(&question.problem, "a shared memo", total_of(&answer.totals, TOUR_OPEN, DIRECTED),

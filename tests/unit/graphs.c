@@ -89,7 +89,8 @@ static bool count_term(const Engine *engine, const Term *term, mpz_t sum)
         return false;
     const Sharing sharing = {.share = 1, .for_ledger = true, .shards = 3, .ranks = 1, .threads = 1};
     assert_ok(engine->cut(plan, &sharing, &control, &error));
-    assert_ok(engine->open(plan, &(Means){1, limits.memory, .control = &control}, &counter, &error));
+    assert_ok(
+        engine->open(plan, &(Resources){1, limits.memory, .control = &control}, &counter, &error));
     mpz_t count;
     mpz_init(count);
     mpz_set_ui(sum, 0);

@@ -117,7 +117,7 @@ TEST(what_does_not_fit_is_done_in_pieces_or_refused)
         void *counter;
         Control control = {0};
         ktour_status status = ktour_halves.open(
-            plan, &(Means){1 + counted, memory, .control = &control}, &counter, &error);
+            plan, &(Resources){1 + counted, memory, .control = &control}, &counter, &error);
         if (status == KTOUR_OK)
             status = ktour_halves.count(counter, 0, count, &error);
         ktour_halves.close(counter);

@@ -30,7 +30,8 @@ static bool make_one_cycle(Key first, Key second, uint32_t pairs)
 }
 
 /* Different keys, with counts that are all ones as often as not. */
-static void draw_states(States *states, uint32_t pairs, Block *block, Stock *stock, Random *random)
+static void draw_states(States *states, uint32_t pairs, PageList *block, Stock *stock,
+                        Random *random)
 {
     const uint32_t bits = 1 + random_below(random, MOST_BITS);
     const size_t size = count_size(bits), part = size < sizeof(Word) ? size : sizeof(Word);
@@ -42,7 +43,7 @@ static void draw_states(States *states, uint32_t pairs, Block *block, Stock *sto
             first++;
         states->count += first == states->count;
     }
-    Run *run = block_add_run(
+    Run *run = pages_add_run(
         block, stock, &(Run){NULL, states->count, states->count, 0, bits, key_size_for(pairs)});
     assert_int_equal(run->count, states->count);
     memset(run->counts, 0, states->count * size);
@@ -61,7 +62,7 @@ static void join_at_random(Joiner *joiner, uint32_t pairs, PagePool *pool, Rando
                            mpz_t expected)
 {
     Stock stock = {.pool = pool};
-    Block blocks[2] = {{0}};
+    PageList blocks[2] = {{0}};
     States first, second;
     draw_states(&first, pairs, &blocks[0], &stock, random);
     draw_states(&second, pairs, &blocks[1], &stock, random);

@@ -40,9 +40,9 @@ static Heap list(const Problem *problem, Convention convention, uint64_t limit, 
 {
     ktour_error error;
     Heap heap = {board_squares(&problem->board) * sizeof(Square), NULL, 0};
-    Means means = plain_settings(ENGINE_AUTO, threads).means;
-    means.memory = memory;
-    assert_ok(ktour_list_tours(problem, convention, limit, &means,
+    Resources resources = plain_settings(ENGINE_AUTO, threads).resources;
+    resources.memory = memory;
+    assert_ok(ktour_list_tours(problem, convention, limit, &resources,
                                &(TourOutlet){heap.tour_bytes, encode, deliver, &heap}, &error));
     return heap;
 }

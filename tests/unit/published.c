@@ -45,7 +45,7 @@ static bool is_within(const Row *row, const Settings *settings, double seconds)
     assert_ok(ktour_plan_init(&plan, &row->question, &error));
     assert_ok(ktour_plan_terms(&plan, &error));
     const ktour_status status =
-        ktour_plan_engines(&plan, &strategy, settings->means.control, &error);
+        ktour_plan_engines(&plan, &strategy, settings->resources.control, &error);
     assert_true(status == KTOUR_OK || status == KTOUR_BAD_INPUT);
     ktour_plan_free(&plan);
     return status == KTOUR_OK;
@@ -116,7 +116,7 @@ TEST(the_sweep_gives_the_published_counts)
         assert_true(check_rows("published-counts.tsv", &settings, 0.15, 6, false) >= 190);
         return;
     }
-    settings.means.memory = ktour_memory_available() / 4 * 3;
+    settings.resources.memory = ktour_memory_available() / 4 * 3;
     assert_true(check_rows("published-counts.tsv", &settings, strtod(seconds, NULL), UINT32_MAX,
                            true) >= 190);
 }
@@ -127,7 +127,8 @@ TEST(both_engines_give_the_counts_of_kings_cylinders_and_tori)
     Settings settings = plain_settings(ENGINE_BACKTRACK, 2);
     assert_true(check_rows("more-counts.tsv", &settings, 0.3, 7, false) >= 15);
     settings = plain_settings(ENGINE_SWEEP, ktour_default_threads());
-    settings.means.memory = seconds ? ktour_memory_available() / 4 * 3 : settings.means.memory;
+    settings.resources.memory =
+        seconds ? ktour_memory_available() / 4 * 3 : settings.resources.memory;
     assert_true(check_rows("more-counts.tsv", &settings, seconds ? strtod(seconds, NULL) : 0.15,
                            seconds ? UINT32_MAX : 9, seconds) >= 28);
 }

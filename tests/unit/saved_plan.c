@@ -17,8 +17,8 @@ static json_t *saved_plan_for(const Question *question, const Settings *settings
     Plan plan;
     assert_ok(ktour_plan_init(&plan, question, &error));
     assert_ok(ktour_plan_terms(&plan, &error));
-    assert_ok(ktour_plan_engines(&plan, &strategy, settings->means.control, &error));
-    assert_ok(ktour_plan_cut(&plan, &strategy, settings->means.control, &error));
+    assert_ok(ktour_plan_engines(&plan, &strategy, settings->resources.control, &error));
+    assert_ok(ktour_plan_cut(&plan, &strategy, settings->resources.control, &error));
     json_t *saved = ktour_plan_save(&plan);
     assert_non_null(saved);
     ktour_plan_free(&plan);
@@ -35,7 +35,8 @@ static uint64_t count_in_shards(const json_t *saved, const Settings *settings,
     assert_ok(ktour_plan_load(&plan, saved, &error));
     assert_ok(ktour_tally_init(&tally, &plan, &error));
     for (uint32_t index = 0; index < 3; index++) {
-        Run run = {&tally, {index, 3}, .means = settings->means, .observer = &settings->observer};
+        CountRun run = {
+            &tally, {index, 3}, .resources = settings->resources, .observer = &settings->observer};
         assert_ok(ktour_run(&run, &error));
     }
     ktour_totals_init(&totals);

@@ -60,8 +60,8 @@ static ktour_status sweep_range(Range *range, uint32_t last)
     assert_ok(ktour_sweep_plan_lengths(&task->term, first * range->width,
                                        range->stride * range->width, AMPLE.memory, &range->control,
                                        &plan, &error));
-    assert_ok(engine->open(plan, &(Means){2, AMPLE.memory, .control = &range->control}, &counter,
-                           &error));
+    assert_ok(engine->open(plan, &(Resources){2, AMPLE.memory, .control = &range->control},
+                           &counter, &error));
     ktour_status status = KTOUR_OK;
     mpz_t count;
     mpz_init(count);
@@ -104,8 +104,8 @@ TEST(a_sweep_ends_when_told)
         const Engine *engine = i ? &ktour_halves : &ktour_plain_sweep;
         void *plan = plan_of(engine, &task->term, AMPLE), *other, *counter;
         stopped.stop = false;
-        assert_ok(
-            engine->open(plan, &(Means){1, AMPLE.memory, .control = &stopped}, &counter, &error));
+        assert_ok(engine->open(plan, &(Resources){1, AMPLE.memory, .control = &stopped}, &counter,
+                               &error));
         stopped.stop = true;
         assert_int_equal(engine->count(counter, 0, count, &error), KTOUR_INCOMPLETE);
         engine->close(counter);

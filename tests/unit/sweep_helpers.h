@@ -90,7 +90,8 @@ static inline Number count_units(const Engine *engine, void *plan, uint32_t thre
     void *counter;
     mpz_t total, count;
     mpz_inits(total, count, NULL);
-    assert_ok(engine->open(plan, &(Means){threads, memory, .control = &control}, &counter, &error));
+    assert_ok(
+        engine->open(plan, &(Resources){threads, memory, .control = &control}, &counter, &error));
     for (uint64_t unit = 0, units = engine->cost(plan).units; unit < units; unit++) {
         assert_ok(engine->count(counter, unit, count, &error));
         mpz_add(total, total, count);

@@ -23,7 +23,7 @@ TEST(threads_share_the_stages_of_a_plain_sweep)
 {
     expect_count("6x7", TOUR_OPEN, plain_settings(ENGINE_SWEEP, 3), 779938932);
     Settings cramped = plain_settings(ENGINE_SWEEP, 3);
-    cramped.means.memory = 7 * MEBIBYTE;
+    cramped.resources.memory = 7 * MEBIBYTE;
     expect_count("6x7", TOUR_OPEN, cramped, 779938932);
 }
 
@@ -55,7 +55,7 @@ TEST(threads_list_in_turn)
     Problem problem = make_problem("5x6", TOUR_OPEN, NULL, NULL, NULL);
     const Settings settings = plain_settings(ENGINE_BACKTRACK, 3);
     size_t tours = 0;
-    assert_ok(ktour_list_tours(&problem, DIRECTED, NO_LIMIT, &settings.means,
+    assert_ok(ktour_list_tours(&problem, DIRECTED, NO_LIMIT, &settings.resources,
                                &(TourOutlet){1, encode, deliver, &tours}, &error));
     assert_int_equal(tours, 37568);
     ktour_problem_free(&problem);
