@@ -6,12 +6,8 @@
 
 SquareName ktour_file_name(uint32_t col)
 {
-    size_t length = 0;
-    for (uint32_t rest = col + 1; rest > 0; rest = (rest - 1) / 26)
-        length++;
     SquareName name = {{0}};
-    for (uint32_t rest = col + 1; rest > 0; rest = (rest - 1) / 26)
-        name.text[--length] = (char)('a' + (rest - 1) % 26);
+    spell_file(name.text, col);
     return name;
 }
 

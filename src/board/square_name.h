@@ -17,6 +17,17 @@ ktour_error ktour_board_name(const Board *board);
 /* What follows the size there: nothing for a flat board. */
 const char *ktour_wrap_remark(const Board *board);
 
+/* Writes the letters of column `col`, and returns their end. */
+static inline char *spell_file(char *out, uint32_t col)
+{
+    for (uint32_t rest = col + 1; rest > 0; rest = (rest - 1) / 26)
+        out++;
+    char *letter = out;
+    for (uint32_t rest = col + 1; rest > 0; rest = (rest - 1) / 26)
+        *--letter = (char)('a' + (rest - 1) % 26);
+    return out;
+}
+
 /* The letters of column `col`, counted from 0. */
 SquareName ktour_file_name(uint32_t col);
 

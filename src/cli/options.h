@@ -25,7 +25,7 @@ typedef struct {
     const char *name; /* without its dashes */
     bool given;
     char *text;
-    char *replaced; /* the text before the last, if the option was repeated */
+    char *replaced;  /* the text before the last, if the option was repeated */
     uint64_t number; /* a number, bytes, or the index of a choice */
     double seconds;  /* INFINITY for UNLIMITED */
 } Argument;

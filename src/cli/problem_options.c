@@ -229,8 +229,8 @@ static ktour_status problem_of_file(const ProblemArguments *arguments, Problem *
                                     ktour_error *error)
 {
     Board board;
-    ktour_status status =
-        (arguments->graph.given ? read_graph_file : read_drawn_board)(arguments, &board, error);
+    ktour_status status = arguments->graph.given ? read_graph_file(arguments, &board, error)
+                                                 : read_drawn_board(arguments, &board, error);
     if (status == KTOUR_OK)
         status = problem_on_board(arguments, &board, problem, error);
     ktour_board_free(&board);

@@ -126,10 +126,10 @@ ktour_status write_report(Report *report, const Answer *answer, ktour_error *err
     return KTOUR_OK;
 }
 
-ktour_status write_row_now(Answer *row, mpz_t *sums, void *untyped, ktour_error *error)
+ktour_status write_row_now(Answer *row, mpz_t *sums, void *context, ktour_error *error)
 {
     (void)sums;
-    Report *report = untyped;
+    Report *report = context;
     TRY(write_report(report, row, error));
     report->began = clock_seconds();
     return fflush(report->out) == 0 && !ferror(report->out) ? KTOUR_OK : KTOUR_UNDECIDED;

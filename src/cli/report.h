@@ -48,6 +48,6 @@ ktour_status write_report(Report *report, const Answer *answer, ktour_error *err
 
 /* A RowReceiver, with the report as its context. KTOUR_UNDECIDED, with no message, once nothing
  * more can be written; the failure is left in the stream. */
-ktour_status write_row_now(Answer *row, mpz_t *sums, void *report, ktour_error *error);
+ktour_status write_row_now(Answer *row, mpz_t *sums, void *context, ktour_error *error);
 
 #endif

@@ -17,8 +17,7 @@ typedef struct {
 } Count;
 
 /* Takes the plan of the ledger, or else of a sibling; or leaves it empty. */
-static ktour_status read_plan(Count *count, const json_t *problem, bool *has_plan,
-                              ktour_error *error)
+static ktour_status read_plan(Count *count, json_t *problem, bool *has_plan, ktour_error *error)
 {
     const Settings *settings = count->settings;
     Answer *answer = count->answer;

@@ -105,11 +105,11 @@ static bool write_all(int descriptor, const char *text)
 }
 
 /* A key of `one` that `other` lacks, or else has with another value; or NULL. */
-static const char *telling_key(const json_t *one, const json_t *other)
+static const char *telling_key(json_t *one, const json_t *other)
 {
     const char *key, *differing = NULL;
     json_t *value;
-    json_object_foreach((json_t *)one, key, value)
+    json_object_foreach(one, key, value)
     {
         if (!json_object_get(other, key))
             return key;
@@ -119,10 +119,10 @@ static const char *telling_key(const json_t *one, const json_t *other)
     return differing;
 }
 
-static ktour_status check_purpose(const Ledger *ledger, const Header *header, const json_t *problem,
+static ktour_status check_purpose(const Ledger *ledger, const Header *header, json_t *problem,
                                   Shard shard, ktour_error *error)
 {
-    const json_t *recorded = json_object_get(header->json, "problem");
+    json_t *recorded = json_object_get(header->json, "problem");
     const bool states_more = json_object_size(recorded) > json_object_size(problem);
     const char *key =
         telling_key(states_more ? recorded : problem, states_more ? problem : recorded);
@@ -155,7 +155,7 @@ static ktour_status resume(Ledger *ledger, LedgerReader *reader, Plan *plan, Tal
     return KTOUR_OK;
 }
 
-ktour_status ktour_ledger_resume(Ledger *ledger, const json_t *problem, Shard shard, Plan *plan,
+ktour_status ktour_ledger_resume(Ledger *ledger, json_t *problem, Shard shard, Plan *plan,
                                  Tally *tally, ktour_error *error)
 {
     LedgerReader reader;

@@ -20,7 +20,7 @@ ktour_status ktour_ledger_open(Ledger *ledger, const char *path, const Observer 
 
 /* For a ledger that is not blank: loads its plan and its records, if it is for this problem and
  * shard. The plan and the tally may be freed whatever this returns. */
-ktour_status ktour_ledger_resume(Ledger *ledger, const json_t *problem, Shard shard, Plan *plan,
+ktour_status ktour_ledger_resume(Ledger *ledger, json_t *problem, Shard shard, Plan *plan,
                                  Tally *tally, ktour_error *error);
 
 /* For a blank one: makes it appear with its whole header. */

@@ -66,13 +66,14 @@ static double wall_seconds(const Plan *plan, uint32_t processes, uint32_t thread
 
 static uint32_t most_threads(const Plan *plan)
 {
-    const Part *longest = NULL;
-    for (uint32_t i = 0; i < plan->part_count; i++)
-        if (!longest || ktour_part_seconds(plan->parts[i]) > ktour_part_seconds(longest))
+    if (plan->part_count == 0)
+        return 1;
+    const Part *longest = plan->parts[0];
+    for (uint32_t i = 1; i < plan->part_count; i++)
+        if (ktour_part_seconds(plan->parts[i]) > ktour_part_seconds(longest))
             longest = plan->parts[i];
-    if (!longest || !takes_all_threads(longest))
-        return THREADS_FOR_A_SEARCH;
-    return (uint32_t)ceil(useful_threads(longest, THREADS_FOR_A_SWEEP));
+    return takes_all_threads(longest) ? (uint32_t)ceil(useful_threads(longest, THREADS_FOR_A_SWEEP))
+                                      : THREADS_FOR_A_SEARCH;
 }
 
 ktour_status ktour_schedule(const Plan *plan, uint32_t cores, uint32_t threads, Schedule *schedule,
@@ -81,7 +82,7 @@ ktour_status ktour_schedule(const Plan *plan, uint32_t cores, uint32_t threads, 
     const uint32_t each = threads ? threads : most_threads(plan);
     const uint32_t useful =
         (uint32_t)fmin(cores, fmax(ktour_plan_seconds(plan) / LEAST_FOR_A_CORE, each));
-    uint32_t most = threads ? (uint32_t)fmax(useful / each, 1) : (useful + each - 1) / each;
+    uint32_t most = threads ? (useful > each ? useful / each : 1) : (useful + each - 1) / each;
     threads = threads ? (uint32_t)fmin(threads, useful) : useful / most;
     double *free_at = malloc(most * sizeof *free_at);
     if (!free_at)

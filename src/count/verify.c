@@ -173,6 +173,14 @@ typedef struct {
     Checks checks;
 } Audit;
 
+static bool is_any_drawn(const Audit *audit, const Part *part)
+{
+    for (uint64_t unit = 0; unit < part->unit_count; unit++)
+        if (audit->is_drawn[part->first_unit + unit])
+            return true;
+    return false;
+}
+
 /* The others are given out as finished. */
 static ktour_status recount_units(Recount *recount, const Audit *audit, const Part *part,
                                   ktour_error *error)
@@ -215,7 +223,7 @@ static ktour_status audit_section(Audit *audit, const Plan *section, ktour_error
     for (uint32_t i = 0; i < section->part_count; i++) {
         Part *part = section->parts[i];
         const bool *is_drawn = audit->is_drawn + part->first_unit;
-        if (!section->lengths && memchr(is_drawn, true, part->unit_count))
+        if (!section->lengths && is_any_drawn(audit, part))
             TRY(audit_term(audit, section, part, 0, error));
         for (uint32_t index = 0; index < section->lengths; index++) {
             const Plan board = ktour_board_of_section(section, &audit->tally->plan->range.sizes,
@@ -237,7 +245,7 @@ static void draw_whole_terms(Audit *audit)
         bool *is_drawn = audit->is_drawn + part->first_unit;
         if (part->engine->twin || part->teamwork == IN_TURN)
             continue;
-        bool is_wanted = memchr(is_drawn, true, part->unit_count);
+        bool is_wanted = is_any_drawn(audit, part);
         for (uint64_t unit = 0; unit < part->unit_count; unit++)
             is_wanted = is_wanted && is_finished(audit->tally, part->first_unit + unit);
         memset(is_drawn, is_wanted, part->unit_count);

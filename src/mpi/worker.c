@@ -17,7 +17,7 @@ static const double BUSY_TICK = 0.05, IDLE_TICK = 0.003;
 static const double LONGEST_HOLD = 0.5;
 
 typedef struct {
-    const Plan *plan;
+    Plan plan;
     Pool *pool;
     Statistics statistics;
     Parcel report; /* room for its head, then the results so far */
@@ -37,7 +37,7 @@ static ktour_status keep_result(const UnitResult *result, void *context, ktour_e
     if (!parcel_put_result(&shift->report, result))
         return OUT_OF_MEMORY(error);
     shift->results++;
-    shift->holds_sweep |= takes_all_threads(part_of_unit(shift->plan, result->unit));
+    shift->holds_sweep |= takes_all_threads(part_of_unit(&shift->plan, result->unit));
     return KTOUR_OK;
 }
 
@@ -144,15 +144,14 @@ static void do_shift(const char *text, const Order *order, const Launch *launch,
                        .observer = &observer,
                        .statistics = order->wants_statistics ? &shift->statistics : NULL};
     MPI_Win window = open_window(launch->node, order->shared_bytes, resources->memory, &setup);
-    Plan plan = {0};
-    shift->plan = &plan;
     if (!parcel_put(&shift->report, &(ReportHead){0}, sizeof(ReportHead)))
         abandon_job("out of memory");
     MPI_Irecv(NULL, 0, MPI_BYTE, LEADER, TAG_END, MPI_COMM_WORLD, &shift->end);
     if (shift->status == KTOUR_OK)
-        shift->status = load_plan(text, &plan, &shift->error);
+        shift->status = load_plan(text, &shift->plan, &shift->error);
     if (shift->status == KTOUR_OK)
-        shift->status = ktour_pool_start(&plan, resources, &setup, &shift->pool, &shift->error);
+        shift->status =
+            ktour_pool_start(&shift->plan, resources, &setup, &shift->pool, &shift->error);
     if (shift->status == KTOUR_OK) {
         count_units(shift);
         if (ktour_pool_end(shift->pool, NULL) != KTOUR_OK)
@@ -165,7 +164,7 @@ static void do_shift(const char *text, const Order *order, const Launch *launch,
     close_window(&window);
     free(shift->statistics.threads);
     free(shift->report.bytes);
-    ktour_plan_free(&plan);
+    ktour_plan_free(&shift->plan);
 }
 
 void work(const Launch *launch)

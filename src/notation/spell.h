@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "board/square_name.h"
 #include "notation/vertex_names.h"
 
 enum {
@@ -59,13 +60,8 @@ static inline char *spell_pair(char *out, const Board *board, Square square)
 
 static inline char *spell_name(char *out, const Board *board, Square square)
 {
-    const uint32_t rank = board->rows - row_of(board, square), file = col_of(board, square) + 1;
-    for (uint32_t rest = file; rest > 0; rest = (rest - 1) / 26)
-        out++;
-    char *letter = out;
-    for (uint32_t rest = file; rest > 0; rest = (rest - 1) / 26)
-        *--letter = (char)('a' + (rest - 1) % 26);
-    return spell_number(out, rank);
+    return spell_number(spell_file(out, col_of(board, square)),
+                        board->rows - row_of(board, square));
 }
 
 /* A square of a list in moves, coords or JSON, and the one character that parts it from the next.

@@ -211,7 +211,7 @@ static const Slot *slots_of(const Feed *feed, size_t done, size_t count, Slot *r
     return found;
 }
 
-/* Unless `met` is NULL, appends to it the slots whose sums were zero, and returns its new end. */
+/* If it `lists_slots`, appends to `met` those whose sums were zero, and returns its new end. */
 FOR_EACH_VARIANT Slot *add_feed_sized(uint32_t *restrict all_sums, const Feed *feed, size_t size,
                                       bool lists_slots, Slot *restrict met)
 {
@@ -240,13 +240,19 @@ FOR_EACH_VARIANT Slot *add_feed_sized(uint32_t *restrict all_sums, const Feed *f
     return met;
 }
 
-static Slot *add_to_sums(uint32_t *sums, const Feed *feed, Slot *met)
+/* Notes the slots that are new, from `met` on, unless that is 0. Returns where they end. */
+static uint32_t add_to_sums(BlockSums *own, const Feed *feed, uint32_t met)
 {
-    if (count_size(feed->bits) == SHORT_COUNT)
-        return met ? add_feed_sized(sums, feed, SHORT_COUNT, true, met)
-                   : add_feed_sized(sums, feed, SHORT_COUNT, false, NULL);
-    return met ? add_feed_sized(sums, feed, MEDIUM_COUNT, true, met)
-               : add_feed_sized(sums, feed, MEDIUM_COUNT, false, NULL);
+    const bool is_short = count_size(feed->bits) == SHORT_COUNT;
+    Slot *end = own->slots + met;
+    if (met > 0)
+        end = is_short ? add_feed_sized(own->sums, feed, SHORT_COUNT, true, end)
+                       : add_feed_sized(own->sums, feed, MEDIUM_COUNT, true, end);
+    else if (is_short)
+        add_feed_sized(own->sums, feed, SHORT_COUNT, false, end);
+    else
+        add_feed_sized(own->sums, feed, MEDIUM_COUNT, false, end);
+    return (uint32_t)(end - own->slots);
 }
 
 /* Runs are too short for the processor to learn that they are read in order. */
@@ -277,24 +283,23 @@ static bool copy_feed(Sorter *sorter, const Feed *feed, NarrowKey base)
     return true;
 }
 
-/* Moves the sums of the slots that were met, or of all if `past` is NULL, to `packed`. */
-static uint32_t pack(BlockSums *own, const Slot *past, Sums *packed)
+/* Moves the sums of the slots that were met, or of all if `met` is 0, to `packed`. */
+static uint32_t pack(BlockSums *own, uint32_t met, Sums *packed)
 {
 #ifdef HAVE_AVX2_VARIANT
-    if (!past && ktour_best_variant() == VARIANT_AVX2)
+    if (met == 0 && ktour_best_variant() == VARIANT_AVX2)
         return ktour_squeeze_block(&(Sums){own->sums, MEDIUM_COUNT, BLOCK_KEYS}, own->slots,
                                    packed);
 #endif
-    if (!past) {
-        Slot *met = own->slots + 1;
-        for (Slot slot = 1; slot <= BLOCK_KEYS; slot++) {
-            *met = slot;
+    if (met == 0) {
+        met = 1;
+        for (uint32_t slot = 1; slot <= BLOCK_KEYS; slot++) {
+            own->slots[met] = (Slot)slot;
             met += own->sums[slot] != 0;
         }
-        past = met;
     }
     uint32_t all = 0;
-    packed->count = (uint32_t)(past - own->slots) - 1;
+    packed->count = met - 1;
     for (size_t i = 1, count = packed->count; i <= count; i++) {
         all |= own->packed[i] = own->sums[own->slots[i]];
         own->sums[own->slots[i]] = 0;
@@ -303,7 +308,7 @@ static uint32_t pack(BlockSums *own, const Slot *past, Sums *packed)
 }
 
 static bool write_block(Sorter *sorter, BlockSums *own, NarrowKey base, uint32_t states,
-                        const Slot *met)
+                        uint32_t met)
 {
     const Sums all = {own->sums, MEDIUM_COUNT, BLOCK_KEYS};
     uint32_t bits;
@@ -335,9 +340,9 @@ static bool gather_block(Sorter *sorter, uint32_t block, bool are_distinct)
         return fits;
     }
     BlockSums *own = sorter->gatherer->block_sums.data;
-    Slot *met = states * SLOTS_FOR_A_KEY < BLOCK_KEYS ? own->slots + 1 : NULL;
+    uint32_t met = states < BLOCK_KEYS / SLOTS_FOR_A_KEY ? 1 : 0;
     for (const Feed *feed = first; feed != feeds; feed = feeds + feed->next)
-        met = add_to_sums(own->sums, feed, met);
+        met = add_to_sums(own, feed, met);
     return write_block(sorter, own, block * BLOCK_KEYS, states, met);
 }
 

@@ -4,11 +4,11 @@
 
 #include "sweep/plan.h"
 
-ktour_status ktour_sweep_open(void *plan, const Resources *resources, void **counter,
+ktour_status ktour_sweep_open(void *untyped, const Resources *resources, void **made,
                               ktour_error *error);
 
 /* A unit that needs more than the resources' memory is done in pieces. */
-ktour_status ktour_sweep_count(void *counter, uint64_t unit, mpz_t count, ktour_error *error);
-void ktour_sweep_close(void *counter);
+ktour_status ktour_sweep_count(void *untyped, uint64_t unit, mpz_t count, ktour_error *error);
+void ktour_sweep_close(void *untyped);
 
 #endif

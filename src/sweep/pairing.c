@@ -190,10 +190,11 @@ static void make_table(Splicer *splicer, Splice splice)
 const Slot *ktour_slot_table(Splicer *splicer, Splice splice)
 {
     const Slot *_Atomic *known = &splicer->of[splice.pairs][splice_index(splice)].slots;
-    if (*known)
-        return *known;
+    const Slot *ready = atomic_load(known);
+    if (ready)
+        return ready;
     pthread_mutex_lock(&splicer->lock);
-    Slot *slots = *known ? NULL : new_table(splicer, splice, sizeof *slots);
+    Slot *slots = atomic_load(known) ? NULL : new_table(splicer, splice, sizeof *slots);
     if (slots) {
         make_inner_tables(splicer, splice);
         fill_table(splicer, splice, NULL, slots);

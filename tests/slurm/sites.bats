@@ -1,5 +1,5 @@
 # Sites and users that differ from the test cluster, and jobs as `ktour estimate` suggests them.
-# shellcheck disable=SC2154 # bats's `run` sets output and stderr
+# shellcheck disable=SC2030,SC2031 # each test has its own PATH
 
 load helpers
 
