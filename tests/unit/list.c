@@ -14,7 +14,7 @@
 typedef struct {
     size_t tour_bytes;
     char *bytes;
-    size_t size;
+    size_t size, room;
 } Heap;
 
 static char *encode(const Square *tour, char *out, void *context)
@@ -26,11 +26,14 @@ static char *encode(const Square *tour, char *out, void *context)
 static bool deliver(const char *bytes, size_t size, void *context)
 {
     Heap *heap = context;
-    char *larger = realloc(heap->bytes, heap->size + size);
-    if (!larger)
-        abort();
-    memcpy(larger + heap->size, bytes, size);
-    heap->bytes = larger;
+    if (heap->size + size >= heap->room) {
+        heap->room = 2 * (heap->size + size) + 1;
+        char *larger = realloc(heap->bytes, heap->room);
+        if (!larger)
+            abort();
+        heap->bytes = larger;
+    }
+    memcpy(heap->bytes + heap->size, bytes, size);
     heap->size += size;
     return true;
 }
@@ -39,7 +42,7 @@ static Heap list(const Problem *problem, Convention convention, uint64_t limit, 
                  uint64_t memory)
 {
     ktour_error error;
-    Heap heap = {board_squares(&problem->board) * sizeof(Square), NULL, 0};
+    Heap heap = {board_squares(&problem->board) * sizeof(Square), .bytes = NULL};
     Resources resources = plain_settings(ENGINE_AUTO, threads).resources;
     resources.memory = memory;
     assert_ok(ktour_list_tours(problem, convention, limit, &resources,
