@@ -5,9 +5,9 @@
 
 #include "count/settings.h"
 
-/* Looks in the directory of the settings' ledger for another of the question, in as many shards and
- * by no other engine than is asked for. Loads its plan if
- * another version made that, and says so in `is_loaded`. */
+/* Looks in the directory of the settings' ledger for another of the problem, in as many shards and
+ * by no other engine than is asked for. Loads its plan if another version made that, and says so in
+ * `is_loaded`. */
 ktour_status ktour_take_siblings_plan(const json_t *problem, const Settings *settings, Plan *plan,
                                       bool *is_loaded, ktour_error *error);
 

@@ -5,7 +5,10 @@
 load helpers
 load processes
 
-long=(6x120 --closed -q --threads 1)
+# A few seconds, and so well past the first checkpoint.
+length=90
+[[ -z ${KTOUR_SANITIZED-} ]] || length=40
+long=("6x$length" --closed -q --threads 1)
 
 setup_file() {
     "$KTOUR_BUILD/ktour" count "${long[@]}" --stats >"$BATS_FILE_TMPDIR/count" 2>"$BATS_FILE_TMPDIR/stats"
@@ -38,7 +41,7 @@ interrupt() {
 @test "a damaged or foreign checkpoint is reported, and its unit counted again" {
     interrupt TERM 75
     cp l.0.checkpoint other.0.checkpoint
-    prints "$(ktour count 6x30 --closed -q)" ktour count 6x30 --closed -q --ledger other
+    prints "$(ktour count 6x20 --closed -q)" ktour count 6x20 --closed -q --ledger other
     contains "$stderr" "other.0.checkpoint, which is of another count"
     printf x | dd of=l.0.checkpoint bs=1 seek=5000 conv=notrunc status=none
     prints "$(<"$BATS_FILE_TMPDIR/count")" ktour count "${long[@]}" --ledger l
@@ -59,13 +62,13 @@ interrupt() {
 }
 
 @test "a range goes on from its checkpoint, and prints all its rows" {
-    start ktour count 6x6..120 --closed -q --threads 1 --ledger l
+    start ktour count "6x6..$length" --closed -q --threads 1 --ledger l
     eventually test -e l.0.checkpoint
     kill -KILL "$started"
     ends_with 137
-    exits 0 ktour count 6x6..120 --closed -q --ledger l --stats
-    [[ ${#lines[@]} == 115 && ${lines[0]} == 9862 && ${lines[114]} == "$(<"$BATS_FILE_TMPDIR/count")" ]]
-    [[ $stderr != *ignoring* && $(wc -l <l) == 116 ]]
+    exits 0 ktour count "6x6..$length" --closed -q --ledger l --stats
+    [[ ${#lines[@]} == $((length - 5)) && ${lines[0]} == 9862 && ${lines[-1]} == "$(<"$BATS_FILE_TMPDIR/count")" ]]
+    [[ $stderr != *ignoring* && $(wc -l <l) == $((length - 4)) ]]
     (($(states_in <<<"$stderr") < $(states_in "$BATS_FILE_TMPDIR/stats")))
     prints l echo l*
 }

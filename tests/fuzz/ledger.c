@@ -6,7 +6,7 @@
 
 #include "base/random.h"
 #include "count/ledger_reader.h"
-#include "count/saved_plan.h"
+#include "count/saved_range.h"
 #include "count/totals.h"
 #include "fuzz.h"
 
@@ -40,9 +40,9 @@ static void require_reload(const Plan *plan)
 {
     ktour_error error;
     Plan again;
-    json_t *saved = ktour_plan_save(plan);
-    REQUIRE(saved && ktour_plan_load(&again, saved, &error) == KTOUR_OK);
-    json_t *saved_again = ktour_plan_save(&again);
+    json_t *saved = ktour_whole_plan_save(plan);
+    REQUIRE(saved && ktour_whole_plan_load(&again, saved, &error) == KTOUR_OK);
+    json_t *saved_again = ktour_whole_plan_save(&again);
     REQUIRE(json_equal(saved, saved_again));
     json_decref(saved_again);
     json_decref(saved);
@@ -85,7 +85,7 @@ static void read_records(LedgerReader *reader, const Plan *plan, size_t size)
     REQUIRE(reader->sound_bytes <= size && tally.finished <= plan->unit_count);
     const Standing standing = ktour_standing(&tally, reader->header.shard);
     REQUIRE(share_done(&standing) >= 0 && share_done(&standing) <= 1);
-    if (tally.finished == plan->unit_count)
+    if (tally.finished == plan->unit_count && !is_range(plan))
         add_up(&tally);
     ktour_tally_free(&tally);
 }
@@ -110,7 +110,8 @@ static void read_ledger(const void *bytes, size_t size)
         is_taken(ktour_ledger_read_plan(&reader, &plan, &error), &error)) {
         read_records(&reader, &plan, size);
         require_reload(&plan);
-        if (plan.unit_count > 0 && board_area(&plan.question.problem.board) <= MOST_RESUMED)
+        if (plan.unit_count > 0 && !is_range(&plan) &&
+            board_area(&plan.question.problem.board) <= MOST_RESUMED)
             count_unit(&plan, choice_for(bytes, size) % plan.unit_count);
     }
     ktour_plan_free(&plan);
