@@ -10,9 +10,9 @@
 
 #include "base/clock.h"
 
-/* A kill costs a quarter of the run so far, within these bounds; and saving takes a tenth of it. */
+/* A kill costs a quarter of the run so far, within these bounds; and saving a quarter at most. */
 static const double SHORTEST_INTERVAL = 0.5, LONGEST_INTERVAL = 180, SHARE_AT_RISK = 0.25;
-static const double SHARE_FOR_SAVING = 0.1;
+static const double SHARE_FOR_SAVING = 0.33;
 
 /* The file is this, the processor time so far, the engine's part, and a CRC-32 of all that. */
 typedef struct {
