@@ -3,6 +3,7 @@ libcore_la_SOURCES += \
 	src/notation/blocks.c src/notation/blocks.h \
 	src/notation/cells.c src/notation/cells.h \
 	src/notation/characters.c src/notation/characters.h \
+	src/notation/clues.c src/notation/clues.h \
 	src/notation/drawing.c src/notation/drawing.h \
 	src/notation/graph_file.c src/notation/graph_file.h \
 	src/notation/graph_tour.c src/notation/graph_tour.h \
