@@ -127,7 +127,8 @@ static bool is_empty_column(const CellTable *table, uint32_t col)
 static bool odd_columns_part_cells(const CellTable *table)
 {
     bool doubled = table->width > 3, signs = table->rows > 1 && table->width > 1;
-    signs &= table->width > 1 && (table->cells[1].value == CELL_HOLE || is_numbering(table));
+    signs &= table->width > 1 &&
+             (table->cells[1].value == CELL_HOLE || table->highest <= table->positives);
     for (size_t i = 0; i < table->count && (doubled || signs); i++) {
         const bool is_odd = i % table->width % 2;
         doubled &= !is_odd || table->cells[i].value == CELL_EMPTY;
