@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([ktour], [1.2.0])
+AC_INIT([ktour], [1.3.0])
 AC_CONFIG_SRCDIR([include/ktour.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])

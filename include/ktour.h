@@ -58,8 +58,20 @@ typedef enum ktour_wrap {
     KTOUR_WRAP_BOTH = 3  /* a torus */
 } ktour_wrap;
 
-/* When two tours count as one. A start, end or prefix makes tours sequences, and KTOUR_UNDIRECTED
- * and KTOUR_CLASSES are then refused. */
+/* Each maps a tour's set of moves onto itself. The closing move is one of them if the kind is
+ * KTOUR_CLOSED. */
+typedef enum ktour_symmetry {
+    KTOUR_ANY_SYMMETRY = 0, /* or none */
+    KTOUR_HALF_TURN = 1,
+    KTOUR_QUARTER_TURN = 2,
+    KTOUR_FLIP_ROWS = 3, /* top and bottom change places */
+    KTOUR_FLIP_COLS = 4,
+    KTOUR_DIAGONAL = 5, /* through the top-left */
+    KTOUR_ANTIDIAGONAL = 6
+} ktour_symmetry;
+
+/* When two tours count as one. A start, end, prefix or clue makes tours sequences, and
+ * KTOUR_UNDIRECTED and KTOUR_CLASSES are then refused. */
 typedef enum ktour_convention {
     KTOUR_USUAL = 0,      /* undirected for closed tours with no fixed square, else directed */
     KTOUR_DIRECTED = 1,   /* a closed tour has no start, unless a square is fixed */
@@ -98,7 +110,8 @@ KTOUR_API ktour_status ktour_add_leaper(ktour_query *query, uint32_t a, uint32_t
 /* Moves may cross edges that are joined. KTOUR_CLASSES is then refused. */
 KTOUR_API ktour_status ktour_set_wrap(ktour_query *query, ktour_wrap wrap, ktour_error *error);
 
-/* Makes a hole. The start, the end and the squares of the prefix cannot be holes. */
+/* Makes a hole. The start, the end, the squares of the prefix and those with clues cannot be holes.
+ */
 KTOUR_API ktour_status ktour_remove_square(ktour_query *query, ktour_square square,
                                            ktour_error *error);
 
@@ -113,11 +126,24 @@ KTOUR_API ktour_status ktour_set_end(ktour_query *query, ktour_square end, ktour
 KTOUR_API ktour_status ktour_set_prefix(ktour_query *query, const ktour_square *prefix,
                                         uint32_t length, ktour_error *error);
 
-/* The threads of a count. 0, the default, is OMP_NUM_THREADS, else the cores that the process may
- * use. A library built without OpenMP takes one. */
+/* Only the tours with this symmetry. Each question refuses one that does not map the board and its
+ * holes onto themselves, and any on a graph or with joined edges. */
+KTOUR_API ktour_status ktour_set_symmetry(ktour_query *query, ktour_symmetry symmetry,
+                                          ktour_error *error);
+
+/* A puzzle: `steps` has for each square, holes included, its step from 1, or 0 if that is not
+ * given. It is copied; NULL takes the clues away. A step that is repeated or past the last is
+ * refused; clues that contradict each other have no tour. Questions take puzzles of up to 1,024
+ * squares. */
+KTOUR_API ktour_status ktour_set_clues(ktour_query *query, const uint32_t *steps,
+                                       ktour_error *error);
+
+/* The threads of a count or a draw. 0, the default, is OMP_NUM_THREADS, else the cores that the
+ * process may use. A library built without OpenMP takes one. */
 KTOUR_API ktour_status ktour_set_threads(ktour_query *query, uint32_t threads, ktour_error *error);
 
-/* The most that a count may allocate: 1 MiB or more. 0, the default, is 3/4 of what is free. */
+/* The most that a count or a draw may allocate: 1 MiB or more. 0, the default, is 3/4 of what is
+ * free. */
 KTOUR_API ktour_status ktour_set_memory(ktour_query *query, uint64_t bytes, ktour_error *error);
 
 /* The squares in a tour: the board without its holes. 0 for NULL. */
@@ -150,17 +176,37 @@ KTOUR_API ktour_status ktour_count(ktour_query *query, ktour_convention conventi
                                    ktour_progress_callback on_progress, void *context,
                                    const char **digits, ktour_error *error);
 
+/* Of the classes, those whose tours have exactly one group of symmetries: "none", "half-turn" and
+ * so on, as the manual names them. Both strings last only for the call. */
+typedef void (*ktour_classes_callback)(const char *symmetries, const char *digits, void *context);
+
+/* As ktour_count with KTOUR_CLASSES; then shows `on_classes` each group that the board allows. Both
+ * callbacks get the `context`. */
+KTOUR_API ktour_status ktour_count_by_symmetry(ktour_query *query,
+                                               ktour_progress_callback on_progress,
+                                               ktour_classes_callback on_classes, void *context,
+                                               ktour_error *error);
+
 /* Returns whether to go on. The tour lasts only for the call. */
 typedef bool (*ktour_tour_callback)(const ktour_square *tour, uint32_t length, void *context);
 
 /* Shows `on_tour` as many tours as ktour_count gives, in an order that is fixed within a version.
- * Takes one thread, and boards of up to 256 squares.
+ * Takes one thread, and boards of up to 256 squares; with a symmetry, 4,096.
  * KTOUR_OK: there are no more tours, if there were any, or the callback wanted no more.
  * KTOUR_INCOMPLETE: it was cancelled. */
 KTOUR_API ktour_status ktour_list(ktour_query *query, ktour_convention convention,
                                   ktour_tour_callback on_tour, void *context, ktour_error *error);
 
-/* Ends the query's running ktour_count or ktour_list within moments; if none runs, the next one.
+/* Shows `on_tour` so many tours, each drawn uniformly and independently from those of ktour_list,
+ * on boards of up to 4,096 squares. Within a version, the same seed gives the same draws.
+ * KTOUR_NO: there is no tour.
+ * KTOUR_BAD_INPUT: among other causes, the board is too wide for the memory.
+ * KTOUR_INCOMPLETE: it was cancelled. */
+KTOUR_API ktour_status ktour_draw(ktour_query *query, ktour_convention convention, uint64_t count,
+                                  uint64_t seed, ktour_tour_callback on_tour, void *context,
+                                  ktour_error *error);
+
+/* Ends the query's running count, list or draw within moments; if none runs, the next one.
  * Work that is all but done may still succeed. May be called from any thread, a callback or a
  * signal handler. NULL is harmless. */
 KTOUR_API void ktour_cancel(ktour_query *query);

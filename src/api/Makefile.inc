@@ -8,7 +8,7 @@ libktour_la_SOURCES = \
 libktour_la_LIBADD = libcore.la
 # CURRENT:REVISION:AGE. A release that adds to the header raises CURRENT and AGE, which keeps the
 # soname; any other raises REVISION. The pattern hides a dependency that is linked statically.
-libktour_la_LDFLAGS = -version-info 2:0:1 -no-undefined -export-symbols-regex '^ktour_'
+libktour_la_LDFLAGS = -version-info 3:0:2 -no-undefined -export-symbols-regex '^ktour_'
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = ktour.pc

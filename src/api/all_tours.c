@@ -1,11 +1,11 @@
-/* Counting and listing: the questions that call back, and can be cancelled. */
+/* Counting, listing and drawing: the questions that call back, and can be cancelled. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/query.h"
 #include "base/memory.h"
 #include "count/count.h"
-#include "count/list.h"
+#include "count/draw.h"
 
 /* Small, so that the first tours come soon and stay in cache. */
 static const uint64_t LIST_MEMORY = MEBIBYTE / 8;
@@ -30,10 +30,11 @@ static ktour_status choose_convention(const Problem *problem, ktour_convention w
     if (*convention == CLASSES && !is_flat(&problem->board))
         return FAIL(error, KTOUR_BAD_INPUT, "the convention 'classes' needs a flat board");
     if (ktour_convention_check(problem, *convention, NULL) != KTOUR_OK)
-        return FAIL(error, KTOUR_BAD_INPUT,
-                    "the convention '%s' does not go with a start, end or prefix, which make tours "
-                    "sequences",
-                    convention_name(*convention));
+        return FAIL(
+            error, KTOUR_BAD_INPUT,
+            "the convention '%s' does not go with a start, end, prefix or clue, which make tours "
+            "sequences",
+            convention_name(*convention));
     return KTOUR_OK;
 }
 
@@ -60,6 +61,7 @@ static ktour_status finish(ktour_query *query, ktour_status status, ktour_error 
 typedef struct {
     ktour_progress_callback on_progress;
     void *context;
+    ktour_classes_callback on_classes; /* for a count by symmetry */
 } Watcher;
 
 static void pass_on_progress(const Progress *progress, void *context)
@@ -79,14 +81,29 @@ static ktour_status find_resources(ktour_query *query, Resources *resources, kto
     return ktour_try_threads(threads, error);
 }
 
-static ktour_status keep_digits(ktour_query *query, mpz_srcptr total, ktour_error *error)
+/* The caller frees the digits. */
+static ktour_status spell(mpz_srcptr total, char **digits, ktour_error *error)
 {
     if (!total)
         return FAIL(error, KTOUR_FAILURE, "internal error: the answer lacks this convention");
-    query->digits = malloc(mpz_sizeinbase(total, 10) + 2);
-    if (!query->digits)
+    *digits = malloc(mpz_sizeinbase(total, 10) + 2);
+    if (!*digits)
         return OUT_OF_MEMORY(error);
-    mpz_get_str(query->digits, 10, total);
+    mpz_get_str(*digits, 10, total);
+    return KTOUR_OK;
+}
+
+static ktour_status show_classes(const Totals *totals, TourKind kind, const Watcher *watcher,
+                                 ktour_error *error)
+{
+    for (uint32_t row = 0; row < SUBGROUP_COUNT; row++) {
+        char *digits;
+        if (!totals->has_row[row])
+            continue;
+        TRY(spell(totals->by_symmetry[kind][row], &digits, error));
+        watcher->on_classes(ktour_subgroups[row].name, digits, watcher->context);
+        free(digits);
+    }
     return KTOUR_OK;
 }
 
@@ -96,7 +113,8 @@ static ktour_status count(ktour_query *query, Convention convention, Watcher *wa
     const TourKind kind = query->problem.kind;
     const Question question = {.problem = query->problem,
                                .classes = convention == CLASSES,
-                               .open_only = kind == TOUR_OPEN};
+                               .open_only = kind == TOUR_OPEN,
+                               .by_symmetry = watcher->on_classes != NULL};
     Settings settings = {.shard = WHOLE_COUNT,
                          .is_bounded = true, /* the caller can cancel */
                          .observer = {.progress = pass_on_progress, .context = watcher}};
@@ -105,7 +123,9 @@ static ktour_status count(ktour_query *query, Convention convention, Watcher *wa
     ktour_answer_init(&answer);
     ktour_status status = ktour_answer(&question, &settings, &answer, error);
     if (status == KTOUR_OK)
-        status = keep_digits(query, total_of(&answer.totals, kind, convention), error);
+        status = question.by_symmetry
+                     ? show_classes(&answer.totals, kind, watcher, error)
+                     : spell(total_of(&answer.totals, kind, convention), &query->digits, error);
     ktour_answer_free(&answer);
     return status;
 }
@@ -123,8 +143,22 @@ ktour_status ktour_count(ktour_query *query, ktour_convention convention,
     ktour_error cause = {""};
     ktour_status status = begin(query, convention, &chosen, &cause);
     if (status == KTOUR_OK)
-        status = count(query, chosen, &(Watcher){on_progress, context}, &cause);
+        status = count(query, chosen, &(Watcher){on_progress, context, NULL}, &cause);
     *digits = query->digits;
+    return finish(query, status, &cause, error);
+}
+
+ktour_status ktour_count_by_symmetry(ktour_query *query, ktour_progress_callback on_progress,
+                                     ktour_classes_callback on_classes, void *context,
+                                     ktour_error *error)
+{
+    TRY(require_idle(query, error));
+    REQUIRE(on_classes, error);
+    Convention chosen;
+    ktour_error cause = {""};
+    ktour_status status = begin(query, KTOUR_CLASSES, &chosen, &cause);
+    if (status == KTOUR_OK)
+        status = count(query, chosen, &(Watcher){on_progress, context, on_classes}, &cause);
     return finish(query, status, &cause, error);
 }
 
@@ -183,5 +217,32 @@ ktour_status ktour_list(ktour_query *query, ktour_convention convention,
     ktour_status status = begin(query, convention, &chosen, &cause);
     if (status == KTOUR_OK)
         status = list(query, chosen, &(Visitor){query, on_tour, context, false}, &cause);
+    return finish(query, status, &cause, error);
+}
+
+static ktour_status draw(ktour_query *query, Convention convention, uint64_t count, uint64_t seed,
+                         Visitor *visitor, ktour_error *error)
+{
+    Resources resources;
+    TRY(find_resources(query, &resources, error));
+    const TourOutlet outlet = {tour_bytes(query), copy_tour, visit_tours, visitor};
+    TRY(ktour_draw_tours(&query->problem, convention, count, seed, &resources, &outlet, error));
+    if (visitor->was_cancelled)
+        return FAIL(error, KTOUR_INCOMPLETE, "cancelled before the last draw");
+    return KTOUR_OK;
+}
+
+ktour_status ktour_draw(ktour_query *query, ktour_convention convention, uint64_t count,
+                        uint64_t seed, ktour_tour_callback on_tour, void *context,
+                        ktour_error *error)
+{
+    TRY(require_idle(query, error));
+    REQUIRE(on_tour, error);
+    Convention chosen;
+    ktour_error cause = {""};
+    ktour_status status = begin(query, convention, &chosen, &cause);
+    if (status == KTOUR_OK)
+        status =
+            draw(query, chosen, count, seed, &(Visitor){query, on_tour, context, false}, &cause);
     return finish(query, status, &cause, error);
 }

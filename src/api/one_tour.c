@@ -16,6 +16,7 @@ ktour_status ktour_find(ktour_query *query, double seconds, const ktour_square *
     FindOptions options = DEFAULT_FIND_OPTIONS;
     options.seconds = seconds;
     ktour_found_free(&query->found);
+    TRY(ktour_symmetry_check(&query->problem, error));
     TRY(ktour_find_tour(&query->problem, &options, &query->found, error));
     *tour = query->found.path;
     return KTOUR_OK;
@@ -27,6 +28,7 @@ ktour_status ktour_check(const ktour_query *query, const ktour_square *path, uin
     REQUIRE(query, error);
     if (length > 0)
         REQUIRE(path, error);
+    TRY(ktour_symmetry_check(&query->problem, error));
     Verdict verdict;
     const ktour_status status = ktour_check_path(&query->problem, path, length, &verdict, error);
     if (status == KTOUR_NO && fault)

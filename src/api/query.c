@@ -114,6 +114,9 @@ static bool is_fixed(const Problem *problem, Square square)
     for (uint32_t i = 0; i < problem->prefix_length; i++)
         if (problem->prefix[i] == square)
             return true;
+    for (uint32_t i = 0; i < problem->clued_steps; i++)
+        if (problem->clues[i] == square)
+            return true;
     return problem->end == square;
 }
 
@@ -124,7 +127,11 @@ ktour_status ktour_remove_square(ktour_query *query, ktour_square square, ktour_
     TRY(require_on_board(board, square, error));
     if (is_fixed(&query->problem, square))
         return FAIL(error, KTOUR_BAD_INPUT,
-                    "%s cannot be a hole: it is the start, the end or in the prefix",
+                    "%s cannot be a hole: it is the start, the end, a clue or in the prefix",
+                    ktour_square_name(board, square).text);
+    if (!is_hole(board, square) && query->problem.clued_steps == board_squares(board))
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "%s cannot be a hole: a clue would be past the last step",
                     ktour_square_name(board, square).text);
     return ktour_board_remove(board, square, error);
 }
@@ -163,6 +170,21 @@ ktour_status ktour_set_prefix(ktour_query *query, const ktour_square *prefix, ui
     for (uint32_t i = 0; i < length; i++)
         TRY(require_on_board(&query->problem.board, prefix[i], error));
     return ktour_problem_set_prefix(&query->problem, prefix, length, error);
+}
+
+ktour_status ktour_set_symmetry(ktour_query *query, ktour_symmetry symmetry, ktour_error *error)
+{
+    TRY(require_idle(query, error));
+    if ((uint32_t)symmetry > KTOUR_ANTIDIAGONAL)
+        return FAIL(error, KTOUR_BAD_INPUT, "%d is not a symmetry", (int)symmetry);
+    query->problem.symmetry = ktour_subgroups[symmetry].first;
+    return KTOUR_OK;
+}
+
+ktour_status ktour_set_clues(ktour_query *query, const uint32_t *steps, ktour_error *error)
+{
+    TRY(require_idle(query, error));
+    return ktour_problem_set_clues(&query->problem, steps, error);
 }
 
 ktour_status ktour_set_threads(ktour_query *query, uint32_t threads, ktour_error *error)

@@ -11,10 +11,7 @@ static ktour_status make_plan(const Term *term, const PlanLimits *limits, Contro
 {
     (void)control;
     BacktrackPlan *made = NULL;
-    const ktour_status status =
-        term->symmetry == IDENTITY
-            ? ktour_backtrack_plan(term, limits->check != NULL, &made, error)
-            : FAIL(error, KTOUR_BAD_INPUT, "backtracking cannot count symmetric tours");
+    const ktour_status status = ktour_backtrack_plan(term, limits->check != NULL, &made, error);
     *plan = made;
     return status;
 }
@@ -76,7 +73,7 @@ static ktour_status load_plan(const Term *term, const json_t *saved, void **plan
                               ktour_error *error)
 {
     BacktrackPlan *loaded = NULL;
-    const ktour_status status = term->symmetry == IDENTITY
+    const ktour_status status = !is_selective_term(term)
                                     ? ktour_backtrack_plan_load(term, saved, &loaded, error)
                                     : FAIL(error, KTOUR_BAD_INPUT, "its plan is malformed");
     *plan = loaded;

@@ -190,6 +190,8 @@ static ktour_status plant_fixed(const Planter *planter, const Term *term)
 ktour_status ktour_forest_init(Forest *forest, const Term *term, bool other_way, ktour_error *error)
 {
     *forest = (Forest){0};
+    if (is_selective_term(term))
+        return FAIL(error, KTOUR_BAD_INPUT, "this search knows neither clues nor symmetric tours");
     TRY(ktour_bitboards_init(&forest->graph, term->graph, error));
     const SymmetrySet group = other_way ? ONLY_IDENTITY : symmetries_of_term(term);
     const Planter planter = {forest, &forest->graph, term->graph, group, other_way, error};

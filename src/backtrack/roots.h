@@ -20,7 +20,7 @@ typedef struct {
     Root *roots;
 } Forest;
 
-/* Roots for the tours of a term without a symmetry; strictly open is taken as open.
+/* Roots for the tours of a term, unless it is selective; strictly open is taken as open.
  * `other_way` uses no symmetry and takes the squares in the opposite order, as a check. The forest
  * may be freed whatever this returns. */
 ktour_status ktour_forest_init(Forest *forest, const Term *term, bool other_way,

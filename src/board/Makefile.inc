@@ -2,6 +2,7 @@ libcore_la_SOURCES += \
 	src/board/board.c src/board/board.h \
 	src/board/board_json.c src/board/board_json.h \
 	src/board/checker.c src/board/checker.h \
+	src/board/clue_proof.c src/board/clue_proof.h \
 	src/board/four_lines.c src/board/four_lines.h \
 	src/board/movement.c src/board/movement.h \
 	src/board/named_graph.c src/board/named_graph.h \
@@ -9,6 +10,7 @@ libcore_la_SOURCES += \
 	src/board/problem.c src/board/problem.h \
 	src/board/proof.c src/board/proof.h \
 	src/board/square_name.c src/board/square_name.h \
-	src/board/symmetry.c src/board/symmetry.h
+	src/board/symmetry.c src/board/symmetry.h \
+	src/board/symmetry_proof.c src/board/symmetry_proof.h
 
 unit_tests += tests/unit/board

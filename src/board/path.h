@@ -13,7 +13,9 @@ typedef enum {
     FAULT_UNFINISHED,
     FAULT_PREFIX, /* the start or an opening move is not the problem's */
     FAULT_END,
-    FAULT_KIND /* closed where it should not be, or the reverse */
+    FAULT_KIND, /* closed where it should not be, or the reverse */
+    FAULT_CLUE,
+    FAULT_SYMMETRY /* the tour lacks the image of the move to this square */
 } Fault;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "board/problem.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,8 +16,15 @@ ktour_status ktour_problem_init(Problem *problem, uint64_t rows, uint64_t cols, 
 
 ktour_status ktour_problem_copy(Problem *copy, const Problem *problem, ktour_error *error)
 {
-    *copy = (Problem){.kind = problem->kind, .end = problem->end};
+    *copy = (Problem){.kind = problem->kind, .end = problem->end, .symmetry = problem->symmetry};
     TRY(ktour_board_copy(&copy->board, &problem->board, error));
+    if (problem->clues) {
+        copy->clues = malloc((problem->clued_steps + (size_t)1) * sizeof(Square));
+        if (!copy->clues)
+            return OUT_OF_MEMORY(error);
+        memcpy(copy->clues, problem->clues, problem->clued_steps * sizeof(Square));
+        copy->clued_steps = problem->clued_steps;
+    }
     return ktour_problem_set_prefix(copy, problem->prefix, problem->prefix_length, error);
 }
 
@@ -24,6 +32,7 @@ void ktour_problem_free(Problem *problem)
 {
     ktour_board_free(&problem->board);
     free(problem->prefix);
+    free(problem->clues);
     *problem = (Problem){.end = NO_SQUARE};
 }
 
@@ -66,6 +75,132 @@ ktour_status ktour_problem_set_end(Problem *problem, Square end, ktour_error *er
                     ktour_square_name(&problem->board, end).text);
     problem->end = end;
     return KTOUR_OK;
+}
+
+static ktour_status find_last_clue(const Board *board, const uint32_t *steps, uint32_t *last,
+                                   ktour_error *error)
+{
+    for (Square square = 0; square < board_area(board); square++) {
+        if (steps[square] && is_hole(board, square))
+            return FAIL(error, KTOUR_BAD_INPUT, "the clue for step %" PRIu32 ", %s, is a hole",
+                        steps[square], ktour_square_name(board, square).text);
+        if (steps[square] > board_squares(board))
+            return FAIL(error, KTOUR_BAD_INPUT,
+                        "the clue on %s is step %" PRIu32 ", but a tour has only %" PRIu32,
+                        ktour_square_name(board, square).text, steps[square], board_squares(board));
+        *last = steps[square] > *last ? steps[square] : *last;
+    }
+    return KTOUR_OK;
+}
+
+static ktour_status place_clues(const Board *board, const uint32_t *steps, Square *clues,
+                                ktour_error *error)
+{
+    for (Square square = 0; square < board_area(board); square++) {
+        if (!steps[square])
+            continue;
+        Square *clue = &clues[steps[square] - 1];
+        if (*clue != NO_SQUARE)
+            return FAIL(error, KTOUR_BAD_INPUT, "step %" PRIu32 " is given twice, on %s and %s",
+                        steps[square], ktour_square_name(board, *clue).text,
+                        ktour_square_name(board, square).text);
+        *clue = square;
+    }
+    return KTOUR_OK;
+}
+
+ktour_status ktour_problem_set_clues(Problem *problem, const uint32_t *steps, ktour_error *error)
+{
+    uint32_t last = 0;
+    Square *clues = NULL;
+    if (steps) {
+        TRY(find_last_clue(&problem->board, steps, &last, error));
+        clues = malloc((last + (size_t)1) * sizeof *clues);
+        if (!clues)
+            return OUT_OF_MEMORY(error);
+        memset(clues, 0xff, (last + (size_t)1) * sizeof *clues);
+    }
+    const ktour_status status =
+        steps ? place_clues(&problem->board, steps, clues, error) : KTOUR_OK;
+    if (status != KTOUR_OK) {
+        free(clues);
+        return status;
+    }
+    free(problem->clues);
+    problem->clues = clues;
+    problem->clued_steps = last;
+    return KTOUR_OK;
+}
+
+ktour_status ktour_symmetry_check(const Problem *problem, ktour_error *error)
+{
+    const Board *board = &problem->board;
+    const char *name = symmetry_name(problem);
+    if (problem->symmetry == IDENTITY)
+        return KTOUR_OK;
+    if (!is_flat(board))
+        return FAIL(error, KTOUR_BAD_INPUT, "the symmetry %s needs a flat board, not %s", name,
+                    board->graph ? "a graph" : "one whose edges wrap");
+    if (!ktour_keeps_board(board, problem->symmetry))
+        return FAIL(error, KTOUR_BAD_INPUT, "the symmetry %s does not map %s%s onto itself", name,
+                    ktour_board_name(board).message, board->hole_count ? " with its holes" : "");
+    return KTOUR_OK;
+}
+
+/* The steps from the first whose clues make a path. */
+static uint32_t clued_opening(const Problem *problem)
+{
+    uint32_t length = 0;
+    while (clue_at(problem, length) != NO_SQUARE &&
+           (length == 0 ||
+            ktour_is_move(&problem->board, problem->clues[length - 1], problem->clues[length])))
+        length++;
+    return length;
+}
+
+Problem ktour_plainest(const Problem *problem)
+{
+    Problem same = *problem;
+    same.symmetry = ktour_acting_symmetry(&problem->board, problem->symmetry);
+    Problem plain = same;
+    plain.clues = NULL;
+    plain.clued_steps = 0;
+    const uint32_t opening = clued_opening(problem), last = board_squares(&problem->board) - 1;
+    if (opening > problem->prefix_length) {
+        plain.prefix = problem->clues;
+        plain.prefix_length = opening;
+    }
+    if (plain.end == NO_SQUARE)
+        plain.end = clue_at(problem, last);
+    for (uint32_t step = 0; step < problem->clued_steps; step++) {
+        const Square kept = fixed_square_at(&plain, step), clue = problem->clues[step];
+        if (kept != fixed_square_at(problem, step) || (clue != NO_SQUARE && clue != kept))
+            return same;
+    }
+    return plain;
+}
+
+SymmetryGroup ktour_symmetries_of_starts(const Problem *problem)
+{
+    const Board *board = &problem->board;
+    SymmetryGroup group = ktour_symmetries(board);
+    if (problem->end != NO_SQUARE)
+        group = ktour_stabiliser(board, &group, problem->end);
+    for (uint32_t step = 0; step < problem->clued_steps; step++)
+        if (problem->clues[step] != NO_SQUARE)
+            group = ktour_stabiliser(board, &group, problem->clues[step]);
+    /* A tour's image under another kind of mirror, or a quarter turn, has another mirror. */
+    const Symmetry own = problem->symmetry;
+    const bool is_mirror = own != IDENTITY && own != HALF_TURN && !is_quarter_turn(own);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < group.order; i++) {
+        const Symmetry member = group.members[i];
+        if (!is_mirror || member == IDENTITY || member == HALF_TURN || member == own ||
+            member == (own ^ HALF_TURN))
+            group.members[kept++] = member;
+    }
+    group.order = kept;
+    return group;
 }
 
 bool ktour_ends_suit_kind(const Problem *problem, Square first, Square last)

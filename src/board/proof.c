@@ -3,8 +3,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "board/clue_proof.h"
 #include "board/four_lines.h"
 #include "board/square_name.h"
+#include "board/symmetry_proof.h"
 
 /* Boards up to this area are examined square by square; larger ones only at their weak spots. */
 enum {
@@ -232,8 +234,12 @@ static ktour_status by_connection(const Board *board, ktour_error *reason)
     return status;
 }
 
-ktour_status ktour_rule_out(const Problem *problem, ktour_error *reason)
+ktour_status ktour_rule_out(const Problem *stated, ktour_error *reason)
 {
+    TRY(ktour_rule_out_by_clues(stated, reason));
+    Problem plainest = ktour_plainest(stated);
+    plainest.symmetry = stated->symmetry; /* by its name */
+    const Problem *problem = &plainest;
     const Board *board = &problem->board;
     TRY(by_fixed_squares(problem, reason));
     if (board_squares(board) == 1)
@@ -241,6 +247,7 @@ ktour_status ktour_rule_out(const Problem *problem, ktour_error *reason)
     TRY(by_lattice(board, reason));
     TRY(by_colour(problem, reason));
     TRY(ktour_rule_out_by_layers(problem, reason));
+    TRY(ktour_rule_out_by_symmetry(problem, IDENTITY, reason));
     /* From 3x4 up, a knight's full board is connected and has no dead end. */
     if (is_knights_board(board) && !board->hole_count && board->rows >= 3 && board->cols >= 3 &&
         board_area(board) >= 12)

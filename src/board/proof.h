@@ -5,7 +5,8 @@
 #include "board/problem.h"
 
 /* KTOUR_NO, with the reason in plain words, if one of the arguments applies. KTOUR_OK proves
- * nothing. The time grows with the holes and the prefix, and hardly with the board. */
-ktour_status ktour_rule_out(const Problem *problem, ktour_error *reason);
+ * nothing. Without clues or a symmetry, the time grows with the holes and the prefix, and hardly
+ * with the board. */
+ktour_status ktour_rule_out(const Problem *stated, ktour_error *reason);
 
 #endif

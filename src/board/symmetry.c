@@ -1,5 +1,30 @@
 #include "board/symmetry.h"
 
+#define ONE(a) (1U << IDENTITY | 1U << (a))
+#define TWO(a, b) (ONE(a) | ONE(b) | ONE(HALF_TURN))
+
+const Subgroup ktour_subgroups[SUBGROUP_COUNT] = {
+    {"none", IDENTITY, IDENTITY, 1U << IDENTITY},
+    {"half-turn", HALF_TURN, IDENTITY, ONE(HALF_TURN)},
+    {"quarter-turn", QUARTER_TURN, IDENTITY, TWO(QUARTER_TURN, QUARTER_TURN ^ HALF_TURN)},
+    {"flip-rows", FLIP_ROWS, IDENTITY, ONE(FLIP_ROWS)},
+    {"flip-cols", FLIP_COLS, IDENTITY, ONE(FLIP_COLS)},
+    {"diagonal", TRANSPOSE, IDENTITY, ONE(TRANSPOSE)},
+    {"antidiagonal", ANTIDIAGONAL, IDENTITY, ONE(ANTIDIAGONAL)},
+    {"both-flips", FLIP_ROWS, FLIP_COLS, TWO(FLIP_ROWS, FLIP_COLS)},
+    {"both-diagonals", TRANSPOSE, ANTIDIAGONAL, TWO(TRANSPOSE, ANTIDIAGONAL)},
+    {"all-eight", FLIP_ROWS, TRANSPOSE, (1U << MAX_SYMMETRIES) - 1},
+};
+
+const Subgroup *ktour_subgroup_of(Symmetry first, Symmetry second)
+{
+    const Symmetry own = is_quarter_turn(first) ? QUARTER_TURN : first;
+    for (const Subgroup *group = ktour_subgroups; group < ktour_subgroups + SUBGROUP_COUNT; group++)
+        if (group->first == own && group->second == second)
+            return group;
+    return NULL;
+}
+
 Square ktour_image(const Board *board, const SymmetryGroup *group, Symmetry symmetry, Square square)
 {
     const uint32_t from_row = row_of(board, square) - group->top;
@@ -13,7 +38,7 @@ Square ktour_image(const Board *board, const SymmetryGroup *group, Symmetry symm
     return square_at(board, group->top + row, group->left + col);
 }
 
-static SymmetryGroup bounding_box(const Board *board)
+SymmetryGroup ktour_bounding_box(const Board *board)
 {
     if (board->hole_count == 0 || !is_flat(board))
         return (SymmetryGroup){.rows = board->rows, .cols = board->cols};
@@ -56,7 +81,7 @@ static bool act_alike(const Board *board, const SymmetryGroup *box_a, Symmetry a
 
 SymmetryGroup ktour_symmetries(const Board *board)
 {
-    SymmetryGroup group = bounding_box(board);
+    SymmetryGroup group = ktour_bounding_box(board);
     for (uint32_t parts = IDENTITY; parts < MAX_SYMMETRIES; parts++) {
         const Symmetry symmetry = (Symmetry)parts;
         bool is_new = keeps_shape(board, &group, symmetry);
@@ -77,12 +102,37 @@ SymmetryGroup ktour_class_symmetries(const Board *board)
     for (uint32_t i = 0; i < shape.order; i++) {
         bool is_of_whole = false;
         for (uint32_t parts = IDENTITY; parts < MAX_SYMMETRIES && !is_of_whole; parts++)
-            is_of_whole = keeps_shape(board, &whole, (Symmetry)parts) &&
+            is_of_whole = ktour_keeps_board(board, (Symmetry)parts) &&
                           act_alike(board, &shape, shape.members[i], &whole, (Symmetry)parts);
         if (is_of_whole)
             group.members[group.order++] = shape.members[i];
     }
     return group;
+}
+
+SymmetrySet ktour_members_of(const SymmetryGroup *group)
+{
+    SymmetrySet members = 0;
+    for (uint32_t i = 0; i < group->order; i++)
+        members |= 1U << group->members[i];
+    return members;
+}
+
+bool ktour_keeps_board(const Board *board, Symmetry symmetry)
+{
+    return keeps_shape(board, &(SymmetryGroup){.rows = board->rows, .cols = board->cols}, symmetry);
+}
+
+Symmetry ktour_acting_symmetry(const Board *board, Symmetry symmetry)
+{
+    if (symmetry == IDENTITY)
+        return IDENTITY;
+    const SymmetryGroup group = ktour_symmetries(board);
+    for (uint32_t i = 0; i < group.order; i++)
+        if (group.members[i] < symmetry &&
+            act_alike(board, &group, group.members[i], &group, symmetry))
+            return group.members[i];
+    return symmetry;
 }
 
 SymmetryGroup ktour_stabiliser(const Board *board, const SymmetryGroup *group, Square square)

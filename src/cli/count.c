@@ -19,6 +19,8 @@
 static const Option question_options[] = {
     {"by-start", OPTION_FLAG, AT(by_start),
      .help = "also a grid of directed counts, one for each start square"},
+    {"by-symmetry", OPTION_FLAG, AT(by_symmetry),
+     .help = "the classes of --classes, sorted by the symmetries that their tours have"},
     {"verify", OPTION_FLAG, AT(verify), .help = "count again by an independent route, and compare"},
     {"stats", OPTION_FLAG, AT(stats),
      .help = "report the nodes or states, the memory, and what each thread and rank did"},
@@ -129,7 +131,8 @@ static ktour_status read_question(Request *request, Operands operands, ktour_err
     const CountArguments *arguments = request->arguments;
     Question *question = &request->question;
     question->by_start = arguments->run.by_start.given;
-    question->classes = arguments->convention.classes.given;
+    question->by_symmetry = arguments->run.by_symmetry.given;
+    question->classes = arguments->convention.classes.given || question->by_symmetry;
     TRY(read_boards(&arguments->problem, operands, arguments->run.ledger.text, &question->problem,
                     &request->range, error));
     TRY(prepare_report(&request->report, &arguments->report, &arguments->convention, question,
@@ -250,6 +253,8 @@ static const OptionGroup groups[] = {
 static const Example examples[] = {
     {"count 6x6", "open and closed tours, under each convention"},
     {"count 5x5 --by-start", "how many tours start on each square"},
+    {"count 6x6 --closed --by-symmetry", "how many shapes there are, and how many are symmetric"},
+    {"count --clues puzzle.txt -q", "1 if the puzzle's solution is unique"},
     {"count 3x10..40:2 --closed --format bfile", "a range of boards, for the OEIS"},
     {"count 8x8 --closed --ledger 8x8.jsonl", "a count that can be stopped and resumed"},
     {0},

@@ -7,7 +7,8 @@
 #include "cli/report.h"
 
 typedef struct {
-    Argument by_start, verify, stats, ledger, shard, time_limit, force, progress, no_progress;
+    Argument by_start, by_symmetry, verify, stats, ledger, shard, time_limit, force, progress,
+        no_progress;
 } RunArguments;
 
 typedef struct {

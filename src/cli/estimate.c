@@ -20,7 +20,7 @@
 typedef struct {
     ProblemArguments problem;
     ConventionArguments convention;
-    Argument by_start, workers, probe, quiet, format;
+    Argument by_start, by_symmetry, workers, probe, quiet, format;
     Argument output;
     EngineArguments engine;
 } EstimateArguments;
@@ -34,6 +34,7 @@ static const double PROBING_SECONDS = 0.7;
 
 static const Option question_options[] = {
     {"by-start", OPTION_FLAG, AT(by_start), .help = "for a count by start square"},
+    {"by-symmetry", OPTION_FLAG, AT(by_symmetry), .help = "for a count of classes by symmetry"},
     {0},
 };
 
@@ -174,8 +175,9 @@ static ktour_status make_estimate(Request *request, Operands operands, ktour_err
     const EstimateArguments *arguments = request->arguments;
     Problem *problem = &request->question.problem;
     TRY(read_boards(&arguments->problem, operands, NULL, problem, &request->range, error));
-    TRY(read_convention(&arguments->convention, usual_convention(problem), &request->convention,
-                        error));
+    TRY(read_convention(&arguments->convention,
+                        request->question.classes ? CLASSES : usual_convention(problem),
+                        &request->convention, error));
     TRY(ktour_convention_check(problem, request->convention, error));
     /* The threads are another machine's. */
     EngineArguments engine = arguments->engine;
@@ -218,9 +220,11 @@ static ktour_status write_estimate(FILE *out, const Request *request, ktour_erro
 static ktour_status run_estimate(const void *untyped, Operands operands, ktour_error *error)
 {
     const EstimateArguments *arguments = untyped;
-    Request request = {.arguments = arguments,
-                       .question = {.by_start = arguments->by_start.given,
-                                    .classes = arguments->convention.classes.given}};
+    Request request = {
+        .arguments = arguments,
+        .question = {.by_start = arguments->by_start.given,
+                     .classes = arguments->convention.classes.given || arguments->by_symmetry.given,
+                     .by_symmetry = arguments->by_symmetry.given}};
     Output output;
     TRY(open_output(&output, arguments->output.text, error));
     ktour_status status = make_estimate(&request, operands, error);

@@ -54,7 +54,7 @@ static void summarise(const Problem *problem, const FindOptions *options, const 
     const Board *board = &problem->board;
     uint32_t complete = 0, barren = 0;
     for (Square start = 0; start < board_area(board); start++) {
-        const Problem started = {problem->board, problem->kind, 1, &start, problem->end};
+        const Problem started = from_start(problem, &start);
         if (reached[start] == board_squares(board))
             complete++;
         else if (!is_hole(board, start))

@@ -1,6 +1,7 @@
-#include "count/list.h"
+#include "count/draw.h"
 
 #include <errno.h>
+#include <sys/random.h>
 
 #include "backtrack/bits.h"
 #include "cli/commands.h"
@@ -15,7 +16,7 @@
 typedef struct {
     ProblemArguments problem;
     ConventionArguments convention;
-    Argument format, first, limit, time_limit;
+    Argument format, first, limit, time_limit, random, seed;
     Argument output;
     EngineArguments engine;
 } ListArguments;
@@ -33,6 +34,11 @@ static const Option list_options[] = {
     {"first", OPTION_NUMBER, AT(first), "0|1", "the number of the first step in a grid (default 1)",
      .least = 0, .most = 1},
     {"limit", OPTION_NUMBER, AT(limit), "N", "stop after N tours", .least = 0, .most = INT64_MAX},
+    {"random", OPTION_NUMBER, AT(random), "N",
+     "N tours drawn from the list, uniformly and independently, even where it is too long to print",
+     .least = 0, .most = INT64_MAX},
+    {"seed", OPTION_NUMBER, AT(seed), "S", "to repeat a draw; default: another each time",
+     .most = UINT64_MAX - 1},
     {"time-limit", OPTION_SECONDS, AT(time_limit), "T", .help = "stop by then, with status 75"},
     {0},
 };
@@ -96,15 +102,19 @@ static ktour_status print_tours(const ListArguments *arguments, const Problem *p
     TRY(read_engine_settings(&arguments->engine, ALONE, &settings, error));
     const TourStyle style = list_style(arguments);
     TRY(ktour_check_format(&problem->board, style.format, error));
-    const ktour_status status = ktour_list_check(problem, convention, error);
-    if (status == KTOUR_NO)
-        say("no tour: %s", error->message);
-    if (status != KTOUR_OK)
-        return status == KTOUR_NO ? KTOUR_OK : status;
+    if (arguments->seed.given && !arguments->random.given)
+        return FAIL(error, KTOUR_BAD_INPUT, "--seed goes with --random");
+    TRY(ktour_list_check(problem, convention, arguments->random.given, error));
     TRY(ktour_batch_new(&problem->board, &style, &printer->batch, error));
     TRY(stop_at_limit(&arguments->time_limit, error));
     const TourOutlet outlet = {ktour_batch_tour_bytes(printer->batch), encode, deliver, printer};
-    return ktour_list_tours(problem, convention, number_or(&arguments->limit, NO_LIMIT),
+    const uint64_t limit = number_or(&arguments->limit, NO_LIMIT), draws = arguments->random.number;
+    if (!arguments->random.given)
+        return ktour_list_tours(problem, convention, limit, &settings.resources, &outlet, error);
+    uint64_t seed = arguments->seed.number;
+    if (!arguments->seed.given && getentropy(&seed, sizeof seed) != 0)
+        return FAIL(error, KTOUR_FAILURE, "the system gives no random seed; give --seed");
+    return ktour_draw_tours(problem, convention, draws < limit ? draws : limit, seed,
                             &settings.resources, &outlet, error);
 }
 
@@ -118,7 +128,11 @@ static ktour_status list(const ListArguments *arguments, const Problem *problem,
     if (output.draft)
         stop_on_signals();
     Printer printer = {.out = output.stream};
-    const ktour_status status = print_tours(arguments, problem, convention, &printer, error);
+    ktour_status status = print_tours(arguments, problem, convention, &printer, error);
+    if (status == KTOUR_NO) {
+        say("no tour: %s", error->message);
+        status = KTOUR_OK;
+    }
     ktour_batch_free(printer.batch);
     errno = printer.cause;
     return status == KTOUR_INCOMPLETE ? close_partial_output(&output, status, error)
@@ -149,6 +163,7 @@ static const Example examples[] = {
     {"list 5x5 --start a1", "the tours from a corner, one a line"},
     {"list 5x6 --closed --classes --format grid", "the closed tours that differ in shape"},
     {"list 8x8 --limit 5", "a few of very many"},
+    {"list 7x7 --random 1000 --seed 1", "a fair sample of them"},
     {0},
 };
 

@@ -18,6 +18,10 @@
 
 #define AT(field) offsetof(ProblemArguments, field)
 
+/* In the order of ktour_subgroups. */
+static const char *const symmetry_names[] = {"none",      "half-turn", "quarter-turn", "flip-rows",
+                                             "flip-cols", "diagonal",  "antidiagonal", NULL};
+
 const Option problem_options[] = {
     {"open", OPTION_FLAG, AT(open),
      .help = "every path through all squares, wherever it ends (default)"},
@@ -44,6 +48,13 @@ const Option problem_options[] = {
     {"graph", OPTION_PATH, AT(graph), "FILE",
      .help = "any graph in place of a size: DIMACS, TSPLIB HCP, or two names of vertices a line; "
              "squares then go by those names"},
+    {"symmetry", OPTION_CHOICE, AT(symmetry), "S",
+     "only the tours whose moves S maps onto themselves: half-turn, quarter-turn, flip-rows (top "
+     "and bottom), flip-cols, diagonal (through the top-left), antidiagonal, or none",
+     .choices = symmetry_names},
+    {"clues", OPTION_PATH, AT(clues), "FILE",
+     .help = "a puzzle in place of a size: a grid with some step numbers from 1, . for the others "
+             "and # for a hole"},
     {0},
 };
 
@@ -157,10 +168,22 @@ ktour_status read_drawn_board(const ProblemArguments *arguments, Board *board, k
     return KTOUR_OK;
 }
 
+ktour_status read_clue_grid(const ProblemArguments *arguments, ClueGrid *grid, ktour_error *error)
+{
+    const char *signs;
+    Movement movement = {{KNIGHT}, WRAP_NONE};
+    *grid = (ClueGrid){0};
+    TRY(refuse_both(&arguments->clues, &arguments->board, error));
+    TRY(refuse_both(&arguments->clues, &arguments->graph, error));
+    TRY(read_hole_signs(arguments, &signs, error));
+    TRY(read_movement(arguments, &movement, error));
+    return read_clue_file(arguments->clues.text, signs, &movement, grid, error);
+}
+
 static ktour_status refuse_beside_graph(const ProblemArguments *arguments, ktour_error *error)
 {
     const Argument *const others[] = {&arguments->board, &arguments->holes, &arguments->leaper,
-                                      &arguments->wrap};
+                                      &arguments->wrap, &arguments->clues};
     for (size_t i = 0; i < LENGTH_OF(others); i++)
         TRY(refuse_both(&arguments->graph, others[i], error));
     return KTOUR_OK;
@@ -181,8 +204,8 @@ static ktour_status read_graph_file(const ProblemArguments *arguments, Board *bo
     return KTOUR_OK;
 }
 
-ktour_status problem_on_board(const ProblemArguments *arguments, const Board *board,
-                              Problem *problem, ktour_error *error)
+static ktour_status state_problem(const ProblemArguments *arguments, const Board *board,
+                                  Problem *problem, ktour_error *error)
 {
     *problem = (Problem){.end = NO_SQUARE};
     TRY(refuse_both(&arguments->open, &arguments->closed, error));
@@ -196,18 +219,38 @@ ktour_status problem_on_board(const ProblemArguments *arguments, const Board *bo
                     : arguments->strictly_open.given ? TOUR_STRICTLY_OPEN
                                                      : TOUR_OPEN;
     TRY(read_holes(&arguments->remove, &problem->board, error));
+    problem->symmetry = ktour_subgroups[arguments->symmetry.number].first;
+    TRY(ktour_symmetry_check(problem, error));
     return read_fixed_squares(arguments, problem, error);
+}
+
+ktour_status problem_on_board(const ProblemArguments *arguments, const Board *board,
+                              Problem *problem, ktour_error *error)
+{
+    *problem = (Problem){0};
+    return arguments->clues.given
+               ? FAIL(error, KTOUR_BAD_INPUT, "--clues takes the place of a board")
+               : state_problem(arguments, board, problem, error);
+}
+
+ktour_status problem_on_grid(const ProblemArguments *arguments, const ClueGrid *grid,
+                             Problem *problem, ktour_error *error)
+{
+    TRY(state_problem(arguments, &grid->board, problem, error));
+    return ktour_problem_set_clues(problem, grid->steps, error);
 }
 
 static bool has_board_file(const ProblemArguments *arguments)
 {
-    return arguments->board.given || arguments->graph.given;
+    return arguments->board.given || arguments->graph.given || arguments->clues.given;
 }
 
 static ktour_status refuse_size(const ProblemArguments *arguments, ktour_error *error)
 {
     return FAIL(error, KTOUR_BAD_INPUT, "--%s takes the place of a size: give only one",
-                arguments->graph.given ? "graph" : "board");
+                arguments->graph.given   ? "graph"
+                : arguments->clues.given ? "clues"
+                                         : "board");
 }
 
 ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, uint64_t cols,
@@ -225,9 +268,22 @@ ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, u
     return problem_on_board(arguments, &board, problem, error);
 }
 
+static ktour_status problem_of_clues(const ProblemArguments *arguments, Problem *problem,
+                                     ktour_error *error)
+{
+    ClueGrid grid;
+    ktour_status status = read_clue_grid(arguments, &grid, error);
+    if (status == KTOUR_OK)
+        status = problem_on_grid(arguments, &grid, problem, error);
+    ktour_clue_grid_free(&grid);
+    return status;
+}
+
 static ktour_status problem_of_file(const ProblemArguments *arguments, Problem *problem,
                                     ktour_error *error)
 {
+    if (arguments->clues.given)
+        return problem_of_clues(arguments, problem, error);
     Board board;
     ktour_status status = arguments->graph.given ? read_graph_file(arguments, &board, error)
                                                  : read_drawn_board(arguments, &board, error);
@@ -292,8 +348,8 @@ ktour_status read_problem_or_ledger(const ProblemArguments *arguments, Operands 
                                     const char *ledger, Problem *problem, ktour_error *error)
 {
     *problem = (Problem){0};
-    if (!ledger || operands.count > 0 || arguments->board.given || access(ledger, F_OK) != 0 ||
-        (arguments->graph.given && !is_missing(arguments->graph.text)))
+    if (!ledger || operands.count > 0 || arguments->board.given || arguments->clues.given ||
+        access(ledger, F_OK) != 0 || (arguments->graph.given && !is_missing(arguments->graph.text)))
         return read_problem(arguments, operands, problem, error);
     if (states_nothing(arguments))
         return read_recorded_problem(ledger, problem, error);

@@ -25,12 +25,13 @@ const Option report_options[] = {
     {0},
 };
 
-static ktour_status check_grid(const Report *report, ktour_error *error)
+static ktour_status check_table(const Report *report, const char *option, const char *table,
+                                ktour_error *error)
 {
     if (report->format == REPORT_BFILE || (report->is_range && report->format != REPORT_JSON))
         return FAIL(error, KTOUR_BAD_INPUT,
-                    "--by-start gives a grid for each board, which only --format json can put in "
-                    "a row");
+                    "--%s gives %s for each board, which only --format json can put in a row",
+                    option, table);
     return KTOUR_OK;
 }
 
@@ -77,15 +78,24 @@ ktour_status prepare_report(Report *report, const ReportArguments *arguments,
     TRY(read_convention(conventions,
                         question->classes ? CLASSES : usual_convention(&question->problem),
                         &report->convention, error));
+    if (question->by_symmetry)
+        TRY(ktour_question_check(question, error));
     TRY(ktour_convention_check(&question->problem, report->convention, error));
     if (report->convention == CLASSES && !question->classes)
         return FAIL(error, KTOUR_BAD_INPUT, "these tours were counted without --classes");
+    if (question->by_symmetry && is_one_number(report) &&
+        (question->by_start || report->convention != CLASSES))
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "in this format --by-symmetry prints only classes, so no --%s",
+                    question->by_start ? "by-start" : convention_name(report->convention));
+    if (question->by_symmetry)
+        TRY(check_table(report, "by-symmetry", "a table", error));
     if (!question->by_start)
         return KTOUR_OK;
     if (is_one_number(report) && (conventions->undirected.given || conventions->classes.given))
         return FAIL(error, KTOUR_BAD_INPUT, "--by-start counts directed tours, so no --%s",
                     conventions->classes.given ? "classes" : "undirected");
-    return check_grid(report, error);
+    return check_table(report, "by-start", "a grid", error);
 }
 
 bool is_one_number(const Report *report)
@@ -118,6 +128,8 @@ ktour_status write_report(Report *report, const Answer *answer, ktour_error *err
         TRY(write_text_report(report, answer, error));
     else if (answer->plan.question.by_start)
         write_bare_grid(report->out, answer, report->format == REPORT_CSV);
+    else if (answer->plan.question.by_symmetry)
+        write_bare_symmetries(report->out, answer, report->format == REPORT_CSV);
     else
         TRY(write_row(report, answer, error));
     if (is_one_number(report) && answer->verification)

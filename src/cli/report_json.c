@@ -34,6 +34,16 @@ static json_t *counts_json(const Totals *totals)
     return counts;
 }
 
+static json_t *symmetries_json(const Totals *totals, TourKind kind)
+{
+    json_t *rows = json_object();
+    for (uint32_t row = 0; row < SUBGROUP_COUNT; row++)
+        if (totals->has_row[row])
+            rows = json_put(rows, ktour_subgroups[row].name,
+                            json_count(totals->by_symmetry[kind][row]));
+    return rows;
+}
+
 static json_t *vertices_json(const Board *board, const Totals *totals)
 {
     json_t *counts = json_object();
@@ -90,6 +100,8 @@ ktour_status write_json_report(const Report *report, const Answer *answer, ktour
         PACKAGE_VERSION);
     if (question->by_start)
         json = json_put(json, "by_start", grid_json(&question->problem.board, totals));
+    if (question->by_symmetry)
+        json = json_put(json, "by_symmetry", symmetries_json(totals, question->problem.kind));
     if (answer->plan.proof.message[0])
         json = json_put(json, "proof", json_string(answer->plan.proof.message));
     if (answer->verification)

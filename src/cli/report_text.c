@@ -89,8 +89,8 @@ static uint32_t gather_lines(const Answer *answer, mpz_t *difference, Line lines
     return 4;
 }
 
-static ktour_status write_lines(FILE *out, const char *title, const Line *lines, uint32_t count,
-                                ktour_error *error)
+static ktour_status write_lines(FILE *out, const char *title, const char *const *headings,
+                                const Line *lines, uint32_t count, ktour_error *error)
 {
     const int label_width = wider(LABEL_WIDTH, strlen(title));
     int widths[CONVENTION_COUNT] = {0};
@@ -98,10 +98,10 @@ static ktour_status write_lines(FILE *out, const char *title, const Line *lines,
     for (Convention column = DIRECTED; column < CONVENTION_COUNT; column++) {
         if (!lines[0].counts[column])
             continue;
-        /* The first line has the largest numbers. */
-        widths[column] = GAP + wider((int)strlen(convention_name(column)),
-                                     grouped_width(lines[0].counts[column]));
-        fprintf(out, "%*s", widths[column], convention_name(column));
+        widths[column] = GAP + (int)strlen(headings[column]);
+        for (const Line *line = lines; line < lines + count; line++)
+            widths[column] = wider(widths[column], GAP + grouped_width(line->counts[column]));
+        fprintf(out, "%*s", widths[column], headings[column]);
     }
     for (const Line *line = lines; line < lines + count; line++) {
         fprintf(out, "\n%-*s", label_width, line->label);
@@ -170,6 +170,42 @@ static ktour_status write_labelled_grid(FILE *out, const Answer *answer, ktour_e
     return status;
 }
 
+void write_bare_symmetries(FILE *out, const Answer *answer, bool as_csv)
+{
+    const Totals *totals = &answer->totals;
+    if (as_csv)
+        fputs("symmetry,classes\n", out);
+    for (uint32_t row = 0; row < SUBGROUP_COUNT; row++)
+        if (totals->has_row[row])
+            gmp_fprintf(out, "%s%c%Zd\n", ktour_subgroups[row].name, as_csv ? ',' : ' ',
+                        totals->by_symmetry[answer->plan.question.problem.kind][row]);
+}
+
+static ktour_status write_symmetries(FILE *out, const Answer *answer, ktour_error *error)
+{
+    static const char *const kinds[CONVENTION_COUNT] = {
+        [TOUR_OPEN] = "open", [TOUR_CLOSED] = "closed", [TOUR_STRICTLY_OPEN] = "strictly open"};
+    const Problem *problem = &answer->plan.question.problem;
+    const Totals *totals = &answer->totals;
+    Line lines[SUBGROUP_COUNT] = {0};
+    char labels[SUBGROUP_COUNT][LABEL_WIDTH];
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < SUBGROUP_COUNT; row++) {
+        const Subgroup *fellow = ktour_fellow_subgroup(&problem->board, &ktour_subgroups[row]);
+        if (!totals->has_row[row])
+            continue;
+        snprintf(labels[row], LABEL_WIDTH, "%s%s%s", ktour_subgroups[row].name,
+                 fellow ? " or " : "", fellow ? fellow->name : "");
+        lines[count].label = labels[row];
+        for (TourKind kind = TOUR_OPEN; kind <= TOUR_STRICTLY_OPEN; kind++)
+            if (total_of(totals, kind, CLASSES))
+                lines[count].counts[kind] = totals->by_symmetry[kind][row];
+        count++;
+    }
+    fputc('\n', out);
+    return write_lines(out, "Classes by symmetry", kinds, lines, count, error);
+}
+
 static void write_method(const Report *report, const Answer *answer)
 {
     FILE *out = report->out;
@@ -196,15 +232,20 @@ ktour_status write_text_report(const Report *report, const Answer *answer, ktour
 {
     const Question *question = &answer->plan.question;
     mpz_t difference[CONVENTION_COUNT];
-    for (int i = 0; i < CONVENTION_COUNT; i++)
+    const char *headings[CONVENTION_COUNT];
+    for (Convention i = DIRECTED; i < CONVENTION_COUNT; i++) {
         mpz_init(difference[i]);
+        headings[i] = convention_name(i);
+    }
     Line lines[4];
     const uint32_t count = gather_lines(answer, difference, lines);
-    const ktour_status status =
-        write_lines(report->out, problem_title(&question->problem).message, lines, count, error);
+    const ktour_status status = write_lines(report->out, problem_title(&question->problem).message,
+                                            headings, lines, count, error);
     for (int i = 0; i < CONVENTION_COUNT; i++)
         mpz_clear(difference[i]);
     TRY(status);
+    if (question->by_symmetry)
+        TRY(write_symmetries(report->out, answer, error));
     if (question->by_start)
         TRY(write_labelled_grid(report->out, answer, error));
     write_method(report, answer);

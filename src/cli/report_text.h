@@ -16,4 +16,7 @@ ktour_status write_table_row(const Report *report, const Problem *problem, mpz_s
 /* The counts by start, in columns or as CSV. */
 void write_bare_grid(FILE *out, const Answer *answer, bool as_csv);
 
+/* A line for each row: its name, and the classes of the problem's kind. */
+void write_bare_symmetries(FILE *out, const Answer *answer, bool as_csv);
+
 #endif

@@ -2,6 +2,7 @@ libcore_la_SOURCES += \
 	src/count/answer.c src/count/answer.h \
 	src/count/convention.h \
 	src/count/count.c src/count/count.h \
+	src/count/draw.c src/count/draw.h \
 	src/count/estimate.c src/count/estimate.h \
 	src/count/expand.c src/count/expand.h \
 	src/count/ledger.c src/count/ledger.h \
@@ -44,7 +45,7 @@ libcli_a_SOURCES += \
 	src/cli/stop.c src/cli/stop.h \
 	src/cli/submit_line.c src/cli/submit_line.h
 
-unit_tests += tests/unit/count tests/unit/list tests/unit/published \
+unit_tests += tests/unit/choose tests/unit/count tests/unit/list tests/unit/published \
 	tests/unit/quantity tests/unit/saved_plan
 cli_tests += tests/cli/checkpoint.bats tests/cli/limits.bats tests/cli/verify.bats \
 	tests/cli/count.bats tests/cli/estimate.bats tests/cli/ledger.bats \

@@ -18,10 +18,12 @@ static inline const char *convention_name(Convention convention)
     return names[convention];
 }
 
-/* The one that the literature quotes. */
+/* The one that the literature quotes. Each numbering solves a puzzle, even one without a clue. */
 static inline Convention usual_convention(const Problem *problem)
 {
-    return problem->kind == TOUR_CLOSED && !has_fixed_squares(problem) ? UNDIRECTED : DIRECTED;
+    if (problem->kind != TOUR_CLOSED || has_fixed_squares(problem))
+        return DIRECTED;
+    return problem->clues ? NUMBERED : UNDIRECTED;
 }
 
 static inline ktour_status ktour_convention_check(const Problem *problem, Convention convention,
@@ -32,9 +34,9 @@ static inline ktour_status ktour_convention_check(const Problem *problem, Conven
                     "--classes does not go with --%s: it knows only the symmetries of a flat board",
                     problem->board.graph ? "graph" : "wrap");
     if (has_fixed_squares(problem) && (convention == UNDIRECTED || convention == CLASSES))
-        return FAIL(error, KTOUR_BAD_INPUT,
-                    "--%s does not go with --start, --end or --prefix, which make tours sequences",
-                    convention_name(convention));
+        return FAIL(error, KTOUR_BAD_INPUT, "--%s does not go with %s, which make tours sequences",
+                    convention_name(convention),
+                    problem->clued_steps ? "--clues" : "--start, --end or --prefix");
     return KTOUR_OK;
 }
 

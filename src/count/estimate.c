@@ -59,14 +59,23 @@ static ktour_status assess(const Question *question, Range *range, const Setting
     return status;
 }
 
-/* Few tours are symmetric, so nearly every class is as large as the group. */
+static double class_size(const Problem *problem)
+{
+    const Board *board = &problem->board;
+    const Subgroup *own =
+        ktour_subgroup_of(ktour_acting_symmetry(board, problem->symmetry), IDENTITY);
+    return (double)ktour_class_symmetries(board).order / __builtin_popcount(own->members) /
+           (ktour_fellow_subgroup(board, own) ? 2 : 1);
+}
+
+/* Few tours have more symmetry than is asked for, so nearly all classes have one size. */
 static double ratio_to_usual(const Problem *problem, Convention convention)
 {
     if (has_fixed_squares(problem) || board_squares(&problem->board) == 1)
         return 1;
     const double undirected = problem->kind == TOUR_CLOSED ? 1 : 0.5;
     if (convention == CLASSES)
-        return undirected / ktour_class_symmetries(&problem->board).order;
+        return undirected / class_size(problem);
     if (convention == NUMBERED && problem->kind == TOUR_CLOSED)
         return 2.0 * board_squares(&problem->board);
     return convention == UNDIRECTED ? undirected : 2 * undirected;

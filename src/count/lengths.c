@@ -23,7 +23,8 @@ bool ktour_lengths_share_a_sweep(const Question *question, const RangePlan *rang
     const bool rows_vary = varies(range->sizes.rows);
     return boards_left(range) > 1 && rows_vary != varies(range->sizes.cols) &&
            !question->by_start && !question->classes && !has_fixed_squares(&question->problem) &&
-           board->hole_count == 0 && extends_shorter_boards(board, rows_vary) &&
+           !is_selective(&question->problem) && board->hole_count == 0 &&
+           extends_shorter_boards(board, rows_vary) &&
            (rows_vary ? board->rows >= board->cols : board->cols >= board->rows);
 }
 
@@ -37,7 +38,7 @@ static ktour_status add_sweep(Plan *section, const RangePlan *range, TourKind ki
                               Control *control, ktour_error *error)
 {
     const Board first = board_at(section, range, 0), second = board_at(section, range, 1);
-    TRY(ktour_plan_add(section, kind, NO_SQUARE, IDENTITY, error));
+    TRY(ktour_plan_add(section, kind, NO_SQUARE, IDENTITY, IDENTITY, error));
     Part *part = section->parts[section->part_count - 1];
     part->engine = &ktour_plain_sweep;
     return ktour_sweep_plan_lengths(&part->term, board_area(&first),

@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include "board/proof.h"
 #include "count/expand.h"
-#include "find/find.h"
+#include "find/exhaust.h"
 #include "graph/of_board.h"
 
 enum {
@@ -21,6 +21,7 @@ enum {
 
 typedef struct {
     Forest forest;
+    Solver *solver; /* in its place, for a selective problem; it takes one thread */
     Expander expander;
     const TourOutlet *outlet;
     const Control *control;
@@ -111,8 +112,8 @@ static bool take_tour(const Square *tour, void *context)
 
 static bool take_path(const Root *root, const uint8_t *path, void *context)
 {
-    const Lister *lister = context;
-    return ktour_expand(&lister->listing->expander, root, path, take_tour, context);
+    const Listing *listing = ((const Lister *)context)->listing;
+    return ktour_expand(&listing->expander, &listing->forest, root, path, take_tour, context);
 }
 
 /* A ticket whose tours overflow the buffer leaves its thread waiting, and a small one wastes time
@@ -139,6 +140,19 @@ static void list_tickets(Lister *lister)
     }
 }
 
+static void list_solutions(Lister *lister)
+{
+    Listing *listing = lister->listing;
+    for (ktour_status status = KTOUR_OK; status != KTOUR_NO && !listing->is_over;) {
+        const Square *tour;
+        status = ktour_solver_next(listing->solver, &tour);
+        if (status == KTOUR_OK)
+            ktour_expand_tour(&listing->expander, tour, take_tour, lister);
+        else
+            deliver_in_turn(lister);
+    }
+}
+
 static void run_lister(Listing *listing)
 {
     const size_t tours = listing->tours_in_a_buffer;
@@ -148,7 +162,7 @@ static void run_lister(Listing *listing)
         lister->listing = listing;
         lister->buffer = buffer;
         lister->appetite = 1;
-        list_tickets(lister);
+        (listing->solver ? list_solutions : list_tickets)(lister);
     } else {
         listing->lacks_memory = listing->is_over = true;
     }
@@ -164,13 +178,13 @@ static uint32_t tours_in_a_buffer(const Resources *resources, size_t tour_bytes,
     return (uint32_t)(tours < limit ? tours : limit);
 }
 
-static ktour_status list_forest(Listing *listing, const Resources *resources, ktour_error *error)
+static ktour_status list_all(Listing *listing, const Resources *resources, ktour_error *error)
 {
     pthread_mutex_init(&listing->walk_lock, NULL);
     pthread_mutex_init(&listing->turn_lock, NULL);
     pthread_cond_init(&listing->turn_changed, NULL);
     (void)resources; /* without OpenMP */
-#pragma omp parallel num_threads(resources->threads)
+#pragma omp parallel num_threads(listing->solver ? 1 : resources->threads)
     run_lister(listing);
     pthread_cond_destroy(&listing->turn_changed);
     pthread_mutex_destroy(&listing->turn_lock);
@@ -182,6 +196,19 @@ static ktour_status list_forest(Listing *listing, const Resources *resources, kt
     return KTOUR_OK;
 }
 
+static ktour_status begin_search(Listing *listing, const Problem *problem, const Term *term,
+                                 const Square *guide, ktour_error *error)
+{
+    if (is_selective(problem)) {
+        TRY(ktour_solver_new(problem, IDENTITY, 0, &listing->solver, error));
+        ktour_solver_begin(listing->solver, NULL, 0, 0, guide);
+    } else {
+        TRY(ktour_forest_init(&listing->forest, term, false, error));
+        ktour_walk_init(&listing->walk, &listing->forest, term, guide);
+    }
+    return KTOUR_OK;
+}
+
 static ktour_status list_from_guide(Listing *listing, const Problem *problem, Convention convention,
                                     const Square *guide, const Resources *resources,
                                     ktour_error *error)
@@ -190,12 +217,12 @@ static ktour_status list_from_guide(Listing *listing, const Problem *problem, Co
     ktour_status status = ktour_unordered_graph_of_board(&graph, &problem->board, error);
     const Term term = term_of_problem(&graph, problem, IDENTITY);
     if (status == KTOUR_OK)
-        status = ktour_forest_init(&listing->forest, &term, false, error);
+        status = begin_search(listing, problem, &term, guide, error);
     if (status == KTOUR_OK) {
-        ktour_expander_init(&listing->expander, &listing->forest, &graph, problem, convention);
-        ktour_walk_init(&listing->walk, &listing->forest, &term, guide);
-        status = list_forest(listing, resources, error);
+        ktour_expander_init(&listing->expander, &graph, problem, convention);
+        status = list_all(listing, resources, error);
     }
+    ktour_solver_free(listing->solver);
     ktour_forest_free(&listing->forest);
     ktour_plain_graph_free(&graph);
     return status;
@@ -218,13 +245,20 @@ static ktour_status list_problem(Listing *listing, const Problem *problem, Conve
     return status == KTOUR_NO ? KTOUR_OK : status;
 }
 
-ktour_status ktour_list_check(const Problem *problem, Convention convention, ktour_error *error)
+ktour_status ktour_list_check(const Problem *problem, Convention convention, bool is_draw,
+                              ktour_error *error)
 {
+    const Board *board = &problem->board;
+    TRY(ktour_symmetry_check(problem, error));
     TRY(ktour_convention_check(problem, convention, error));
     TRY(ktour_rule_out(problem, error));
-    if (board_squares(&problem->board) > MAX_VERTICES)
-        return REFUSE(error, CAUSE_TOO_MANY_TO_LIST, "listing takes up to %d %s, not %u",
-                      MAX_VERTICES, squares_word(&problem->board), board_squares(&problem->board));
+    const Problem plain = ktour_plainest(problem);
+    TRY(ktour_check_puzzle_size(&plain, error));
+    const uint32_t most = is_draw || is_selective(&plain) ? MAX_EXPANDED : MAX_VERTICES;
+    if (board_squares(board) > most)
+        return REFUSE(error, CAUSE_TOO_MANY_TO_LIST, "%s takes up to %u %s, not %u",
+                      is_draw ? "drawing" : "listing", most, squares_word(board),
+                      board_squares(board));
     return KTOUR_OK;
 }
 
@@ -232,7 +266,7 @@ ktour_status ktour_list_tours(const Problem *problem, Convention convention, uin
                               const Resources *resources, const TourOutlet *outlet,
                               ktour_error *error)
 {
-    ktour_status status = ktour_list_check(problem, convention, error);
+    ktour_status status = ktour_list_check(problem, convention, false, error);
     if (status != KTOUR_OK || limit == 0)
         return status == KTOUR_NO ? KTOUR_OK : status;
     Listing *listing = calloc(1, sizeof *listing);
@@ -242,7 +276,8 @@ ktour_status ktour_list_tours(const Problem *problem, Convention convention, uin
     listing->control = resources->control;
     listing->wanted = limit;
     listing->tours_in_a_buffer = tours_in_a_buffer(resources, outlet->tour_bytes, limit);
-    status = list_problem(listing, problem, convention, resources, error);
+    const Problem plain = ktour_plainest(problem);
+    status = list_problem(listing, &plain, convention, resources, error);
     free(listing);
     return status;
 }

@@ -16,8 +16,10 @@ typedef struct {
 
 #define NO_LIMIT UINT64_MAX
 
-/* KTOUR_NO, with the reason, if a proof leaves nothing to list. Refuses what listing would. */
-ktour_status ktour_list_check(const Problem *problem, Convention convention, ktour_error *error);
+/* KTOUR_NO, with the reason, if a proof leaves nothing to list. Refuses what listing would, or
+ * drawing. */
+ktour_status ktour_list_check(const Problem *problem, Convention convention, bool is_draw,
+                              ktour_error *error);
 
 /* KTOUR_INCOMPLETE if the control stops it. */
 ktour_status ktour_list_tours(const Problem *problem, Convention convention, uint64_t limit,

@@ -10,7 +10,8 @@ typedef struct {
     Problem problem;
     bool by_start;
     bool classes;
-    bool open_only; /* may spare the closed tours, which a report on open ones also shows */
+    bool open_only;   /* may spare the closed tours, which a report on open ones also shows */
+    bool by_symmetry; /* the classes */
 } Question;
 
 /* Refuses a question that makes no sense or is past a limit. */
@@ -22,8 +23,15 @@ ktour_status ktour_check_counted_area(const Board *board, ktour_error *error);
 /* Whether the open or the closed tours are counted in a term for each start. */
 bool ktour_is_by_start(const Question *question, TourKind kind);
 
-/* The symmetries that give two starts the same number of tours. */
-SymmetryGroup ktour_symmetries_of_starts(const Problem *problem);
+/* Whether the question needs a term for the tours that have more symmetry than the problem's. */
+bool ktour_needs_symmetric(const Question *question, TourKind kind, Symmetry symmetry,
+                           Symmetry second);
+
+/* The strictly open tours are then no difference of the open and the closed ones. */
+static inline bool counts_kinds_apart(const Problem *problem)
+{
+    return ktour_acting_symmetry(&problem->board, problem->symmetry) != IDENTITY;
+}
 
 typedef enum {
     ENGINE_AUTO,
@@ -93,9 +101,10 @@ void ktour_plan_free(Plan *plan);
 /* Makes the graph, which the engines need. Refuses a board that is too large. */
 ktour_status ktour_plan_graph(Plan *plan, ktour_error *error);
 
-/* Appends the part for a term of the plan's problem, as yet without an engine. */
+/* Appends the part for a term of the plan's problem, as yet without an engine. The IDENTITY
+ * stands for the problem's own symmetry. */
 ktour_status ktour_plan_add(Plan *plan, TourKind kind, Square start, Symmetry symmetry,
-                            ktour_error *error);
+                            Symmetry second, ktour_error *error);
 
 /* Adds all the terms that the question needs. */
 ktour_status ktour_plan_terms(Plan *plan, ktour_error *error);

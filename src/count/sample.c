@@ -4,10 +4,13 @@
 
 #include "backtrack/probe.h"
 #include "base/clock.h"
+#include "board/proof.h"
+#include "find/exhaust.h"
 #include "graph/of_board.h"
 
 enum {
     LEAST_ROUNDS = 4,
+    SOLVER_PROBES = 16,    /* in a round */
     ROUNDS_A_SECOND = 3000 /* at most */
 };
 
@@ -15,23 +18,47 @@ typedef struct {
     double mean, variance; /* of that mean */
 } Sample;
 
-static ktour_status sample_forest(const Forest *forest, double seconds, Sample *sample,
+/* One unbiased estimate of the tours, as one of the many in `seconds`. */
+typedef ktour_status (*Round)(void *searched, double seconds, Random *random, double *tours,
+                              ktour_error *error);
+
+static ktour_status probe_forest(void *searched, double seconds, Random *random, double *tours,
+                                 ktour_error *error)
+{
+    const Forest *forest = searched;
+    /* Wide rounds vary less, and many rounds tell better how much. */
+    const double width = fmin(fmax(2e6 * seconds / pow(forest->graph.size, 2), 8), 1024);
+    TreeSize size;
+    TRY(ktour_probe(forest, (uint32_t)width, random, &size, NULL, error));
+    *tours = size.tours;
+    return KTOUR_OK;
+}
+
+static ktour_status probe_solver(void *searched, double seconds, Random *random, double *tours,
+                                 ktour_error *error)
+{
+    (void)seconds, (void)error;
+    *tours = 0;
+    for (uint32_t i = 0; i < SOLVER_PROBES; i++)
+        *tours += ktour_solver_probe(searched, random).tours / SOLVER_PROBES;
+    return KTOUR_OK;
+}
+
+static ktour_status sample_rounds(Round round, void *searched, double seconds, Sample *sample,
                                   ktour_error *error)
 {
     const double until = clock_seconds() + seconds;
-    /* Wide rounds vary less, and many rounds tell better how much. */
-    const uint32_t width = (uint32_t)fmax(2e6 * seconds / pow(forest->graph.size, 2), 8);
     Random random = {2};
     double squares = 0;
     uint32_t rounds = 0;
     *sample = (Sample){0};
     while (rounds < LEAST_ROUNDS ||
            (rounds < ROUNDS_A_SECOND * fmax(seconds, 1) && clock_seconds() < until)) {
-        TreeSize size;
-        TRY(ktour_probe(forest, width < 1024 ? width : 1024, &random, &size, NULL, error));
-        const double surprise = size.tours - sample->mean;
+        double tours;
+        TRY(round(searched, seconds, &random, &tours, error));
+        const double surprise = tours - sample->mean;
         sample->mean += surprise / ++rounds;
-        squares += surprise * (size.tours - sample->mean);
+        squares += surprise * (tours - sample->mean);
     }
     sample->variance = squares / (rounds - 1) / rounds;
     return KTOUR_OK;
@@ -45,9 +72,15 @@ static ktour_status sample_kind(const Term *whole, TourKind kind, double seconds
     Forest forest;
     ktour_status status = ktour_forest_init(&forest, &term, false, error);
     if (status == KTOUR_OK)
-        status = sample_forest(&forest, seconds, sample, error);
+        status = sample_rounds(probe_forest, &forest, seconds, sample, error);
     ktour_forest_free(&forest);
     return status;
+}
+
+static Guess guess_of(Sample sample)
+{
+    const double margin = 2 * sqrt(sample.variance);
+    return (Guess){sample.mean, fmax(sample.mean - margin, 0), sample.mean + margin};
 }
 
 static ktour_status sample_term(const Term *term, double seconds, Guess *tours, ktour_error *error)
@@ -59,15 +92,33 @@ static ktour_status sample_term(const Term *term, double seconds, Guess *tours, 
     if (is_strict)
         TRY(sample_kind(term, TOUR_CLOSED, seconds / 2, &closed, error));
     const double sequences = has_fixed_vertices(term) ? 1 : 2.0 * term->graph->size;
-    const double mean = fmax(sample.mean - sequences * closed.mean, 0);
-    const double margin = 2 * sqrt(sample.variance + sequences * sequences * closed.variance);
-    *tours = (Guess){mean, fmax(mean - margin, 0), mean + margin};
+    *tours = guess_of((Sample){fmax(sample.mean - sequences * closed.mean, 0),
+                               sample.variance + sequences * sequences * closed.variance});
     return KTOUR_OK;
+}
+
+static ktour_status sample_selectively(const Problem *problem, double seconds, Guess *tours,
+                                       ktour_error *error)
+{
+    Solver *solver = NULL;
+    Sample sample = {0};
+    ktour_status status = ktour_rule_out(problem, error);
+    if (status == KTOUR_OK)
+        status = ktour_solver_new(problem, IDENTITY, 0, &solver, error);
+    if (status == KTOUR_OK)
+        status = sample_rounds(probe_solver, solver, seconds, &sample, error);
+    ktour_solver_free(solver);
+    const bool are_paths = problem->kind != TOUR_CLOSED && !has_fixed_squares(problem);
+    *tours = scaled(guess_of(sample), are_paths ? 2 : 1);
+    return status == KTOUR_NO ? KTOUR_OK : status;
 }
 
 ktour_status ktour_estimate_tours(const Problem *problem, double seconds, Guess *tours,
                                   ktour_error *error)
 {
+    const Problem plain = ktour_plainest(problem);
+    if (is_selective(&plain))
+        return sample_selectively(&plain, seconds, tours, error);
     TRY(ktour_check_bitboard_size(board_squares(&problem->board), error));
     Graph graph;
     ktour_status status = ktour_graph_of_board(&graph, &problem->board, error);

@@ -7,6 +7,7 @@
 #include "backtrack/bits.h"
 #include "base/duration.h"
 #include "base/memory.h"
+#include "sweep/multigraph.h"
 
 /* A search this short is over before a sweep is planned, and a plain sweep before halves are. */
 static const double BRIEF_SEARCH = 0.002, BRIEF_SWEEP = 0.5, BRIEF_LONG_SWEEP = 10;
@@ -23,6 +24,17 @@ typedef struct {
     ktour_error refusal; /* the most telling of the sweeps' */
     bool may_search;
 } Contest;
+
+static const Engine *search_for(const Term *term)
+{
+    return is_selective_term(term) ? &ktour_solver : &ktour_backtracker;
+}
+
+/* The symmetric tours that only classes need are swept, whatever the engine. */
+static bool is_for_searching(const Term *term)
+{
+    return term->symmetry == IDENTITY || term->problem->symmetry != IDENTITY;
+}
 
 static uint32_t processes_of(const Strategy *strategy)
 {
@@ -52,7 +64,7 @@ static ktour_status enter(Contest *contest, const Engine *engine, double effort,
                                processes_of(contest->strategy)};
     void *plan;
     const ktour_status status = engine->plan(&part->term, &limits, contest->control, &plan, error);
-    if (status == KTOUR_BAD_INPUT && engine != &ktour_backtracker)
+    if (status == KTOUR_BAD_INPUT && engine != search_for(&part->term))
         note_refusal(contest, error);
     if (status != KTOUR_OK)
         return status == KTOUR_BAD_INPUT ? KTOUR_OK : status;
@@ -87,7 +99,7 @@ static ktour_status enter_search(Contest *contest, ktour_error *error)
     if (!contest->may_search)
         return KTOUR_OK;
     contest->may_search = false;
-    return enter(contest, &ktour_backtracker, INFINITY, error);
+    return enter(contest, search_for(&contest->part->term), INFINITY, error);
 }
 
 /* Planning takes time, so the engines enter in the order in which they are likely to settle it. The
@@ -119,20 +131,23 @@ static ktour_status hold_contest(Contest *contest, ktour_error *error)
 static ktour_status choose_engine(Plan *plan, Part *part, const Strategy *strategy,
                                   Control *control, ktour_error *error)
 {
-    const bool may_backtrack = part->term.symmetry == IDENTITY && strategy->engine != ENGINE_SWEEP;
-    if (may_backtrack && (strategy->engine == ENGINE_BACKTRACK || strategy->sharing.has_depth)) {
-        part->engine = &ktour_backtracker;
+    const Term *term = &part->term;
+    const bool may_backtrack = is_for_searching(term) && strategy->engine != ENGINE_SWEEP;
+    if (term->second != IDENTITY ||
+        (may_backtrack && (strategy->engine == ENGINE_BACKTRACK || strategy->sharing.has_depth ||
+                           !ktour_can_sweep(term)))) {
+        part->engine = search_for(term);
         return part->engine->plan(&part->term, &(PlanLimits){0}, control, &part->plan, error);
     }
     Contest contest = {part, NULL, strategy, control, strategy->patience, {""}, may_backtrack};
     TRY(hold_contest(&contest, error));
-    if (part->engine == &ktour_backtracker && ktour_part_seconds(part) > HOUR &&
+    if (part->engine == search_for(term) && ktour_part_seconds(part) > HOUR &&
         cause_of(&contest.refusal) == CAUSE_MEMORY)
         plan->why_no_sweep = contest.refusal;
     if (part->engine)
         return KTOUR_OK;
     *error = contest.refusal;
-    if (!may_backtrack)
+    if (!may_backtrack || is_selective_term(term))
         return KTOUR_BAD_INPUT;
     return REFUSE(
         error, cause_of(&contest.refusal) == CAUSE_MEMORY ? CAUSE_MEMORY : CAUSE_NO_ENGINE,
@@ -179,10 +194,10 @@ ktour_status ktour_plan_engines(Plan *plan, const Strategy *strategy, Control *c
 static ktour_status choose_check(Part *part, const Part *first, const Strategy *strategy,
                                  Control *control, ktour_error *error)
 {
-    const Engine *const engines[] = {&ktour_backtracker, &ktour_plain_sweep, &ktour_halves};
+    const Engine *const engines[] = {search_for(&part->term), &ktour_plain_sweep, &ktour_halves};
     const double affordable = fmax(10 * ktour_part_seconds(first), strategy->recount_seconds);
     Contest contest = {part, first, strategy, control, affordable, {""}, false};
-    for (size_t i = 0; i < LENGTH_OF(engines) && !part->engine; i++) {
+    for (size_t i = !is_for_searching(&part->term); i < LENGTH_OF(engines) && !part->engine; i++) {
         contest.patience = affordable;
         if (engines[i] != first->engine)
             TRY(enter(&contest, engines[i], affordable / 100 + GLANCE, error));
@@ -208,7 +223,8 @@ ktour_status ktour_plan_check(Plan *plan, const Part *first, bool keeps_units,
     uint64_t held = 2 * plan->graph.bytes + ktour_part_bytes(first);
     for (uint32_t i = 0; i < plan->part_count; i++)
         held += 2 * ktour_part_bytes(plan->parts[i]);
-    TRY(ktour_plan_add(plan, first->term.kind, first->start, first->term.symmetry, error));
+    TRY(ktour_plan_add(plan, first->term.kind, first->start, first->term.symmetry,
+                       first->term.second, error));
     Part *part = plan->parts[plan->part_count - 1];
     if (keeps_units) {
         part->engine = first->engine;

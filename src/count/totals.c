@@ -2,33 +2,39 @@
 
 #include <stdlib.h>
 
+static void each_count(Totals *totals, void (*act)(mpz_ptr))
+{
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        for (int convention = 0; convention < CONVENTION_COUNT; convention++)
+            act(totals->counts[kind][convention]);
+        for (int row = 0; row < SUBGROUP_COUNT; row++)
+            act(totals->by_symmetry[kind][row]);
+    }
+}
+
 void ktour_totals_init(Totals *totals)
 {
     *totals = (Totals){0};
-    for (int kind = 0; kind < KIND_COUNT; kind++)
-        for (int convention = 0; convention < CONVENTION_COUNT; convention++)
-            mpz_init(totals->counts[kind][convention]);
+    each_count(totals, mpz_init);
 }
 
 void ktour_totals_free(Totals *totals)
 {
-    for (int kind = 0; kind < KIND_COUNT; kind++)
-        for (int convention = 0; convention < CONVENTION_COUNT; convention++)
-            mpz_clear(totals->counts[kind][convention]);
+    each_count(totals, mpz_clear);
     for (Square square = 0; square < totals->area; square++)
         mpz_clear(totals->by_start[square]);
     free(totals->by_start);
 }
 
-/* Adds sequences that start on `start` to its cell, if they are of the problem's kind, or takes
- * them away if they are the closed ones that strictly open tours exclude. */
-static void add_to_cell(Totals *totals, const Problem *problem, TourKind kind, Square start,
+/* Adds sequences that start on `start` to its cell, if they are of the problem's kind. Unless they
+ * have terms of their own, the strictly open ones are the open less the closed. */
+static void add_to_cell(Totals *totals, const Problem *problem, const Term *term, Square start,
                         const mpz_t sequences)
 {
     mpz_ptr cell = totals->by_start[start];
-    if (kind == TOUR_CLOSED && problem->kind == TOUR_STRICTLY_OPEN)
-        mpz_sub(cell, cell, sequences);
-    else if ((kind == TOUR_CLOSED) == (problem->kind == TOUR_CLOSED))
+    if (problem->kind == TOUR_STRICTLY_OPEN && term->symmetry == IDENTITY)
+        (term->kind == TOUR_CLOSED ? mpz_sub : mpz_add)(cell, cell, sequences);
+    else if (term->kind == problem->kind)
         mpz_add(cell, cell, sequences);
 }
 
@@ -40,7 +46,7 @@ static void add_orbit(Totals *totals, const Problem *problem, const SymmetryGrou
     if (has_like_starts(problem)) {
         mpz_addmul_ui(totals->counts[kind][NUMBERED], value, board_squares(&problem->board));
         for (Square start = 0; start < totals->area; start++)
-            add_to_cell(totals, problem, kind, start, value);
+            add_to_cell(totals, problem, &part->term, start, value);
         return;
     }
     Square starts[MAX_SYMMETRIES];
@@ -52,50 +58,97 @@ static void add_orbit(Totals *totals, const Problem *problem, const SymmetryGrou
         if (first < i)
             continue;
         mpz_add(totals->counts[kind][NUMBERED], totals->counts[kind][NUMBERED], value);
-        add_to_cell(totals, problem, kind, starts[i], value);
+        add_to_cell(totals, problem, &part->term, starts[i], value);
     }
 }
 
 static void add_whole(Totals *totals, const Problem *problem, const Part *part, const mpz_t value)
 {
     const TourKind kind = part->term.kind;
-    const bool is_cycles = kind == TOUR_CLOSED && !has_fixed_vertices(&part->term);
-    const bool starts_anywhere = is_cycles && !has_fixed_squares(problem);
-    mpz_t from_a_start;
-    mpz_init(from_a_start);
-    mpz_mul_ui(from_a_start, value, is_cycles ? 2 : 1);
-    mpz_addmul_ui(totals->counts[kind][NUMBERED], from_a_start,
+    const bool starts_anywhere = kind == TOUR_CLOSED && !has_fixed_squares(problem);
+    mpz_addmul_ui(totals->counts[kind][NUMBERED], value,
                   starts_anywhere ? board_squares(&problem->board) : 1);
     for (Square start = 0; start < totals->area; start++)
         if (starts_anywhere ? !is_hole(&problem->board, start) : start == problem_start(problem))
-            add_to_cell(totals, problem, kind, start, from_a_start);
-    mpz_clear(from_a_start);
+            add_to_cell(totals, problem, &part->term, start, value);
 }
 
-/* Gathers the sequences of each kind under NUMBERED, and the symmetric tours under CLASSES. */
+/* Gathers the problem's sequences of each kind under NUMBERED. The tours with more symmetry go
+ * under CLASSES, and into the row of their group. */
 static void gather(Totals *totals, const Plan *plan, mpz_t *terms)
 {
     const Problem *problem = &plan->question.problem;
+    const Symmetry own = ktour_acting_symmetry(&problem->board, problem->symmetry);
     const SymmetryGroup group =
         plan->question.by_start ? ktour_symmetries_of_starts(problem) : (SymmetryGroup){0};
+    mpz_t directed;
+    mpz_init(directed);
     for (uint32_t i = 0; i < plan->part_count; i++) {
         const Part *part = plan->parts[i];
-        mpz_ptr symmetric = totals->counts[part->term.kind][CLASSES];
-        if (part->term.symmetry != IDENTITY)
+        const Term *term = &part->term;
+        mpz_ptr symmetric = totals->counts[term->kind][CLASSES];
+        if (term->symmetry != own || term->second != IDENTITY) {
+            const Subgroup *row = ktour_subgroup_of(term->symmetry, term->second);
+            mpz_set(totals->by_symmetry[term->kind][row - ktour_subgroups], terms[i]);
             mpz_add(symmetric, symmetric, terms[i]);
-        else if (part->start != NO_SQUARE)
-            add_orbit(totals, problem, &group, part, terms[i]);
+            continue;
+        }
+        const bool is_undirected =
+            !has_fixed_vertices(term) && (term->kind == TOUR_CLOSED || own != IDENTITY);
+        mpz_mul_ui(directed, terms[i], is_undirected ? 2 : 1);
+        if (part->start != NO_SQUARE)
+            add_orbit(totals, problem, &group, part, directed);
         else
-            add_whole(totals, problem, part, terms[i]);
+            add_whole(totals, problem, part, directed);
     }
-    mpz_sub(totals->counts[TOUR_STRICTLY_OPEN][NUMBERED], totals->counts[TOUR_OPEN][NUMBERED],
-            totals->counts[TOUR_CLOSED][NUMBERED]);
+    mpz_clear(directed);
+    if (own == IDENTITY)
+        mpz_sub(totals->counts[TOUR_STRICTLY_OPEN][NUMBERED], totals->counts[TOUR_OPEN][NUMBERED],
+                totals->counts[TOUR_CLOSED][NUMBERED]);
 }
 
 /* Every division here is exact by a theorem, so a remainder exposes a wrong term. */
 static bool divide(mpz_t quotient, const mpz_t dividend, uint32_t divisor)
 {
     return mpz_fdiv_q_ui(quotient, dividend, divisor) == 0 && mpz_sgn(quotient) >= 0;
+}
+
+const Subgroup *ktour_fellow_subgroup(const Board *board, const Subgroup *group)
+{
+    const bool is_one_mirror = __builtin_popcount(group->members) == 2 && group->first != HALF_TURN;
+    return is_one_mirror && ktour_class_symmetries(board).order == MAX_SYMMETRIES
+               ? ktour_subgroup_of(group->first ^ HALF_TURN, IDENTITY)
+               : NULL;
+}
+
+/* The rows hold the tours that have at least each group. Those with just that group are what the
+ * larger groups leave, and each is one of (the board's symmetries / its own) in its class. */
+static bool sort_classes(Totals *totals, const Problem *problem, TourKind kind)
+{
+    const SymmetryGroup whole = ktour_class_symmetries(&problem->board);
+    const Symmetry own = ktour_acting_symmetry(&problem->board, problem->symmetry);
+    mpz_t *rows = totals->by_symmetry[kind];
+    mpz_set(rows[ktour_subgroup_of(own, IDENTITY) - ktour_subgroups],
+            totals->counts[kind][UNDIRECTED]);
+    mpz_set_ui(totals->counts[kind][CLASSES], 0);
+    for (uint32_t row = SUBGROUP_COUNT; row-- > 0;)
+        for (uint32_t larger = row + 1; larger < SUBGROUP_COUNT; larger++)
+            if (has_symmetry(ktour_subgroups[row].members, own) &&
+                !(ktour_subgroups[row].members & ~ktour_subgroups[larger].members))
+                mpz_sub(rows[row], rows[row], rows[larger]);
+    for (uint32_t row = 0; row < SUBGROUP_COUNT; row++) {
+        const Subgroup *group = &ktour_subgroups[row];
+        const Subgroup *fellow = ktour_fellow_subgroup(&problem->board, group);
+        totals->has_row[row] = has_symmetry(group->members, own) &&
+                               !(group->members & ~ktour_members_of(&whole)) &&
+                               (!fellow || fellow > group || own != IDENTITY);
+        mpz_mul_ui(rows[row], rows[row],
+                   totals->has_row[row] * (uint32_t)__builtin_popcount(group->members) << !!fellow);
+        if (!divide(rows[row], rows[row], whole.order))
+            return false;
+        mpz_add(totals->counts[kind][CLASSES], totals->counts[kind][CLASSES], rows[row]);
+    }
+    return true;
 }
 
 static bool derive(Totals *totals, const Plan *plan, TourKind kind)
@@ -114,6 +167,8 @@ static bool derive(Totals *totals, const Plan *plan, TourKind kind)
     /* Only the tour of one square is its own reverse. */
     if (is_free && !divide(counts[UNDIRECTED], counts[DIRECTED], squares > 1 ? 2 : 1))
         return false;
+    if (known[CLASSES] && (plan->question.by_symmetry || counts_kinds_apart(problem)))
+        return sort_classes(totals, problem, kind);
     if (!known[CLASSES] || plan->part_count == 0)
         return true;
     /* Burnside's lemma: the classes are the mean number of tours that a symmetry keeps. */

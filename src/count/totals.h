@@ -12,6 +12,9 @@ enum {
 typedef struct {
     bool known[KIND_COUNT][CONVENTION_COUNT];
     mpz_t counts[KIND_COUNT][CONVENTION_COUNT];
+    /* For a question by symmetry: the classes whose tours have just those of each Subgroup. */
+    bool has_row[SUBGROUP_COUNT];
+    mpz_t by_symmetry[KIND_COUNT][SUBGROUP_COUNT];
     uint32_t area;   /* 0 unless the question is by start */
     mpz_t *by_start; /* sequences of the problem's kind, for each square */
 } Totals;
@@ -22,6 +25,10 @@ void ktour_totals_free(Totals *totals);
 /* From the value of each of the plan's terms. KTOUR_FAILURE if those contradict each other. */
 ktour_status ktour_totals_compute(Totals *totals, const Plan *plan, mpz_t *terms,
                                   ktour_error *error);
+
+/* On a board with all eight symmetries, the images of a tour with one mirror have that or the one
+ * at right angles to it. Their classes are in the row of the first of the two. */
+const Subgroup *ktour_fellow_subgroup(const Board *board, const Subgroup *group);
 
 /* NULL if not known. */
 static inline mpz_srcptr total_of(const Totals *totals, TourKind kind, Convention convention)

@@ -7,7 +7,8 @@
 static const uint32_t MARK = UINT32_C(1) << 31;
 
 enum {
-    MOST_ROTATIONS = 100
+    MOST_ROTATIONS = 100,
+    MOST_TO_ROAM = 1024
 };
 
 static uint32_t lack(const Cover *cover, Square square)
@@ -179,9 +180,12 @@ static ktour_status mend_all(Cover *cover, ktour_error *reason)
 ktour_status ktour_cover(Cover *cover, bool by_lot, ktour_error *reason)
 {
     const Subproblem *rest = cover->rest;
+    /* Lookahead leaves too few ties for seeds to differ on a small board. */
+    const bool roams = cover->search->options->seeded && !by_lot && rest->size <= MOST_TO_ROAM;
     Chooser chooser;
-    const ktour_status status = ktour_chooser_init(&chooser, &rest->problem->board, &rest->moves,
-                                                   RULE_LOOKAHEAD, 1, cover->search, reason);
+    const ktour_status status =
+        ktour_chooser_init(&chooser, &rest->problem->board, &rest->moves,
+                           roams ? RULE_RANDOM : RULE_LOOKAHEAD, 1, cover->search, reason);
     chooser.by_lot |= by_lot;
     if (status == KTOUR_OK)
         walk_everywhere(cover, &chooser);

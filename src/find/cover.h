@@ -21,9 +21,9 @@ typedef struct {
     bool may_have_missed_a_trail;
 } Cover;
 
-/* Walks by Warnsdorff's rule with lookahead, starting afresh wherever it sticks, and then mends the
- * loose ends. KTOUR_NO if there is no cover; KTOUR_UNDECIDED if it found none. There must be no
- * links and no arrivals. */
+/* Walks by Warnsdorff's rule with lookahead (for a seed on a small board, at random unless
+ * `by_lot`), starting afresh wherever it sticks, and then mends the loose ends. KTOUR_NO if there
+ * is no cover; KTOUR_UNDECIDED if it found none. There must be no links and no arrivals. */
 ktour_status ktour_cover(Cover *cover, bool by_lot, ktour_error *reason);
 
 /* Forces a move that is no link into the cover, and changes the cover around it to suit. Changes

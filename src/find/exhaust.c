@@ -1,339 +1,287 @@
 #include "find/exhaust.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "find/neck.h"
+#include "board/checker.h"
+#include "find/decisions.h"
 
-static const uint32_t NO_EDGE = UINT32_MAX;
+enum {
+    WORK_BEFORE_A_PAUSE = 1 << 19
+};
 
+/* An edge that is decided one way for now, and will be the other if that leads nowhere. */
 typedef struct {
-    uint16_t open; /* edges not yet decided */
-    uint8_t links, need;
-    Square mate; /* at an end of a run of links: the other end */
-} SquareState;
-
-typedef struct {
-    Square square;
-    uint32_t edge; /* that was decided, or NO_EDGE */
-    SquareState before;
-} Change;
-
-typedef struct {
-    size_t changes;
-    uint32_t links;
-    uint8_t free_ends[2]; /* by colour; if there are no colours, all squares count as colour 0 */
-    Square known_end;     /* one end of the tour, or NO_SQUARE */
-} Milestone;
-
-/* An edge that is taken for now, and will be banned if that leads nowhere. */
-typedef struct {
-    Square square;
-    HalfEdge half;
+    Edge edge;
+    EdgeState otherwise;
     Milestone before;
 } Assumption;
 
 typedef struct {
-    const Subproblem *rest;
-    FindContext *search;
-    bool has_colours;
-    uint32_t *blame;
-    EdgeTable edges;
-    SquareState *nodes;
-    Change *changes; /* undone from the back; also the queue of squares to examine */
+    Decisions known;
     Assumption *guesses;
-    NeckNode *necks;
-    uint32_t depth;
-    Milestone tally;
-    bool examine_all;
-} Solver;
-
-/* An edge is decided once, with a change at both ends. A square has one link to itself, which
- * changes two mates. Two more changes make the free ends. */
-static uint64_t most_changes(const Subproblem *rest, uint64_t edges)
-{
-    return 2 * (edges + rest->size + 1);
-}
+    Links *links;   /* of the last tour, or of a guide */
+    bool is_guided; /* by those links, until a tour takes their place */
+    bool is_sound;  /* no contradiction is known, and the last tour is not what is decided */
+} MoveSearch;
 
 uint64_t ktour_exhaust_bytes(const Subproblem *rest)
 {
-    const uint64_t edges = ktour_count_edges(&rest->moves);
-    if (edges > INT32_MAX)
-        return UINT64_MAX;
-    return most_changes(rest, edges) * sizeof(Change) + edges * (2 * sizeof(HalfEdge) + 1) +
-           rest->area * (sizeof(SquareState) + sizeof(Assumption) + sizeof(NeckNode) +
-                         sizeof(Links) + sizeof(uint32_t));
+    return ktour_decisions_bytes(rest) + rest->area * (sizeof(Assumption) + sizeof(Links));
 }
 
-static SquareState *change(Solver *solver, Square square, uint32_t edge)
+/* `most_guesses` at once. */
+static bool search_init(MoveSearch *search, const Subproblem *rest, Symmetry second,
+                        FindContext *context, uint32_t *blame, size_t most_guesses)
 {
-    solver->changes[solver->tally.changes++] = (Change){square, edge, solver->nodes[square]};
-    return &solver->nodes[square];
-}
-
-static void undo(Solver *solver, Milestone before)
-{
-    for (size_t i = solver->tally.changes; i-- > before.changes;) {
-        const Change *undone = &solver->changes[i];
-        solver->nodes[undone->square] = undone->before;
-        if (undone->edge != NO_EDGE)
-            solver->edges.states[undone->edge] = EDGE_OPEN;
-    }
-    solver->tally = before;
-    solver->examine_all = false;
-}
-
-static void decide(Solver *solver, Square square, HalfEdge half, EdgeState state)
-{
-    solver->edges.states[half.edge] = (uint8_t)state;
-    change(solver, square, half.edge)->open--;
-    change(solver, half.to, half.edge)->open--;
-}
-
-static bool is_open(const Solver *solver, const HalfEdge *half)
-{
-    return solver->edges.states[half->edge] == EDGE_OPEN;
-}
-
-/* The first from `half` on; its square must have one. */
-static const HalfEdge *next_open(const Solver *solver, const HalfEdge *half)
-{
-    while (!is_open(solver, half))
-        half++;
-    return half;
-}
-
-static uint32_t lack(const SquareState *node)
-{
-    return (uint32_t)(node->need - node->links);
-}
-
-/* False if the link is one too many for a square, or joins the tour's two ends too soon. */
-static bool take(Solver *solver, Square square, HalfEdge half)
-{
-    const Subproblem *rest = solver->rest;
-    SquareState *nodes = solver->nodes;
-    if (!lack(&nodes[square]) || !lack(&nodes[half.to]))
+    *search = (MoveSearch){.guesses = malloc((most_guesses + 1) * sizeof(Assumption)),
+                           .links = malloc(rest->area * sizeof(Links))};
+    if (!ktour_decisions_init(&search->known, rest, second, context, blame) || !search->guesses ||
+        !search->links)
         return false;
-    decide(solver, square, half, EDGE_TAKEN);
-    nodes[square].links++;
-    nodes[half.to].links++;
-    const Square a = nodes[square].mate, b = nodes[half.to].mate;
-    change(solver, a, NO_EDGE)->mate = b;
-    change(solver, b, NO_EDGE)->mate = a;
-    const bool is_whole = ++solver->tally.links + 1 >= rest->size;
-    if (is_whole && rest->cycle)
-        return true;
-    /* A link between the ends of this run would close a cycle that is not the tour. */
-    const HalfEdge *const past = edges_at(&solver->edges, a + 1);
-    for (const HalfEdge *closing = edges_at(&solver->edges, a); closing < past; closing++)
-        if (closing->to == b && is_open(solver, closing))
-            decide(solver, a, *closing, EDGE_BANNED);
-    return is_whole || nodes[a].need == 2 || nodes[b].need == 2;
-}
-
-static uint32_t colour(const Solver *solver, Square square)
-{
-    return solver->has_colours ? ktour_colour(&solver->rest->problem->board, square) : 0;
-}
-
-static bool may_become_end(const Solver *solver, Square square)
-{
-    const Milestone *tally = &solver->tally;
-    return (tally->free_ends[0] || tally->free_ends[1]) && solver->nodes[square].need == 2 &&
-           tally->free_ends[colour(solver, square)] &&
-           (tally->known_end == NO_SQUARE ||
-            ktour_ends_suit_kind(solver->rest->problem, tally->known_end, square));
-}
-
-static void make_end(Solver *solver, Square square)
-{
-    change(solver, square, NO_EDGE)->need = 1;
-    solver->tally.free_ends[colour(solver, square)]--;
-    solver->tally.known_end = square;
-    solver->examine_all = true; /* other squares may have counted on being this end */
-}
-
-/* A square with all its links has no use for more moves; one with just enough must take them. */
-static bool examine(Solver *solver, Square square)
-{
-    const SquareState *node = &solver->nodes[square];
-    const uint32_t wanted = lack(node), available = node->open;
-    const HalfEdge *half = edges_at(&solver->edges, square);
-    if (wanted == 0) {
-        while (node->open)
-            decide(solver, square, *(half = next_open(solver, half)), EDGE_BANNED);
-        return true;
-    }
-    if (available > wanted)
-        return true;
-    if (!may_become_end(solver, square))
-        return available == wanted && take(solver, square, *next_open(solver, half));
-    if (available < wanted)
-        make_end(solver, square);
+    search->is_sound = ktour_begin_deciding(&search->known);
     return true;
 }
 
-static bool fail_at(Solver *solver, Square square)
+static void search_free(MoveSearch *search)
 {
-    solver->blame[square] += solver->blame[square] < UINT32_MAX;
-    return false;
-}
-
-/* Before any guess only: deeper in the search, it costs more than it saves. */
-static bool check_necks(Solver *solver)
-{
-    const Subproblem *rest = solver->rest;
-    Square root = NO_SQUARE;
-    for (Square square = 0; square < rest->area; square++) {
-        const SquareState *node = &solver->nodes[square];
-        solver->necks[square] = (NeckNode){.has_end = node->need == 1};
-        if (node->need == 1 || (node->need && root == NO_SQUARE))
-            root = square;
-    }
-    spend(solver->search, rest->area);
-    const uint8_t *free_ends = solver->tally.free_ends;
-    const Square neck =
-        ktour_fatal_neck(rest, &solver->edges, solver->necks, root, free_ends[0] + free_ends[1]);
-    return neck == NO_SQUARE || fail_at(solver, neck);
-}
-
-/* Draws all conclusions from the changes since `next`. False at a contradiction. */
-static bool propagate(Solver *solver, size_t next)
-{
-    for (;;) {
-        for (; next < solver->tally.changes; next++)
-            if (!examine(solver, solver->changes[next].square))
-                return fail_at(solver, solver->changes[next].square);
-        if (!solver->examine_all)
-            return solver->depth > 0 || check_necks(solver);
-        solver->examine_all = false;
-        for (Square square = 0; square < solver->rest->area; square++)
-            if (!examine(solver, square))
-                return fail_at(solver, square);
-    }
+    ktour_decisions_free(&search->known);
+    free(search->guesses);
+    free(search->links);
 }
 
 /* Whether `a` has had more dead ends than `b`, for each choice that it leaves. */
-static bool is_tighter(const Solver *solver, Square a, Square b)
+static bool is_tighter(const Decisions *known, Square a, Square b)
 {
     if (b == NO_SQUARE)
         return true;
-    const SquareState *nodes = solver->nodes;
+    const SquareState *nodes = known->nodes;
     const uint64_t a_choices = nodes[a].open, b_choices = nodes[b].open;
-    return (solver->blame[a] + UINT64_C(1)) * b_choices >
-           (solver->blame[b] + UINT64_C(1)) * a_choices;
+    return (known->blame[a] + UINT64_C(1)) * b_choices >
+           (known->blame[b] + UINT64_C(1)) * a_choices;
 }
 
 /* False if nothing is left to decide. */
-static bool choose_guess(const Solver *solver, Assumption *guess)
+static bool choose_edge(const Decisions *known, Edge *edge)
 {
-    const Subproblem *rest = solver->rest;
     Square from = NO_SQUARE, to = NO_SQUARE;
-    for (Square square = 0; square < rest->area; square++)
-        if (solver->nodes[square].open && is_tighter(solver, square, from))
+    for (Square square = 0; square < known->rest->area; square++)
+        if (known->nodes[square].open && is_tighter(known, square, from))
             from = square;
     if (from == NO_SQUARE)
         return false;
-    const HalfEdge *const past = edges_at(&solver->edges, from + 1);
-    for (const HalfEdge *half = edges_at(&solver->edges, from); half < past; half++) {
-        if (is_open(solver, half) && is_tighter(solver, half->to, to)) {
+    const HalfEdge *const past = edges_at(&known->edges, from + 1);
+    for (const HalfEdge *half = edges_at(&known->edges, from); half < past; half++) {
+        if (is_open(known, half) && is_tighter(known, half->to, to)) {
             to = half->to;
-            *guess = (Assumption){from, *half, solver->tally};
+            *edge = (Edge){from, *half};
         }
     }
     return true;
 }
 
 /* When all is decided, every square has the links it needs and there is no short cycle: a tour. */
-static ktour_status decide_all(Solver *solver, uint64_t effort)
+static void write_tour(MoveSearch *search, Square *tour)
 {
-    FindContext *search = solver->search;
-    const uint64_t work_before = search->work;
-    bool sound = propagate(solver, 0);
-    for (;;) {
-        Assumption guess = {0};
-        while (!sound) {
-            if (solver->depth == 0)
-                return KTOUR_NO;
-            guess = solver->guesses[--solver->depth];
-            undo(solver, guess.before);
-            decide(solver, guess.square, guess.half, EDGE_BANNED);
-            sound = propagate(solver, guess.before.changes);
-            search->stats->backtracks++;
-        }
-        if (!choose_guess(solver, &guess))
-            return KTOUR_OK;
-        if (!spend(search, solver->rest->area / 4 + 32) || search->work - work_before > effort)
-            return KTOUR_UNDECIDED;
-        solver->guesses[solver->depth++] = guess;
-        sound = take(solver, guess.square, guess.half) && propagate(solver, guess.before.changes);
-        search->stats->moves++;
-    }
-}
-
-/* Where there are colours they alternate along a path, which fixes the colours of its free ends. */
-static void allow_free_ends(Solver *solver)
-{
-    const Subproblem *rest = solver->rest;
-    uint8_t *free_ends = solver->tally.free_ends;
-    const uint32_t ends_differ = rest->size % 2 == 0;
-    if (!solver->has_colours) {
-        free_ends[0] = (uint8_t)rest->free_ends;
-    } else if (rest->free_ends == 1) {
-        free_ends[colour(solver, rest->first) ^ ends_differ]++;
-    } else if (rest->free_ends == 2) {
-        const uint32_t major = 2 * ktour_corner_colour_count(&rest->problem->board) < rest->size;
-        free_ends[major]++;
-        free_ends[major ^ ends_differ]++;
-    }
-}
-
-static ktour_status run(Solver *solver, uint64_t effort, Links *links, Square *tour)
-{
-    const Subproblem *rest = solver->rest;
-    const EdgeTable *edges = &solver->edges;
-    for (Square square = 0; square < rest->area; square++)
-        solver->nodes[square] = (SquareState){(uint16_t)move_count(&rest->moves, square), 0,
-                                              rest->need[square], square};
-    allow_free_ends(solver);
-    TRY(decide_all(solver, effort));
-    memset(links, 0xff, rest->area * sizeof *links);
+    const Subproblem *rest = search->known.rest;
+    const EdgeTable *edges = &search->known.edges;
+    search->is_guided = search->is_sound = false;
+    memset(search->links, 0xff, rest->area * sizeof(Links));
     for (Square square = 0; square < rest->area; square++)
         for (const HalfEdge *half = edges_at(edges, square); half < edges_at(edges, square + 1);
              half++)
             if (edges->states[half->edge] == EDGE_TAKEN && half->to > square)
-                link_squares(links, square, half->to);
-    ktour_follow_links(rest, links, tour);
-    return KTOUR_OK;
+                link_squares(search->links, square, half->to);
+    ktour_follow_links(rest, search->links, tour);
+}
+
+/* Goes on to the next set of moves that is a tour, or until the context's work passes `until`. */
+static ktour_status next_tour(MoveSearch *search, uint64_t until, Square *tour)
+{
+    Decisions *known = &search->known;
+    FindContext *context = known->search;
+    for (;;) {
+        while (!search->is_sound) {
+            if (known->depth == 0)
+                return KTOUR_NO;
+            const Assumption *guess = &search->guesses[--known->depth];
+            ktour_undo(known, guess->before);
+            search->is_sound = ktour_decide(known, guess->edge, guess->otherwise);
+            context->stats->backtracks++;
+        }
+        Edge edge = {0};
+        if (!choose_edge(known, &edge)) {
+            write_tour(search, tour);
+            if (ktour_fit_either_way(known->rest->problem, tour))
+                return KTOUR_OK;
+            continue;
+        }
+        if (!spend(context, known->rest->area / 4 + 32) || context->work > until)
+            return KTOUR_UNDECIDED;
+        const bool takes =
+            !search->is_guided || is_linked(search->links[edge.square], edge.half.to);
+        search->guesses[known->depth++] =
+            (Assumption){edge, takes ? EDGE_BANNED : EDGE_TAKEN, known->tally};
+        search->is_sound = ktour_decide(known, edge, takes ? EDGE_TAKEN : EDGE_BANNED);
+        context->stats->moves++;
+    }
 }
 
 ktour_status ktour_exhaust(const Subproblem *rest, FindContext *search, uint64_t effort,
                            uint32_t *blame, Square *tour, ktour_error *error)
 {
-    Solver solver = {
-        .rest = rest,
-        .search = search,
-        .has_colours = ktour_has_colours(&rest->problem->board),
-        .nodes = malloc(rest->area * sizeof(SquareState)),
-        .guesses = malloc((rest->size + (size_t)1) * sizeof(Assumption)),
-        .necks = malloc(rest->area * sizeof(NeckNode)),
-        .tally = {.known_end = problem_start(rest->problem)},
-        .examine_all = true,
-    };
-    solver.blame = blame;
-    if (ktour_edges_init(&solver.edges, &rest->moves))
-        solver.changes = malloc(most_changes(rest, solver.edges.count) * sizeof(Change));
-    Links *links = malloc(rest->area * sizeof *links);
+    MoveSearch own;
     const ktour_status status =
-        solver.nodes && solver.changes && solver.guesses && solver.necks && links
-            ? run(&solver, effort, links, tour)
+        search_init(&own, rest, IDENTITY, search, blame, rest->size)
+            ? next_tour(&own, effort == UNLIMITED_WORK ? effort : search->work + effort, tour)
             : OUT_OF_MEMORY(error);
-    ktour_edges_free(&solver.edges);
-    free(solver.nodes);
-    free(solver.changes);
-    free(solver.guesses);
-    free(solver.necks);
-    free(links);
+    search_free(&own);
     return status == KTOUR_NO ? FAIL(error, KTOUR_NO, SEARCH_FOUND_NONE) : status;
+}
+
+void ktour_blame_by_lot(const Subproblem *rest, Random *random, uint32_t *blame)
+{
+    for (Square square = 0; square < rest->area; square++)
+        blame[square] = 4 + random_below(random, 8);
+}
+
+ktour_status ktour_check_puzzle_size(const Problem *problem, ktour_error *error)
+{
+    const Board *board = &problem->board;
+    if (problem->clued_steps == 0 || board_squares(board) <= MAX_PUZZLE_SQUARES)
+        return KTOUR_OK;
+    return FAIL(error, KTOUR_BAD_INPUT, "a puzzle may have up to %d %s, not %" PRIu32,
+                MAX_PUZZLE_SQUARES, squares_word(board), board_squares(board));
+}
+
+struct Solver {
+    Problem problem;
+    Subproblem rest;
+    FindStats stats;
+    FindContext context;
+    MoveSearch search;
+    uint32_t *blame;
+    Square *tour;
+    Milestone root;
+    bool is_root_sound, may_reverse; /* the last tour */
+    uint64_t next_pause;
+};
+
+ktour_status ktour_solver_new(const Problem *problem, Symmetry second, uint64_t seed, Solver **made,
+                              ktour_error *error)
+{
+    Solver *solver = *made = calloc(1, sizeof *solver);
+    if (!solver)
+        return OUT_OF_MEMORY(error);
+    TRY(ktour_check_puzzle_size(problem, error));
+    solver->problem = *problem;
+    solver->context = (FindContext){.stats = &solver->stats, .deadline = (double)INFINITY};
+    Subproblem *rest = &solver->rest;
+    TRY(ktour_subproblem_init(rest, &solver->problem, NULL, error));
+    solver->blame = calloc(rest->area, sizeof(uint32_t));
+    solver->tour = malloc(rest->size * sizeof(Square));
+    if (!solver->blame || !solver->tour ||
+        !search_init(&solver->search, rest, second, &solver->context, solver->blame,
+                     ktour_count_edges(&rest->moves)))
+        return OUT_OF_MEMORY(error);
+    if (seed)
+        ktour_blame_by_lot(rest, &(Random){seed}, solver->blame);
+    solver->root = solver->search.known.tally;
+    solver->is_root_sound = solver->search.is_sound;
+    return KTOUR_OK;
+}
+
+void ktour_solver_free(Solver *solver)
+{
+    if (!solver)
+        return;
+    search_free(&solver->search);
+    ktour_subproblem_free(&solver->rest);
+    free(solver->blame);
+    free(solver->tour);
+    free(solver);
+}
+
+void ktour_solver_begin(Solver *solver, const SquarePair *moves, uint32_t count, uint64_t used,
+                        const Square *guide)
+{
+    MoveSearch *search = &solver->search;
+    Decisions *known = &search->known;
+    ktour_undo(known, solver->root);
+    known->depth = 0;
+    solver->may_reverse = false;
+    search->is_sound = solver->is_root_sound;
+    for (uint32_t i = 0; i < count && search->is_sound; i++)
+        search->is_sound =
+            ktour_decide(known, ktour_edge_between(known, moves[i].ends[0], moves[i].ends[1]),
+                         used >> i & 1 ? EDGE_TAKEN : EDGE_BANNED);
+    const uint32_t length = solver->rest.size;
+    search->is_guided = guide != NULL;
+    memset(search->links, 0xff, solver->rest.area * sizeof(Links));
+    for (uint32_t i = !solver->rest.cycle; guide && i < length; i++)
+        link_squares(search->links, guide[(i ? i : length) - 1], guide[i]);
+}
+
+static bool fits_reversed(Solver *solver)
+{
+    if (!has_fixed_squares(&solver->problem))
+        return false;
+    ktour_reverse(solver->tour, solver->rest.size);
+    return ktour_fit_tour(&solver->problem, solver->tour);
+}
+
+ktour_status ktour_solver_next(Solver *solver, const Square **tour)
+{
+    *tour = solver->tour;
+    const bool has_another = solver->may_reverse && fits_reversed(solver);
+    solver->may_reverse = false;
+    if (has_another)
+        return KTOUR_OK;
+    const ktour_status status = next_tour(&solver->search, solver->next_pause, solver->tour);
+    if (status == KTOUR_UNDECIDED)
+        solver->next_pause = solver->context.work + WORK_BEFORE_A_PAUSE;
+    solver->may_reverse = status == KTOUR_OK;
+    return status;
+}
+
+uint64_t ktour_solver_guesses(const Solver *solver)
+{
+    return solver->stats.moves;
+}
+
+SolverProbe ktour_solver_probe(Solver *solver, Random *random)
+{
+    static const double MOST_WEIGHT = 1e150; /* tours are summed as squares too */
+    MoveSearch *search = &solver->search;
+    Decisions *known = &search->known;
+    SolverProbe probe = {0};
+    double weight = 1;
+    ktour_solver_begin(solver, NULL, 0, 0, NULL);
+    known->depth = 1;
+    for (Edge edge = {0}; search->is_sound && choose_edge(known, &edge);) {
+        const Milestone before = known->tally;
+        const bool takes = random_below(random, 2);
+        const EdgeState own = takes ? EDGE_TAKEN : EDGE_BANNED,
+                        other = takes ? EDGE_BANNED : EDGE_TAKEN;
+        probe.guesses += weight;
+        const bool has_other = ktour_decide(known, edge, other);
+        ktour_undo(known, before);
+        search->is_sound = ktour_decide(known, edge, own);
+        if (has_other && !search->is_sound) {
+            ktour_undo(known, before);
+            search->is_sound = ktour_decide(known, edge, other);
+        } else if (has_other) {
+            weight = fmin(2 * weight, MOST_WEIGHT);
+            if (probe.move_count < MOST_PROBED_MOVES)
+                probe.moves[probe.move_count++] = (SquarePair){{edge.square, edge.half.to}};
+        }
+    }
+    if (!search->is_sound || weight == MOST_WEIGHT)
+        return probe;
+    write_tour(search, solver->tour);
+    if (ktour_fit_either_way(&solver->problem, solver->tour))
+        probe.tours = fits_reversed(solver) ? 2 * weight : weight;
+    return probe;
 }

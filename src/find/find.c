@@ -8,6 +8,8 @@
 #include "board/proof.h"
 #include "board/square_name.h"
 #include "find/construct.h"
+#include "find/exhaust.h"
+#include "find/orbits.h"
 #include "find/solve.h"
 #include "find/subproblem.h"
 #include "find/walk.h"
@@ -31,22 +33,14 @@ static ktour_status construct_or_solve(const Problem *problem, FindContext *sear
     return ktour_solve(problem, search, effort, tour, error);
 }
 
-static Problem from_square(const Problem *problem, Square *start)
-{
-    return (Problem){problem->board, problem->kind, 1, start, NO_SQUARE};
-}
-
 static ktour_status find_backwards(const Problem *problem, FindContext *search, Square *tour,
                                    ktour_error *error)
 {
     Square end = problem->end;
-    const Problem reversed = from_square(problem, &end);
+    Problem reversed = from_start(problem, &end);
+    reversed.end = NO_SQUARE;
     TRY(construct_or_solve(&reversed, search, UNLIMITED_WORK, tour, error));
-    for (uint32_t i = 0, j = board_squares(&problem->board) - 1; i < j; i++, j--) {
-        const Square square = tour[i];
-        tour[i] = tour[j];
-        tour[j] = square;
-    }
+    ktour_reverse(tour, board_squares(&problem->board));
     return KTOUR_OK;
 }
 
@@ -55,7 +49,7 @@ static ktour_status find_from_anywhere(const Problem *problem, FindContext *sear
                                        ktour_error *error)
 {
     Square start = top_left(&problem->board);
-    const Problem started = from_square(problem, &start);
+    const Problem started = from_start(problem, &start);
     if (problem->kind == TOUR_CLOSED)
         return construct_or_solve(&started, search, UNLIMITED_WORK, tour, error);
     ktour_status status = ktour_rule_out(&started, error);
@@ -66,9 +60,20 @@ static ktour_status find_from_anywhere(const Problem *problem, FindContext *sear
     return status;
 }
 
+static ktour_status find_selectively(const Problem *problem, FindContext *search, Square *tour,
+                                     ktour_error *error)
+{
+    Square start = top_left(&problem->board);
+    const bool is_free_cycle = problem->kind == TOUR_CLOSED && !has_fixed_squares(problem);
+    const Problem started = is_free_cycle ? from_start(problem, &start) : *problem;
+    return ktour_solve(&started, search, UNLIMITED_WORK, tour, error);
+}
+
 static ktour_status find_any_way(const Problem *problem, FindContext *search, Square *tour,
                                  ktour_error *error)
 {
+    if (is_selective(problem))
+        return find_selectively(problem, search, tour, error);
     if (is_guaranteed(problem))
         search->deadline = (double)INFINITY;
     if (problem->prefix_length > 0)
@@ -126,11 +131,17 @@ static ktour_status search_and_check(const Problem *problem, FindContext *search
 {
     const FindOptions *options = search->options;
     const bool has_rule = options->rule != RULE_NONE;
+    const Problem plain = ktour_plainest(problem);
+    if (has_rule && is_selective(&plain))
+        return FAIL(error, KTOUR_BAD_INPUT, "an ordering rule knows nothing of %s",
+                    plain.clued_steps ? "clues" : "symmetry");
     if (!has_rule || !options->greedy)
         TRY(ktour_rule_out(problem, error));
+    TRY(ktour_check_puzzle_size(&plain, error));
+    TRY(ktour_check_orbit_count(&plain, error));
     TRY(reserve_path(&problem->board, options, found, error));
-    const ktour_status status = has_rule ? ktour_walk(problem, search, found, error)
-                                         : find_any_way(problem, search, found->path, error);
+    const ktour_status status = has_rule ? ktour_walk(&plain, search, found, error)
+                                         : find_any_way(&plain, search, found->path, error);
     if (status == KTOUR_UNDECIDED && !search->out_of_time)
         return explain_stuck_walk(problem, found, error);
     found->length = status == KTOUR_OK ? found->room : 0;

@@ -44,6 +44,7 @@ ktour_status ktour_refute_by_counting(const Problem *problem, const FindContext 
     Graph graph;
     Term term = term_of_problem(&graph, problem, IDENTITY);
     term.kind = problem->kind == TOUR_CLOSED ? TOUR_CLOSED : TOUR_OPEN;
+    term = with_cycles_freed(term);
     const bool none =
         ktour_graph_of_board(&graph, board, NULL) == KTOUR_OK &&
         counts_none(&term, fmin(seconds / SAFETY_FACTOR, search->most_work ? 1 : MOST_SECONDS));

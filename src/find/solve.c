@@ -5,8 +5,10 @@
 
 #include "base/machine.h"
 #include "base/memory.h"
+#include "board/checker.h"
 #include "board/square_name.h"
 #include "find/exhaust.h"
+#include "find/orbits.h"
 #include "find/refute.h"
 #include "find/repair.h"
 
@@ -25,6 +27,18 @@ ktour_status ktour_require_memory(const Board *board, uint64_t bytes, ktour_erro
                 ktour_bytes_text((double)available).text);
 }
 
+/* The method that is likely to be quick, but proves little. Repair knows nothing of clues. */
+static ktour_status try_luck(const Subproblem *rest, FindContext *search, uint64_t effort,
+                             bool is_again, Square *tour, ktour_error *error)
+{
+    const Problem *problem = rest->problem;
+    if (problem->clued_steps > 0)
+        return KTOUR_UNDECIDED;
+    return problem->symmetry == IDENTITY
+               ? ktour_walk_and_repair(rest, search, effort, is_again, tour, error)
+               : ktour_lift_from_orbits(problem, search, effort, tour, error);
+}
+
 static ktour_status take_turns(const Subproblem *rest, FindContext *search, uint64_t effort,
                                uint32_t *blame, Square *tour, ktour_error *error)
 {
@@ -32,8 +46,7 @@ static ktour_status take_turns(const Subproblem *rest, FindContext *search, uint
     const uint64_t first_turn = (uint64_t)FIRST_TURN_PER_SQUARE * rest->area;
     bool may_count = effort == UNLIMITED_WORK;
     for (uint64_t turn = first_turn;; turn += turn / 2) {
-        ktour_status status =
-            ktour_walk_and_repair(rest, search, turn, turn > first_turn, tour, error);
+        ktour_status status = try_luck(rest, search, turn, turn > first_turn, tour, error);
         if (status == KTOUR_UNDECIDED && !search->out_of_time &&
             ktour_require_memory(&rest->problem->board, ktour_exhaust_bytes(rest), NULL) ==
                 KTOUR_OK)
@@ -51,6 +64,8 @@ static ktour_status judge_prefix(const Problem *problem, Square *tour, ktour_err
 {
     const uint32_t length = problem->prefix_length;
     memcpy(tour, problem->prefix, length * sizeof *tour);
+    if (!ktour_is_symmetric(problem, tour))
+        return FAIL(reason, KTOUR_NO, "every step is given, and that tour lacks the symmetry");
     if (ktour_ends_suit_kind(problem, tour[0], tour[length - 1]))
         return KTOUR_OK;
     return FAIL(reason, KTOUR_NO, "the prefix is a whole tour, and is %s",
@@ -72,6 +87,8 @@ ktour_status ktour_solve(const Problem *problem, FindContext *search, uint64_t e
     Subproblem rest;
     ktour_status status =
         ktour_subproblem_init(&rest, problem, move_order_of(search->options), error);
+    if (search->options->seeded && is_selective(problem))
+        ktour_blame_by_lot(&rest, &search->random, blame);
     if (status == KTOUR_OK)
         status = take_turns(&rest, search, effort, blame, tour, error);
     ktour_subproblem_free(&rest);

@@ -7,8 +7,9 @@
 /* The effort for a question that has another way to its answer: a few tenths of a second. */
 #define MODEST_EFFORT (UINT64_C(1) << 24)
 
-/* The problem must have passed ktour_rule_out, and have a start if it has an end. KTOUR_UNDECIDED
- * after about `effort`, though each method gets one turn. */
+/* The problem must be a plainest one that has passed ktour_rule_out, and unless it is selective
+ * have a start if it has an end. KTOUR_UNDECIDED after about `effort`, though each method gets one
+ * turn. */
 ktour_status ktour_solve(const Problem *problem, FindContext *search, uint64_t effort, Square *tour,
                          ktour_error *error);
 

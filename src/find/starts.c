@@ -40,12 +40,10 @@ static bool starts_share_answers(const Starts *starts)
 
 static SymmetryGroup sharing_group(const Starts *starts)
 {
-    const Problem *problem = starts->problem;
-    SymmetryGroup group = ktour_symmetries(&problem->board);
+    SymmetryGroup group = ktour_symmetries_of_starts(starts->problem);
     if (!starts_share_answers(starts))
         group.order = 1;
-    return problem->end == NO_SQUARE ? group
-                                     : ktour_stabiliser(&problem->board, &group, problem->end);
+    return group;
 }
 
 static void settle(Starts *starts, Square start, uint32_t length)
@@ -61,7 +59,7 @@ static void settle(Starts *starts, Square start, uint32_t length)
 static ktour_status try_start(Starts *starts, Square start, double seconds, ktour_error *error)
 {
     const Problem *problem = starts->problem;
-    const Problem started = {problem->board, problem->kind, 1, &start, problem->end};
+    const Problem started = from_start(problem, &start);
     uint32_t length;
     Square last;
     TRY(attempt(starts, &started, seconds, &length, &last, error));
@@ -69,7 +67,7 @@ static ktour_status try_start(Starts *starts, Square start, double seconds, ktou
         return KTOUR_OK;
     settle(starts, start, length);
     /* Read backward, a tour starts on its last square. */
-    if (length > 0 && starts_share_answers(starts) && problem->end == NO_SQUARE)
+    if (length > 0 && starts_share_answers(starts) && !has_fixed_squares(problem))
         settle(starts, last, length);
     return KTOUR_OK;
 }
@@ -103,12 +101,14 @@ ktour_status ktour_try_all_starts(const Problem *problem, const FindOptions *opt
     Starts starts = {.problem = problem, .options = options, .reached = reached, .stats = stats};
     starts.group = sharing_group(&starts);
 
-    /* A closed tour starts on every square, so one search may settle them all. */
+    /* A closed tour starts on every square, so one search may settle them all. But a symmetric one
+     * is no longer so without its closing move. */
     uint32_t common = UNDECIDED_START;
     const bool only_closed = problem->kind == TOUR_CLOSED;
     if (starts_share_answers(&starts) && problem->kind != TOUR_STRICTLY_OPEN &&
-        problem->end == NO_SQUARE) {
-        const Problem closed = {.board = *board, .kind = TOUR_CLOSED, .end = NO_SQUARE};
+        !has_fixed_squares(problem) && (only_closed || problem->symmetry == IDENTITY)) {
+        Problem closed = *problem;
+        closed.kind = TOUR_CLOSED;
         Square last;
         TRY(attempt(&starts, &closed, options->seconds / (only_closed ? 1 : 4), &common, &last,
                     error));

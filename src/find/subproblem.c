@@ -6,6 +6,12 @@
 static ktour_status fix_ends(Subproblem *rest, ktour_error *error)
 {
     const Problem *problem = rest->problem;
+    if (is_selective(problem)) {
+        rest->first = NO_SQUARE;
+        rest->cycle = problem->kind == TOUR_CLOSED;
+        rest->free_ends = rest->cycle ? 0 : 2;
+        return KTOUR_OK;
+    }
     const uint32_t fixed = problem->prefix_length;
     rest->first = fixed ? problem->prefix[fixed - 1] : NO_SQUARE;
     rest->cycle = starts_anywhere(problem);
@@ -70,7 +76,7 @@ void ktour_follow_links(const Subproblem *rest, const Links *links, Square *tour
 {
     const Problem *problem = rest->problem;
     uint32_t done = 0;
-    for (; done + 1 < problem->prefix_length; done++)
+    for (; rest->first != NO_SQUARE && done + 1 < problem->prefix_length; done++)
         tour[done] = problem->prefix[done];
     const Square start = rest->first == NO_SQUARE ? free_start(rest, links) : rest->first;
     tour[done++] = start;

@@ -5,7 +5,8 @@
 #include "board/problem.h"
 #include "find/adjacency.h"
 
-/* Squares to be joined into one cycle or one path. */
+/* Squares to be joined into one cycle or one path. Of a selective problem they are all the squares,
+ * and its conditions are left to the method. */
 typedef struct {
     const Problem *problem;
     Adjacency moves;
@@ -20,9 +21,9 @@ enum {
     SUBPROBLEM_BYTES_PER_SQUARE = ADJACENCY_BYTES_PER_SQUARE + 1
 };
 
-/* The problem has passed ktour_rule_out, has two squares or more and some after its prefix, and has
- * a start if it has an end. `move_order` is as for an Adjacency. Free the subproblem whatever this
- * returns. */
+/* The problem has passed ktour_rule_out and has two squares or more. Unless it is selective, it has
+ * some after its prefix, and a start if it has an end. `move_order` is as for an Adjacency. Free
+ * the subproblem whatever this returns. */
 ktour_status ktour_subproblem_init(Subproblem *rest, const Problem *problem,
                                    const uint8_t *move_order, ktour_error *error);
 void ktour_subproblem_free(Subproblem *rest);

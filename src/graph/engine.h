@@ -96,6 +96,6 @@ typedef struct {
     void (*close)(void *counter);
 } Engine;
 
-extern const Engine ktour_backtracker, ktour_plain_sweep, ktour_halves;
+extern const Engine ktour_backtracker, ktour_solver, ktour_plain_sweep, ktour_halves;
 
 #endif

@@ -8,9 +8,6 @@
 typedef uint32_t Vertex;
 #define NO_VERTEX UINT32_MAX
 
-/* A bit for each Symmetry in a group. */
-typedef uint32_t SymmetrySet;
-
 typedef struct {
     uint32_t size;
     Square *names;             /* by which problems and ledgers know the vertices */
@@ -58,11 +55,6 @@ static inline const Vertex *neighbours_of(const Graph *graph, Vertex vertex)
 static inline Vertex image_of(const Graph *graph, Symmetry symmetry, Vertex vertex)
 {
     return symmetry == IDENTITY ? vertex : graph->images[symmetry][vertex];
-}
-
-static inline bool has_symmetry(SymmetrySet group, uint32_t symmetry)
-{
-    return group >> symmetry & 1;
 }
 
 #define ONLY_IDENTITY ((SymmetrySet)1 << IDENTITY)

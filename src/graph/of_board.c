@@ -106,8 +106,7 @@ static ktour_status fill(Graph *graph, const Board *board, SymmetryGroup group, 
                                                       ktour_reach(&board->movement) == 1))};
     if (!allocate(graph, board, &group))
         return OUT_OF_MEMORY(error);
-    for (uint32_t i = 0; i < group.order; i++)
-        graph->symmetries |= 1U << group.members[i];
+    graph->symmetries = ktour_members_of(&group);
     for (Square square = 0, *name = graph->names; square < board_area(board); square++)
         if (!is_hole(board, square))
             *name++ = square;

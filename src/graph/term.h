@@ -5,30 +5,75 @@
 #include "board/problem.h"
 #include "graph/graph.h"
 
-/* With the IDENTITY, the kind is open or closed, and the term counts the graph's tours as
- * sequences; but closed tours without a fixed vertex as undirected cycles.
- *
- * With another of the graph's symmetries, no vertex is fixed, and the term counts the undirected
- * paths (open or strictly open) or cycles that the symmetry maps onto themselves. */
+/* With a fixed vertex, the term counts the graph's tours as sequences. Otherwise closed tours are
+ * undirected cycles, and the others are sequences with the IDENTITY (and then not strictly open),
+ * but undirected paths with another of the graph's symmetries. Only the tours that the symmetry
+ * maps onto themselves count. */
 typedef struct {
     const Graph *graph;
     TourKind kind;
     uint32_t prefix_length;
-    const Square *prefix; /* names, as is the end */
+    Square *prefix; /* names, as is the end */
     Square end;
     Symmetry symmetry;
+    /* Only the solver takes a term with either of these. */
+    Symmetry second;        /* as in a Subgroup */
+    bool has_clues;         /* those of the problem */
+    const Problem *problem; /* whose board the graph is */
 } Term;
 
-/* It borrows from both. */
+/* It borrows from both. A `symmetry` other than the IDENTITY takes the place of the problem's. */
 static inline Term term_of_problem(const Graph *graph, const Problem *problem, Symmetry symmetry)
 {
-    return (Term){graph,           problem->kind, problem->prefix_length,
-                  problem->prefix, problem->end,  symmetry};
+    const Problem plain = ktour_plainest(problem);
+    return (Term){graph,
+                  plain.kind,
+                  plain.prefix_length,
+                  plain.prefix,
+                  plain.end,
+                  symmetry == IDENTITY ? plain.symmetry : symmetry,
+                  IDENTITY,
+                  plain.clued_steps > 0,
+                  problem};
+}
+
+/* Without the second symmetry. It borrows from the term. */
+static inline Problem problem_of_term(const Term *term)
+{
+    const Problem *whole = term->problem;
+    return (Problem){whole->board,
+                     term->kind,
+                     term->prefix_length,
+                     term->prefix,
+                     term->end,
+                     term->symmetry,
+                     term->has_clues ? whole->clued_steps : 0,
+                     term->has_clues ? whole->clues : NULL};
 }
 
 static inline bool has_fixed_vertices(const Term *term)
 {
-    return term->prefix_length > 0 || term->end != NO_SQUARE;
+    return term->prefix_length > 0 || term->end != NO_SQUARE || term->has_clues;
+}
+
+static inline bool is_selective_term(const Term *term)
+{
+    return term->symmetry != IDENTITY || term->has_clues;
+}
+
+/* Every cycle passes through every square, so with one square fixed it is enough to count the
+ * cycles: each is then a sequence in two directions. */
+static inline Term with_cycles_freed(Term term)
+{
+    uint32_t fixed = term.prefix_length + (term.end != NO_SQUARE);
+    for (uint32_t step = 0; term.has_clues && step < term.problem->clued_steps; step++)
+        fixed += term.problem->clues[step] != NO_SQUARE;
+    if (term.kind == TOUR_CLOSED && fixed == 1) {
+        term.prefix_length = 0;
+        term.end = NO_SQUARE;
+        term.has_clues = false;
+    }
+    return term;
 }
 
 static inline Vertex prefix_vertex(const Term *term, uint32_t step)

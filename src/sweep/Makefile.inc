@@ -8,6 +8,7 @@ libcore_la_SOURCES += \
 	src/sweep/engine.c \
 	src/sweep/filter.c src/sweep/filter.h \
 	src/sweep/gather.c src/sweep/gather.h \
+	src/sweep/history.c src/sweep/history.h \
 	src/sweep/multigraph.c src/sweep/multigraph.h \
 	src/sweep/pairing.c src/sweep/pairing.h \
 	src/sweep/pass.c src/sweep/pass.h \
@@ -20,6 +21,7 @@ libcore_la_SOURCES += \
 	src/sweep/store.c src/sweep/store.h \
 	src/sweep/survey.c src/sweep/survey.h \
 	src/sweep/tails.c src/sweep/tails.h \
+	src/sweep/unrank.c src/sweep/unrank.h \
 	src/sweep/walk.c src/sweep/walk.h
 unit_tests += tests/unit/sweep tests/unit/sweep_blocks tests/unit/sweep_counts tests/unit/sweep_pairing \
 	tests/unit/sweep_plan tests/unit/sweep_units

@@ -27,6 +27,8 @@ ktour_status ktour_multigraph_lay_out(Multigraph *graph, const Term *term, Way w
                           .vertex_of = malloc(size * sizeof(uint32_t)),
                           .odd = calloc(size, sizeof(bool)),
                           .factor = 1,
+                          .symmetry = term->symmetry,
+                          .folds = {NO_VERTEX, NO_VERTEX},
                           .bytes = size * (sizeof(Orbit) + sizeof(uint32_t) + sizeof(bool))};
     if (!graph->vertices || !graph->vertex_of || !graph->odd)
         return OUT_OF_MEMORY(error);
@@ -84,7 +86,8 @@ uint32_t ktour_later_edges(const Multigraph *graph, uint32_t vertex, LaterEdge e
         const Vertex neighbour = neighbours_of(graph->source, first)[i];
         const uint32_t other = graph->vertex_of[neighbour];
         if (other != NO_VERTEX && other > vertex && count++ < MAX_DEGREE)
-            edges[count - 1] = (LaterEdge){other, graph->twisted && graph->odd[neighbour]};
+            edges[count - 1] =
+                (LaterEdge){other, graph->twisted && graph->odd[neighbour], neighbour};
     }
     return count;
 }

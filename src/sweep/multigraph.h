@@ -15,6 +15,14 @@ enum {
     MAX_CHOICES = 1 + MAX_LINKS + MAX_LINKS * (MAX_LINKS - 1) / 2 /* of up to two links */
 };
 
+/* Two bits for the degree at each level, the last level lowest. */
+typedef uint64_t Pattern;
+
+static inline uint32_t degree_at(Pattern pattern, uint32_t width, uint32_t level)
+{
+    return pattern >> 2 * (width - 1 - level) & 3;
+}
+
 /* Extra vertices that make cycles of paths. They are never eliminated. The value is how many. */
 typedef enum {
     NO_TERMINALS,
@@ -67,8 +75,26 @@ typedef struct {
     bool twisted; /* cycles that miss the hub count too, if they have an odd number of odd edges */
     bool weighs_starts;     /* one start stands for others, so tours differ in weight */
     uint32_t factor, extra; /* the answer is factor * cycles + extra */
+    Symmetry symmetry;
+    /* What an edge to each terminal stands for: a move to this vertex of the source, or to the
+     * OWN_IMAGE; or NO_VERTEX, for an end of the tour. */
+    Vertex folds[2];
+    /* Patterns that the last layer is to have. A copy with fewer vertices may set them. */
+    const Pattern *goals;
+    uint32_t goal_count;
     uint64_t bytes;
 } Multigraph;
+
+#define OWN_IMAGE (NO_VERTEX - 1)
+
+static inline Vertex past_terminal(const Multigraph *graph, uint32_t terminal, Vertex from)
+{
+    return graph->folds[terminal] == OWN_IMAGE ? image_of(graph->source, graph->symmetry, from)
+                                               : graph->folds[terminal];
+}
+
+/* Whether a multigraph can stand for the term, however wide it may be. */
+bool ktour_can_sweep(const Term *term);
 
 /* Makes all but the stages. A multigraph may be freed whatever this returns. */
 ktour_status ktour_multigraph_init(Multigraph *graph, const Term *term, Way way,
@@ -86,6 +112,7 @@ ktour_status ktour_multigraph_add_stages(Multigraph *graph, uint64_t memory, kto
 typedef struct {
     uint32_t to;
     bool odd;
+    Vertex neighbour; /* in the source, of the earlier orbit's first vertex */
 } LaterEdge;
 
 /* Returns how many there are, which may be more than it has listed. */
@@ -97,6 +124,12 @@ uint32_t ktour_multigraph_level(const Multigraph *graph, uint32_t vertex, uint32
 static inline uint32_t layer_width(const Multigraph *graph, uint32_t layer)
 {
     return layer ? graph->stages[layer - 1].width : (uint32_t)graph->terminals;
+}
+
+/* How many lists of states a pattern has. */
+static inline uint32_t parities_of(const Multigraph *graph)
+{
+    return graph->twisted ? 2 : 1;
 }
 
 static inline bool is_in_frontier(const Multigraph *graph, uint32_t vertex, uint32_t layer)

@@ -55,11 +55,6 @@ typedef struct {
     uint32_t released[DEGREES]; /* the next source task to give back, in each range of sources */
 } Advance;
 
-static uint32_t parities_of(const Multigraph *graph)
-{
-    return graph->twisted ? 2 : 1;
-}
-
 static Task *task_of(const Layer *layer, uint32_t index)
 {
     return (Task *)layer->tasks.data + index;
@@ -306,6 +301,11 @@ void ktour_pass_free(Pass *pass)
 uint32_t ktour_pass_layer(const Pass *pass)
 {
     return pass->layer;
+}
+
+const Run *const *ktour_pass_lists(const Pass *pass)
+{
+    return pass->layers[pass->layer % 2].lists.data;
 }
 
 Outcome ktour_pass_advance(Pass *pass, bool must_finish)

@@ -3,6 +3,7 @@
 #define KTOUR_SWEEP_PASS_H
 
 #include "graph/engine.h"
+#include "sweep/store.h"
 #include "sweep/survey.h"
 
 /* A pass under way, which is at one layer. */
@@ -13,6 +14,9 @@ Pass *ktour_pass_new(const Site *site, const Survey *survey, uint32_t threads);
 void ktour_pass_free(Pass *pass);
 
 uint32_t ktour_pass_layer(const Pass *pass);
+
+/* That layer's lists: for each pattern by rank, one for each parity. */
+const Run *const *ktour_pass_lists(const Pass *pass);
 
 /* Goes on to the next layer; in spite of a stop, if it `must_finish`. A pass that fails is spent.
  */

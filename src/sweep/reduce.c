@@ -97,13 +97,20 @@ static Vertex twin_of(const Quotient *quotient, Vertex vertex)
     return image_of(quotient->source, quotient->symmetry, vertex);
 }
 
-/* Whether a mirrored tour can turn back after this square: on its `which`th fixed square if there
- * is one, or else in the middle of a move to the square's own image. */
-static bool can_turn_back(const Quotient *quotient, uint32_t which, Vertex square)
+/* Whether a mirrored tour can turn back after this square, at the fold of a terminal. */
+static bool can_turn_back(const Multigraph *graph, uint32_t terminal, Vertex square)
 {
-    return ktour_is_edge(quotient->source, square,
-                         which < quotient->fixed_count ? quotient->fixed[which]
-                                                       : twin_of(quotient, square));
+    return ktour_is_edge(graph->source, square, past_terminal(graph, terminal, square));
+}
+
+/* A mirrored path that starts or ends on a fixed square can be read in just one direction. */
+static bool are_ends_of(const Term *term, Vertex square, Vertex twin)
+{
+    const Vertex start = term->prefix_length ? prefix_vertex(term, 0) : NO_VERTEX;
+    const Vertex end = end_vertex(term);
+    return ends_suit_term(term, square, twin) &&
+           (((start == NO_VERTEX || start == square) && (end == NO_VERTEX || end == twin)) ||
+            ((start == NO_VERTEX || start == twin) && (end == NO_VERTEX || end == square)));
 }
 
 /* A mirrored path has its one fixed square or move in the middle, and ends that are each other's
@@ -114,11 +121,13 @@ static void join_mirrored(Multigraph *graph, const Quotient *quotient, const Ter
     graph->terminals = START_AND_END;
     if (quotient->fixed_count > (closed ? 2 : 1))
         return;
+    for (uint32_t i = 0; i < (closed ? 2U : 1U); i++)
+        graph->folds[i] = i < quotient->fixed_count ? quotient->fixed[i] : OWN_IMAGE;
     for (Orbit *vertex = graph->vertices; vertex < graph->vertices + graph->size; vertex++) {
         const Vertex square = vertex->first;
-        vertex->start_weight = can_turn_back(quotient, 0, square);
-        vertex->end_weight = closed ? can_turn_back(quotient, 1, square)
-                                    : ends_suit_term(term, square, twin_of(quotient, square));
+        vertex->start_weight = can_turn_back(graph, 0, square);
+        vertex->end_weight = closed ? can_turn_back(graph, 1, square)
+                                    : are_ends_of(term, square, twin_of(quotient, square));
     }
 }
 
@@ -143,8 +152,9 @@ static void join_turned(Multigraph *graph, const Quotient *quotient, bool quarte
 {
     graph->twisted = true;
     graph->terminals = HUB;
+    graph->folds[0] = OWN_IMAGE;
     for (uint32_t i = 0; i < graph->size && !quarter_turn; i++)
-        graph->vertices[i].start_weight = can_turn_back(quotient, 0, graph->vertices[i].first);
+        graph->vertices[i].start_weight = can_turn_back(graph, 0, graph->vertices[i].first);
     if (graph->size <= 2)
         graph->extra = tiny_turned_cycles(graph, quotient, quarter_turn);
 }
@@ -166,18 +176,23 @@ static void join_symmetric(Multigraph *graph, const Term *term)
         graph->terminals = HUB; /* with no edges: a quarter turn cannot mirror anything */
 }
 
-static bool is_well_formed(const Term *term)
+bool ktour_can_sweep(const Term *term)
 {
+    if (term->has_clues || term->second != IDENTITY)
+        return false;
     if (term->symmetry == IDENTITY)
         return term->kind != TOUR_STRICTLY_OPEN || has_fixed_vertices(term);
-    return has_symmetry(term->graph->symmetries, term->symmetry) && !has_fixed_vertices(term);
+    return has_symmetry(term->graph->symmetries, term->symmetry) &&
+           (term->kind == TOUR_CLOSED ? !has_fixed_vertices(term) : term->prefix_length <= 1);
 }
 
 ktour_status ktour_multigraph_init(Multigraph *graph, const Term *term, Way way, ktour_error *error)
 {
     *graph = (Multigraph){0};
-    if (!is_well_formed(term))
-        return FAIL(error, KTOUR_BAD_INPUT, "the sweep cannot count such a term");
+    if (!ktour_can_sweep(term))
+        return FAIL(error, KTOUR_BAD_INPUT, "a sweep cannot count tours with %s",
+                    term->has_clues ? "clues, as it does not know the steps' numbers"
+                                    : "such conditions beside a symmetry");
     TRY(ktour_multigraph_lay_out(graph, term, way, error));
     if (term->symmetry != IDENTITY)
         join_symmetric(graph, term);

@@ -30,16 +30,17 @@ static Pattern one_edge_at(const Stage *stage, uint32_t level)
 }
 
 /* Links are added in the order of their levels. */
-static Choice with_link(const Stage *stage, Choice choice, Link link)
+static Choice with_link(const Stage *stage, Choice choice, const Link *link)
 {
-    const Pattern edge = one_edge_at(stage, link.level);
-    return (Choice){.levels = choice.levels | UINT32_C(1) << link.level,
-                    .weight = choice.weight * link.weight,
+    const Pattern edge = one_edge_at(stage, link->level);
+    return (Choice){.levels = choice.levels | UINT32_C(1) << link->level,
+                    .weight = choice.weight * link->weight,
                     .gain = choice.gain + edge,
                     .low = choice.high,
                     .high = {ALL_ENDS & -(edge << 2), edge << 1},
+                    .links = choice.links | UINT32_C(1) << (link - stage->links),
                     .degree = (uint8_t)(choice.degree - 1),
-                    .odd = choice.odd != link.odd};
+                    .odd = choice.odd != link->odd};
 }
 
 void ktour_list_choices(StageView *view)
@@ -51,12 +52,12 @@ void ktour_list_choices(StageView *view)
     if (stage->waited)
         *next++ = none;
     for (const Link *link = stage->links; link < end; link++) {
-        const Choice one = with_link(stage, none, *link);
+        const Choice one = with_link(stage, none, link);
         if (stage->waited)
             *next++ = one;
         for (const Link *other = stage->links; other < end; other++)
             if (other->level > link->level)
-                *next++ = with_link(stage, one, *other);
+                *next++ = with_link(stage, one, other);
     }
     view->choice_count = (uint32_t)(next - view->choices);
 }
@@ -219,6 +220,29 @@ bool ktour_walk_patterns(const StageView *view, uint32_t begin, uint32_t end, Wa
         count += walk.cursors[0][count].node != EMPTY_SET;
     }
     return descend(&walk, 0, 0, view->to->root, 0, count);
+}
+
+bool ktour_source_of(const StageView *view, uint32_t choice, Pattern pattern, uint32_t parity,
+                     Source *source, Pattern *before)
+{
+    const Stage *stage = view->stage;
+    const Choice *own = &view->choices[choice];
+    SourceCursor cursor = first_cursor(view, choice);
+    *before = own->degree;
+    for (uint32_t level = 0; level < stage->width; level++) {
+        const uint32_t degree = degree_at(pattern, stage->width, level);
+        SourceCursor next;
+        if (follow(view, level, degree, &cursor, 1, &next) == 0)
+            return false;
+        cursor = next;
+        if (!(stage->entering >> level & 1))
+            *before = *before << 2 | (degree - (own->levels >> level & 1));
+    }
+    if (cursor.node == EMPTY_SET)
+        return false;
+    source->list = view->from_lists[(size_t)cursor.rank * view->parities + (parity ^ own->odd)];
+    return source->list &&
+           find_splice(view, own, pattern, count_ends(pattern & ALL_ENDS) / 2, source);
 }
 
 /* A choice keeps the order of patterns, so later ones have no source before this one's, or before

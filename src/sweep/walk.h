@@ -13,9 +13,6 @@
 #include "sweep/gather.h"
 #include "sweep/tails.h"
 
-/* Two bits for the degree at each level, the last level lowest. */
-typedef uint64_t Pattern;
-
 /* Where a new path ends, as masks for the pattern that it leads to. */
 typedef struct {
     Pattern ends_before; /* set in a pattern by degree 1 at an earlier level */
@@ -24,10 +21,11 @@ typedef struct {
 
 /* The links that the vertex takes to reach degree 2. */
 typedef struct {
-    uint32_t levels; /* a bit for each link */
+    uint32_t levels; /* a bit for each link's */
     uint32_t weight;
     Pattern gain;
     EndMasks low, high;
+    uint32_t links; /* a bit for each, by its place in the stage */
     uint8_t degree; /* that the vertex had */
     bool odd;
 } Choice;
@@ -56,6 +54,11 @@ typedef struct {
 
 /* Makes the lists of the patterns with ranks in [begin, end). False if stopped or out of memory. */
 bool ktour_walk_patterns(const StageView *view, uint32_t begin, uint32_t end, Walker *walker);
+
+/* Where one pattern's states of one parity come from by a choice, and the pattern there. False if
+ * from nowhere. Needs neither the new layer nor the tails. */
+bool ktour_source_of(const StageView *view, uint32_t choice, Pattern pattern, uint32_t parity,
+                     Source *source, Pattern *before);
 
 /* The sources in which the vertex has `degree` are a range of ranks. This is the part of it that
  * no pattern from `rank` on needs. */

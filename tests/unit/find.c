@@ -293,7 +293,7 @@ TEST(all_starts_agree_with_the_reference)
         ktour_error error;
         assert_ok(ktour_try_all_starts(&problem, &options, reached, &stats, &error));
         for (Square start = 0; start < board_area(board); start++) {
-            const Problem started = {*board, problem.kind, 1, &start, problem.end};
+            const Problem started = from_start(&problem, &start);
             const bool exists = !is_hole(board, start) && reference_count(&started, NULL, NULL) > 0;
             if (reached[start] != (exists ? board_squares(board) : 0))
                 fail_msg("%s: reached %u", problem_text(&started).message, reached[start]);
@@ -309,7 +309,7 @@ TEST(starts_top_left_if_a_tour_does)
     for (uint32_t i = 0; i < 300; i++) {
         Problem problem = random_free_problem(&random);
         Square corner = top_left(&problem.board);
-        const Problem cornered = {problem.board, problem.kind, 1, &corner, NO_SQUARE};
+        const Problem cornered = {problem.board, problem.kind, 1, &corner, .end = NO_SQUARE};
         Found found;
         if (ktour_find_tour(&problem, &options, &found, NULL) == KTOUR_OK)
             assert_int_equal(found.path[0] == corner, reference_count(&cornered, NULL, NULL) > 0);

@@ -1,0 +1,264 @@
+#include "sweep/unrank.h"
+
+#include <stdlib.h>
+
+#include "sweep/walk.h"
+
+enum {
+    MOST_ROOM = 1 << 16,
+    TRACES_SHARE = 16 /* they may take one part in so many of the memory */
+};
+
+/* A state that leads to another. */
+typedef struct {
+    Key key;
+    const Run *run;
+    uint32_t index;
+} Forerunner;
+
+/* One thread's working space. */
+typedef struct {
+    Unranker *unranker;
+    Scratch keys;
+    mpz_t count;
+} Tracer;
+
+/* Whether the state's ranks hold this one; if not, they are taken off it. */
+static bool holds_rank(Forerunner state, uint32_t weight, mpz_t rank, mpz_t count)
+{
+    const size_t size = count_size(state.run->bits);
+    ktour_count_export((const char *)state.run->counts + state.index * size, size, count);
+    mpz_submul_ui(rank, count, weight);
+    if (mpz_sgn(rank) >= 0)
+        return false;
+    mpz_mod(rank, rank, count);
+    return true;
+}
+
+static int by_key(const void *a, const void *b)
+{
+    const Key one = ((const Forerunner *)a)->key, other = ((const Forerunner *)b)->key;
+    return (one > other) - (one < other);
+}
+
+static Key key_in(const Run *run, uint32_t index)
+{
+    if (run->key_size == 0)
+        return run->first + index;
+    return run->key_size == sizeof(Key)
+               ? run->first + ((const Key *)listed_keys(run))[index]
+               : run->first + array_get(listed_keys(run), run->key_size, index);
+}
+
+/* The states of a source that become `key`, in order. Returns how many, or -1 for lack of memory.
+ */
+static int find_forerunners(Tracer *tracer, const Source *source, Key key,
+                            Forerunner found[2 * MAX_PAIRS])
+{
+    Splicer *splicer = tracer->unranker->splicer;
+    int count = 0;
+    for (const Run *run = source->list; run; run = run->next) {
+        if (!scratch_reserve(&tracer->keys, run->count * sizeof(Key), &tracer->unranker->budget))
+            return -1;
+        Key *keys = tracer->keys.data;
+        const NarrowKey *table = source->spliced ? splice_table(splicer, source->splice) : NULL;
+        ktour_run_keys(run, table, keys);
+        if (source->spliced && !table)
+            ktour_splice(splicer, source->splice, keys, run->count);
+        for (uint32_t i = 0; i < run->count; i++)
+            if (keys[i] == key)
+                found[count++] = (Forerunner){key_in(run, i), run, i};
+    }
+    qsort(found, (size_t)count, sizeof *found, by_key);
+    return count;
+}
+
+/* Returns the choice that leads to the trace's state; NULL for lack of memory. */
+static const Choice *step_back(Tracer *tracer, const StageView *view, Trace *trace,
+                               Pattern *pattern)
+{
+    for (uint32_t choice = 0; choice < view->choice_count; choice++) {
+        Source source;
+        Pattern before;
+        Forerunner found[2 * MAX_PAIRS];
+        if (!ktour_source_of(view, choice, *pattern, trace->parity, &source, &before))
+            continue;
+        const int count = find_forerunners(tracer, &source, trace->key, found);
+        if (count < 0)
+            break;
+        for (int i = 0; i < count; i++)
+            if (holds_rank(found[i], source.weight, trace->rank, tracer->count)) {
+                *pattern = before;
+                trace->key = found[i].key;
+                trace->parity ^= view->choices[choice].odd;
+                return &view->choices[choice];
+            }
+    }
+    return NULL;
+}
+
+static bool step_all_back(Unranker *unranker, uint32_t stage, uint32_t count)
+{
+    const History *history = &unranker->history;
+    StageView view = {.stage = &unranker->graph.stages[stage],
+                      .is_first = stage == 0,
+                      .parities = parities_of(&unranker->graph),
+                      .from = history->survey.filter.layers[stage],
+                      .from_lists = history->layers[stage].lists};
+    ktour_list_choices(&view);
+    _Atomic uint32_t next = 0;
+    atomic_bool failed = false;
+#pragma omp parallel num_threads(history->threads) if (count > 256)
+    {
+        Tracer tracer = {.unranker = unranker};
+        mpz_init(tracer.count);
+        for (uint32_t i; !failed && !should_stop(history->control) && (i = next++) < count;) {
+            const Choice *choice =
+                step_back(&tracer, &view, &unranker->traces[i], &unranker->patterns[i]);
+            if (choice)
+                unranker->links[(size_t)i * unranker->graph.size + stage] = choice->links;
+            else
+                failed = true;
+        }
+        mpz_clear(tracer.count);
+        ktour_scratch_free(&tracer.keys, &unranker->budget);
+    }
+    return !failed;
+}
+
+/* The states in which a sweep ends, as ktour_pass_add_cycles adds them up: the terminals full; or
+ * else, if twisted, untouched and odd. The list is NULL if there is no such state. */
+static const Run *final_list(const Unranker *unranker, uint32_t which, Pattern *pattern,
+                             uint32_t *parity)
+{
+    const Multigraph *graph = &unranker->graph;
+    const Diagram *diagram = unranker->history.survey.filter.layers[graph->size];
+    const uint32_t degree = which < 2 ? 2 : 0;
+    NodeId node = diagram->root;
+    size_t rank = 0;
+    *parity = which > 0;
+    *pattern = 0;
+    for (uint32_t level = 0; level < graph->terminals; level++) {
+        rank += diagram->nodes[node].before[degree];
+        node = diagram->nodes[node].child[degree];
+        *pattern = *pattern << 2 | degree;
+    }
+    if (node == EMPTY_SET || *parity >= parities_of(graph))
+        return NULL;
+    return unranker->history.layers[graph->size].lists[rank * parities_of(graph) + *parity];
+}
+
+static void place_trace(const Unranker *unranker, Trace *trace, Pattern *pattern)
+{
+    mpz_t count;
+    mpz_init(count);
+    bool is_placed = false;
+    for (uint32_t which = 0; which < 3 && !is_placed; which++) {
+        const Run *list = final_list(unranker, which, pattern, &trace->parity);
+        is_placed = list && holds_rank((Forerunner){FIRST_KEY, list, 0}, 1, trace->rank, count);
+    }
+    trace->key = FIRST_KEY;
+    mpz_clear(count);
+}
+
+ktour_status ktour_unrank(Unranker *unranker, uint32_t count, ktour_error *error)
+{
+    History *history = &unranker->history;
+    const uint32_t size = unranker->graph.size;
+    if (!history->layers[size].lists)
+        TRY(ktour_history_sweep(history, error));
+    for (uint32_t i = 0; i < count; i++)
+        place_trace(unranker, &unranker->traces[i], &unranker->patterns[i]);
+    for (uint32_t stage = size; stage-- > 0;) {
+        if (!history->layers[stage].lists)
+            TRY(ktour_history_recall(history, stage + 1, unranker->patterns, count, error));
+        if (!step_all_back(unranker, stage, count))
+            return ktour_refuse_for_memory(&(Site){.budget = &unranker->budget}, 0, error);
+        if (should_stop(history->control))
+            return sweep_stopped(error);
+    }
+    return KTOUR_OK;
+}
+
+uint32_t ktour_traced_moves(const Unranker *unranker, uint32_t trace, uint32_t stage,
+                            Vertex targets[2])
+{
+    const Multigraph *graph = &unranker->graph;
+    const Stage *own = &graph->stages[stage];
+    LaterEdge later[MAX_DEGREE];
+    const uint32_t later_count = ktour_later_edges(graph, stage, later);
+    uint32_t count = 0;
+    for (uint32_t links = unranker->links[(size_t)trace * graph->size + stage]; links;
+         links &= links - 1) {
+        const uint32_t link = (uint32_t)__builtin_ctz(links);
+        targets[count] =
+            link < later_count
+                ? later[link].neighbour
+                : past_terminal(graph, own->links[link].level + graph->terminals - own->width,
+                                graph->vertices[stage].first);
+        count += targets[count] != NO_VERTEX;
+    }
+    return count;
+}
+
+static ktour_status make_room(Unranker *unranker, uint64_t wanted, ktour_error *error)
+{
+    const size_t stages = unranker->graph.size;
+    /* A rank takes under a byte for each stage. */
+    const uint64_t each = sizeof(Trace) + sizeof(Pattern) + stages * (sizeof(uint32_t) + 1) + 32;
+    uint64_t room = 1 + budget_left(&unranker->budget) / TRACES_SHARE / each;
+    room = room < wanted ? room : wanted;
+    room = room < MOST_ROOM ? room : MOST_ROOM;
+    unranker->budget.used += room * each;
+    unranker->traces = malloc(room * sizeof(Trace));
+    unranker->patterns = malloc(room * sizeof(Pattern));
+    unranker->links = malloc(room * stages * sizeof(uint32_t));
+    if (!unranker->traces || !unranker->patterns || !unranker->links)
+        return OUT_OF_MEMORY(error);
+    for (; unranker->room < room; unranker->room++)
+        mpz_init(unranker->traces[unranker->room].rank);
+    unranker->splicer = ktour_splicer_new(&unranker->budget, unranker->budget.limit / TABLES_SHARE);
+    return unranker->splicer
+               ? KTOUR_OK
+               : ktour_refuse_for_memory(&(Site){.budget = &unranker->budget}, 0, error);
+}
+
+ktour_status ktour_unranker_init(Unranker *unranker, const Term *term, const Resources *resources,
+                                 uint64_t wanted, ktour_error *error)
+{
+    Multigraph *graph = &unranker->graph;
+    *unranker =
+        (Unranker){.budget = {.limit = resources->memory},
+                   .history = {graph, &unranker->budget, resources->control, resources->threads}};
+    mpz_init(unranker->total);
+    TRY(ktour_multigraph_init(graph, term, USUAL_WAY, error));
+    if (graph->size <= 2)
+        return FAIL(error, KTOUR_BAD_INPUT, "a sweep has no ranks for so few squares");
+    TRY(ktour_multigraph_add_stages(graph, resources->memory, error));
+    unranker->budget.used = graph->bytes + term->graph->bytes;
+    TRY(make_room(unranker, wanted, error));
+    TRY(ktour_history_sweep(&unranker->history, error));
+    mpz_t count;
+    mpz_init(count);
+    for (uint32_t which = 0; which < 3; which++) {
+        const Run *list = final_list(unranker, which, &(Pattern){0}, &(uint32_t){0});
+        if (list)
+            ktour_count_export(list->counts, count_size(list->bits), count);
+        mpz_addmul_ui(unranker->total, count, list != NULL);
+    }
+    mpz_clear(count);
+    return KTOUR_OK;
+}
+
+void ktour_unranker_free(Unranker *unranker)
+{
+    for (uint32_t i = 0; i < unranker->room; i++)
+        mpz_clear(unranker->traces[i].rank);
+    free(unranker->traces);
+    free(unranker->patterns);
+    free(unranker->links);
+    mpz_clear(unranker->total);
+    ktour_splicer_free(unranker->splicer);
+    ktour_history_free(&unranker->history);
+    ktour_multigraph_free(&unranker->graph);
+}

@@ -1,0 +1,46 @@
+/* From a number below a sweep's count to the cycle that has that rank.
+ *
+ * A state's count is the sum of its sources' counts, each times a weight. So its ranks are dealt
+ * out among the sources, and a rank leads back from the last layer to the first, by one choice of
+ * moves at each stage. A cycle gets as many ranks as it has weight. Sources are taken by choice and
+ * then by key, so ranks depend on neither threads nor memory. */
+#ifndef KTOUR_SWEEP_UNRANK_H
+#define KTOUR_SWEEP_UNRANK_H
+
+#include "sweep/history.h"
+#include "sweep/pairing.h"
+
+/* One rank on its way back. */
+typedef struct {
+    mpz_t rank; /* among those of the state */
+    Key key;
+    uint32_t parity;
+} Trace;
+
+typedef struct {
+    Multigraph graph;
+    Budget budget;
+    History history;
+    Splicer *splicer;
+    mpz_t total;
+    uint32_t room; /* the most ranks at once */
+    Trace *traces;
+    Pattern *patterns; /* of their states */
+    uint32_t *links;   /* for each of them and each stage, as in a Choice */
+} Unranker;
+
+/* Sweeps the term, and makes room for up to `wanted` ranks. KTOUR_BAD_INPUT if the sweep refuses
+ * it. The unranker must not move, and may be freed whatever this returns. */
+ktour_status ktour_unranker_init(Unranker *unranker, const Term *term, const Resources *resources,
+                                 uint64_t wanted, ktour_error *error);
+void ktour_unranker_free(Unranker *unranker);
+
+/* Follows the first so many traces, whose ranks the caller has set. */
+ktour_status ktour_unrank(Unranker *unranker, uint32_t count, ktour_error *error);
+
+/* The moves that a trace chose at a stage, from the first vertex of its orbit. Their images, and
+ * the moves of a prefix, are the rest of the tour. Returns how many. */
+uint32_t ktour_traced_moves(const Unranker *unranker, uint32_t trace, uint32_t stage,
+                            Vertex targets[2]);
+
+#endif
