@@ -7,7 +7,7 @@
 #include "cli/input_tours.h"
 #include "cli/message.h"
 #include "cli/output.h"
-#include "notation/hint.h"
+#include "notation/judge.h"
 #include "notation/spell.h"
 
 enum {
@@ -184,7 +184,7 @@ static void write_verdict(FILE *out, const FileVerdict *verdict, const TourInput
         write_one(out, &verdict->first);
     else
         write_many(out, verdict);
-    write_reading(out, verdict, input->reader.blocks.skipped);
+    write_reading(out, verdict, input->reader.skipped);
     if (verdict->stops_early)
         fputs("note: reading stopped there, since nothing further could make it valid\n", out);
     ktour_error hint;
@@ -283,12 +283,12 @@ const Command check_command = {
     .name = "check",
     .operands = "FILE...",
     .summary = "is this a tour? If not, where does it go wrong?",
-    .description = "Checks every tour in each FILE, or in standard input for - or a pipe. It reads "
-                   "grids of step "
-                   "numbers, moves such as a1 b3 c5, ROW,COL pairs and JSON, with any titles, "
-                   "borders and labels, and says how it read them. The exit status is 0 if all are "
-                   "valid, 1 if one is not, and 2 if a file cannot be understood. Several files "
-                   "get a verdict each, under their names.",
+    .description =
+        "Checks every tour in each FILE, or in standard input for - or a pipe. It reads grids of "
+        "step numbers, moves such as a1 b3 c5, ROW,COL pairs and JSON, with any titles, "
+        "borders and labels, and says how it read them. The exit status is 0 if all are "
+        "valid, 1 if one is not, and 2 if a file cannot be understood. Several files "
+        "get a verdict each, under their names.",
     .groups = groups,
     .examples = examples,
     .arguments_size = sizeof(CheckArguments),

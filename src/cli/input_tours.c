@@ -44,8 +44,9 @@ static ktour_status read_stated_graph(TourInput *input, ktour_error *error)
 static ktour_status read_stated_board(TourInput *input, Operands files, ktour_error *error)
 {
     const InputArguments *arguments = input->arguments;
-    const Argument *graph = &arguments->conditions.graph;
-    const Argument *drawing = graph->given ? graph : &arguments->conditions.board;
+    const ProblemArguments *conditions = &arguments->conditions;
+    const Argument *graph = &conditions->graph, *clues = &conditions->clues;
+    const Argument *drawing = graph->given ? graph : clues->given ? clues : &conditions->board;
     bool reads_stdin = files.count == 0;
     for (uint32_t i = 0; i < files.count; i++)
         reads_stdin |= strcmp(files.words[i], "-") == 0;
@@ -55,8 +56,12 @@ static ktour_status read_stated_board(TourInput *input, Operands files, ktour_er
                     "the tour and --%s cannot both come from standard input", drawing->name);
     if (graph->given)
         return read_stated_graph(input, error);
+    if (clues->given) {
+        TRY(read_clue_grid(conditions, &input->puzzle, error));
+        return ktour_board_copy(&input->stated, &input->puzzle.board, error);
+    }
     if (drawing->given)
-        return read_drawn_board(&arguments->conditions, &input->stated, error);
+        return read_drawn_board(conditions, &input->stated, error);
     if (!arguments->size.given)
         return KTOUR_OK;
     uint64_t rows, cols;
@@ -89,7 +94,8 @@ ktour_status begin_input(TourInput *input, const InputArguments *arguments, Oper
     options->cols = input->stated.cols;
     options->no_holes = names_no_holes(options->holes);
     options->holes = options->no_holes ? NULL : options->holes;
-    options->holes_are_stated = conditions->remove.given || conditions->board.given;
+    options->holes_are_stated =
+        conditions->remove.given || conditions->board.given || conditions->clues.given;
     return KTOUR_OK;
 }
 
@@ -97,7 +103,6 @@ static void close_tours(TourInput *input)
 {
     ktour_reader_free(&input->reader);
     close_input(input->stream);
-
     input->stream = NULL;
 }
 
@@ -116,6 +121,7 @@ void end_input(TourInput *input)
 {
     close_tours(input);
     ktour_board_free(&input->stated);
+    ktour_clue_grid_free(&input->puzzle);
 }
 
 /* No other condition means anything on a board of another size. */
@@ -132,6 +138,16 @@ static ktour_status judge_misfit(const Board *stated, JudgedTour *tour, ktour_er
     return KTOUR_OK;
 }
 
+/* A tour that closes is symmetric with its closing move, unless the user asks for another kind. */
+static void settle_kind(const ProblemArguments *conditions, JudgedTour *tour)
+{
+    const Board *board = &tour->problem.board;
+    if (tour->problem.symmetry != IDENTITY && tour->problem.kind == TOUR_OPEN &&
+        !conditions->open.given && tour->reading.length >= board_squares(board) &&
+        closes(board, tour->reading.path, board_squares(board)))
+        tour->problem.kind = TOUR_CLOSED;
+}
+
 /* The user's holes and piece take the place of the file's. */
 static ktour_status judge(const TourInput *input, JudgedTour *tour, ktour_error *error)
 {
@@ -139,11 +155,12 @@ static ktour_status judge(const TourInput *input, JudgedTour *tour, ktour_error 
     const Board *stated = &input->stated, *own = &tour->reading.board;
     if (stated->rows && (stated->rows != own->rows || stated->cols != own->cols))
         return judge_misfit(stated, tour, error);
-    Board board = conditions->board.given ? *stated : *own;
-    board.movement = own->movement;
-    if (conditions->remove.given && !conditions->board.given)
-        board.hole_count = 0;
-    ktour_status status = problem_on_board(conditions, &board, &tour->problem, error);
+    const bool is_drawn = conditions->board.given || conditions->clues.given;
+    ClueGrid grid = {is_drawn ? *stated : *own, .steps = input->puzzle.steps};
+    grid.board.movement = own->movement;
+    if (conditions->remove.given && !is_drawn)
+        grid.board.hole_count = 0;
+    ktour_status status = problem_on_grid(conditions, &grid, &tour->problem, error);
     if (status == KTOUR_BAD_INPUT && tour->reading.size_is_inferred &&
         cause_of(error) == CAUSE_OFF_BOARD)
         ktour_explain(error, "%s; --size gives a larger one", error->message);
@@ -151,6 +168,7 @@ static ktour_status judge(const TourInput *input, JudgedTour *tour, ktour_error 
         return status == KTOUR_NO ? KTOUR_OK : status;
     if (input->options.holes_are_stated)
         tour->reading.hole_cells = 0;
+    settle_kind(conditions, tour);
     status = ktour_judge(&tour->reading, &tour->problem, error);
     return about_input(input->path, status == KTOUR_NO ? KTOUR_OK : status, error);
 }
@@ -170,14 +188,14 @@ static ktour_status refuse_puzzle(TourInput *input, const Reading *reading, ktou
                 input_name(input->path), line, input->number);
 }
 
-/* A fault stands only if it is not owed to a first or last line that could be other text. */
+/* A fault stands only if it is not owed to a line that could be a size or a heading. */
 static ktour_status refuse_stray_edge(const TourInput *input, const Reading *reading,
                                       ktour_error *error)
 {
-    for (Trim trim = WITHOUT_HEAD; reading->flawed && !reading->stops_early && trim <= WITHOUT_BOTH;
-         trim++) {
+    for (uint32_t way = 1; reading->flawed && !reading->stops_early && way <= 3; way++) {
+        const bool head = way & 1, tail = way & 2;
         JudgedTour rest = {0};
-        ktour_status status = ktour_read_trimmed(&input->reader, trim, &rest.reading, error);
+        ktour_status status = ktour_read_trimmed(&input->reader, head, tail, &rest.reading, error);
         if (status == KTOUR_OK && rest.reading.path)
             status = judge(input, &rest, error);
         const bool is_valid = status == KTOUR_OK && !rest.reading.flawed;
@@ -187,7 +205,7 @@ static ktour_status refuse_stray_edge(const TourInput *input, const Reading *rea
         if (is_valid)
             return about_input(
                 input->path,
-                BAD_LINE(error, trim == WITHOUT_TAIL ? reading->last_line : reading->first_line,
+                BAD_LINE(error, head ? reading->first_line : input->reader.block.tail_line,
                          "this could be a square or a row that spoils the tour, or other numbers, "
                          "such as a size or a heading; remove the line"),
                 error);

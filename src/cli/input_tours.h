@@ -16,7 +16,8 @@ extern const Option input_options[];
 typedef struct {
     const InputArguments *arguments;
     ReadOptions options;
-    Board stated; /* by --size, --board or --graph; without rows if by none */
+    Board stated;    /* by --size, --board, --graph or --clues; without rows if by none */
+    ClueGrid puzzle; /* of --clues */
 
     const char *path; /* of the file that is open */
     FILE *stream;

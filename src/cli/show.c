@@ -33,6 +33,47 @@ static void note_fault(Showing *showing, bool is_alone)
                       tour->number, tour->reading.first_line, reason);
 }
 
+/* A grid with gaps in its numbers, and a number on half of its squares at most, was never meant as
+ * a tour. */
+static bool is_puzzle(const Reading *reading, TourFormat format)
+{
+    uint32_t given = 0;
+    for (Square square = 0; reading->clues && square < board_area(&reading->board); square++)
+        given += reading->clues[square] > 0;
+    return given > 0 && reading->first == 1 && 2 * given <= board_squares(&reading->board) &&
+           (format == FORMAT_GRID || format == FORMAT_SVG);
+}
+
+static ktour_status write_puzzle(FILE *out, const Board *board, const uint32_t *clues,
+                                 TourStyle style, ktour_error *error)
+{
+    if (style.format != FORMAT_GRID && style.format != FORMAT_SVG && style.format != FORMAT_NONE)
+        return FAIL(error, KTOUR_BAD_INPUT, "clues can be shown as a grid or in svg, but not in %s",
+                    ktour_format_names[style.format]);
+    TRY(ktour_check_clues(board, clues, error));
+    style.clues = clues;
+    return ktour_write_tour(out, board, NULL, 0, &style, error);
+}
+
+static ktour_status show_one(Showing *showing, bool is_alone, FILE *out, TourStyle style,
+                             ktour_error *error)
+{
+    const Reading *reading = &showing->tour.reading;
+    const Board *board = &showing->tour.problem.board;
+    if (is_alone && is_puzzle(reading, style.format))
+        return about_input(showing->input.path,
+                           write_puzzle(out, board, reading->clues, style, error), error);
+    note_fault(showing, is_alone);
+    style.flaw = reading->flawed ? &reading->flaw : NULL;
+    style.clues = reading->clues;
+    if (style.clues || (style.flaw && style.format == FORMAT_SVG && showing->may_renumber))
+        style.first = first_step(reading); /* as in the clues and the caption */
+    TRY(ktour_write_tour(out, board, reading->path, reading->length, &style, error));
+    if (!is_alone && (style.format == FORMAT_GRID || style.format == FORMAT_COORDS))
+        fputc('\n', out);
+    return KTOUR_OK;
+}
+
 /* Reads one tour ahead, to know whether there are several. */
 static ktour_status show_all(Showing *showing, FILE *out, TourStyle style, ktour_error *error)
 {
@@ -46,14 +87,7 @@ static ktour_status show_all(Showing *showing, FILE *out, TourStyle style, ktour
                 error, KTOUR_BAD_INPUT,
                 "%.150s holds several tours, and a picture shows one: choose it with --tour",
                 input_name(showing->input.path));
-        note_fault(showing, is_alone);
-        style.flaw = tour->reading.flawed ? &tour->reading.flaw : NULL;
-        if (style.flaw && style.format == FORMAT_SVG && showing->may_renumber)
-            style.first = first_step(&tour->reading); /* as in the caption */
-        TRY(ktour_write_tour(out, &tour->problem.board, tour->reading.path, tour->reading.length,
-                             &style, error));
-        if (!is_alone && (style.format == FORMAT_GRID || style.format == FORMAT_COORDS))
-            fputc('\n', out);
+        TRY(show_one(showing, is_alone, out, style, error));
         const JudgedTour shown = showing->tour;
         showing->tour = showing->next;
         showing->next = shown;
@@ -67,13 +101,31 @@ static ktour_status show_into(const ShowArguments *arguments, Showing *showing, 
     TRY(open_output(&output, arguments->output.text, error));
     TourStyle style = tour_style(&arguments->style, &arguments->output, output.stream);
     ktour_status status = fit_style(&arguments->style, &showing->input.stated, &style, error);
+    const Problem *puzzle = &showing->tour.problem;
     if (status == KTOUR_OK)
-        status = show_all(showing, output.stream, style, error);
+        status = showing->input.path ? show_all(showing, output.stream, style, error)
+                                     : write_puzzle(output.stream, &puzzle->board,
+                                                    showing->input.puzzle.steps, style, error);
     TRY(finish_output(&output, status, error));
     if (showing->invalid > 1)
         return FAIL(error, KTOUR_NO, "%s; and %" PRIu64 " more", showing->first_fault.message,
                     showing->invalid - 1);
     return showing->invalid ? FAIL(error, KTOUR_NO, "%s", showing->first_fault.message) : KTOUR_OK;
+}
+
+/* --clues without a file of tours shows the puzzle itself. */
+static ktour_status open_source(const InputArguments *arguments, Operands operands,
+                                Showing *showing, ktour_error *error)
+{
+    TourInput *input = &showing->input;
+    if (operands.count == 0 && arguments->conditions.clues.given) {
+        TRY(read_clue_grid(&arguments->conditions, &input->puzzle, error));
+        TRY(refuse_both(&arguments->size, &arguments->conditions.clues, error));
+        return problem_on_grid(&arguments->conditions, &input->puzzle, &showing->tour.problem,
+                               error);
+    }
+    TRY(begin_input(input, arguments, operands, error));
+    return open_tours(input, operands.count ? operands.words[0] : "-", error);
 }
 
 static ktour_status run_show(const void *untyped, Operands operands, ktour_error *error)
@@ -85,9 +137,7 @@ static ktour_status run_show(const void *untyped, Operands operands, ktour_error
                     "one file is expected, but '%.40s' follows '%.40s'; a board goes after --size",
                     operands.words[1], operands.words[0]);
     Showing showing = {.may_renumber = !arguments->style.first.given};
-    ktour_status status = begin_input(&showing.input, &arguments->input, operands, error);
-    if (status == KTOUR_OK)
-        status = open_tours(&showing.input, operands.count ? operands.words[0] : "-", error);
+    ktour_status status = open_source(&arguments->input, operands, &showing, error);
     if (status == KTOUR_OK)
         status = show_into(arguments, &showing, error);
     free_tour(&showing.tour);
@@ -107,6 +157,7 @@ static const OptionGroup groups[] = {
 static const Example examples[] = {
     {"show tour.txt -o tour.svg", "a picture of the tour, or of where it goes wrong"},
     {"show grid.csv --format moves", "the same tour as a1 b3 c5 ..."},
+    {"show --clues puzzle.txt --plain -o sheet.svg", "a worksheet to print"},
     {"show tours.txt --tour 12", "one of many, as a grid"},
     {0},
 };
@@ -118,7 +169,8 @@ const Command show_command = {
     .description =
         "Reads FILE as `ktour check` does, and writes its tours as `ktour find` does. A "
         "faulty or unfinished tour is written as far as it can be, and its picture marks "
-        "the place; the fault then goes to standard error, and the exit status is 1.",
+        "the place; the fault then goes to standard error, and the exit status is 1. A grid of "
+        "clues is drawn with all its numbers; give it as FILE, or with --clues in place of FILE.",
     .groups = groups,
     .examples = examples,
     .arguments_size = sizeof(ShowArguments),

@@ -14,6 +14,7 @@ const Option tour_options[] = {
      .choices = ktour_format_names},
     {"first", OPTION_NUMBER, AT(first), "0|1",
      "the number of the first step in a grid or picture (default 1)", .least = 0, .most = 1},
+    {"plain", OPTION_FLAG, AT(plain), .help = "draw a picture in black and white, for printing"},
     {0},
 };
 
@@ -60,6 +61,7 @@ TourStyle tour_style(const TourArguments *arguments, const Argument *output, FIL
         .first = (uint32_t)number_or(&arguments->first, 1),
         .labels = isatty(fileno(stream)),
         .commas = !arguments->format.given && has_extension(output, "csv"),
+        .plain = arguments->plain.given,
     };
 }
 

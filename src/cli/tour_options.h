@@ -6,7 +6,7 @@
 #include "notation/write.h"
 
 typedef struct {
-    Argument format, first;
+    Argument format, first, plain;
 } TourArguments;
 
 extern const Option tour_options[];
@@ -17,8 +17,7 @@ bool has_extension(const Argument *output, const char *extension);
 /* That extension, if it promises what ktour cannot write, such as a PNG; else NULL. */
 const char *foreign_type(const Argument *output);
 
-/* Refuses such a name, unless --format is
- * given. */
+/* Refuses such a name, unless --format is given. */
 ktour_status refuse_foreign_format(const TourArguments *arguments, const Argument *output,
                                    ktour_error *error);
 

@@ -6,17 +6,17 @@ libcore_la_SOURCES += \
 	src/notation/clues.c src/notation/clues.h \
 	src/notation/drawing.c src/notation/drawing.h \
 	src/notation/graph_file.c src/notation/graph_file.h \
-	src/notation/graph_tour.c src/notation/graph_tour.h \
+	src/notation/graph_tour.c \
 	src/notation/grid.h \
-	src/notation/hint.c src/notation/hint.h \
-	src/notation/json.c src/notation/json.h \
+	src/notation/hint.c \
+	src/notation/json.c \
 	src/notation/judge.c src/notation/judge.h \
 	src/notation/lines.c src/notation/lines.h \
 	src/notation/read.c src/notation/read.h \
-	src/notation/read_grid.c src/notation/read_grid.h \
-	src/notation/read_list.c src/notation/read_list.h \
+	src/notation/read_grid.c \
+	src/notation/read_list.c \
 	src/notation/reading.h \
-	src/notation/rectangle.c src/notation/rectangle.h \
+	src/notation/rectangle.c \
 	src/notation/repeats.c src/notation/repeats.h \
 	src/notation/rows.c src/notation/rows.h \
 	src/notation/sink.c src/notation/sink.h \

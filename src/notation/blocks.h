@@ -2,50 +2,51 @@
 #ifndef KTOUR_NOTATION_BLOCKS_H
 #define KTOUR_NOTATION_BLOCKS_H
 
-#include "notation/json.h"
 #include "notation/repeats.h"
 #include "notation/told.h"
 
+/* The lines passed over since the last row. */
 typedef struct {
-    CellTable table; /* empty after the last block */
-    LineKind files;  /* the letters above or below it: LINE_FILES, reversed, or LINE_END */
-    Doubt doubt;
-    size_t head, tail; /* cells in its first and last line, if that could be a size or a heading */
-    bool is_object;
-    TourObject object;
-} CellBlock;
+    uint64_t spacing;     /* in blank lines */
+    Doubt text;           /* the last line of text, if it has numbers */
+    uint32_t shape;       /* of that line */
+    uint32_t heading_end; /* its last number, if it numbers three columns; or 0 */
+} PassedLines;
 
-/* Start with all zero but `options` and the scanner's stream and holes. */
+/* Holds one block of the stream at a time. */
 typedef struct {
     const ReadOptions *options;
     Scanner scanner;
-    CellBlock block;
+    CellBlock block;          /* its table is empty after the last */
     uint64_t blocks, skipped; /* skipped: lines with words or stray numbers */
+
+    CellTable as_written; /* a copy of that table, if it has a head or a tail */
+    bool met_tour;
+    uint64_t vast_area;    /* of the boards that were far larger than their paths */
+    uint64_t fullest_line; /* of those passed over, the one most like a row */
+    uint32_t fullest;      /* the width of that row */
 
     TourLine line;
     bool line_waits; /* for the next block */
-    Repeats repeats;
-    uint64_t spacing, tightest;  /* since the block's last row, and between any two of its rows */
-    uint32_t delimiters;         /* in the block's last line */
-    uint32_t idle;               /* lines since a block grew by a step */
+    PassedLines above;
+    uint64_t heading_line;       /* that last numbered columns */
+    LineKind files;              /* the last letters since a row with a step */
+    bool columns_first;          /* by the last text without numbers */
     bool was_squares, was_pairs; /* the block before */
-
-    /* From the lines passed over since the last row. */
-    LineKind files;
-    bool columns_first;
-    Doubt text;
-    size_t text_width; /* its cells and its one word; 0 if it has more words */
-    uint32_t text_delimiters;
-    uint64_t rule_line, inner_rule_line; /* - - - as wide as the block: after it, and within it */
-    uint64_t heading_line;               /* that last numbered columns */
-    uint32_t heading_start;              /* its first number, if it has three */
-    uint32_t first_step;                 /* the same, if the block follows it */
-
     ToldSteps told;
-} BlockReader;
+
+    /* About the block so far. */
+    Repeats repeats;
+    uint64_t tightest;    /* the least spacing between two of its rows */
+    uint32_t shape;       /* of its last line */
+    uint32_t heading_end; /* of the lines above it */
+} TourReader;
+
+/* Refers to the stream and the options until freed. A zeroed reader may be freed too. */
+void ktour_reader_open(TourReader *reader, FILE *stream, const ReadOptions *options);
+void ktour_reader_free(TourReader *reader);
 
 /* Leaves the next in `reader->block`, which the caller may rearrange. */
-ktour_status ktour_next_block(BlockReader *reader, ktour_error *error);
-void ktour_blocks_free(BlockReader *reader);
+ktour_status ktour_next_block(TourReader *reader, ktour_error *error);
 
 #endif

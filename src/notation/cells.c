@@ -1,7 +1,6 @@
 #include "notation/cells.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MAX_CELLS = 2 * MAX_READ_AREA + 2
@@ -44,16 +43,17 @@ void ktour_free_cells(CellTable *table)
 
 void ktour_tally_cells(CellTable *table)
 {
-    table->rows = table->positives = table->zeros = table->highest = 0;
+    table->rows = table->positives = table->zeros = table->negatives = table->highest = 0;
     table->pairs = true;
     for (size_t start = 0, end; start < table->count; start = end) {
         uint32_t filled = 0, numbers = 0, zeros = 0, highest = table->highest;
-        for (end = start; end == start || (end < table->count && table->cells[end].gap != GAP_ROW);
-             end++) {
-            const uint32_t value = table->cells[end].value;
+        end = row_end(table, start);
+        for (size_t i = start; i < end; i++) {
+            const uint32_t value = table->cells[i].value;
             filled += value != CELL_EMPTY;
             numbers += is_number(value);
             zeros += value == 0;
+            table->negatives += is_negative(value);
             highest = is_number(value) && value > highest ? value : highest;
         }
         if (table->rows++ == 0)
@@ -105,22 +105,36 @@ void ktour_split_rows(CellTable *table)
     ktour_tally_cells(table);
 }
 
+uint32_t ktour_counts_on(const CellTable *line)
+{
+    const size_t stride = line->squares ? 2 : 1;
+    uint32_t count = 0, next = 0;
+    for (size_t i = stride - 1; i < line->count; i += stride) {
+        const uint32_t value = line->cells[i].value;
+        if (value == CELL_EMPTY)
+            continue;
+        if ((count++ ? value != next : value > 1) ||
+            (line->squares && line->cells[i - 1].value != line->cells[0].value))
+            return 0;
+        next = value + 1;
+    }
+    return count;
+}
+
 ktour_status ktour_copy_rows(CellTable *copy, const CellTable *table, size_t first, size_t end,
                              ktour_error *error)
 {
     ktour_clear_cells(copy);
     TRY(ktour_reserve_cells(copy, end - first, error));
-    memcpy(copy->cells, table->cells + first, (end - first) * sizeof *copy->cells);
-    if (table->count <= MAX_ALIGNED_CELLS)
-        memcpy(copy->edges, table->edges + first, (end - first) * sizeof *copy->edges);
-    else
-        memset(copy->edges, 0xff, MAX_ALIGNED_CELLS * sizeof *copy->edges);
-    for (size_t i = 0; i < table->step_count && 2 * i + 1 < end - first; i++)
+    for (size_t i = first; i < end; i++) {
+        copy->cells[copy->count] = table->cells[i];
+        if (copy->count++ < MAX_ALIGNED_CELLS)
+            copy->edges[i - first] = i < MAX_ALIGNED_CELLS ? table->edges[i] : UINT16_MAX;
+    }
+    for (size_t i = 0; i < table->step_count && 2 * i + 1 < copy->count; i++)
         TRY(ktour_add_step(copy, table->steps[i], error));
-    copy->count = end - first;
     copy->columns_first = table->columns_first;
-    copy->first_line = table->first_line;
-    copy->last_line = table->last_line;
+    copy->last_line = table->last_line - table->first_line;
     ktour_tally_cells(copy);
     return KTOUR_OK;
 }
@@ -143,7 +157,10 @@ ktour_status ktour_move_rows(CellTable *table, CellTable *more, ktour_error *err
     table->rows += more->rows;
     table->positives += more->positives;
     table->zeros += more->zeros;
+    table->negatives += more->negatives;
+    table->has_underscore |= more->has_underscore;
     table->highest = more->highest > table->highest ? more->highest : table->highest;
+    table->is_crowded |= more->is_crowded;
     table->pairs &= more->pairs;
     table->last_line = more->last_line;
     return KTOUR_OK;

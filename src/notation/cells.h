@@ -9,17 +9,6 @@ enum {
     MAX_SURPLUS = 1 << 16 /* see is_overfull */
 };
 
-/* What parts a cell from the one before, from the weakest to the strongest. */
-typedef enum {
-    GAP_BLANK,
-    GAP_COMMA,
-    GAP_LINK,
-    GAP_SEMICOLON,
-    GAP_LINE,
-    GAP_BRACKET,
-    GAP_ROW /* the cell is known to start a row */
-} Gap;
-
 typedef struct {
     unsigned value : 28;
     unsigned gap : 4;
@@ -34,11 +23,13 @@ typedef struct {
     bool squares;       /* the cells are the files and ranks of named squares, in turn */
     bool is_keyed;      /* by its steps: {(0, 0): 1, (1, 2): 2}, or a column of them */
     bool columns_first; /* the word "column" came before the word "row" */
+    bool has_underscore;
+    bool is_crowded; /* two signs have nothing between them, as in ..#.. */
     uint64_t first_line, last_line;
 
     /* Set by ktour_tally_cells. */
     uint32_t rows, width; /* the width is the first row's */
-    uint32_t positives, zeros, highest;
+    uint32_t positives, zeros, negatives, highest;
     bool pairs; /* every row is two numbers */
 } CellTable;
 
@@ -51,7 +42,10 @@ void ktour_tally_cells(CellTable *table);
 /* Parts the cells of one line or bracketed list into rows, by their gaps, and tallies them. */
 void ktour_split_rows(CellTable *table);
 
-/* Makes `copy` the cells from `first` up to `end`, which are whole rows, with all the steps. */
+/* How many numbers the line has, if they count on from 0 or 1, as in 0 1 2 3 or V1 V2 V3. */
+uint32_t ktour_counts_on(const CellTable *line);
+
+/* Makes `copy` the cells from `first` up to `end`, which are whole rows, with their steps. */
 ktour_status ktour_copy_rows(CellTable *copy, const CellTable *table, size_t first, size_t end,
                              ktour_error *error);
 
@@ -85,6 +79,11 @@ static inline bool is_overfull(const CellTable *table)
 {
     const uint64_t side = (uint64_t)table->highest + 1;
     return (table->pairs ? numbers_in(table) : table->positives) > 4 * side * side + MAX_SURPLUS;
+}
+
+static inline uint32_t value_at(const CellTable *table, size_t row, size_t col)
+{
+    return table->cells[row * table->width + col].value;
 }
 
 /* The cell after the row that starts at `start`. */

@@ -1,28 +1,13 @@
 #include "notation/characters.h"
 
-#include <string.h>
+#include <strings.h>
 
 #include "base/error.h"
 
-uint32_t ktour_next_character(const char **text)
-{
-    const size_t length = ktour_printable_length(*text);
-    const uint8_t lead = (uint8_t) * (*text)++;
-    if (length < 2)
-        return lead;
-    uint32_t code = lead & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++)
-        code = code << 6 | ((uint8_t) * (*text)++ & 0x3fU);
-    return code;
-}
-
-bool ktour_has_character(const char *text, uint32_t character)
-{
-    while (text && *text)
-        if (ktour_next_character(&text) == character)
-            return true;
-    return false;
-}
+enum {
+    INVISIBLE = 0,
+    FULL_WIDTH = 0xff01 - '!'
+};
 
 /* The first range that holds a character decides. 0x91 to 0x97 are those of Windows-1252. */
 static const struct {
@@ -47,28 +32,49 @@ static const struct {
     {0x0096, 0x0097, '-'},
 };
 
-char ktour_plain_character(uint32_t character)
+static char stand_in(uint32_t code)
 {
-    enum {
-        FULL_WIDTH = 0xff01 - '!'
-    };
-    if (character < 0x80)
-        return (char)character;
-    if (character >= FULL_WIDTH + '!' && character <= FULL_WIDTH + '~')
-        return (char)(character - FULL_WIDTH);
+    if (code < 0x80)
+        return (char)code;
+    if (code >= FULL_WIDTH + '!' && code <= FULL_WIDTH + '~')
+        return (char)(code - FULL_WIDTH);
     for (size_t i = 0; i < LENGTH_OF(stand_ins); i++)
-        if (character >= stand_ins[i].first && character <= stand_ins[i].last)
+        if (code >= stand_ins[i].first && code <= stand_ins[i].last)
             return stand_ins[i].plain;
     return FOREIGN;
 }
 
-bool ktour_skip_escape(const char **text)
+bool ktour_next_glyph(Glyph *glyph)
 {
-    if (**text != '\x1b')
-        return false;
-    if (*++*text == '[') {
-        *text += 1 + strspn(*text + 1, "0123456789;?");
-        *text += is_letter(**text);
+    for (const char *at = glyph->end; *at;) {
+        if (*at == '\x1b') {
+            at += at[1] == '[' ? 2 + strspn(at + 2, "0123456789;?") : 1;
+            at += at[-1] != '\x1b' && is_letter(*at);
+            continue;
+        }
+        const size_t length = ktour_printable_length(glyph->text = at);
+        glyph->code = (uint8_t)*at++ & (length < 2 ? 0xff : 0x7fU >> length);
+        while (at < glyph->text + length)
+            glyph->code = glyph->code << 6 | ((uint8_t)*at++ & 0x3fU);
+        glyph->end = at;
+        if ((glyph->plain = stand_in(glyph->code)) != INVISIBLE)
+            return true;
     }
-    return true;
+    return false;
+}
+
+bool ktour_has_character(const char *text, uint32_t code)
+{
+    for (Glyph glyph = {.end = text}; text && ktour_next_glyph(&glyph);)
+        if (glyph.code == code)
+            return true;
+    return false;
+}
+
+bool ktour_is_one_of(const char *word, size_t length, const char *list)
+{
+    for (; *list; list += strcspn(list, " ") + 1)
+        if (strcspn(list, " ") == length && strncasecmp(word, list, length) == 0)
+            return true;
+    return false;
 }

@@ -3,25 +3,30 @@
 #define KTOUR_NOTATION_CHARACTERS_H
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
-/* The character at `*text`, which moves past it. A byte that is not UTF-8 stands for itself. */
-uint32_t ktour_next_character(const char **text);
+#define DIGITS "0123456789"
 
-/* Whether `character` is among those of `text`, which may be NULL. */
-bool ktour_has_character(const char *text, uint32_t character);
-
-/* The character's stand-in in ASCII: a blank for any space, `-` for any dash, and so on. */
 enum {
-    INVISIBLE = 0,
     FOREIGN = 0x7f
 };
-char ktour_plain_character(uint32_t character);
 
-/* Moves past a terminal's colour code, if one comes next. */
-bool ktour_skip_escape(const char **text);
+typedef struct {
+    const char *text, *end;
+    uint32_t code; /* a byte that is not UTF-8 stands for itself */
+    char plain;    /* its stand-in: a blank for any space, - for any dash, and so on; or FOREIGN */
+} Glyph;
+
+/* Moves to the next character that can be seen, so past colour codes and byte-order marks. Start
+ * with only `end` set. False at the end of the text. */
+bool ktour_next_glyph(Glyph *glyph);
+
+/* Whether `code` is among the characters of `text`, which may be NULL. */
+bool ktour_has_character(const char *text, uint32_t code);
+
+/* Whether the word is in the list, where a blank follows each. Case is ignored. */
+bool ktour_is_one_of(const char *word, size_t length, const char *list);
 
 /* Whether the signs that the user gave for holes, if any, are the word for none. */
 static inline bool names_no_holes(const char *signs)
@@ -39,17 +44,19 @@ static inline bool is_letter(char c)
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
-static inline size_t count_letters(const char *text)
+static inline char small_letter(char c)
 {
-    size_t count = 0;
-    while (is_letter(text[count]))
-        count++;
-    return count;
+    return (char)(is_letter(c) ? c | 0x20 : c);
 }
 
-static inline bool is_quote(char c)
+static inline bool is_among(char c, const char *signs)
 {
-    return c == '"' || c == '\'';
+    return c && strchr(signs, c);
+}
+
+static inline size_t count_letters(const char *text)
+{
+    return strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
 }
 
 #endif

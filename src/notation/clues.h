@@ -18,4 +18,7 @@ ktour_status ktour_read_clues(FILE *stream, const char *holes, const Movement *m
                               ClueGrid *grid, ktour_error *error);
 void ktour_clue_grid_free(ClueGrid *grid);
 
+/* Refuses a step that stands twice or is past the number of squares. */
+ktour_status ktour_check_clues(const Board *board, const uint32_t *steps, ktour_error *error);
+
 #endif

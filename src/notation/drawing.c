@@ -1,33 +1,18 @@
 #include "notation/drawing.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 #include "notation/characters.h"
 #include "notation/lines.h"
 
-typedef enum {
-    GLYPH_SPACE, /* also delimiters, quotes and brackets */
-    GLYPH_SIGN,
-    GLYPH_OTHER
-} GlyphKind;
+#define GAPS " \t,;|"
+#define SPACES GAPS "\"'[](){}"
+#define RULES "-+=:_"
 
-typedef struct {
-    GlyphKind kind;
-    uint32_t code; /* of the small letter, for a capital */
-    char plain;
-    bool is_named; /* as a hole */
-    const char *text, *end;
-    size_t column;
-} Glyph;
-
-/* What a line is made of. */
-typedef struct {
-    size_t signs, others, digits, rules;
-    size_t apart, ornaments; /* signs with no part of a word beside them; the # and * of those */
-    bool has_corner, has_words, has_inner_digit;
-} GlyphCounts;
+enum {
+    NAMED_SYMBOL = 1 /* stands for any sign for a hole that is not ASCII */
+};
 
 typedef struct {
     Lines lines;
@@ -38,105 +23,72 @@ typedef struct {
     size_t gap;         /* between this row's first two signs */
     size_t indent;      /* of the second row; the first may lose its own in being pasted */
     size_t depth;       /* of square and curly brackets */
-    uint32_t square;    /* the sign for a square, once met */
+    char square;        /* the sign for a square, once met */
     uint64_t text_line; /* of the last words that were passed over since a row, or 0 */
-    GlyphCounts text;
+    size_t apart,
+        ornaments; /* its signs with no part of a word beside them; the # and * of those */
 } Drawing;
 
-/* Moves on from `*glyph`, which starts with only `end` set. False at the end of the line. */
-static bool next_glyph(const Drawing *drawing, Glyph *glyph)
+/* Leaves a byte for each character, and no comment. Letters become small, and lines of a box =.
+ * Symbols, such as coloured squares, stay distinct. 1.0 and 1.00e+00 become 1. */
+static void simplify_line(const Drawing *drawing)
 {
-    do {
-        while (ktour_skip_escape(&glyph->end))
-            continue;
-        if (!*(glyph->text = glyph->end))
-            return false;
-        glyph->code = ktour_next_character(&glyph->end);
-        glyph->plain = ktour_plain_character(glyph->code);
-    } while (glyph->plain == INVISIBLE);
-    const char plain = glyph->plain;
-    const bool has_case = glyph->code < 0x80 && is_letter(plain);
-    const uint32_t code = is_digit(plain) ? (uint32_t)plain : glyph->code | (has_case ? 0x20 : 0);
-    const bool is_symbol = (code >= 0x2580 && code < 0x2e00) || code >= 0x1f000;
-    if (is_digit(plain) && !drawing->holes) { /* as in 1.0 and 1.00e+00 */
-        glyph->end += strncmp(glyph->end, ".0", 2) == 0 ? 1 + strspn(glyph->end + 1, "0") : 0;
-        glyph->end += strncasecmp(glyph->end, "e+00", 4) == 0 ? 4 : 0;
-    }
-    glyph->code = code;
-    glyph->column++;
-    glyph->is_named = ktour_has_character(drawing->holes, code) ||
-                      (has_case && ktour_has_character(drawing->holes, code ^ 0x20));
-    if (strchr(" \t,;|\"'[](){}", plain) && !is_symbol)
-        glyph->kind = GLYPH_SPACE;
-    else
-        glyph->kind = strchr(".#01xXoO*@-_+", plain) || is_symbol || glyph->is_named ? GLYPH_SIGN
-                                                                                     : GLYPH_OTHER;
-    return true;
-}
-
-/* Cuts off "// ..." or " # words" after a row. */
-static void drop_comment(char *line)
-{
-    for (char *at = line + strspn(line, " \t#/"); *at; at++) {
-        const char *const word = at + 1 + strspn(at + 1, " ");
-        if (strncmp(at, "//", 2) == 0 ||
-            (*at == '#' && strchr(" \t", at[-1]) && count_letters(word) > strspn(word, "xXoO"))) {
-            *at = '\0';
-            return;
+    char *const line = drawing->lines.text, *out = line;
+    for (Glyph glyph = {.end = line}; ktour_next_glyph(&glyph); out++) {
+        const uint32_t code = glyph.code;
+        if (is_digit(glyph.plain) && !drawing->holes) {
+            glyph.end += strncmp(glyph.end, ".0", 2) == 0 ? 1 + strspn(glyph.end + 1, "0") : 0;
+            glyph.end += strncasecmp(glyph.end, "e+00", 4) == 0 ? 4 : 0;
         }
+        if (code >= 0x80 && ktour_has_character(drawing->holes, code))
+            *out = NAMED_SYMBOL;
+        else if ((code >= 0x2580 && code < 0x2e00) || code >= 0x1f000)
+            *out = (char)(0x80 | code);
+        else
+            *out = (char)(code >= 0x2500 && glyph.plain == '+' ? '=' : small_letter(glyph.plain));
+    }
+    *out = '\0';
+    for (char *at = line + strspn(line, " \t#/"); *at; at++) {
+        const bool follows_blank = *at == '#' && is_among(at[-1], " \t");
+        const char *const word = follows_blank ? at + 1 + strspn(at + 1, " ") : "";
+        if (strncmp(at, "//", 2) == 0 || count_letters(word) > strspn(word, "xo"))
+            at[0] = at[1] = '\0';
     }
 }
 
-static GlyphCounts count_glyphs(const Drawing *drawing)
+static bool is_named(const Drawing *drawing, char c)
 {
-    GlyphCounts counts = {0};
-    Glyph previous = {.kind = GLYPH_SPACE, .plain = ' '};
-    bool was_apart = false, digit_follows_mark = false;
-    for (Glyph glyph = {.end = drawing->lines.text}; next_glyph(drawing, &glyph);
-         previous = glyph) {
-        const char plain = glyph.plain;
-        const bool is_rule = strchr("-+=:_", plain), is_word = glyph.kind == GLYPH_OTHER;
-        digit_follows_mark |= is_digit(plain) && counts.signs + counts.others > counts.digits;
-        counts.has_inner_digit |=
-            digit_follows_mark && glyph.kind == GLYPH_SIGN && !is_digit(plain);
-        counts.signs += glyph.kind == GLYPH_SIGN;
-        counts.others += is_word;
-        counts.digits += is_digit(plain);
-        counts.rules += is_rule;
-        counts.apart -= was_apart && is_word;
-        was_apart = glyph.kind == GLYPH_SIGN && previous.kind != GLYPH_OTHER &&
-                    (!is_rule || glyph.is_named);
-        counts.apart += was_apart;
-        counts.ornaments += was_apart && (plain == '#' || plain == '*');
-        /* These show a line to be a border, not a row drawn with dashes. */
-        counts.has_corner |= plain == '=' || plain == ':' ||
-                             (plain == '-' && previous.plain == '|') ||
-                             (plain == '+' && (previous.plain == '-' || glyph.code != '+'));
-        counts.has_words |= is_word && previous.kind == GLYPH_OTHER && is_letter(plain) &&
-                            is_letter(previous.plain);
-    }
-    return counts;
+    const uint32_t code = (uint8_t)c;
+    return c == NAMED_SYMBOL || (code < 0x80 && ktour_has_character(drawing->holes, code)) ||
+           (is_letter(c) && ktour_has_character(drawing->holes, code ^ 0x20));
 }
 
-static ktour_status refuse_glyph(const Drawing *drawing, const Glyph *glyph, const char *complaint,
-                                 ktour_error *error)
+/* Whether the character is neither a space nor a sign that a board is drawn with. */
+static bool is_wordy(const Drawing *drawing, char c)
 {
-    return BAD_PLACE(error, drawing->lines.number, glyph->column, "'%.*s' %s",
-                     (int)(glyph->end - glyph->text), glyph->text, complaint);
+    return !strchr(SPACES ".#01xo*@-_+", c) && (uint8_t)c < 0x80 && !is_named(drawing, c);
+}
+
+static ktour_status refuse_sign(const Drawing *drawing, const char *at, const char *complaint,
+                                ktour_error *error)
+{
+    const char quoted[] = {'\'', *at, '\'', '\0'};
+    return BAD_PLACE(error, drawing->lines.number, (size_t)(at - drawing->lines.text) + 1, "%s %s",
+                     *at > ' ' && *at < FOREIGN ? quoted : "this sign", complaint);
 }
 
 /* Drawings differ on what x, . and # mean, so only the two usual pairs go without saying. */
-static ktour_status add_cell(Drawing *drawing, const Glyph *glyph, ktour_error *error)
+static ktour_status add_cell(Drawing *drawing, const char *at, ktour_error *error)
 {
-    if (glyph->kind == GLYPH_OTHER)
-        return refuse_glyph(drawing, glyph, "is neither a square nor a hole", error);
-    if (!drawing->square && !glyph->is_named)
-        drawing->square = drawing->holes ? glyph->code : is_digit(glyph->plain) ? '1' : '.';
+    if (is_wordy(drawing, *at))
+        return refuse_sign(drawing, at, "is neither a square nor a hole", error);
+    if (!drawing->square && !is_named(drawing, *at))
+        drawing->square = (char)(drawing->holes ? *at : is_digit(*at) ? '1' : '.');
     const bool is_hole =
-        drawing->holes ? glyph->is_named : glyph->code == (drawing->square == '1' ? '0' : '#');
-    if (!is_hole && glyph->code != drawing->square)
-        return refuse_glyph(
-            drawing, glyph,
+        drawing->holes ? is_named(drawing, *at) : *at == (drawing->square == '1' ? '0' : '#');
+    if (!is_hole && *at != drawing->square)
+        return refuse_sign(
+            drawing, at,
             drawing->holes ? "is a second sign for a square; if it is a hole, add it to --holes"
                            : "could be a square or a hole: draw with . and #, or with 1 and 0, or "
                              "name the signs for holes with --holes",
@@ -145,6 +97,7 @@ static ktour_status add_cell(Drawing *drawing, const Glyph *glyph, ktour_error *
         return refuse_area(drawing->lines.number, error);
     RESERVE(drawing->is_hole, drawing->capacity, drawing->count + 1, error);
     drawing->is_hole[drawing->count++] = is_hole;
+    drawing->lines.idle = 0;
     return KTOUR_OK;
 }
 
@@ -162,113 +115,113 @@ static ktour_status end_row(Drawing *drawing, ktour_error *error)
 
 /* The sign just added may follow a hole that was left blank, if it is out of line with the others.
  * `gap` counts the characters since the last sign, or since the start of the line. */
-static ktour_status check_place(Drawing *drawing, const Glyph *glyph, size_t gap, size_t commas,
-                                ktour_error *error)
+static bool follows_blank(Drawing *drawing, const char *at, size_t gap, size_t commas)
 {
     const bool *const last = drawing->is_hole + drawing->count - 1;
-    const char *complaint = NULL;
     if (drawing->count - 1 == drawing->row_start) {
-        const bool is_indent = gap + 1 == glyph->column;
-        if (is_indent && drawing->rows > 1 && gap != drawing->indent)
-            complaint = "starts its row out of line with the one above; draw the holes too";
-        drawing->indent = is_indent ? gap : drawing->indent;
+        const size_t above = drawing->indent;
+        drawing->indent = at == drawing->lines.text + gap ? gap : above;
         drawing->gap = SIZE_MAX;
-    } else if (commas > 1) {
-        complaint = "follows an empty cell; draw the holes too";
-    } else if (!commas && drawing->depth < 2 && !(last[0] && last[-1])) {
-        const size_t usual = drawing->gap = drawing->gap == SIZE_MAX ? gap : drawing->gap;
-        if (!gap != !usual || gap > usual + 1 || usual > gap + 1)
-            complaint = "is out of step with the signs before it; draw the holes too, or space the "
-                        "row evenly";
+        return drawing->rows > 1 && drawing->indent != above;
     }
-    return complaint ? refuse_glyph(drawing, glyph, complaint, error) : KTOUR_OK;
+    if (commas || drawing->depth >= 2 || (last[0] && last[-1]))
+        return commas > 1;
+    const size_t usual = drawing->gap = drawing->gap == SIZE_MAX ? gap : drawing->gap;
+    return !gap != !usual || gap > usual + 1 || usual > gap + 1;
 }
 
-static void count_bracket(Drawing *drawing, char plain)
+/* Takes every character for a cell, but spaces and those `ignored`; none if that is NULL. Programs
+ * part rows as [1,0],[1,1] or [1 0; 1 1] or ".#","..". */
+static ktour_status read_rows(Drawing *drawing, const char *ignored, ktour_error *error)
 {
-    drawing->depth += plain == '[' || plain == '{';
-    drawing->depth -= (plain == ']' || plain == '}') && drawing->depth > 0;
-}
-
-/* Programs part rows as [1,0],[1,1] or [1 0; 1 1] or ".#","..". With `has_ranks`, digits are those.
- */
-static ktour_status read_rows(Drawing *drawing, bool has_ranks, ktour_error *error)
-{
-    size_t gap = 0, commas = 0, quoted = 0; /* signs since an opening quote */
-    bool is_quoted = false;
-    for (Glyph glyph = {.end = drawing->lines.text}; next_glyph(drawing, &glyph);) {
-        const char plain = glyph.plain;
-        if (glyph.kind != GLYPH_SPACE && !(has_ranks && is_digit(plain))) {
-            TRY(add_cell(drawing, &glyph, error));
-            TRY(check_place(drawing, &glyph, gap, commas, error));
+    size_t gap = 0, commas = 0, quotes = 0, quoted = 0; /* signs since an opening quote */
+    for (const char *at = drawing->lines.text; *at; at++) {
+        if (ignored && !strchr(SPACES, *at) && !strchr(ignored, *at)) {
+            TRY(add_cell(drawing, at, error));
+            if (follows_blank(drawing, at, gap, commas))
+                return refuse_sign(drawing, at,
+                                   "is out of line with the signs before it; draw the holes too, "
+                                   "and space the rows evenly",
+                                   error);
             gap = commas = 0;
-            quoted += is_quoted;
+            quoted += quotes % 2;
             continue;
         }
-        if (strchr("])}", plain) || (plain == ';' && drawing->depth == 1) ||
-            (is_quote(plain) && quoted > 1))
+        if (strchr("])}", *at) || (*at == ';' && drawing->depth == 1) ||
+            (strchr("\"'", *at) && quoted > 1))
             TRY(end_row(drawing, error));
-        gap += strchr(" \t,;|", plain) != NULL;
-        commas += plain == ',' || plain == ';';
-        is_quoted ^= is_quote(plain);
-        quoted = is_quoted ? quoted : 0;
-        count_bracket(drawing, plain);
+        gap += is_among(*at, GAPS);
+        commas += is_among(*at, ",;");
+        quotes += is_among(*at, "\"'");
+        quoted *= quotes % 2;
+        drawing->depth += is_among(*at, "[{");
+        drawing->depth -= is_among(*at, "]}") && drawing->depth > 0;
     }
     /* In a list of lists, a row may take many lines. */
     return drawing->depth < 2 ? end_row(drawing, error) : KTOUR_OK;
 }
 
-/* To pass over a damaged first or last row as a title would silently change the board. */
-static ktour_status check_text(const Drawing *drawing, ktour_error *error)
+/* Digits at the ends of a row are its rank, unless the board is drawn with digits. */
+static bool has_ranks(const Drawing *drawing)
 {
-    const size_t signs = drawing->text.apart, cols = drawing->cols;
-    const bool is_like_row =
-        (signs + 1 >= cols && signs <= cols) || 2 * signs > cols + 2 * drawing->text.ornaments;
-    if (drawing->text_line && drawing->rows && signs >= 2 && is_like_row)
-        return BAD_LINE(error, drawing->text_line,
-                        "this could be a title or a row with a slip in it; mend or remove it");
-    return KTOUR_OK;
+    const char *after = drawing->lines.text + strspn(drawing->lines.text, SPACES DIGITS);
+    after += strcspn(after, DIGITS);
+    return !after[strspn(after, SPACES DIGITS)] && !is_digit(drawing->square) &&
+           !is_named(drawing, '0') && !is_named(drawing, '1');
 }
 
+/* A line is a border, a row if it is mostly signs, or else text. */
 static ktour_status read_line(Drawing *drawing, ktour_error *error)
 {
-    drop_comment(drawing->lines.text);
-    const GlyphCounts counts = count_glyphs(drawing);
-    const size_t all = counts.signs + counts.others, marks = all - counts.digits;
-    if (all == 0) /* but a bracket may end a row */
-        return read_rows(drawing, false, error);
-    if (counts.rules == all && (counts.has_corner || !drawing->holes))
-        return KTOUR_OK;
-    if (counts.signs < (counts.has_words ? 3 * counts.others : counts.others + (marks == 0))) {
-        drawing->text_line = drawing->lines.number;
-        drawing->text = counts;
-        for (Glyph glyph = {.end = drawing->lines.text}; next_glyph(drawing, &glyph);)
-            count_bracket(drawing, glyph.plain);
-        return check_text(drawing, error);
+    const char *const line = drawing->lines.text;
+    if (!line[strspn(line, SPACES RULES)] &&
+        (!drawing->holes || strpbrk(line, "=:") || strstr(line, "|-") || strstr(line, "-+")))
+        return read_rows(drawing, NULL, error);
+    size_t signs = 0, others = 0, digits = 0, apart = 0, ornaments = 0;
+    bool has_words = false, follows_word = false;
+    for (const char *at = line; *at; at++) {
+        const bool wordy = is_wordy(drawing, *at), is_sign = !wordy && !strchr(SPACES, *at);
+        const bool is_apart = is_sign && !follows_word && !is_wordy(drawing, at[1]) &&
+                              (!strchr(RULES, *at) || is_named(drawing, *at));
+        has_words |= wordy && follows_word && is_letter(*at) && is_letter(at[-1]);
+        follows_word = wordy;
+        signs += is_sign;
+        others += wordy;
+        digits += is_digit(*at);
+        apart += is_apart;
+        ornaments += is_apart && strchr("#*", *at);
     }
-    if (drawing->count && drawing->text_line)
+    const size_t marks = signs + others - digits;
+    if (signs < (has_words ? 3 * others : others + (marks == 0 && digits > 0))) {
+        drawing->text_line = drawing->lines.number;
+        drawing->apart = apart;
+        drawing->ornaments = ornaments;
+        return read_rows(drawing, NULL, error);
+    }
+    if (signs && drawing->count && drawing->text_line)
         return BAD_LINE(error, drawing->text_line, "text stands between the rows");
-    const bool digits_are_signs = drawing->square == '0' || drawing->square == '1' ||
-                                  counts.has_inner_digit ||
-                                  (drawing->holes && strpbrk(drawing->holes, "01"));
-    TRY(read_rows(drawing, !digits_are_signs && counts.digits < marks && marks <= counts.signs,
-                  error));
-    TRY(check_text(drawing, error));
-    drawing->text_line = 0;
-    return KTOUR_OK;
+    return read_rows(drawing, digits < marks && has_ranks(drawing) ? DIGITS : "", error);
+}
+
+/* To pass over a damaged first or last row as a title would silently change the board. */
+static bool text_is_like_row(const Drawing *drawing)
+{
+    const size_t signs = drawing->apart, cols = drawing->cols;
+    return drawing->text_line && drawing->rows && signs >= 2 &&
+           ((signs + 1 >= cols && signs <= cols) || 2 * signs > cols + 2 * drawing->ornaments);
 }
 
 static ktour_status read_board(Drawing *drawing, Board *board, ktour_error *error)
 {
-    for (uint32_t idle = 0; !drawing->lines.ended && idle < MAX_IDLE_LINES;) {
-        const size_t count = drawing->count;
+    while (!drawing->lines.ended) {
         TRY(ktour_next_line(&drawing->lines, error));
+        simplify_line(drawing);
         TRY(read_line(drawing, error));
-        idle = drawing->count > count ? 0 : idle + 1;
+        if (text_is_like_row(drawing))
+            return BAD_LINE(error, drawing->text_line,
+                            "this could be a title or a row with a slip in it; mend or remove it");
+        drawing->text_line = drawing->lines.idle ? drawing->text_line : 0;
     }
-    if (!drawing->lines.ended)
-        return BAD_LINE(error, drawing->lines.number, "%d lines in a row hold no drawing",
-                        MAX_IDLE_LINES);
     if (drawing->count > drawing->row_start)
         return FAIL(error, KTOUR_BAD_INPUT, "a bracket is never closed; is the file cut short?");
     if (drawing->rows == 0)
@@ -286,7 +239,8 @@ static ktour_status read_board(Drawing *drawing, Board *board, ktour_error *erro
 
 ktour_status ktour_read_drawing(FILE *stream, const char *holes, Board *board, ktour_error *error)
 {
-    Drawing drawing = {.lines.stream = stream, .holes = names_no_holes(holes) ? NULL : holes};
+    Drawing drawing = {.lines = {.stream = stream, .subject = "drawing"},
+                       .holes = names_no_holes(holes) ? NULL : holes};
     *board = (Board){0};
     const ktour_status status = read_board(&drawing, board, error);
     ktour_lines_free(&drawing.lines);

@@ -2,19 +2,15 @@
 
 #include <jansson.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 #include "notation/characters.h"
-#include "notation/lines.h"
 #include "notation/vertex_names.h"
 #include "notation/words.h"
 
-#define BLANKS " \t"
+#define HEADING_WORDS "source target from to src dst dest destination "
 
 typedef enum {
-    UNKNOWN_FORM, /* so far only lines that begin with c: comments of DIMACS, or edges of a vertex c
-                   */
+    UNKNOWN_FORM, /* every line has begun with c: comments of DIMACS, or edges of a vertex c */
     EDGE_LIST,
     DIMACS,
     TSPLIB_HEAD,
@@ -34,99 +30,61 @@ typedef struct {
     json_t *numbers;         /* of an edge list's names, in the order in which they came */
     ktour_error first_fault; /* of the lines of unknown form, if they are edges */
     bool has_lists;          /* TSPLIB gives a vertex, then its neighbours, then -1 */
-    uint64_t open_vertex;    /* which those neighbours, or the next end, belong to; or 0 */
+    uint64_t lists, centre;  /* how many have begun; the vertex whose list is open, or 0 */
 } GraphFile;
 
 static ktour_status add_end(GraphFile *file, uint64_t vertex, ktour_error *error)
 {
     TRY(ktour_check_graph_size(file->size, file->end_count / 2 + 1, error));
-    uint32_t *ends = ktour_reserve(file->ends, &file->capacity, file->end_count + 1, sizeof *ends);
-    if (!ends)
-        return OUT_OF_MEMORY(error);
-    file->ends = ends;
-    ends[file->end_count++] = (uint32_t)vertex;
+    RESERVE(file->ends, file->capacity, file->end_count + 1, error);
+    file->ends[file->end_count++] = (uint32_t)vertex;
+    file->lines.idle = 0;
     return KTOUR_OK;
 }
 
-/* Moves past the next word if it is `word`, in either case. */
-static bool accept_word(const char **text, const char *word)
+/* Moves past the next word if it is one of `words`, and past a colon after it. */
+static bool accept_word(const char **text, const char *words)
 {
-    const size_t length = strlen(word);
-    if (!ktour_has_next_name(text) || strncasecmp(*text, word, length) != 0 ||
-        !strchr(BLANKS ",;:#", (*text)[length]))
+    const size_t length = ktour_has_next_name(text) ? strcspn(*text, " \t,;:#") : 0;
+    if (!ktour_is_one_of(*text, length, words))
         return false;
-    *text += length;
+    *text += length + strspn(*text + length, " \t:");
     return true;
 }
 
-static bool scan_whole_number(const char **text, uint64_t *number)
+static bool accept_number(const char **text, uint64_t *number)
 {
-    const char *at = *text;
-    if (!ktour_has_next_name(&at) || !ktour_scan_number(&at, number) || !strchr(BLANKS ",;#", *at))
-        return false;
-    *text = at;
-    return true;
-}
-
-static ktour_status scan_numbered_vertex(const GraphFile *file, const char **text, uint64_t *vertex,
-                                         ktour_error *error)
-{
-    if (!ktour_has_next_name(text))
-        return FAIL(error, KTOUR_BAD_INPUT, "an edge needs two vertices");
-    const char *word = *text;
-    if (scan_whole_number(text, vertex) && *vertex >= 1 && *vertex <= file->size)
-        return KTOUR_OK;
-    const size_t length = strcspn(word, BLANKS ",;");
-    return FAIL(error, KTOUR_BAD_INPUT, "'%.*s' is no vertex: they are numbered from 1 to %" PRIu64,
-                (int)(length < 40 ? length : 40), word, file->size);
-}
-
-static ktour_status add_named_end(GraphFile *file, const char *name, ktour_error *error)
-{
-    const json_t *number = json_object_get(file->numbers, name);
-    if (number)
-        return add_end(file, (uint64_t)json_integer_value(number), error);
-    if (json_object_set_new(file->numbers, name, json_integer((json_int_t)file->size++)) != 0)
-        return OUT_OF_MEMORY(error);
-    return add_end(file, file->size - 1, error);
+    return ktour_has_next_name(text) && ktour_scan_number(text, number) && strchr(" \t,;#", **text);
 }
 
 /* Spreadsheets put no quotes around blanks. So a line's only comma parts its names, unless that may
- * be the comma of a decimal number. NULL if the line is not of that kind. */
-static const char *lone_comma(const char *text)
+ * be the comma of a decimal number. */
+static bool has_lone_comma(const char *text)
 {
     const char *comma = text + strcspn(text, ",;\"\t#{");
-    if (*comma != ',' && *comma != ';')
-        return NULL;
-    const char after = comma[1 + strcspn(comma + 1, ",;\"\t#{")];
-    return (after && after != '#') || (is_digit(comma[-1]) && is_digit(comma[1])) ? NULL : comma;
-}
-
-static ktour_status take_field(const char *text, SquareName *name, ktour_error *error)
-{
-    text += strspn(text, " ");
-    size_t length = strcspn(text, ",;#");
-    while (length > 0 && text[length - 1] == ' ')
-        length--;
-    char whole[MAX_NAME_BYTES + 2] = ""; /* with room to show that it is too long */
-    memcpy(whole, text, length <= MAX_NAME_BYTES ? length : MAX_NAME_BYTES + 1);
-    TRY(ktour_check_vertex_name(whole, error));
-    memcpy(name->text, whole, sizeof name->text);
-    return KTOUR_OK;
+    return is_among(*comma, ",;") && strchr("#", comma[1 + strcspn(comma + 1, ",;\"\t#{")]) &&
+           !(is_digit(comma[-1]) && is_digit(comma[1]));
 }
 
 /* NetworkX writes an edge's attributes after it, in braces. */
-static ktour_status scan_two_names(const char *text, SquareName names[2], ktour_error *error)
+static ktour_status read_named_edge(GraphFile *file, const char *text, ktour_error *error)
 {
-    const char *comma = lone_comma(text);
-    if (comma) {
-        TRY(take_field(text, &names[0], error));
-        return take_field(comma + 1, &names[1], error);
+    const bool has_blanks = has_lone_comma(text);
+    bool is_heading = !file->heading_line;
+    for (uint32_t end = 0; end < 2; end++) {
+        SquareName name;
+        if (!ktour_has_next_name(&text) && !has_blanks)
+            return FAIL(error, KTOUR_BAD_INPUT, "an edge needs two names, and this line has one");
+        TRY(ktour_scan_name(&text, has_blanks, &name, error));
+        is_heading = is_heading && ktour_is_one_of(name.text, strlen(name.text), HEADING_WORDS);
+        json_t *number = json_object_get(file->numbers, name.text);
+        if (!number && json_object_set_new(file->numbers, name.text,
+                                           number = json_integer((json_int_t)file->size++)) != 0)
+            return OUT_OF_MEMORY(error);
+        TRY(add_end(file, (uint64_t)json_integer_value(number), error));
     }
-    TRY(ktour_scan_name(&text, &names[0], error));
-    if (!ktour_has_next_name(&text))
-        return FAIL(error, KTOUR_BAD_INPUT, "an edge needs two names, and this line has one");
-    TRY(ktour_scan_name(&text, &names[1], error));
+    file->heading_line = is_heading ? file->lines.number : file->heading_line;
+    file->heading_end = is_heading ? file->end_count - 2 : file->heading_end;
     if (ktour_has_next_name(&text) && *text != '{')
         return FAIL(error, KTOUR_BAD_INPUT,
                     "an edge is two names, but '%.40s' follows them; a name with blanks needs "
@@ -135,83 +93,74 @@ static ktour_status scan_two_names(const char *text, SquareName names[2], ktour_
     return KTOUR_OK;
 }
 
-static bool is_heading_word(const char *name)
+static ktour_status read_numbered_edges(GraphFile *file, const char *text, ktour_error *error)
 {
-    static const char *const words[] = {"source", "target", "from", "to",
-                                        "src",    "dst",    "dest", "destination"};
-    for (size_t i = 0; i < LENGTH_OF(words); i++)
-        if (strcasecmp(name, words[i]) == 0)
-            return true;
-    return false;
-}
-
-static ktour_status read_named_edge(GraphFile *file, const char *text, ktour_error *error)
-{
-    SquareName names[2];
-    TRY(scan_two_names(text, names, error));
-    if (!file->heading_line && is_heading_word(names[0].text) && is_heading_word(names[1].text)) {
-        file->heading_line = file->lines.number;
-        file->heading_end = file->end_count;
-    }
-    TRY(add_named_end(file, names[0].text, error));
-    return add_named_end(file, names[1].text, error);
-}
-
-static ktour_status read_dimacs_edge(GraphFile *file, const char *text, ktour_error *error)
-{
-    if (accept_word(&text, "c"))
-        return KTOUR_OK;
-    if (!accept_word(&text, "e") && (*text < '0' || *text > '9'))
-        return FAIL(error, KTOUR_BAD_INPUT, "'%.40s' is neither an edge, `e U V`, nor a comment",
-                    text);
-    for (uint32_t end = 0; end < 2; end++) {
+    uint32_t count = 0;
+    for (; ktour_has_next_name(&text); count++) {
+        const char *const word = text;
         uint64_t vertex;
-        TRY(scan_numbered_vertex(file, &text, &vertex, error));
-        TRY(add_end(file, vertex - 1, error));
+        if (file->form != DIMACS && accept_word(&text, "-1 EOF ")) {
+            file->form = file->centre ? file->form : TSPLIB_OVER;
+            file->centre = 0;
+        } else if (file->form == TSPLIB_OVER || (file->form == DIMACS && count == 2)) {
+            return FAIL(error, KTOUR_BAD_INPUT, "'%.40s' follows %s", word,
+                        file->form == DIMACS ? "the two vertices of an edge"
+                                             : "the edges, and ktour reads no other section");
+        } else if (!accept_number(&text, &vertex) || vertex < 1 || vertex > file->size) {
+            const size_t length = strcspn(word, " \t,;");
+            return FAIL(error, KTOUR_BAD_INPUT,
+                        "'%.*s' is no vertex: they are numbered from 1 to %" PRIu64,
+                        (int)(length < 40 ? length : 40), word, file->size);
+        } else if (file->has_lists && !file->centre) {
+            file->centre = vertex;
+            file->lines.idle *= ++file->lists > file->size;
+        } else {
+            TRY(file->centre ? add_end(file, file->centre - 1, error) : KTOUR_OK);
+            TRY(add_end(file, vertex - 1, error));
+        }
     }
-    if (ktour_has_next_name(&text))
-        return FAIL(error, KTOUR_BAD_INPUT, "an edge is two vertices, but '%.40s' follows them",
-                    text);
-    return KTOUR_OK;
+    return file->end_count % 2 || count == 0
+               ? FAIL(error, KTOUR_BAD_INPUT, "an edge needs two vertices")
+               : KTOUR_OK;
+}
+
+/* `p q` is an edge, and `p edge 10 15` is not. Moves past the first two words if it is the head. */
+static bool accept_dimacs_head(const char **text)
+{
+    const char *at = *text;
+    if (!accept_word(&at, "p ") || !ktour_has_next_name(&at) || *at == '"')
+        return false;
+    at += strcspn(at, " \t,;#");
+    const bool is_head = ktour_has_next_name(&at) && *at != '{';
+    *text = is_head ? at : *text;
+    return is_head;
 }
 
 static ktour_status read_dimacs_head(GraphFile *file, const char *text, ktour_error *error)
 {
-    SquareName kind;
-    TRY(ktour_scan_name(&text, &kind, error));
-    if (!scan_whole_number(&text, &file->size) || !scan_whole_number(&text, &file->stated_edges) ||
+    if (!accept_number(&text, &file->size) || !accept_number(&text, &file->stated_edges) ||
         ktour_has_next_name(&text) || file->size == 0)
         return FAIL(error, KTOUR_BAD_INPUT, "DIMACS begins with `p edge VERTICES EDGES`");
     file->form = DIMACS;
-    file->head_line = file->lines.number;
     file->end_count = 0;
     return ktour_check_graph_size(file->size, file->stated_edges, error);
-}
-
-/* Moves past a keyword of TSPLIB and its colon, if it has one. */
-static bool accept_keyword(const char **text, const char *keyword)
-{
-    if (!accept_word(text, keyword))
-        return false;
-    *text += strspn(*text, BLANKS ":");
-    return true;
 }
 
 static ktour_status read_tsplib_head(GraphFile *file, const char *text, ktour_error *error)
 {
     const char *const line = text;
-    bool is_understood = true;
-    if (accept_keyword(&text, "TYPE"))
-        is_understood = accept_word(&text, "HCP");
-    else if (accept_keyword(&text, "DIMENSION"))
-        is_understood = scan_whole_number(&text, &file->size) && !ktour_has_next_name(&text);
-    else if (accept_keyword(&text, "EDGE_DATA_FORMAT"))
+    bool is_understood;
+    if (accept_word(&text, "TYPE "))
+        is_understood = accept_word(&text, "HCP ");
+    else if (accept_word(&text, "DIMENSION "))
+        is_understood = accept_number(&text, &file->size) && !ktour_has_next_name(&text);
+    else if (accept_word(&text, "EDGE_DATA_FORMAT "))
         is_understood =
-            (file->has_lists = accept_word(&text, "ADJ_LIST")) || accept_word(&text, "EDGE_LIST");
-    else if (accept_keyword(&text, "EDGE_DATA_SECTION"))
+            (file->has_lists = accept_word(&text, "ADJ_LIST ")) || accept_word(&text, "EDGE_LIST ");
+    else if ((is_understood = accept_word(&text, "EDGE_DATA_SECTION ")))
         file->form = TSPLIB_EDGES;
     else
-        is_understood = accept_keyword(&text, "NAME") || accept_keyword(&text, "COMMENT");
+        is_understood = accept_word(&text, "NAME COMMENT ");
     if (!is_understood || (file->form == TSPLIB_EDGES && ktour_has_next_name(&text)))
         return FAIL(error, KTOUR_BAD_INPUT,
                     "'%.40s' is not in the head of a TSPLIB file of TYPE HCP", line);
@@ -220,112 +169,38 @@ static ktour_status read_tsplib_head(GraphFile *file, const char *text, ktour_er
     return ktour_check_graph_size(file->size, 0, error);
 }
 
-static ktour_status read_tsplib_edges(GraphFile *file, const char *text, ktour_error *error)
-{
-    while (ktour_has_next_name(&text)) {
-        if (accept_word(&text, "-1") || accept_word(&text, "EOF")) {
-            file->form = file->open_vertex && file->has_lists ? file->form : TSPLIB_OVER;
-            if (file->open_vertex && !file->has_lists)
-                break;
-            file->open_vertex = 0;
-            continue;
-        }
-        if (file->form == TSPLIB_OVER || accept_word(&(const char *){text}, "FIXED_EDGES") ||
-            accept_word(&(const char *){text}, "FIXED_EDGES_SECTION"))
-            return FAIL(error, KTOUR_BAD_INPUT,
-                        "'%.40s' follows the edges, and ktour reads no other section", text);
-        uint64_t vertex;
-        TRY(scan_numbered_vertex(file, &text, &vertex, error));
-        if (file->open_vertex) {
-            TRY(add_end(file, file->open_vertex - 1, error));
-            TRY(add_end(file, vertex - 1, error));
-        }
-        file->open_vertex = !file->open_vertex ? vertex : file->has_lists ? file->open_vertex : 0;
-    }
-    if (file->open_vertex && !file->has_lists)
-        return FAIL(error, KTOUR_BAD_INPUT, "an edge needs two vertices");
-    return KTOUR_OK;
-}
-
-static bool is_tsplib_head(const char *text)
-{
-    static const char *const keywords[] = {"NAME", "TYPE", "COMMENT", "DIMENSION",
-                                           "EDGE_DATA_FORMAT"};
-    for (size_t i = 0; i < LENGTH_OF(keywords); i++)
-        if (accept_word(&text, keywords[i]))
-            return text[strspn(text, BLANKS)] == ':';
-    return false;
-}
-
-/* `p q` is an edge, and `p edge 10 15` is not. */
-static bool is_dimacs_head(const char **text)
-{
-    const char *at = *text;
-    if (!accept_word(&at, "p") || !ktour_has_next_name(&at))
-        return false;
-    const char *after = at + strcspn(at, BLANKS ",;#");
-    if (*at == '"' || !ktour_has_next_name(&after) || *after == '{')
-        return false;
-    *text = at;
-    return true;
-}
-
 static ktour_status at_line(const GraphFile *file, ktour_status status, ktour_error *error)
 {
-    if (status != KTOUR_BAD_INPUT)
-        return status;
-    return BAD_LINE(error, file->lines.number, "%s", error->message);
+    return status == KTOUR_BAD_INPUT ? BAD_LINE(error, file->lines.number, "%s", error->message)
+                                     : status;
 }
 
 static ktour_status read_line(GraphFile *file, const char *text, ktour_error *error)
 {
+    const char *rest = text;
+    ktour_error *fault = &file->first_fault;
+    if (file->form == DIMACS)
+        return accept_word(&text, "c ")
+                   ? KTOUR_OK
+                   : read_numbered_edges(file, accept_word(&rest, "e ") ? rest : text, error);
+    if (file->form == UNKNOWN_FORM && accept_word(&rest, "c ")) {
+        const ktour_status status =
+            fault->message[0] ? KTOUR_OK : at_line(file, read_named_edge(file, text, fault), fault);
+        return status == KTOUR_FAILURE ? OUT_OF_MEMORY(error) : KTOUR_OK;
+    }
     if (file->form == UNKNOWN_FORM) {
-        if (is_dimacs_head(&text))
-            return at_line(file, read_dimacs_head(file, text, error), error);
-        if (accept_word(&(const char *){text}, "c")) {
-            ktour_error *fault = &file->first_fault;
-            const ktour_status status =
-                fault->message[0] ? KTOUR_OK
-                                  : at_line(file, read_named_edge(file, text, fault), fault);
-            return status == KTOUR_FAILURE ? OUT_OF_MEMORY(error) : KTOUR_OK;
-        }
-        if (file->first_fault.message[0])
-            return FAIL(error, KTOUR_BAD_INPUT,
-                        "%s; or the line `p edge VERTICES EDGES` is missing",
-                        file->first_fault.message);
-        file->form = file->size == 0 && is_tsplib_head(text) ? TSPLIB_HEAD : EDGE_LIST;
         file->head_line = file->lines.number;
+        if (accept_dimacs_head(&text))
+            return read_dimacs_head(file, text, error);
+        const bool is_tsplib =
+            file->size == 0 &&
+            accept_word(&rest, "NAME TYPE COMMENT DIMENSION EDGE_DATA_FORMAT ") &&
+            memchr(text, ':', (size_t)(rest - text));
+        file->form = is_tsplib ? TSPLIB_HEAD : EDGE_LIST;
     }
-    return at_line(file,
-                   file->form == EDGE_LIST     ? read_named_edge(file, text, error)
-                   : file->form == DIMACS      ? read_dimacs_edge(file, text, error)
-                   : file->form == TSPLIB_HEAD ? read_tsplib_head(file, text, error)
-                                               : read_tsplib_edges(file, text, error),
-                   error);
-}
-
-static ktour_status read_lines(GraphFile *file, ktour_error *error)
-{
-    for (uint32_t idle = 0; idle <= MAX_IDLE_LINES;) {
-        TRY(ktour_next_line(&file->lines, error));
-        if (file->lines.ended)
-            return KTOUR_OK;
-        if (!file->lines.plain)
-            ktour_tidy_names(file->lines.text);
-        const char *text = file->lines.text;
-        const size_t ends_before = file->end_count;
-        if (ktour_has_next_name(&text))
-            TRY(read_line(file, text, error));
-        idle = file->end_count == ends_before && !file->has_lists ? idle + 1 : 0;
-        if (file->lines.number > (uint64_t)3 * MAX_GRAPH_EDGES)
-            return BAD_LINE(error, file->lines.number, "%s", "the file has too many lines");
-    }
-    return BAD_LINE(error, file->lines.number, "no edge in %d lines", MAX_IDLE_LINES);
-}
-
-static bool is_number(const char *name, uint64_t *number)
-{
-    return ktour_scan_number(&name, number) && !*name;
+    if (file->form == EDGE_LIST)
+        return fault->message[0] ? KTOUR_OK : read_named_edge(file, text, error);
+    return (file->form == TSPLIB_HEAD ? read_tsplib_head : read_numbered_edges)(file, text, error);
 }
 
 /* Whether the edge whose ends begin at `first` has two names that come nowhere else. */
@@ -337,36 +212,41 @@ static bool stands_alone(const GraphFile *file, size_t first)
     return uses == 2 && file->ends[first] != file->ends[first + 1];
 }
 
-/* The first line is the heading of a table if it stands alone, and has the usual words or the only
- * names that are no numbers. */
-static bool has_heading(const GraphFile *file, const char *const *names)
+/* UINT64_MAX for a name that is no number. */
+static uint64_t number_of(const char *name)
 {
-    if (file->end_count < 4 || !stands_alone(file, 0))
-        return false;
-    if (file->heading_line && file->heading_end == 0)
-        return true;
     uint64_t number;
-    for (size_t i = 0; i < file->size; i++)
-        if (is_number(names[i], &number) != (i >= 2))
-            return false;
-    return true;
+    return ktour_scan_number(&name, &number) && !*name ? number : UINT64_MAX;
 }
 
-/* Read as an edge, a first line with the numbers of vertices and edges would spoil the count. */
-static ktour_status refuse_counts(const GraphFile *file, const char *const *names,
-                                  ktour_error *error)
+/* Tells whether the first line is the heading of a table: if it stands alone, and has the usual
+ * words or the only names that are no numbers. Refuses what could be a heading further down, or the
+ * numbers of vertices and edges: read as an edge, either would spoil the count. */
+static ktour_status find_heading(const GraphFile *file, const char *const *names, bool *is_heading,
+                                 ktour_error *error)
 {
-    uint64_t vertices, edges, number;
-    if (file->size < 3 || file->ends[1] != 1 || !is_number(names[0], &vertices) ||
-        !is_number(names[1], &edges) || edges != file->end_count / 2 - 1 || edges <= vertices)
-        return KTOUR_OK;
-    for (size_t i = 2; i < file->end_count; i++)
-        if (!is_number(names[file->ends[i]], &number) || number > vertices)
-            return KTOUR_OK;
-    return BAD_LINE(error, file->head_line,
-                    "'%s %s' may be an edge, or the numbers of vertices and edges: put # before it "
-                    "if it is the numbers, and else move it down",
-                    names[0], names[1]);
+    if (file->heading_line && (file->heading_end > 0 || file->end_count == 2) &&
+        stands_alone(file, file->heading_end))
+        return BAD_LINE(error, file->heading_line,
+                        "this looks like the heading of a table; edges must follow it, and # must "
+                        "begin any lines above it");
+    const uint64_t vertices = number_of(names[0]), edges = number_of(names[file->ends[1]]);
+    uint64_t highest = 0;
+    for (size_t i = 2; i < file->end_count; i++) {
+        const uint64_t number = number_of(names[file->ends[i]]);
+        highest = number > highest ? number : highest;
+    }
+    if (file->size > 2 && edges == file->end_count / 2 - 1 && edges > vertices &&
+        vertices >= highest)
+        return BAD_LINE(
+            error, file->head_line,
+            "'%s %s' may be an edge, or the numbers of vertices and edges: put # before it "
+            "if it is the numbers, and else move it down",
+            names[0], names[1]);
+    *is_heading = file->end_count > 2 && stands_alone(file, 0) &&
+                  ((file->heading_line && file->heading_end == 0) ||
+                   (vertices == UINT64_MAX && edges == UINT64_MAX && highest < UINT64_MAX));
+    return KTOUR_OK;
 }
 
 static int by_name(const void *a, const void *b)
@@ -380,9 +260,10 @@ static ktour_status name_vertices(GraphFile *file, const char **names, uint32_t 
 {
     const char *name;
     json_t *number;
+    bool is_heading;
     json_object_foreach(file->numbers, name, number) names[json_integer_value(number)] = name;
-    TRY(refuse_counts(file, names, error));
-    const uint32_t skipped = has_heading(file, names) ? 2 : 0;
+    TRY(find_heading(file, names, &is_heading, error));
+    const uint32_t skipped = is_heading ? 2 : 0;
     const GraphSpec spec = {(uint32_t)file->size - skipped, (file->end_count - skipped) / 2,
                             file->ends + skipped, names + skipped, 0};
     qsort(names + skipped, spec.size, sizeof *names, by_name);
@@ -396,14 +277,10 @@ static ktour_status name_vertices(GraphFile *file, const char **names, uint32_t 
 static ktour_status finish_edge_list(GraphFile *file, NamedGraph **graph, ktour_error *error)
 {
     if (file->first_fault.message[0])
-        return FAIL(error, KTOUR_BAD_INPUT, "%s", file->first_fault.message);
+        return FAIL(error, KTOUR_BAD_INPUT, "%s; or the line `p edge VERTICES EDGES` is missing",
+                    file->first_fault.message);
     if (file->end_count == 0)
         return FAIL(error, KTOUR_BAD_INPUT, "it holds no graph");
-    if (file->heading_line && (file->heading_end > 0 || file->end_count == 2) &&
-        stands_alone(file, file->heading_end))
-        return BAD_LINE(error, file->heading_line,
-                        "this looks like the heading of a table; edges must follow it, and # must "
-                        "begin any lines above it");
     const char **names = calloc(file->size, sizeof *names);
     uint32_t *renumbered = calloc(file->size, sizeof *renumbered);
     const ktour_status status = names && renumbered
@@ -415,8 +292,14 @@ static ktour_status finish_edge_list(GraphFile *file, NamedGraph **graph, ktour_
 }
 
 /* A file that was cut short would give the count of another graph. Some state each edge twice. */
-static ktour_status finish(GraphFile *file, NamedGraph **graph, ktour_error *error)
+static ktour_status read_file(GraphFile *file, NamedGraph **graph, ktour_error *error)
 {
+    while (!file->lines.ended && !(file->form == EDGE_LIST && file->first_fault.message[0])) {
+        TRY(ktour_next_line_of_names(&file->lines, error));
+        const char *text = file->lines.text;
+        if (ktour_has_next_name(&text))
+            TRY(at_line(file, read_line(file, text, error), error));
+    }
     if (file->form == UNKNOWN_FORM || file->form == EDGE_LIST)
         return finish_edge_list(file, graph, error);
     if (file->form == TSPLIB_HEAD || file->form == TSPLIB_EDGES)
@@ -434,15 +317,13 @@ static ktour_status finish(GraphFile *file, NamedGraph **graph, ktour_error *err
 
 ktour_status ktour_read_graph(FILE *stream, Board *board, ktour_error *error)
 {
-    GraphFile file = {.lines = {.stream = stream}, .numbers = json_object()};
+    GraphFile file = {.lines = {.stream = stream, .subject = "edge"}, .numbers = json_object()};
     NamedGraph *graph = NULL;
-    ktour_error cause = {""};
-    ktour_status status = file.numbers ? read_lines(&file, &cause) : OUT_OF_MEMORY(&cause);
-    if (status == KTOUR_OK)
-        status = finish(&file, &graph, &cause);
+    const ktour_status status =
+        file.numbers ? read_file(&file, &graph, error) : OUT_OF_MEMORY(error);
     *board = graph ? ktour_board_of_graph(graph) : (Board){0};
     ktour_lines_free(&file.lines);
     json_decref(file.numbers);
     free(file.ends);
-    return status == KTOUR_OK ? status : FAIL(error, status, "%s", cause.message);
+    return status;
 }

@@ -1,32 +1,19 @@
-#include "notation/graph_tour.h"
+/* Tours of a graph: lists of its vertices' names, as text or in JSON. A line begins a new tour,
+ * unless the tour before it has room for all of its names. An empty line always ends a tour. */
+#include "notation/reading.h"
 
 #include <jansson.h>
-#include <string.h>
 
 #include "notation/vertex_names.h"
 
-/* A faulty tour is kept until one name past a closed tour's return: by then it has a repeat. */
-static uint32_t most_steps(const Board *board)
-{
-    return board_area(board) + 2;
-}
-
-static ktour_status begin(const GraphTourReader *reader, Reading *reading, ktour_error *error)
-{
-    reading->board = ktour_board_of_graph(ktour_named_graph_share(reader->board->graph));
-    reading->notation = NOTATION_MOVES;
-    reading->first_line = reader->lines.number;
-    reading->path = malloc(most_steps(reader->board) * sizeof *reading->path);
-    return reading->path ? KTOUR_OK : OUT_OF_MEMORY(error);
-}
-
-/* Takes the outcome of looking a step up: an unknown name is a flaw of the tour. */
+/* Takes the outcome of looking a step up: an unknown name is a flaw of the tour. A faulty tour is
+ * kept until one name past a closed tour's return: by then it has a repeat. */
 static ktour_status add_step(Reading *reading, ktour_status status, Square vertex,
                              const ktour_error *error)
 {
     if (status != KTOUR_OK && cause_of(error) != CAUSE_OFF_BOARD)
         return status;
-    if (reading->flawed || reading->length == most_steps(&reading->board))
+    if (reading->flawed || reading->length == board_area(&reading->board) + 2)
         return KTOUR_OK;
     if (status == KTOUR_OK)
         reading->path[reading->length++] = vertex;
@@ -36,30 +23,26 @@ static ktour_status add_step(Reading *reading, ktour_status status, Square verte
     return KTOUR_OK;
 }
 
-static ktour_status next_line(GraphTourReader *reader, ktour_error *error)
+/* The scanner's place is NULL once its line is used up. */
+static ktour_status fetch_line(Scanner *scanner, ktour_error *error)
 {
-    if (!reader->holds_line)
-        TRY(ktour_next_line(&reader->lines, error));
-    if (!reader->holds_line && !reader->lines.plain)
-        ktour_tidy_names(reader->lines.text);
-    reader->holds_line = false;
+    if (!scanner->at) {
+        TRY(ktour_next_line_of_names(&scanner->lines, error));
+        scanner->at = scanner->lines.text;
+    }
     return KTOUR_OK;
 }
 
 /* Gives Jansson the current line and its end, and then the next ones for as long as it asks. */
 static size_t feed_json(void *buffer, size_t room, void *context)
 {
-    GraphTourReader *reader = context;
-    if (reader->given == SIZE_MAX) {
-        reader->given = 0;
-        if (next_line(reader, NULL) != KTOUR_OK || reader->lines.ended)
-            return 0;
-    }
-    const size_t count = strnlen(reader->lines.text + reader->given, room);
-    memcpy(buffer, reader->lines.text + reader->given, count);
-    if (count == 0)
-        *(char *)buffer = '\n';
-    reader->given = count ? reader->given + count : SIZE_MAX;
+    Scanner *scanner = context;
+    scanner->lines.idle = 0;
+    if (fetch_line(scanner, NULL) != KTOUR_OK || scanner->lines.ended)
+        return 0;
+    const size_t count = strnlen(scanner->at, room);
+    memcpy(buffer, count ? scanner->at : "\n", count ? count : 1);
+    scanner->at = count ? scanner->at + count : NULL;
     return count ? count : 1;
 }
 
@@ -96,37 +79,23 @@ static ktour_status take_json(const json_t *tour, Reading *reading, ktour_error 
 }
 
 /* Reads on until the value is whole. */
-static ktour_status read_json(GraphTourReader *reader, Reading *reading, ktour_error *error)
+static ktour_status read_json(Scanner *scanner, Reading *reading, ktour_error *error)
 {
     json_error_t fault;
-    reader->given = 0;
-    json_t *tour = json_load_callback(feed_json, reader, JSON_DISABLE_EOF_CHECK, &fault);
-    if (!tour)
-        return FAIL(error, KTOUR_BAD_INPUT, "this is no JSON: %s", fault.text);
-    const ktour_status status = take_json(tour, reading, error);
+    json_t *tour = json_load_callback(feed_json, scanner, JSON_DISABLE_EOF_CHECK, &fault);
+    const ktour_status status =
+        tour ? take_json(tour, reading, error)
+             : FAIL(error, KTOUR_BAD_INPUT, "this is no JSON: %s", fault.text);
     json_decref(tour);
     return status;
 }
 
-/* The words around the vertices in a TSPLIB file of TYPE TOUR. */
-static bool is_tsplib_frame(const char *text)
+static bool has_room_for(const Board *graph, const Reading *reading, const char *text)
 {
-    static const char *const words[] = {"NAME",         "COMMENT", "TYPE", "DIMENSION",
-                                        "TOUR_SECTION", "-1",      "EOF"};
-    for (size_t i = 0; i < LENGTH_OF(words); i++)
-        if (strcspn(text, " \t:") == strlen(words[i]) &&
-            strncmp(text, words[i], strlen(words[i])) == 0)
-            return true;
-    return false;
-}
-
-static bool has_room_for(const GraphTourReader *reader, const Reading *reading, const char *text)
-{
-    const uint32_t squares = board_squares(reader->board);
+    const uint32_t squares = board_squares(graph);
     uint32_t length = reading->length;
     Square last = NO_SQUARE, vertex;
-    for (;
-         ktour_scan_vertex(reader->board, &text, &vertex, NULL) == KTOUR_OK && vertex != NO_SQUARE;
+    for (; ktour_scan_vertex(graph, &text, &vertex, NULL) == KTOUR_OK && vertex != NO_SQUARE;
          length++)
         last = vertex;
     return length <= squares || (length == squares + 1 && squares >= 3 && last == reading->path[0]);
@@ -144,40 +113,47 @@ static ktour_status read_names(const char *text, Reading *reading, ktour_error *
 }
 
 /* KTOUR_NO once the tour is over. A line that does not begin with a vertex may be any text, and so
- * is refused. */
-static ktour_status take_line(GraphTourReader *reader, Reading *reading, ktour_error *error)
+ * is refused, unless it is one that TSPLIB puts around a tour. */
+static ktour_status take_line(Scanner *scanner, const Board *graph, Reading *reading,
+                              ktour_error *error)
 {
-    const char *text = reader->lines.text;
+    const char *text = scanner->at;
+    scanner->at = NULL;
     if (!ktour_has_next_name(&text))
-        return reading->path && !*text ? KTOUR_NO : KTOUR_OK;
-    Square first;
-    const ktour_status status =
-        ktour_scan_vertex(reader->board, &(const char *){text}, &first, error);
+        return scanner->lines.ended || (reading->path && !*text) ? KTOUR_NO : KTOUR_OK;
+    Square first = 0;
+    const ktour_status status = ktour_scan_vertex(graph, &(const char *){text}, &first, error);
     const bool is_json = status != KTOUR_OK && (*text == '{' || *text == '[');
     if (status != KTOUR_OK && !is_json)
-        return is_tsplib_frame(text) ? KTOUR_OK : status;
-    reader->holds_line = reading->path && (is_json || !has_room_for(reader, reading, text));
-    if (reader->holds_line)
+        return ktour_is_one_of(text, strcspn(text, " \t:"),
+                               "NAME COMMENT TYPE DIMENSION TOUR_SECTION -1 EOF ")
+                   ? KTOUR_OK
+                   : status;
+    scanner->at = text;
+    if (reading->path && (is_json || !has_room_for(graph, reading, text)))
         return KTOUR_NO;
-    if (!reading->path)
-        TRY(begin(reader, reading, error));
-    TRY(is_json ? read_json(reader, reading, error) : read_names(text, reading, error));
-    reading->last_line = reader->lines.number;
+    if (!reading->path) {
+        *reading = (Reading){ktour_board_of_graph(ktour_named_graph_share(graph->graph)),
+                             .notation = NOTATION_MOVES, .first_line = scanner->lines.number};
+        if (!(reading->path = malloc((board_area(graph) + 2) * sizeof *reading->path)))
+            return OUT_OF_MEMORY(error);
+    }
+    TRY(is_json ? read_json(scanner, reading, error) : read_names(text, reading, error));
+    reading->last_line = scanner->lines.number;
+    scanner->lines.idle *= first == NO_SQUARE;
+    scanner->at = NULL;
     return is_json || reading->flawed ? KTOUR_NO : KTOUR_OK;
 }
 
-ktour_status ktour_read_graph_tour(GraphTourReader *reader, Reading *reading, ktour_error *error)
+ktour_status ktour_read_graph_tour(Scanner *scanner, const Board *graph, Reading *reading,
+                                   ktour_error *error)
 {
-    for (uint32_t idle = 0; idle < MAX_IDLE_LINES;) {
-        const uint32_t length = reading->length;
-        TRY(next_line(reader, error));
-        const ktour_status status =
-            reader->lines.ended ? KTOUR_NO : take_line(reader, reading, error);
-        if (status == KTOUR_BAD_INPUT)
-            return BAD_LINE(error, reader->lines.number, "%s", error->message);
-        if (status != KTOUR_OK)
-            return status == KTOUR_NO ? KTOUR_OK : status;
-        idle = reading->length == length ? idle + 1 : 0;
+    ktour_status status = KTOUR_OK;
+    while (status == KTOUR_OK) {
+        TRY(fetch_line(scanner, error));
+        status = take_line(scanner, graph, reading, error);
     }
-    return BAD_LINE(error, reader->lines.number, "no vertex in %d lines", MAX_IDLE_LINES);
+    if (status == KTOUR_BAD_INPUT)
+        return BAD_LINE(error, scanner->lines.number, "%s", error->message);
+    return status == KTOUR_NO ? KTOUR_OK : status;
 }

@@ -1,8 +1,4 @@
-#include "notation/hint.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
+#include "notation/judge.h"
 
 static Leaper leap_between(const Board *board, Square from, Square to)
 {
@@ -50,6 +46,8 @@ static const char *usual_doubt(const Reading *reading, const Board *board)
 {
     const bool stops_short =
         reading->flaw.sound == reading->length && reading->length < board_squares(board);
+    if (reading->clues && reading->is_puzzle)
+        return "if this is a puzzle, `ktour find --clues FILE` solves it";
     if (stops_short && reading->has_unvisited)
         return "if the cells without a step are holes, name their sign with --holes";
     if (reading->zero_is_unvisited)
@@ -75,8 +73,7 @@ bool ktour_hint(const Reading *reading, const Board *board, ktour_error *hint)
                       "as the numbers of the squares visited, it is a tour: add --from numbers "
                       "--size %" PRIu32 "x%" PRIu32,
                       board->rows, board->cols);
-    else if (reading->doubt.line && reading->doubt.kind != DOUBT_PAIR &&
-             reading->length < board_squares(board))
+    else if (reading->doubt.line && reading->length < board_squares(board))
         ktour_explain(hint,
                       "line %" PRIu64 " was passed over as text, and may be part of the tour%s%s",
                       reading->doubt.line, usual ? "; " : "", usual ? usual : "");

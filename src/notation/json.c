@@ -1,19 +1,22 @@
-#include "notation/json.h"
+/* A tour as a JSON object. Jansson would hold a path at over a hundred bytes a square, so objects
+ * go through the same scanner as all else. That reads Python's dictionaries too. */
+#include "notation/reading.h"
 
-#include <string.h>
 #include <strings.h>
 
-#include "notation/characters.h"
-#include "notation/rows.h"
+typedef struct {
+    Scanner *scanner;
+    CellBlock *block;
+    uint64_t line;
+    uint32_t sides[2]; /* rows and columns, or 0 */
+    ktour_error *error;
+} ObjectParser;
 
-/* Moves past blanks, commas and line ends. */
-static ktour_status skip_space(Scanner *scanner, uint64_t line, ktour_error *error)
+/* Moves past blanks and line ends. */
+static ktour_status skip_space(const ObjectParser *parser)
 {
-    while (!*(scanner->at += strspn(scanner->at, " \t,"))) {
-        TRY(ktour_scan_line(scanner, error));
-        if (scanner->lines.ended)
-            return BAD_LINE(error, line, "a JSON object is never closed; is the file cut short?");
-    }
+    while (!*(parser->scanner->at += strspn(parser->scanner->at, " \t")))
+        TRY(ktour_continue_bracket(parser->scanner, parser->line, parser->error));
     return KTOUR_OK;
 }
 
@@ -34,41 +37,8 @@ static ktour_status read_string(Scanner *scanner, char *text, size_t size, ktour
     return KTOUR_OK;
 }
 
-static ktour_status skip_value(Scanner *scanner, uint64_t line, ktour_error *error)
+static ktour_status read_leapers(const CellTable *value, Movement *movement, ktour_error *error)
 {
-    const uint32_t depth = scanner->depth;
-    do {
-        TRY(skip_space(scanner, line, error));
-        const char c = *scanner->at;
-        if (is_quote(c)) {
-            TRY(read_string(scanner, NULL, 0, error));
-        } else if (c == '[' || c == '{') {
-            scanner->at++;
-            TRY(ktour_enter_bracket(scanner, error));
-        } else if (c != ']' && c != '}') {
-            scanner->at += strcspn(scanner->at, "\"'[]{},");
-        } else if (scanner->depth > depth) {
-            scanner->at++;
-            scanner->depth--;
-        }
-    } while (scanner->depth > depth);
-    return KTOUR_OK;
-}
-
-static ktour_status read_side(Scanner *scanner, CellTable *value, uint32_t *side,
-                              ktour_error *error)
-{
-    TRY(ktour_read_value(scanner, value, error));
-    if (value->count != 1 || value->squares || value->positives != 1)
-        return BAD_LINE(error, value->first_line, "a side of the board must be a positive number");
-    *side = value->cells[0].value;
-    return KTOUR_OK;
-}
-
-static ktour_status read_leapers(Scanner *scanner, CellTable *value, Movement *movement,
-                                 ktour_error *error)
-{
-    TRY(ktour_read_value(scanner, value, error));
     if (value->count == 0 || (value->count != 2 && value->count != 2 * value->rows) ||
         value->squares || numbers_in(value) != value->count)
         return BAD_LINE(error, value->first_line,
@@ -79,79 +49,99 @@ static ktour_status read_leapers(Scanner *scanner, CellTable *value, Movement *m
     return KTOUR_OK;
 }
 
-static ktour_status read_wrap(Scanner *scanner, TourObject *object, ktour_error *error)
+static ktour_status read_wrap(Scanner *scanner, Wrap *wrap, ktour_error *error)
 {
     char name[8] = "";
-    Wrap *wrap = &object->movement.wrap;
     TRY(read_string(scanner, name, sizeof name, error));
-    object->has_wrap = true;
     for (*wrap = WRAP_NONE; *wrap <= WRAP_BOTH; ++*wrap)
         if (strcasecmp(name, ktour_wrap_names[*wrap]) == 0)
             return KTOUR_OK;
     return BAD_LINE(error, scanner->lines.number, "\"wrap\" must be cols, rows, both or none");
 }
 
-static ktour_status read_member(Scanner *scanner, const char *key, uint64_t line,
-                                TourObject *object, CellTable *tour, ktour_error *error)
+/* Leaves a value unread if it says nothing about the tour. */
+static ktour_status read_member(ObjectParser *parser, const char *key, ktour_error *error)
 {
+    Scanner *scanner = parser->scanner;
+    CellBlock *block = parser->block;
+    CellTable *tour = &block->table, *value = &block->member;
     const char *at = scanner->at;
+    const bool is_string = is_among(*at, "\"'");
     const bool is_list = *at == '[' || (*at == '"' && is_letter(at[1]) && is_digit(at[2]));
-    const bool is_path = is_list && strcasecmp(key, "path") == 0;
-    const bool is_tour =
-        is_list && tour->count == 0 &&
-        ktour_is_one_of(key, strlen(key), "tour moves route steps squares grid board solution ");
-    object->is_path |= is_path;
-    if (is_path || is_tour)
+    if (is_list && strcasecmp(key, "path") == 0) {
+        TRY(ktour_read_value(scanner, tour, error));
+        if (tour->pairs && block->options.from != NOTATION_XY)
+            block->options.from = tour->columns_first ? NOTATION_XY : NOTATION_COORDS;
+    } else if (is_list && tour->count == 0 &&
+               ktour_is_one_of(key, strlen(key),
+                               "tour moves route steps squares grid board solution ")) {
         return ktour_read_value(scanner, tour, error);
-    if (is_list && strcasecmp(key, "holes") == 0)
-        return ktour_read_value(scanner, &object->holes, error);
-    if (ktour_is_one_of(key, strlen(key), "rows cols columns "))
-        return read_side(scanner, &object->number,
-                         (*key | 0x20) == 'r' ? &object->rows : &object->cols, error);
-    if (strcasecmp(key, "leaper") == 0)
-        return read_leapers(scanner, &object->number, &object->movement, error);
-    if (strcasecmp(key, "wrap") == 0 && is_quote(*at))
-        return read_wrap(scanner, object, error);
-    if (strcasecmp(key, "graph") == 0 && *at == '{' && strstr(at, "\"vertices\""))
-        return BAD_LINE(error, line, "this is a tour of a graph: give its file with --graph");
-    if (strcasecmp(key, "closed") == 0)
-        object->closed = strncasecmp(at + is_quote(*at), "true", 4) == 0;
-    return skip_value(scanner, line, error);
+    } else if (is_list && strcasecmp(key, "holes") == 0) {
+        return ktour_read_value(scanner, &block->holes, error);
+    } else if (ktour_is_one_of(key, strlen(key), "rows cols columns ")) {
+        TRY(ktour_read_value(scanner, value, error));
+        if (value->count != 1 || value->positives != 1)
+            return BAD_LINE(error, value->first_line,
+                            "a side of the board must be a positive number");
+        parser->sides[small_letter(*key) == 'c'] = value->highest;
+    } else if (strcasecmp(key, "leaper") == 0) {
+        TRY(ktour_read_value(scanner, value, error));
+        return read_leapers(value, &block->options.movement, error);
+    } else if (strcasecmp(key, "wrap") == 0 && is_string) {
+        return read_wrap(scanner, &block->options.movement.wrap, error);
+    } else if (strcasecmp(key, "graph") == 0 && *at == '{' && strstr(at, "\"vertices\"")) {
+        return BAD_LINE(error, parser->line,
+                        "this is a tour of a graph: give its file with --graph");
+    } else if (strcasecmp(key, "closed") == 0) {
+        block->says_closed = strncasecmp(at + is_string, "true", 4) == 0;
+    }
+    return KTOUR_OK;
 }
 
-ktour_status ktour_read_object(Scanner *scanner, uint64_t line, TourObject *object, CellTable *tour,
+/* A string is a key if a colon follows it, and it lies in no inner bracket. */
+static ktour_status read_members(ObjectParser *parser, Scanner *scanner, ktour_error *error)
+{
+    const uint32_t depth = scanner->depth;
+    for (bool wants_key = true; !scanner->stopped && scanner->depth >= depth;) {
+        TRY(skip_space(parser));
+        const char c = *scanner->at;
+        char key[12] = "";
+        if (is_among(c, "\"'")) {
+            TRY(read_string(scanner, key, sizeof key, error));
+            TRY(skip_space(parser));
+        }
+        if (is_among(c, "\"'") && *scanner->at == ':' && scanner->depth == depth) {
+            scanner->at++;
+            TRY(skip_space(parser));
+            TRY(read_member(parser, key, error));
+        } else if ((wants_key && c != ',' && c != '}') || (c == ':' && scanner->depth == depth)) {
+            return BAD_PLACE(error, scanner->lines.number, column_of(scanner, scanner->at), "%s",
+                             "JSON needs a key in quotes here, and a colon after it");
+        } else if (!is_among(c, "\"'")) {
+            scanner->at++;
+            scanner->depth -= is_among(c, "]})");
+            TRY(is_among(c, "[{(") ? ktour_enter_bracket(scanner, error) : KTOUR_OK);
+        }
+        wants_key = c == ',' && scanner->depth == depth;
+    }
+    return KTOUR_OK;
+}
+
+ktour_status ktour_read_object(Scanner *scanner, uint64_t line, CellBlock *block,
                                ktour_error *error)
 {
-    *object = (TourObject){.holes = object->holes, .number = object->number};
-    ktour_clear_cells(&object->holes);
-    while (!scanner->stopped) {
-        TRY(skip_space(scanner, line, error));
-        const char *const start = scanner->at;
-        if (*start == '}') {
-            scanner->at++;
-            break;
-        }
-        if (!is_quote(*start)) {
-            scanner->at += 1 + strcspn(start + 1, " :,");
-            return ktour_refuse_text(scanner, start, "stands where JSON needs a key", error);
-        }
-        char key[12] = "";
-        TRY(read_string(scanner, key, sizeof key, error));
-        scanner->at += strspn(scanner->at, " \t");
-        if (*scanner->at != ':')
-            return BAD_LINE(error, scanner->lines.number, "the key \"%s\" lacks its colon", key);
-        scanner->at++;
-        TRY(skip_space(scanner, line, error));
-        TRY(read_member(scanner, key, line, object, tour, error));
-    }
-    scanner->depth -= scanner->depth > 0;
-    tour->first_line = line;
-    tour->last_line = scanner->lines.number;
-    if (!object->rows != !object->cols)
+    ObjectParser parser = {scanner, block, line, .error = error};
+    block->is_object = true;
+    TRY(read_members(&parser, scanner, error));
+    block->table.first_line = line;
+    block->table.last_line = scanner->lines.number;
+    if (!parser.sides[0] != !parser.sides[1])
         return BAD_LINE(error, line, "\"rows\" and \"cols\" must both be given");
-    if (numbers_in(tour) == 0)
+    if (numbers_in(&block->table) == 0)
         return BAD_LINE(
             error, line,
             "the JSON object has no \"path\", \"moves\" or \"grid\" with squares in it");
+    block->options.rows = parser.sides[0] ? parser.sides[0] : block->options.rows;
+    block->options.cols = parser.sides[1] ? parser.sides[1] : block->options.cols;
     return KTOUR_OK;
 }

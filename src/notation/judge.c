@@ -1,11 +1,7 @@
 #include "notation/judge.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "board/checker.h"
 #include "board/square_name.h"
-#include "notation/read_list.h"
 #include "notation/visited.h"
 
 enum {
@@ -143,6 +139,7 @@ static bool is_several_tours(const Reading *reading, const Problem *problem, boo
 
 ktour_status ktour_judge(Reading *reading, const Problem *problem, ktour_error *error)
 {
+    const uint32_t squares = board_squares(&problem->board);
     const bool lacks_numbers = reading->flawed && reading->notation == NOTATION_GRID;
     if (!reading->flawed &&
         (is_several_tours(reading, problem, false) || is_several_tours(reading, problem, true)))
@@ -150,7 +147,7 @@ ktour_status ktour_judge(Reading *reading, const Problem *problem, ktour_error *
             error, reading->first_line,
             "the list from here to line %" PRIu64 " could be several tours of %" PRIu32
             " squares, or one that repeats them; give each tour a line or a file of its own",
-            reading->last_line, board_squares(&problem->board));
+            reading->last_line, squares);
     const ktour_status status = find_fault(reading, problem, error);
     const Doubt *doubt = &reading->doubt;
     if (status == KTOUR_NO && doubt->kind == DOUBT_ROW && lacks_numbers)
@@ -158,17 +155,11 @@ ktour_status ktour_judge(Reading *reading, const Problem *problem, ktour_error *
                         "'%s' is not a whole number, in what could be a row of the grid; mend or "
                         "remove the line",
                         doubt->word);
-    if (status == KTOUR_NO && doubt->kind == DOUBT_STEP && reading->unfinished)
+    if (reading->unfinished && doubt->kind == DOUBT_ROW && reading->notation != NOTATION_GRID)
         return BAD_LINE(
             error, doubt->line,
             "this could be a step of the tour beside it; write it like the others, or remove it");
-    const bool stops_short =
-        status == KTOUR_NO && reading->flaw.sound < board_squares(&problem->board);
-    if (stops_short && doubt->kind == DOUBT_PAIR)
-        return BAD_LINE(error, doubt->line,
-                        "this could be a square or other numbers, such as the size; write it like "
-                        "the other pairs, or remove it");
-    if (stops_short && doubt->kind == DOUBT_RULE)
+    if (status == KTOUR_NO && doubt->kind == DOUBT_RULE && reading->flaw.sound < squares)
         return BAD_LINE(error, doubt->line,
                         "this could be a border or a row: name its sign with --holes for a row of "
                         "holes, give --holes none for squares not visited, or remove it");

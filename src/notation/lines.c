@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "notation/characters.h"
 
@@ -62,49 +61,38 @@ static ktour_status refill(Lines *lines, ktour_error *error)
     return KTOUR_OK;
 }
 
-/* Moves `count` bytes from the chunk to the line. */
-static ktour_status take(Lines *lines, size_t count, ktour_error *error)
+/* Moves printable ASCII from the chunk to the line, which gets room for one byte more. A cut falls
+ * where no number, such as 1e+01, and no colour code goes on. */
+static ktour_status take_plain(Lines *lines, ktour_error *error)
 {
+    const char *const start = lines->chunk + lines->at, *const end = lines->chunk + lines->end;
+    const bool may_cut = lines->in_pieces && lines->length >= PIECE_BYTES;
+    const char *at = start;
+    while (
+        at < end && ((*at >= ' ' && *at < 0x7f) || *at == '\t') &&
+        !(may_cut && at > start && (lines->is_cut = is_digit(at[-1]) && strchr(" ,]abcdfgh", *at))))
+        at++;
+    const size_t count = (size_t)(at - start);
     if (lines->offset + lines->length + count > MAX_LINE_BYTES)
         return BAD_LINE(error, lines->number, "too long: the limit is %d bytes", MAX_LINE_BYTES);
-    RESERVE(lines->text, lines->capacity, lines->length + count + 1, error);
-    memcpy(lines->text + lines->length, lines->chunk + lines->at, count);
+    RESERVE(lines->text, lines->capacity, lines->length + count + 2, error);
+    memcpy(lines->text + lines->length, start, count);
     lines->at += count;
     lines->text[lines->length += count] = '\0';
     return KTOUR_OK;
 }
 
-/* Takes printable ASCII. A cut falls where no number, such as 1e+01, and no colour code goes on. */
-static ktour_status take_plain(Lines *lines, ktour_error *error)
+/* Adds any other byte of text. True if it completes U+2028 or U+2029, Unicode's own line ends. */
+static bool take_other(Lines *lines, uint8_t byte)
 {
-    const char *const start = lines->chunk + lines->at, *const end = lines->chunk + lines->end;
-    const char *at = start;
-    while (at < end && ((*at >= ' ' && *at < 0x7f) || *at == '\t'))
-        at++;
-    if (lines->in_pieces && lines->length >= PIECE_BYTES)
-        for (const char *cut = start + 1; cut < at; cut++)
-            if ((lines->is_cut = is_digit(cut[-1]) && strchr(" ,]abcdfgh", *cut)))
-                at = cut;
-    return take(lines, (size_t)(at - start), error);
-}
-
-/* Unicode's own ends of line and paragraph, U+2028 and U+2029, come with text from editors. */
-static bool drop_separator(Lines *lines)
-{
-    const char *const end = lines->text + lines->length;
-    if (lines->length < 3 || (strcmp(end - 3, "\u2028") != 0 && strcmp(end - 3, "\u2029") != 0))
-        return false;
-    lines->text[lines->length -= 3] = '\0';
-    return true;
-}
-
-static ktour_status refuse_binary(const Lines *lines, uint8_t byte, ktour_error *error)
-{
-    size_t column = lines->offset + 1;
-    for (const char *at = lines->text; *at; column++)
-        ktour_next_character(&at);
-    return BAD_PLACE(error, lines->number, column, "this is binary data (byte 0x%02x), not text",
-                     byte);
+    char *const end = lines->text + lines->length;
+    const bool ends_line =
+        (byte | 1) == 0xa9 && lines->length >= 2 && strcmp(end - 2, "\xe2\x80") == 0;
+    lines->plain = false;
+    lines->length = ends_line ? lines->length - 2 : lines->length + 1;
+    *end = (char)byte;
+    lines->text[lines->length] = '\0';
+    return ends_line;
 }
 
 ktour_status ktour_next_line(Lines *lines, ktour_error *error)
@@ -113,6 +101,9 @@ ktour_status ktour_next_line(Lines *lines, ktour_error *error)
     lines->number += !lines->is_cut;
     lines->length = 0;
     lines->plain = true;
+    if (lines->idle++ > MAX_IDLE_LINES)
+        return BAD_LINE(error, lines->number, "%d lines in a row hold no %s", MAX_IDLE_LINES,
+                        lines->subject);
     for (lines->is_cut = false;;) {
         if (lines->at == lines->end)
             TRY(refill(lines, error));
@@ -122,20 +113,14 @@ ktour_status ktour_next_line(Lines *lines, ktour_error *error)
             return KTOUR_OK;
         if (lines->at == lines->end)
             continue;
-        const uint8_t byte = (uint8_t)lines->chunk[lines->at];
+        const uint8_t byte = (uint8_t)lines->chunk[lines->at++];
+        const bool is_text = byte >= ' ' || byte == ESCAPE;
         const bool completes_pair = byte == '\n' && lines->after_return && lines->length == 0;
         lines->after_return = byte == '\r';
-        if (byte >= ' ' || byte == ESCAPE) {
-            lines->plain = false;
-            TRY(take(lines, 1, error));
-            if (drop_separator(lines))
-                return KTOUR_OK;
-            continue;
-        }
-        lines->at++;
-        if ((byte < '\n' || byte > '\r') && byte != DOS_END)
-            return refuse_binary(lines, byte, error);
-        if (!completes_pair)
+        if (!is_text && (byte < '\n' || byte > '\r') && byte != DOS_END)
+            return BAD_PLACE(error, lines->number, lines->offset + lines->length + 1,
+                             "this is binary data (byte 0x%02x), not text", byte);
+        if (is_text ? take_other(lines, byte) : !completes_pair)
             return KTOUR_OK;
     }
 }

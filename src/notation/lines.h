@@ -22,11 +22,13 @@ typedef struct {
     uint64_t number; /* from 1 */
     bool ended;      /* there was no further line */
     bool plain;      /* the line is ASCII without escape sequences */
+    uint32_t idle;   /* lines since the caller last found something, and so set this to 0 */
 
     FILE *stream;
-    bool in_pieces; /* lets a very long line come in pieces, each cut after a digit */
-    bool is_cut;    /* the next piece has more of this line */
-    size_t offset;  /* of this piece in its line */
+    const char *subject; /* what the stream should hold, such as "tour" */
+    bool in_pieces;      /* lets a very long line come in pieces, each cut after a digit */
+    bool is_cut;         /* the next piece has more of this line */
+    size_t offset;       /* of this piece in its line */
 
     const char *encoding; /* NULL before the first read; empty if the bytes need no conversion */
     iconv_t converter;
@@ -35,7 +37,7 @@ typedef struct {
     char raw[CHUNK_BYTES], chunk[2 * CHUNK_BYTES]; /* UTF-8 can be longer than UTF-16 */
 } Lines;
 
-/* Start with all zero but `stream` and `in_pieces`. Refuses binary data. */
+/* Start with all zero but `stream`, `subject` and `in_pieces`. Refuses binary data. */
 ktour_status ktour_next_line(Lines *lines, ktour_error *error);
 void ktour_lines_free(Lines *lines);
 

@@ -1,55 +1,36 @@
 #include "notation/read.h"
 
-#include "notation/read_grid.h"
-#include "notation/read_list.h"
-
 const char *const ktour_notation_names[] = {"grid", "moves",   "coords", "json",
                                             "xy",   "numbers", NULL};
-
-void ktour_reader_open(TourReader *reader, FILE *stream, const ReadOptions *options)
-{
-    *reader = (TourReader){
-        .blocks.options = options,
-        .blocks.scanner = {.lines = {.stream = stream, .in_pieces = true}, .holes = options->holes},
-        .names = {.board = options->graph, .lines.stream = stream}};
-}
-
-void ktour_reader_free(TourReader *reader)
-{
-    ktour_blocks_free(&reader->blocks);
-    ktour_free_cells(&reader->as_written);
-    ktour_lines_free(&reader->names.lines);
-}
 
 void ktour_reading_free(Reading *reading)
 {
     ktour_board_free(&reading->board);
     free(reading->path);
+    free(reading->clues);
     *reading = (Reading){0};
 }
 
 /* Whether every cell is a number, be it negative. */
 static bool is_all_numbers(const CellTable *table)
 {
-    size_t count = numbers_in(table);
-    for (size_t i = 0; count < table->count && i < table->count; i++)
-        count += is_negative(table->cells[i].value);
-    return count == table->count;
+    return numbers_in(table) + table->negatives == table->count;
 }
 
-static ktour_status read_as_list(CellTable *table, Notation notation, const ReadOptions *options,
-                                 Reading *reading, ktour_error *error)
+static ktour_status read_as_list(CellBlock *block, Notation notation, Reading *reading,
+                                 ktour_error *error)
 {
+    const CellTable *table = &block->table;
     const char *name = ktour_notation_names[notation];
     const bool is_pairs = notation == NOTATION_COORDS || notation == NOTATION_XY;
     if (!is_all_numbers(table))
         return BAD_LINE(error, table->first_line, "%s need a number in every place", name);
     if (is_pairs && (table->count % 2 || (table->rows > 1 && table->width > 2)))
         return BAD_LINE(error, table->first_line, "%s need their numbers in pairs", name);
-    if (notation == NOTATION_NUMBERS && !options->rows)
+    if (notation == NOTATION_NUMBERS && !block->options.rows)
         return FAIL(error, KTOUR_BAD_INPUT, "square numbers need the board: add --size ROWSxCOLS");
     reading->notation = notation;
-    return ktour_read_list(table, options, reading, error);
+    return ktour_read_list(block, reading, error);
 }
 
 /* Two columns are a grid only if they could number a path, and either some cell is not a number or
@@ -92,31 +73,30 @@ static ktour_status shape_line(CellTable *table, const ReadOptions *options, kto
 }
 
 /* Tells the notation, or refuses to guess it. */
-static ktour_status read_cells(CellBlock *block, const ReadOptions *options, Reading *reading,
-                               ktour_error *error)
+static ktour_status read_cells(CellBlock *block, Reading *reading, ktour_error *error)
 {
     CellTable *table = &block->table;
+    const ReadOptions *options = &block->options;
     const Notation from = options->from;
     if (table->squares)
-        return read_as_list(table, NOTATION_MOVES, options, reading, error);
+        return read_as_list(block, NOTATION_MOVES, reading, error);
     if (from == NOTATION_NUMBERS) {
         size_t kept = 0;
         for (size_t i = 0; i < table->count; i++)
             if (table->cells[i].value != CELL_EMPTY)
                 table->cells[kept++] = table->cells[i];
         table->count = kept;
-        return read_as_list(table, from, options, reading, error);
+        return read_as_list(block, from, reading, error);
     }
-    bool ranks_descend;
-    TRY(ktour_make_rectangle(table, options, &ranks_descend, error));
+    TRY(ktour_make_rectangle(block, error));
     if (from == NOTATION_COORDS || from == NOTATION_XY)
-        return read_as_list(table, from, options, reading, error);
+        return read_as_list(block, from, reading, error);
     if (from != NOTATION_GRID && are_pairs(table, options))
-        return read_as_list(table, table->columns_first ? NOTATION_XY : NOTATION_COORDS, options,
-                            reading, error);
+        return read_as_list(block, table->columns_first ? NOTATION_XY : NOTATION_COORDS, reading,
+                            error);
     if (table->rows == 1 || table->width == 1)
         TRY(shape_line(table, options, error));
-    return ktour_read_grid(block, ranks_descend, options, reading, error);
+    return ktour_read_grid(block, reading, error);
 }
 
 static ktour_status remove_holes(const CellTable *holes, Reading *reading, ktour_error *error)
@@ -136,37 +116,18 @@ static ktour_status remove_holes(const CellTable *holes, Reading *reading, ktour
     return KTOUR_OK;
 }
 
-/* An object's own size, piece and joined edges take the place of the options'. */
-static ktour_status read_object(CellBlock *block, ReadOptions options, Reading *reading,
-                                ktour_error *error)
-{
-    const TourObject *object = &block->object;
-    const Wrap wrap = object->has_wrap ? object->movement.wrap : options.movement.wrap;
-    options.rows = object->rows ? object->rows : options.rows;
-    options.cols = object->rows ? object->cols : options.cols;
-    if (object->movement.leapers[0].longer)
-        options.movement = object->movement;
-    options.movement.wrap = wrap;
-    if (object->is_path && block->table.pairs && options.from != NOTATION_XY)
-        options.from = block->table.columns_first ? NOTATION_XY : NOTATION_COORDS;
-    TRY(read_cells(block, &options, reading, error));
-    TRY(remove_holes(&object->holes, reading, error));
-    reading->notation = reading->notation == NOTATION_COORDS ? NOTATION_JSON : reading->notation;
-    reading->says_closed = object->closed;
-    return KTOUR_OK;
-}
-
 static ktour_status refuse_no_tour(const TourReader *reader, ktour_error *error)
 {
-    const Notation from = reader->blocks.options->from;
-    if (reader->blocks.scanner.lines.number == 1)
+    const ReadOptions *options = reader->options;
+    if (!options->graph && reader->scanner.lines.number == 1)
         return FAIL(error, KTOUR_BAD_INPUT, "there is no tour here: the file is empty");
-    if (from != NOTATION_ANY)
+    if (!options->graph && options->from != NOTATION_ANY)
         return FAIL(error, KTOUR_BAD_INPUT, "there is no tour here that --from %s can read",
-                    ktour_notation_names[from]);
-    return FAIL(error, KTOUR_BAD_INPUT,
-                "there is no tour here: expected a grid of step numbers, moves such as a1 b3 c5, "
-                "or ROW,COL pairs");
+                    ktour_notation_names[options->from]);
+    return FAIL(error, KTOUR_BAD_INPUT, "there is no tour here: expected %s",
+                options->graph
+                    ? "names of the graph's vertices"
+                    : "a grid of step numbers, moves such as a1 b3 c5, or ROW,COL pairs");
 }
 
 /* A few bytes can name a vast board, which costs a bit for each square. A limit on the sum of such
@@ -174,7 +135,7 @@ static ktour_status refuse_no_tour(const TourReader *reader, ktour_error *error)
 static ktour_status limit_vast_boards(TourReader *reader, const Reading *reading,
                                       ktour_error *error)
 {
-    if (board_area(&reading->board) > 4096 * (reader->blocks.block.table.count + 1))
+    if (board_area(&reading->board) > 4096 * (reader->block.table.count + 1))
         reader->vast_area += board_area(&reading->board);
     if (reader->vast_area <= UINT64_C(40) * MAX_READ_AREA)
         return KTOUR_OK;
@@ -182,48 +143,44 @@ static ktour_status limit_vast_boards(TourReader *reader, const Reading *reading
                     "too many short paths on vast boards; check them in separate files");
 }
 
-static ktour_status read_graph_tour(TourReader *reader, Reading *reading, bool *found,
-                                    ktour_error *error)
+/* Passes over boards without a step. Leaves no path at the end of the stream. */
+static ktour_status read_board_tour(TourReader *reader, Reading *reading, ktour_error *error)
 {
-    TRY(ktour_read_graph_tour(&reader->names, reading, error));
-    *found = reading->path != NULL;
-    reader->met_tour |= *found;
-    if (!reader->met_tour)
-        return FAIL(error, KTOUR_BAD_INPUT,
-                    "there is no tour here: expected names of the graph's vertices");
-    return KTOUR_OK;
+    CellBlock *block = &reader->block;
+    while (!reading->path) {
+        TRY(ktour_next_block(reader, error));
+        if (block->table.count == 0)
+            return KTOUR_OK;
+        *reading = (Reading){.says_closed = block->says_closed,
+                             .stops_early = reader->scanner.stopped,
+                             .first_line = block->table.first_line,
+                             .last_line = block->table.last_line,
+                             .doubt = block->doubt};
+        if (block->head || block->tail)
+            TRY(ktour_copy_rows(&reader->as_written, &block->table, 0, block->table.count, error));
+        TRY(read_cells(block, reading, error));
+        reader->skipped += reading->path ? 0 : block->table.rows;
+    }
+    TRY(remove_holes(&block->holes, reading, error));
+    if (block->is_object && reading->notation == NOTATION_COORDS)
+        reading->notation = NOTATION_JSON;
+    reader->scanner.lines.idle = 0;
+    return limit_vast_boards(reader, reading, error);
 }
 
 ktour_status ktour_read_tour(TourReader *reader, Reading *reading, bool *found, ktour_error *error)
 {
-    CellBlock *block = &reader->blocks.block;
+    const Board *graph = reader->options->graph;
     *reading = (Reading){0};
     *found = false;
-    if (reader->names.board)
-        return read_graph_tour(reader, reading, found, error);
-    for (uint32_t empty_boards = 0; !reading->path; empty_boards++) {
-        TRY(ktour_next_block(&reader->blocks, error));
-        if (block->table.count == 0)
-            return reader->met_tour ? KTOUR_OK : refuse_no_tour(reader, error);
-        reading->first_line = block->table.first_line;
-        reading->last_line = block->table.last_line;
-        if (empty_boards == MAX_IDLE_LINES)
-            return BAD_LINE(error, reading->first_line, "%d boards in a row are empty",
-                            MAX_IDLE_LINES);
-        reader->as_written.count = 0;
-        if ((block->head || block->tail) && block->table.count <= MAX_ALIGNED_CELLS)
-            TRY(ktour_copy_rows(&reader->as_written, &block->table, 0, block->table.count, error));
-        TRY(block->is_object ? read_object(block, *reader->blocks.options, reading, error)
-                             : read_cells(block, reader->blocks.options, reading, error));
-        reader->blocks.skipped += reading->path ? 0 : block->table.rows;
-    }
-    reading->doubt = block->doubt;
-    reading->stops_early = reader->blocks.scanner.stopped;
-    *found = reader->met_tour = true;
-    return limit_vast_boards(reader, reading, error);
+    TRY(graph ? ktour_read_graph_tour(&reader->scanner, graph, reading, error)
+              : read_board_tour(reader, reading, error));
+    *found = reading->path != NULL;
+    reader->met_tour |= *found;
+    return reader->met_tour ? KTOUR_OK : refuse_no_tour(reader, error);
 }
 
-/* Beside pairs, a pair is a square unless it is written otherwise or is as large as their board. */
+/* Above pairs, a pair is a square unless it is written otherwise or is as large as their board. */
 static bool could_be_size(const Cell *pair, const CellTable *pairs, const Board *board)
 {
     const uint32_t side = board->rows < board->cols ? board->rows : board->cols;
@@ -231,36 +188,30 @@ static bool could_be_size(const Cell *pair, const CellTable *pairs, const Board 
            pairs->step_count == pairs->rows;
 }
 
-ktour_status ktour_read_trimmed(const TourReader *reader, Trim trim, Reading *reading,
+ktour_status ktour_read_trimmed(const TourReader *reader, bool head, bool tail, Reading *reading,
                                 ktour_error *error)
 {
-    const CellBlock *block = &reader->blocks.block;
-    /* Reading rearranges a grid, but a large block with such an edge is pairs, which it leaves be.
-     */
-    const CellTable *whole = reader->as_written.count ? &reader->as_written : &block->table;
-    const size_t head = trim & WITHOUT_HEAD ? block->head : 0,
-                 tail = trim & WITHOUT_TAIL ? block->tail : 0;
+    const CellBlock *block = &reader->block;
+    const CellTable *whole = &reader->as_written;
+    const Cell *cells = whole->cells;
+    const size_t first = head ? block->head : 0, end = tail ? block->tail : whole->count;
     *reading = (Reading){0};
-    if ((trim & WITHOUT_HEAD && !head) || (trim & WITHOUT_TAIL && !tail) ||
-        head + tail > whole->count)
+    if ((head && !first) || !end)
         return KTOUR_NO;
-    const size_t end = whole->count - tail;
-    if (head == end) { /* after a tour, "5 5" could be its size, but "0,0" is the next cut short */
-        const Cell *cells = whole->cells;
-        const bool is_size = whole->count == 2 && cells[1].gap == GAP_BLANK && cells[0].value > 1 &&
-                             cells[1].value > 1;
-        return reader->blocks.blocks > 1 && (is_size || !whole->pairs) ? KTOUR_OK : KTOUR_NO;
-    }
-    CellBlock rest = {.files = block->files};
-    ktour_status status = ktour_copy_rows(&rest.table, whole, head, end, error);
+    if (first == end) /* after a tour, "5 5" could be its size, but "0,0" is the next cut short */
+        return reader->blocks > 1 &&
+                       (!whole->pairs || (whole->count == 2 && cells[1].gap == GAP_BLANK &&
+                                          cells[0].value > 1 && cells[1].value > 1))
+                   ? KTOUR_OK
+                   : KTOUR_NO;
+    CellBlock rest = {.options = block->options, .files = block->files};
+    ktour_status status = ktour_copy_rows(&rest.table, whole, first, end, error);
     if (status == KTOUR_OK)
-        status = read_cells(&rest, reader->blocks.options, reading, error);
+        status = read_cells(&rest, reading, error);
     if (status == KTOUR_OK &&
-        (reading->length < LEAST_SURE_TOUR ||
-         (reading->notation != NOTATION_GRID &&
-          (reading->notation == NOTATION_NUMBERS ||
-           (head == 2 && !could_be_size(whole->cells, &rest.table, &reading->board)) ||
-           (tail == 2 && !could_be_size(whole->cells + end, &rest.table, &reading->board))))))
+        (reading->length < LEAST_SURE_TOUR || reading->notation == NOTATION_NUMBERS ||
+         (reading->notation != NOTATION_GRID && first == 2 &&
+          !could_be_size(cells, &rest.table, &reading->board))))
         status = KTOUR_NO;
     ktour_free_cells(&rest.table);
     return status == KTOUR_BAD_INPUT ? KTOUR_NO : status;

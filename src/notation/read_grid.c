@@ -1,25 +1,24 @@
-#include "notation/read_grid.h"
-
-#include <string.h>
+#include "notation/reading.h"
 
 #include "board/square_name.h"
-#include "notation/characters.h"
 
 typedef struct {
     Reading *reading;
     bool no_holes;
-    uint32_t steps; /* cells with a step's number */
-    uint32_t placed,
-        repeats;    /* of those: with a place in the path, and with a number used before */
-    uint32_t twice; /* the first step that stands twice; `steps` if none does */
-    Square second;  /* where it stands again */
+    uint32_t steps;   /* cells with a step's number */
+    uint32_t placed;  /* those that have a place in the path */
+    uint32_t repeats; /* and those with a number used before */
+    uint32_t twice;   /* the first step that stands twice; `steps` if none does */
+    Square second;    /* where it stands again */
 } StepGrid;
 
 static ktour_status place(StepGrid *grid, uint32_t value, Square square, ktour_error *error)
 {
     Reading *reading = grid->reading;
     const uint32_t step = value - reading->first;
-    if ((value == CELL_HOLE || value == CELL_EMPTY) && !grid->no_holes) {
+    if (reading->clues)
+        reading->clues[square] = is_number(value) ? value : 0;
+    if (value >= CELL_EMPTY && value <= CELL_HOLE && !grid->no_holes) {
         reading->hole_cells++;
         return ktour_board_remove(&reading->board, square, error);
     }
@@ -62,27 +61,30 @@ static void find_flaw(const StepGrid *grid, uint32_t highest)
         ktour_square_name(&reading->board, grid->second).text);
 }
 
-ktour_status ktour_read_grid(const CellBlock *block, bool ranks_descend, const ReadOptions *options,
-                             Reading *reading, ktour_error *error)
+ktour_status ktour_read_grid(const CellBlock *block, Reading *reading, ktour_error *error)
 {
     const CellTable *table = &block->table;
+    const ReadOptions *options = &block->options;
     const uint32_t rows = table->rows, cols = table->width;
     /* One 0 is the first step, until the judge finds otherwise. Several are squares that a program
      * had yet to fill. */
     const uint32_t zero = ktour_has_character(options->holes, '0') ? CELL_HOLE
-                          : table->zeros > 1                       ? CELL_UNVISITED
+                          : table->zeros > 1 || options->clues     ? CELL_UNVISITED
                                                                    : 0;
     const uint32_t steps = zero ? table->positives : numbers_in(table);
     /* Without letters for the files, numbers from the top only count the rows of a matrix. */
-    const bool upside_down = ranks_descend && block->files != LINE_END;
+    const bool upside_down = block->ranks_descend && block->files != LINE_END;
     const bool mirrored = block->files == LINE_FILES_REVERSED;
-    if (steps == 0)
+    if (steps == 0 && !options->clues)
         return KTOUR_OK;
     reading->notation = NOTATION_GRID;
     reading->first = zero || table->zeros == 0;
     reading->flipped = upside_down || mirrored;
     TRY(begin_path(reading, rows, cols, options, steps, error));
     memset(reading->path, 0xff, steps * sizeof *reading->path); /* NO_SQUARE */
+    if ((options->clues || table->highest > table->positives) &&
+        !(reading->clues = malloc(table->count * sizeof *reading->clues)))
+        return OUT_OF_MEMORY(error);
     StepGrid grid = {reading, options->no_holes, steps, .twice = steps};
     for (uint32_t row = 0; row < rows; row++) {
         for (uint32_t col = 0; col < cols; col++) {
@@ -94,7 +96,10 @@ ktour_status ktour_read_grid(const CellBlock *block, bool ranks_descend, const R
     reading->is_puzzle = 2 * (steps + reading->hole_cells) < table->count &&
                          (steps == 1 || table->highest > 2 * steps);
     const bool misfits = 2 * grid.placed < steps || (grid.repeats > 3 && 3 * grid.repeats > steps);
-    if (misfits && !reading->is_puzzle && options->from != NOTATION_GRID)
+    const bool could_be_clues =
+        reading->is_puzzle || (steps + reading->hole_cells < table->count &&
+                               table->highest <= table->count && !grid.repeats);
+    if (misfits && !could_be_clues && options->from != NOTATION_GRID)
         return BAD_LINE(error, reading->first_line,
                         "this table is not ROW,COL pairs, and many of its numbers do not fit a "
                         "grid of steps; --from grid checks it as one, and --from numbers as the "

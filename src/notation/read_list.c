@@ -1,6 +1,4 @@
-#include "notation/read_list.h"
-
-#include <string.h>
+#include "notation/reading.h"
 
 #include "board/square_name.h"
 
@@ -181,9 +179,10 @@ static void follow(Reading *reading, ListedSquare point, bool is_departure)
         reading->path[reading->length++] = square;
 }
 
-ktour_status ktour_read_list(CellTable *table, const ReadOptions *options, Reading *reading,
-                             ktour_error *error)
+ktour_status ktour_read_list(CellBlock *block, Reading *reading, ktour_error *error)
 {
+    CellTable *table = &block->table;
+    const ReadOptions *options = &block->options;
     const Notation notation = reading->notation;
     const uint32_t count = (uint32_t)table->count / (notation == NOTATION_NUMBERS ? 1 : 2);
     if (notation == NOTATION_MOVES && options->cols <= 52)

@@ -1,10 +1,10 @@
-/* What the reader is told, and what it makes of one tour. */
+/* What the reader is told, the block of cells that it finds, and the tour that it makes of that. */
 #ifndef KTOUR_NOTATION_READING_H
 #define KTOUR_NOTATION_READING_H
 
 #include <stdlib.h>
 
-#include "notation/lines.h"
+#include "notation/rows.h"
 #include "notation/write.h"
 
 enum {
@@ -28,6 +28,7 @@ typedef struct {
     const char *holes;     /* further signs for a hole in a grid, or NULL */
     bool no_holes;         /* every cell without a step is a square not visited */
     bool holes_are_stated; /* by other means than the file */
+    bool clues;            /* the grid is a puzzle */
     const Board *graph;    /* whose tours the file holds, or NULL */
 } ReadOptions;
 
@@ -35,20 +36,32 @@ typedef struct {
 typedef struct {
     enum {
         DOUBT_TEXT, /* passed over, though it holds cells */
-        DOUBT_ROW,  /* the same, and but for `word` it is a row of the grid */
-        DOUBT_STEP, /* the same, and but for its words it is a step of the list */
-        DOUBT_RULE, /* - - -, taken for a border */
-        DOUBT_PAIR  /* taken for the first or last square, though unlike the others */
+        DOUBT_ROW,  /* the same, and but for `word` it is like the lines of the tour */
+        DOUBT_RULE  /* - - -, taken for a border */
     } kind;
     uint64_t line; /* 0 for none */
-    char word[16];
+    char word[24];
 } Doubt;
+
+typedef struct {
+    CellTable table;
+    ReadOptions options;
+    LineKind files;     /* the letters above or below it: LINE_FILES, reversed, or LINE_END */
+    bool ranks_descend; /* its labels count from 1 at the top */
+    Doubt doubt;
+    size_t head,
+        tail; /* where a line that could be a size or a heading ends, and where one begins; or 0 */
+    uint64_t tail_line;
+    bool is_object, says_closed; /* in JSON */
+    CellTable holes, member;     /* of that object: its holes, and the last other value read */
+} CellBlock;
 
 /* A path as a file gives it. It need not be a tour. */
 typedef struct {
     Board board;
     Square *path; /* on the rectangle; it stops short of a flaw */
     uint32_t length;
+    uint32_t *clues; /* each square's number, or 0, if a grid's numbers have gaps; or NULL */
     bool says_closed;
     bool flawed;     /* the writing itself is wrong, as when a grid lacks a number */
     bool unfinished; /* judged to be legal as far as it goes */
@@ -67,6 +80,28 @@ typedef struct {
     uint64_t first_line, last_line;
     Doubt doubt;
 } Reading;
+
+/* json.c: reads an object that starts on `line`, from its first key to its closing brace. Its own
+ * size, piece and joined edges take the place of those in the block's options. */
+ktour_status ktour_read_object(Scanner *scanner, uint64_t line, CellBlock *block,
+                               ktour_error *error);
+
+/* rectangle.c: drops labels and margins, and fills in blanks, to leave `rows` times `width` cells;
+ * or refuses. A column of step numbers moves to `steps`. */
+ktour_status ktour_make_rectangle(CellBlock *block, ktour_error *error);
+
+/* read_grid.c: leaves no path if no cell has a step, unless the options ask for clues. */
+ktour_status ktour_read_grid(const CellBlock *block, Reading *reading, ktour_error *error);
+
+/* read_list.c: the cells are moves, coords, xy or numbers, as `reading->notation` says. */
+ktour_status ktour_read_list(CellBlock *block, Reading *reading, ktour_error *error);
+
+/* A square as a list in numbers gives it, such as "2,1". Empty for a grid or moves. */
+ktour_error ktour_own_name(const Reading *reading, Square square);
+
+/* graph_tour.c: `graph` has the stated holes. Leaves no path at the end of the stream. */
+ktour_status ktour_read_graph_tour(Scanner *scanner, const Board *graph, Reading *reading,
+                                   ktour_error *error);
 
 /* The number that the file gives to the first step. */
 static inline uint32_t first_step(const Reading *reading)

@@ -1,6 +1,5 @@
-#include "notation/rectangle.h"
+#include "notation/reading.h"
 
-#include "notation/characters.h"
 #include "notation/spell.h"
 
 enum {
@@ -123,12 +122,12 @@ static bool is_empty_column(const CellTable *table, uint32_t col)
 }
 
 /* Doubled delimiters, or signs as in 14 - 7 - 18. Were those holes, every move would cross an even
- * number of columns, and no piece could then reach both of two squares one above the other. */
+ * number of columns, and no piece could then reach both of two squares one above the other. But
+ * they may be unknown steps, if the numbers have gaps. */
 static bool odd_columns_part_cells(const CellTable *table)
 {
     bool doubled = table->width > 3, signs = table->rows > 1 && table->width > 1;
-    signs &= table->width > 1 &&
-             (table->cells[1].value == CELL_HOLE || table->highest <= table->positives);
+    signs = signs && (table->cells[1].value < CELL_UNVISITED || table->highest <= table->positives);
     for (size_t i = 0; i < table->count && (doubled || signs); i++) {
         const bool is_odd = i % table->width % 2;
         doubled &= !is_odd || table->cells[i].value == CELL_EMPTY;
@@ -137,7 +136,7 @@ static bool odd_columns_part_cells(const CellTable *table)
     return table->width % 2 && (doubled || signs);
 }
 
-static void drop_margins(CellTable *table)
+static void drop_margins(CellTable *table, const ReadOptions *options)
 {
     uint32_t first = 0, end = table->width;
     while (first + 1 < end && is_empty_column(table, first))
@@ -146,7 +145,7 @@ static void drop_margins(CellTable *table)
         end--;
     if (end - first < table->width)
         keep_columns(table, first, end - first, 1);
-    if (odd_columns_part_cells(table))
+    if (!options->clues && odd_columns_part_cells(table))
         keep_columns(table, 0, table->width / 2 + 1, 2);
 }
 
@@ -179,20 +178,22 @@ static ktour_status take_step_column(CellTable *table, ktour_error *error)
     return KTOUR_OK;
 }
 
-ktour_status ktour_make_rectangle(CellTable *table, const ReadOptions *options, bool *ranks_descend,
-                                  ktour_error *error)
+ktour_status ktour_make_rectangle(CellBlock *block, ktour_error *error)
 {
+    CellTable *table = &block->table;
+    const ReadOptions *options = &block->options;
     TRY(even_rows(table, options, error));
-    drop_margins(table);
-    *ranks_descend = false;
+    drop_margins(table, options);
     for (uint32_t side = 0; side < 2; side++) {
         const uint32_t col = side ? table->width - 1 : 0;
-        if (!counts_rows(table, col) ||
-            (steps_to_neighbour(options) && table->highest >= table->positives))
+        const bool may_be_steps =
+            steps_to_neighbour(options) &&
+            (options->clues ? block->files == LINE_END : table->highest >= table->positives);
+        if (!counts_rows(table, col) || may_be_steps)
             continue;
-        *ranks_descend = value_at(table, 0, col) == 1 && value_at(table, 1, col) == 2;
+        block->ranks_descend = value_at(table, 0, col) == 1 && value_at(table, 1, col) == 2;
         keep_columns(table, !side, table->width - 1, 1);
     }
-    drop_margins(table);
+    drop_margins(table, options);
     return options->from == NOTATION_GRID ? KTOUR_OK : take_step_column(table, error);
 }

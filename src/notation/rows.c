@@ -1,9 +1,5 @@
 #include "notation/rows.h"
 
-#include <string.h>
-
-#include "notation/characters.h"
-
 /* So many cells beside words are a tour with a label; fewer are part of a sentence. */
 enum {
     MANY_SQUARES = 3,
@@ -15,48 +11,35 @@ enum {
 typedef struct {
     uint32_t numbers, squares;
     bool labelled, bracketed, word_in_bracket;
-    bool bulleted;    /* the first cell is a dash or a star, outside brackets */
     bool solid_marks; /* other than those that borders are drawn with */
     uint32_t remark_words, remark_cells;
     bool misspelt; /* the remark's first word is too short to be one */
-    bool too_large, complained;
+    bool too_large;
 } LineTally;
 
 typedef struct {
     Scanner *scanner;
     TourLine *line;
     CellTable *table;
+    ktour_error *error; /* tells the first thing out of place, should the line be refused */
     LineTally tally;
     Gap gap;
     char delimiter; /* the last since a cell; LINE_START at first */
     bool is_step;   /* the line starts "step 12", so whatever else it says, it gives a square */
     bool after_key; /* of a dictionary */
+    bool bulleted;  /* the first cell is a dash or a star, outside brackets */
     bool commented, met_colon, met_row, met_column;
-    uint32_t delimiters;     /* outside brackets */
-    uint32_t deepest;        /* of the brackets around a cell */
-    uint32_t words, letters; /* of any length, and of one letter */
+    uint32_t delimiters; /* outside brackets */
+    uint32_t deepest;    /* of the brackets around a cell */
+    uint32_t letters;    /* words of one letter */
     char first_letter, last_letter;
-    size_t next_tally;  /* the count of cells at which to see if they are too many */
-    ktour_error *error; /* tells the first thing out of place, should the line be refused */
+    size_t next_tally; /* the count of cells at which to see if they are too many */
 } RowParser;
 
 static bool has_many(const LineTally *tally)
 {
     return tally->squares >= MANY_SQUARES ||
            tally->numbers >= (tally->bracketed ? 3 : MANY_NUMBERS);
-}
-
-static ktour_status widen_gap(RowParser *parser, Gap gap)
-{
-    parser->gap = gap > parser->gap ? gap : parser->gap;
-    return KTOUR_OK;
-}
-
-static void complain(RowParser *parser, const Token *token, const char *complaint)
-{
-    if (!parser->tally.complained)
-        ktour_refuse_text(parser->scanner, token->text, complaint, parser->error);
-    parser->tally.complained = true;
 }
 
 static inline ktour_status add_cell(RowParser *parser, uint32_t value)
@@ -92,14 +75,15 @@ static ktour_status take_cell(RowParser *parser, const Token *token)
         tally->remark_cells += is_square == (tally->squares > 0);
         return KTOUR_OK;
     }
-    if (!is_square && (tally->numbers++, tally->squares))
+    tally->numbers += !is_square;
+    if (!is_square && tally->squares)
         return table->step_count > tally->squares
                    ? KTOUR_OK
                    : ktour_add_step(table, token->value, parser->error);
-    if (token->value == CELL_TOO_LARGE || token->file == CELL_TOO_LARGE) {
-        complain(parser, token, "is too large for any board that can be read");
-        tally->too_large = true;
-    }
+    if ((token->value == CELL_TOO_LARGE || token->file == CELL_TOO_LARGE) && !tally->too_large)
+        tally->too_large = ktour_refuse_text(parser->scanner, token->text,
+                                             "is too large for any board that can be read",
+                                             parser->error) != KTOUR_OK;
     if (is_square && tally->squares++ == 0) {
         for (size_t i = 0; i < table->count && table->step_count == 0; i++)
             if (is_number(table->cells[i].value))
@@ -125,25 +109,27 @@ static ktour_status take_key_value(RowParser *parser, const Token *token)
 
 static ktour_status take_mark(RowParser *parser, const Token *token)
 {
-    LineTally *tally = &parser->tally;
+    const char *const text = token->text;
     const bool in_bracket = parser->scanner->depth > 0;
-    const bool is_rule = *token->text == '_' || (*token->text == '-' && !is_digit(token->text[1]));
+    const bool is_rule = *text == '_' || (*text == '-' && !is_digit(text[1]));
     if (is_rule && parser->gap == GAP_BRACKET && !in_bracket)
         return KTOUR_OK; /* as in (0,0) - (1,2) */
     if (parser->is_step && in_bracket && is_negative(token->value))
         return take_cell(parser, token);
-    if (tally->squares || tally->remark_words || parser->is_step)
+    if (parser->tally.squares || parser->tally.remark_words || parser->is_step)
         return KTOUR_OK;
-    if (parser->table->count == 0 && !in_bracket)
-        tally->bulleted = *token->text == '-' || *token->text == '*';
-    tally->solid_marks |= !is_rule;
+    if (parser->table->count == 0)
+        parser->bulleted = !in_bracket && !is_digit(text[1]) && is_among(*text, "-*");
+    parser->tally.solid_marks |= !is_rule;
+    parser->table->has_underscore |= *text == '_';
+    parser->table->is_crowded |= text > parser->scanner->lines.text && is_among(text[-1], ".#?_");
     return add_cell(parser, token->value);
 }
 
 /* Whether the word is a row's letter, before its cells or again after them. */
 static bool take_letter(RowParser *parser, char letter)
 {
-    parser->last_letter = (char)(letter | 0x20);
+    parser->last_letter = small_letter(letter);
     if (parser->letters++ == 0)
         parser->first_letter = parser->last_letter;
     return !parser->tally.squares && parser->scanner->depth == 0 &&
@@ -159,27 +145,29 @@ static void note_axis(RowParser *parser, const char *word)
     parser->met_column |= ktour_is_one_of(word, count_letters(word), "col column ");
 }
 
-static void take_word(RowParser *parser, const Token *token)
+/* A word belongs to the label if no number or square came before it, and else to the remark. */
+static void take_word(RowParser *parser, const char *word)
 {
     LineTally *tally = &parser->tally;
     TourLine *line = parser->line;
-    const size_t length = (size_t)(parser->scanner->at - token->text);
+    const size_t length = (size_t)(parser->scanner->at - word);
     parser->delimiter = '\0';
-    if (parser->words++ == 0)
-        snprintf(line->word, sizeof line->word, "%.*s", (int)length, token->text);
-    note_axis(parser, token->text);
-    if ((length == 1 && is_letter(*token->text) && take_letter(parser, *token->text)) ||
-        parser->is_step)
+    if (line->words++ == 0)
+        snprintf(line->word, sizeof line->word, "%.*s", (int)length, word);
+    note_axis(parser, word);
+    if ((length == 1 && is_letter(*word) && take_letter(parser, *word)) || parser->is_step)
         return;
     tally->word_in_bracket |= parser->scanner->depth > 0;
     if (tally->numbers + tally->squares == 0 && parser->scanner->depth < 2) {
         tally->labelled = true;
         parser->table->count = 0;
         for (size_t i = 0; i < length; i++)
-            line->wording = 31 * line->wording + (uint8_t)token->text[i];
-    } else if (tally->remark_words++ == 0) {
-        tally->misspelt = length < 3 || is_digit(*token->text);
-        complain(parser, token, tally->squares ? "is not a square" : "is not a whole number");
+            line->wording = 31 * line->wording + (uint8_t)word[i];
+    } else if (tally->remark_words++ == 0 && !tally->too_large) {
+        tally->misspelt = length < 3 || is_digit(*word);
+        ktour_refuse_text(parser->scanner, word,
+                          tally->squares ? "is not a square" : "is not a whole number",
+                          parser->error);
     }
 }
 
@@ -187,14 +175,14 @@ static void take_word(RowParser *parser, const Token *token)
 static ktour_status take_colon(RowParser *parser, const Token *token)
 {
     const LineTally *tally = &parser->tally;
-    const bool in_bracket = parser->scanner->depth > 0;
+    const bool in_bracket = parser->scanner->depth > 0, has_words = parser->line->words > 0;
     const bool is_prompt = !in_bracket && !tally->squares && tally->numbers < MANY_NUMBERS;
     parser->met_colon = true;
     parser->after_key = in_bracket && parser->gap == GAP_BRACKET && tally->numbers >= 2;
-    if (is_digit(*token->text) && !parser->words)
+    if (is_digit(*token->text) && !has_words)
         return ktour_add_step(parser->table, token->value, parser->error);
     if (parser->after_key || parser->is_step || (has_many(tally) && !is_prompt) ||
-        !(parser->words || tally->squares == 1))
+        !(has_words || tally->squares == 1))
         return KTOUR_OK;
     parser->tally = (LineTally){.labelled = true};
     parser->table->count = parser->table->step_count = 0;
@@ -213,42 +201,42 @@ static ktour_status take_delimiter(RowParser *parser, char delimiter)
         TRY(add_cell(parser, CELL_EMPTY));
     parser->delimiter = delimiter;
     parser->delimiters += parser->scanner->depth == 0;
-    return widen_gap(parser, delimiter == ';'   ? GAP_SEMICOLON
-                             : delimiter == ',' ? GAP_COMMA
-                                                : GAP_BLANK);
+    return KTOUR_OK;
 }
 
 static ktour_status take(RowParser *parser, const Token *token)
 {
-    if (parser->after_key && (token->kind == TOKEN_NUMBER || token->kind == TOKEN_MARK))
+    Scanner *scanner = parser->scanner;
+    const TokenKind kind = token->kind;
+    parser->line->cells += kind == TOKEN_NUMBER || kind == TOKEN_MARK;
+    parser->line->unknowns += (kind == TOKEN_NUMBER && !token->value) ||
+                              (kind == TOKEN_MARK && token->value >= CELL_UNVISITED);
+    if (parser->after_key && (kind == TOKEN_NUMBER || kind == TOKEN_MARK))
         return take_key_value(parser, token);
-    switch (token->kind) {
+    switch (kind) {
     case TOKEN_NUMBER:
     case TOKEN_SQUARE:
         return take_cell(parser, token);
     case TOKEN_MARK:
         return take_mark(parser, token);
-    case TOKEN_DELIMITER:
-        return take_delimiter(parser, *token->text);
     case TOKEN_COLON:
         return take_colon(parser, token);
+    case TOKEN_DELIMITER:
+        TRY(take_delimiter(parser, *token->text));
+        break;
     case TOKEN_OPEN:
         parser->tally.bracketed = true;
-        return ktour_enter_bracket(parser->scanner, parser->error);
+        return ktour_enter_bracket(scanner, parser->error);
     case TOKEN_CLOSE:
-        parser->scanner->depth -= parser->scanner->depth > 0;
-        return widen_gap(parser, GAP_BRACKET);
+        scanner->depth -= scanner->depth > 0;
+        break;
     case TOKEN_STEP:
     case TOKEN_ORDINAL:
-        parser->is_step |= token->kind == TOKEN_STEP;
-        widen_gap(parser, token->kind == TOKEN_STEP ? GAP_BRACKET : GAP_LINK);
-        return ktour_add_step(parser->table, token->value, parser->error);
-    case TOKEN_LINK:
-        return widen_gap(parser, GAP_LINK);
-    case TOKEN_ROW_END:
-        return widen_gap(parser, GAP_SEMICOLON);
+        parser->is_step |= kind == TOKEN_STEP;
+        TRY(ktour_add_step(parser->table, token->value, parser->error));
+        break;
     case TOKEN_WORD:
-        take_word(parser, token);
+        take_word(parser, token->text);
         break;
     case TOKEN_NAME:
         parser->tally.labelled = true;
@@ -256,24 +244,15 @@ static ktour_status take(RowParser *parser, const Token *token)
         break;
     case TOKEN_COMMENT:
         parser->commented = true;
-        while (parser->scanner->lines.is_cut)
-            TRY(ktour_scan_line(parser->scanner, parser->error));
-        parser->scanner->at += strlen(parser->scanner->at);
+        while (scanner->lines.is_cut)
+            TRY(ktour_scan_line(scanner, parser->error));
+        scanner->at += strlen(scanner->at);
         break;
+    case TOKEN_GAP:
     case TOKEN_END:
         break;
     }
-    return KTOUR_OK;
-}
-
-static ktour_status continue_line(RowParser *parser)
-{
-    if (!parser->scanner->lines.is_cut)
-        widen_gap(parser, GAP_LINE);
-    TRY(ktour_scan_line(parser->scanner, parser->error));
-    if (parser->scanner->lines.ended)
-        return BAD_LINE(parser->error, parser->table->first_line,
-                        "a bracket is never closed; is the file cut short?");
+    parser->gap = token->gap > parser->gap ? token->gap : parser->gap;
     return KTOUR_OK;
 }
 
@@ -281,16 +260,17 @@ static ktour_status continue_line(RowParser *parser)
 static bool is_key(const char *at)
 {
     at += strspn(at, " \t");
-    const char *end = is_quote(*at) ? strpbrk(at + 1, "\"'") : NULL;
-    return end && end[1 + strspn(end + 1, " \t")] == ':' && !ktour_names_number(at + 1);
+    const char *end = is_among(*at, "\"'") ? strpbrk(at + 1, "\"'") : NULL;
+    return end && end[1 + strspn(end + 1, " \t")] == ':' && !ktour_named_number(at + 1);
 }
 
 /* A bracket that is left open joins the next line on, unless it belongs to a sentence. */
 static bool goes_on(const RowParser *parser, bool after_brace)
 {
     const uint32_t depth = parser->scanner->depth;
-    const bool is_sentence = (depth == 1 && parser->words && !parser->deepest && !after_brace) ||
-                             (parser->tally.word_in_bracket && !has_many(&parser->tally));
+    const bool is_sentence =
+        (depth == 1 && parser->line->words && !parser->deepest && !after_brace) ||
+        (parser->tally.word_in_bracket && !has_many(&parser->tally));
     return parser->scanner->lines.is_cut || (depth > 0 && !is_sentence);
 }
 
@@ -312,7 +292,7 @@ static ktour_status take_line(RowParser *parser)
         if (token.kind != TOKEN_END) {
             after_brace = *token.text == '{';
         } else if (goes_on(parser, after_brace)) {
-            TRY(continue_line(parser));
+            TRY(ktour_continue_bracket(scanner, parser->table->first_line, parser->error));
         } else {
             scanner->depth = 0;
             break;
@@ -324,16 +304,17 @@ static ktour_status take_line(RowParser *parser)
 static LineKind kind_without_numbers(const RowParser *parser)
 {
     const char first = parser->first_letter, last = parser->last_letter;
-    const Lines *lines = &parser->scanner->lines;
-    if (3 * parser->letters > 2 * parser->words && first != last && (first == 'a' || last == 'a'))
+    const char *const text = parser->scanner->lines.text;
+    const bool has_words = parser->line->words || parser->commented || parser->is_step;
+    if (3 * parser->letters > 2 * parser->line->words && first != last &&
+        (first == 'a' || last == 'a'))
         return first == 'a' ? LINE_FILES : LINE_FILES_REVERSED;
-    if (parser->words || parser->commented || parser->is_step)
-        return LINE_TEXT;
-    if (parser->tally.solid_marks)
+    if (parser->tally.solid_marks &&
+        (!has_words || (!parser->tally.labelled && parser->table->count > 2)))
         return LINE_CELLS;
-    const bool is_rule = parser->table->count > 1 && strpbrk(lines->text, "-_") &&
-                         !strpbrk(lines->text, "+=:") && !strstr(lines->text, "---");
-    return is_rule ? LINE_RULE : LINE_BLANK;
+    const bool is_rule = parser->table->count > 1 && strpbrk(text, "-_") && !strpbrk(text, "+=:") &&
+                         !strstr(text, "---") && !strstr(text, "|-");
+    return has_words ? LINE_TEXT : is_rule ? LINE_RULE : LINE_BLANK;
 }
 
 static ktour_status classify(const RowParser *parser, LineKind *kind)
@@ -363,10 +344,8 @@ static RowParser begin_rows(Scanner *scanner, TourLine *line, CellTable *table, 
 {
     ktour_clear_cells(table);
     table->first_line = scanner->lines.number;
-    line->wording = 0;
     return (RowParser){
-        scanner,       line, table, .delimiter = LINE_START, .next_tally = 2 * MAX_SURPLUS,
-        .error = error};
+        scanner, line, table, error, .delimiter = LINE_START, .next_tally = 2 * MAX_SURPLUS};
 }
 
 static void finish_rows(const RowParser *parser)
@@ -374,7 +353,7 @@ static void finish_rows(const RowParser *parser)
     CellTable *table = parser->table;
     Cell *cells = table->cells;
     /* In "- 3,0" and "* (3, 0)" the sign is a bullet, since it stands apart from the pair. */
-    if (parser->tally.bulleted && table->count == 3 && cells[0].value == CELL_HOLE &&
+    if (parser->bulleted && table->count == 3 && !is_number(cells[0].value) &&
         cells[1].gap == GAP_BLANK && (parser->tally.bracketed || cells[2].gap == GAP_COMMA))
         memmove(cells, cells + 1, --table->count * sizeof *cells);
     table->last_line = parser->scanner->lines.number;
@@ -386,14 +365,14 @@ static void finish_rows(const RowParser *parser)
 
 ktour_status ktour_read_rows(Scanner *scanner, TourLine *line, ktour_error *error)
 {
-    line->kind = LINE_END;
+    *line = (TourLine){LINE_END, .table = line->table};
     if (!scanner->stopped && scanner->depth == 0 && (!scanner->at || !*scanner->at))
         TRY(ktour_scan_line(scanner, error));
     if (scanner->stopped || scanner->lines.ended)
         return KTOUR_OK;
     const char *const start = scanner->at + strspn(scanner->at, " \t");
     if (scanner->lines.number == 1 && *start == '<' &&
-        (start[1] == '?' || start[1] == '!' ||
+        (is_among(start[1], "?!") ||
          ktour_is_one_of(start + 1, count_letters(start + 1), "svg html table ")))
         return FAIL(error, KTOUR_BAD_INPUT,
                     "this is the code of a picture or a web page; copy the tour as it is shown");
@@ -404,35 +383,33 @@ ktour_status ktour_read_rows(Scanner *scanner, TourLine *line, ktour_error *erro
     if (parser.delimiter && parser.delimiter != LINE_START)
         TRY(take_delimiter(&parser, parser.delimiter));
     TRY(classify(&parser, &line->kind));
-    line->words = parser.met_colon ? 0 : parser.words;
-    line->delimiters = parser.met_colon ? 0 : parser.delimiters;
+    const uint32_t fields = line->words > 1 || parser.tally.squares ? 0 : line->cells + line->words;
+    line->shape = parser.met_colon    ? 0
+                  : parser.delimiters ? ~parser.delimiters
+                  : fields > 2        ? fields
+                                      : 0;
     finish_rows(&parser);
     return KTOUR_OK;
 }
 
 ktour_status ktour_read_value(Scanner *scanner, CellTable *table, ktour_error *error)
 {
-    TourLine unused;
+    TourLine unused = {0};
     RowParser parser = begin_rows(scanner, &unused, table, error);
     const uint32_t depth = scanner->depth;
-    const bool is_string = *scanner->at == '"';
-    scanner->at += is_string;
+    bool is_quoted = false;
     do {
-        const char *const start = scanner->at;
         const Token token = ktour_next_token(scanner);
-        const char *const quote =
-            is_string ? memchr(start, '"', (size_t)(token.text - start)) : NULL;
-        if (quote) {
-            scanner->at = quote + 1;
-            break;
-        }
+        is_quoted ^= scanner->depth <= depth && is_among(*token.text, "\"'");
         if (token.kind == TOKEN_WORD || token.kind == TOKEN_COLON)
             return ktour_refuse_text(scanner, token.text, "is not a whole number or a square",
                                      error);
-        TRY(token.kind == TOKEN_END ? continue_line(&parser) : take(&parser, &token));
+        TRY(take(&parser, &token));
+        if (token.kind == TOKEN_END)
+            TRY(ktour_continue_bracket(scanner, table->first_line, error));
         if (parser.tally.too_large)
             return KTOUR_BAD_INPUT;
-    } while (!scanner->stopped && (is_string || scanner->depth > depth));
+    } while (!scanner->stopped && (is_quoted || scanner->depth > depth));
     scanner->depth = depth;
     finish_rows(&parser);
     return KTOUR_OK;

@@ -19,11 +19,12 @@ typedef enum {
 
 typedef struct {
     LineKind kind;
-    CellTable table;  /* text has cells too: "Move to b3" */
-    uint32_t wording; /* a hash of the label */
-    uint32_t words,
-        delimiters; /* the latter outside brackets; both 0 if a colon makes it a sentence */
-    char word[16];  /* the first */
+    CellTable table;       /* text has cells too: "Move to b3" */
+    uint32_t wording;      /* a hash of the label */
+    uint32_t words, cells; /* whether or not the table kept them */
+    uint32_t unknowns;     /* cells that could be an unknown step */
+    uint32_t shape; /* alike for rows of one table, even if a word has taken a cell's place; or 0 */
+    char word[24];  /* the first */
 } TourLine;
 
 /* Reads on from the scanner's place. A line that is mostly cells, but for a word among them, is

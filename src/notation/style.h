@@ -26,6 +26,10 @@ typedef struct {
     bool labels;      /* ranks and files around a grid */
     const Flaw *flaw; /* may be NULL */
     bool commas;      /* part the cells of a grid, or the squares of moves, for a spreadsheet */
+    bool plain;       /* a picture in black and white */
+    /* For each square, a number that a grid or a picture shows as it is, or 0; may be NULL. Without
+     * a path, they make a puzzle. */
+    const uint32_t *clues;
 } TourStyle;
 
 /* Whether the path has a tour's length and ends a move from its start. */

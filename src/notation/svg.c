@@ -16,9 +16,14 @@ enum {
     CAPTION_EMS = 22     /* the least width of the caption */
 };
 
-#define PAPER "#fffdf8"
-#define INK "#3b3a45"
-#define ALARM "#d7191c"
+typedef struct {
+    const char *paper, *ink, *alarm, *frame, *holes, *labels;
+    const char *astray; /* the moves after a fault */
+} Palette;
+
+static const Palette in_colour = {"#fffdf8", "#3b3a45", "#d7191c", "#b5a98f",
+                                  "#55535f", "#7d7566", "#aaa7a0"};
+static const Palette black_and_white = {"#fff", "#000", "#000", "#000", "#888", "#000", "#000"};
 
 typedef struct {
     Sink *sink;
@@ -26,7 +31,9 @@ typedef struct {
     const Square *path;
     uint32_t length, sound, first;
     const Flaw *flaw;
-    bool closed, numbered;
+    const uint32_t *clues;
+    const Palette *palette;
+    bool closed, numbered, plain;
     int64_t width, height; /* of the board */
     int64_t type;          /* the size of lettering, which grows with the board */
     int64_t mark;          /* the radius of the marks on the ends */
@@ -54,6 +61,8 @@ static int64_t y_of(const Picture *picture, Square square)
 static uint32_t colour_at(const Picture *picture, uint32_t step)
 {
     static const uint32_t stops[] = {0x0f8f6b, 0x1478b8, 0x4b4fc4, 0x9440ad, 0xcc3f78, 0xdd7016};
+    if (picture->plain)
+        return 0;
     const uint64_t place =
         (uint64_t)step * 256 * (LENGTH_OF(stops) - 1) / (uint64_t)larger(picture->sound - 1, 1);
     if (place / 256 >= LENGTH_OF(stops) - 1)
@@ -84,6 +93,12 @@ static ktour_error title_of(const Picture *picture)
     const Board *board = picture->board;
     const bool is_tour = !picture->flaw && picture->length == board_squares(board);
     ktour_error title;
+    if (picture->clues && !picture->flaw) {
+        ktour_explain(&title, "Fill in a %s’s tour, from 1 to %" PRIu32 "%s",
+                      ktour_piece_name(&board->movement).message, board_squares(board),
+                      ktour_wrap_remark(board));
+        return title;
+    }
     ktour_explain(&title, "%s %s’s %s on %" PRIu32 "×%" PRIu32 "%s",
                   picture->closed ? "Closed"
                   : is_tour       ? "Open"
@@ -139,12 +154,13 @@ static int64_t pixels_for(const Picture *picture, int64_t side)
         SCREEN = 900,
         MOST_PIXELS = 16000
     };
-    const int64_t legible = side * (picture->numbered ? 40 : 12) / CELL;
+    const int64_t legible = side * (picture->numbered || picture->clues ? 40 : 12) / CELL;
     return side < SCREEN ? side : legible < MOST_PIXELS ? larger(SCREEN, legible) : MOST_PIXELS;
 }
 
 static void draw_page(const Picture *picture, const char *title, const char *reason)
 {
+    const Palette *palette = picture->palette;
     const int64_t lines =
         draw_caption(picture, reason, draw_caption(picture, title, 0, NULL), NULL);
     const int64_t margin = picture->type * (3 + digit_count(picture->board->rows)) * 2 / 3;
@@ -157,9 +173,9 @@ static void draw_page(const Picture *picture, const char *title, const char *rea
          "font-size=\"" N "\" text-anchor=\"middle\">\n<title>%s</title>\n",
          larger(width * pixels / side, 1), larger(height * pixels / side, 1), left, top, width,
          height, picture->type, title);
-    DRAW("<rect x=\"" N "\" y=\"" N "\" width=\"" N "\" height=\"" N "\" fill=\"" PAPER "\"/>\n",
-         left, top, width, height);
-    draw_caption(picture, reason, draw_caption(picture, title, 0, INK), ALARM);
+    DRAW("<rect x=\"" N "\" y=\"" N "\" width=\"" N "\" height=\"" N "\" fill=\"%s\"/>\n", left,
+         top, width, height, palette->paper);
+    draw_caption(picture, reason, draw_caption(picture, title, 0, palette->ink), palette->alarm);
 }
 
 static void fill_square(const Picture *picture, Square square)
@@ -168,8 +184,18 @@ static void fill_square(const Picture *picture, Square square)
          x_of(picture, square) - CELL / 2, y_of(picture, square) - CELL / 2, CELL, CELL);
 }
 
+static void draw_lines(const Picture *picture)
+{
+    DRAW("<g class=\"lines\" stroke=\"#000\">\n");
+    for (int64_t x = CELL; x < picture->width && !picture->sink->failed; x += CELL)
+        DRAW("<path d=\"M" N " 0V" N "\"/>\n", x, picture->height);
+    for (int64_t y = CELL; y < picture->height && !picture->sink->failed; y += CELL)
+        DRAW("<path d=\"M0 " N "H" N "\"/>\n", y, picture->width);
+    DRAW("</g>\n");
+}
+
 /* As in chess, a1 is dark. */
-static void draw_board(const Picture *picture)
+static void draw_chequers(const Picture *picture)
 {
     const Board *board = picture->board;
     DRAW("<pattern id=\"squares\" y=\"%d\" width=\"%d\" height=\"%d\" "
@@ -179,9 +205,17 @@ static void draw_board(const Picture *picture)
          picture->numbered ? "#e6dcc8" : "#f0e9da");
     DRAW("<rect width=\"" N "\" height=\"" N "\" fill=\"#f9f5ea\"/>\n", picture->width,
          picture->height);
-    DRAW("<rect width=\"" N "\" height=\"" N "\" fill=\"url(#squares)\" stroke=\"#b5a98f\" "
-         "stroke-width=\"" N "\"/>\n<g class=\"holes\" fill=\"#55535f\">\n",
-         picture->width, picture->height, picture->type / 8);
+}
+
+static void draw_board(const Picture *picture)
+{
+    const Board *board = picture->board;
+    (picture->plain ? draw_lines : draw_chequers)(picture);
+    DRAW("<rect width=\"" N "\" height=\"" N "\" fill=\"%s\" stroke=\"%s\" "
+         "stroke-width=\"" N "\"/>\n<g class=\"holes\" fill=\"%s\">\n",
+         picture->width, picture->height, picture->plain ? "none" : "url(#squares)",
+         picture->palette->frame, picture->type / (picture->plain ? 5 : 8),
+         picture->palette->holes);
     for (uint32_t i = 0; i < board->hole_count && !picture->sink->failed; i++)
         fill_square(picture, board->holes[i]);
     DRAW("</g>\n");
@@ -198,8 +232,8 @@ static void draw_joined_edges(const Picture *picture)
         DRAW("M0 0V" N "M" N " 0V" N, picture->height, picture->width, picture->height);
     if (board->movement.wrap & WRAP_ROWS)
         DRAW("M0 0H" N "M0 " N "H" N, picture->width, picture->height, picture->width);
-    DRAW("\" stroke=\"" PAPER "\" stroke-width=\"" N "\" stroke-dasharray=\"" N "\"/>\n",
-         picture->type / 4, picture->type / 2);
+    DRAW("\" stroke=\"%s\" stroke-width=\"" N "\" stroke-dasharray=\"" N "\"/>\n",
+         picture->palette->paper, picture->type / 4, picture->type / 2);
 }
 
 /* The least of 1, 2, 5, 10, 20 ... squares that spans `room`. */
@@ -217,7 +251,7 @@ static void draw_labels(const Picture *picture)
     const int64_t type = picture->type;
     const int64_t letters = (int64_t)strlen(ktour_file_name(board->cols - 1).text);
     const uint32_t files = label_stride(type * (letters + 1)), ranks = label_stride(type * 2);
-    DRAW("<g class=\"labels\" fill=\"#7d7566\">\n");
+    DRAW("<g class=\"labels\" fill=\"%s\">\n", picture->palette->labels);
     for (uint32_t col = 0; col < board->cols; col += files)
         DRAW("<text x=\"" N "\" y=\"" N "\">%s</text>\n", x_of(picture, col),
              picture->height + type * 7 / 5, ktour_file_name(col).text);
@@ -249,7 +283,7 @@ static ktour_status draw_unvisited(const Picture *picture, ktour_error *error)
     uint8_t *seen = visited_squares(board, picture->path, picture->length);
     if (!seen)
         return OUT_OF_MEMORY(error);
-    DRAW("<g class=\"unvisited\" fill=\"" ALARM "\" fill-opacity=\".16\">\n");
+    DRAW("<g class=\"unvisited\" fill=\"%s\" fill-opacity=\".16\">\n", picture->palette->alarm);
     for (uint32_t row = 0; row < board->rows && !picture->sink->failed; row++)
         shade_row(picture, row, seen);
     DRAW("</g>\n");
@@ -320,11 +354,14 @@ static void draw_moves(const Picture *picture)
     const uint32_t batch = moves / SHADES < MOST_MOVES ? moves / SHADES + 1 : MOST_MOVES;
     DRAW("<g class=\"moves\" transform=\"matrix(%d 0 0 %d %d %d)\" fill=\"none\" "
          "stroke-width=\"%s\" stroke-linecap=\"round\" stroke-linejoin=\"round\"%s>\n",
-         CELL, CELL, CELL / 2, CELL / 2, picture->numbered ? ".065" : ".16",
+         CELL, CELL, CELL / 2, CELL / 2,
+         !picture->numbered ? ".16"
+         : picture->plain   ? ".03"
+                            : ".065",
          is_flat(picture->board) ? "" : " clip-path=\"url(#board)\"");
     for (uint32_t from = picture->sound; from < last; from += MOST_MOVES) {
         begin_moves(picture, from, last - from < MOST_MOVES ? last : from + MOST_MOVES);
-        DRAW("\" stroke=\"#aaa7a0\" stroke-opacity=\".6\"/>\n");
+        DRAW("\" stroke=\"%s\" stroke-opacity=\".6\"/>\n", picture->palette->astray);
     }
     for (uint32_t from = 0; from < moves; from += batch) {
         begin_moves(picture, from, moves - from < batch ? moves : from + batch);
@@ -332,11 +369,13 @@ static void draw_moves(const Picture *picture)
     }
     if (picture->closed) {
         begin_moves(picture, last, last + 1);
-        DRAW("\" class=\"closing\" stroke=\"" INK "\" stroke-dasharray=\".1 .16\"/>\n");
+        DRAW("\" class=\"closing\" stroke=\"%s\" stroke-dasharray=\".1 .16\"/>\n",
+             picture->palette->ink);
     } else if (picture->sound > 0 && picture->sound < picture->length) {
         begin_moves(picture, moves, moves + 1);
-        DRAW("\" class=\"fault\" stroke=\"" ALARM "\" stroke-width=\".12\" "
-             "stroke-dasharray=\".16 .2\"/>\n");
+        DRAW("\" class=\"fault\" stroke=\"%s\" stroke-width=\".12\" "
+             "stroke-dasharray=\".16 .2\"/>\n",
+             picture->palette->alarm);
     }
     DRAW("</g>\n");
 }
@@ -352,14 +391,32 @@ static void begin_circle(const Picture *picture, Square square, int64_t radius)
 static void draw_steps(const Picture *picture)
 {
     const int64_t type = picture->length + picture->first > 100 ? 14 : 16;
-    DRAW("<g class=\"steps\" font-size=\"" N "\" font-weight=\"bold\" fill=\"#fff\">\n", type);
+    DRAW("<g class=\"steps\" font-size=\"" N "\" font-weight=\"bold\" fill=\"%s\">\n", type,
+         picture->plain ? "#000" : "#fff");
     for (uint32_t step = picture->length; step-- > 0;) {
         const Square square = picture->path[step];
+        const uint32_t disc = step < picture->sound ? colour_at(picture, step) : 0x99968f;
         begin_circle(picture, square, 15);
         DRAW("fill=\"#%06" PRIx32 "\"/><text x=\"" N "\" y=\"" N "\">%" PRIu32 "</text>\n",
-             step < picture->sound ? colour_at(picture, step) : 0x99968f, x_of(picture, square),
+             picture->plain ? 0xffffff : disc, x_of(picture, square),
              y_of(picture, square) + (type * 3 + 4) / 8, step + picture->first);
     }
+    DRAW("</g>\n");
+}
+
+/* Those that the path does not show, in figures as large as the squares allow. */
+static void draw_clues(const Picture *picture)
+{
+    const uint32_t area = board_area(picture->board), digits = digit_count(area);
+    const int64_t type = digits < 3 ? 28 : 78 / digits;
+    const uint32_t shown =
+        picture->numbered && picture->length ? picture->length - 1 + picture->first : 0;
+    DRAW("<g class=\"clues\" font-size=\"" N "\" font-weight=\"bold\" fill=\"%s\">\n", type,
+         picture->palette->ink);
+    for (Square square = 0; square < area && !picture->sink->failed; square++)
+        if (picture->clues[square] > shown)
+            DRAW("<text x=\"" N "\" y=\"" N "\">%" PRIu32 "</text>\n", x_of(picture, square),
+                 y_of(picture, square) + (type * 3 + 4) / 8, picture->clues[square]);
     DRAW("</g>\n");
 }
 
@@ -368,7 +425,7 @@ static void draw_ends(const Picture *picture)
 {
     const int64_t mark = picture->mark, half = mark * 9 / 10;
     const Square end = picture->path[picture->sound - 1];
-    DRAW("<g fill=\"" PAPER "\" fill-opacity=\"%s\" stroke-width=\"" N "\">\n",
+    DRAW("<g fill=\"%s\" fill-opacity=\"%s\" stroke-width=\"" N "\">\n", picture->palette->paper,
          picture->numbered ? "1" : ".7", picture->numbered ? 4 : mark / 3);
     begin_circle(picture, picture->path[0], mark);
     DRAW("class=\"start\" stroke=\"#%06" PRIx32 "\"/>\n", colour_at(picture, 0));
@@ -386,8 +443,8 @@ static void draw_flaw(const Picture *picture)
         if (picture->flaw->squares[i] == NO_SQUARE)
             continue;
         begin_circle(picture, picture->flaw->squares[i], picture->mark * 5 / 4);
-        DRAW("class=\"fault\" fill=\"none\" stroke=\"" ALARM "\" stroke-width=\"" N "\"/>\n",
-             picture->mark / 4);
+        DRAW("class=\"fault\" fill=\"none\" stroke=\"%s\" stroke-width=\"" N "\"/>\n",
+             picture->palette->alarm, picture->mark / 4);
     }
 }
 
@@ -406,6 +463,9 @@ ktour_status ktour_write_svg(Sink *sink, const Board *board, const Square *path,
         .first = style->first,
         .flaw = style->flaw,
         .closed = !style->flaw && closes(board, path, length),
+        .clues = style->clues,
+        .palette = style->plain ? &black_and_white : &in_colour,
+        .plain = style->plain,
         .numbered = numbered,
         .width = width,
         .height = height,
@@ -417,7 +477,7 @@ ktour_status ktour_write_svg(Sink *sink, const Board *board, const Square *path,
     if (!is_flat(board))
         draw_joined_edges(&picture);
     draw_labels(&picture);
-    if (style->flaw || length < board_squares(board))
+    if (!style->plain && (style->flaw || (length < board_squares(board) && !style->clues)))
         TRY(draw_unvisited(&picture, error));
     if (length > 1)
         draw_moves(&picture);
@@ -425,6 +485,8 @@ ktour_status ktour_write_svg(Sink *sink, const Board *board, const Square *path,
         draw_ends(&picture);
     if (numbered)
         draw_steps(&picture);
+    if (style->clues)
+        draw_clues(&picture);
     if (style->flaw)
         draw_flaw(&picture);
     ktour_sink_print(sink, "</svg>\n");

@@ -1,9 +1,6 @@
 #include "notation/tokens.h"
 
-#include <string.h>
-#include <strings.h>
-
-#include "notation/characters.h"
+#include <stdlib.h>
 
 enum {
     MAX_DEPTH = 32,
@@ -12,33 +9,39 @@ enum {
 
 ktour_status ktour_scan_line(Scanner *scanner, ktour_error *error)
 {
-    Lines *lines = &scanner->lines;
-    TRY(ktour_next_line(lines, error));
-    scanner->at = lines->text;
-    if (lines->plain)
+    TRY(ktour_next_line(&scanner->lines, error));
+    char *out = scanner->lines.text;
+    scanner->at = out;
+    if (scanner->lines.plain)
         return KTOUR_OK;
-    char *out = lines->text;
-    for (const char *in = lines->text; *in;) {
-        if (ktour_skip_escape(&in))
-            continue;
-        const uint32_t character = ktour_next_character(&in);
-        const bool is_hole = character >= 0x80 && ktour_has_character(scanner->holes, character);
-        *out = (char)(is_hole ? '#' : ktour_plain_character(character));
-        out += *out != INVISIBLE;
+    for (Glyph glyph = {.end = out}; ktour_next_glyph(&glyph);) {
+        const bool is_hole = glyph.code >= 0x80 && ktour_has_character(scanner->holes, glyph.code);
+        *out++ = (char)(is_hole ? '#' : glyph.plain);
     }
     *out = '\0';
-    lines->length = (size_t)(out - lines->text);
     return KTOUR_OK;
+}
+
+ktour_status ktour_continue_bracket(Scanner *scanner, uint64_t line, ktour_error *error)
+{
+    scanner->lines.idle = 0;
+    TRY(ktour_scan_line(scanner, error));
+    if (scanner->lines.ended)
+        return BAD_LINE(error, line, "a bracket is never closed; is the file cut short?");
+    return KTOUR_OK;
+}
+
+ktour_status ktour_enter_bracket(Scanner *scanner, ktour_error *error)
+{
+    if (++scanner->depth <= MAX_DEPTH)
+        return KTOUR_OK;
+    return BAD_PLACE(error, scanner->lines.number, column_of(scanner, scanner->at - 1),
+                     "brackets are nested too deeply: the limit is %d", MAX_DEPTH);
 }
 
 static bool is_wordy(char c)
 {
     return is_letter(c) || is_digit(c) || c == FOREIGN;
-}
-
-static char before(const Scanner *scanner, const char *at)
-{
-    return (char)(at > scanner->lines.text ? at[-1] : ' ');
 }
 
 static const char *past_blanks(const char *at)
@@ -54,268 +57,197 @@ static uint32_t with_digit(uint32_t number, uint32_t base, int digit)
     return longer > MAX_READ_AREA ? CELL_TOO_LARGE : (uint32_t)longer;
 }
 
-static uint32_t scan_digits(const char **text)
+static uint32_t scan_digits(Scanner *scanner, const char *at)
 {
     uint32_t number = 0;
-    const char *at = *text;
     for (; is_digit(*at); at++)
         number = with_digit(number, 10, *at - '0');
-    *text = at;
+    scanner->at = at;
     return number;
 }
 
-/* 14.0 and 1.40e+01 are whole numbers as numerical programs save them. */
-static bool scan_fraction(const char **text, uint32_t *number)
-{
-    const char *digit = *text + (**text == '.'), *const end = digit + strspn(digit, "0123456789");
-    const bool has_exponent = (*end | 0x20) == 'e' && end[1] == '+';
-    *text = has_exponent ? end + 2 : end;
-    for (uint32_t shift = has_exponent ? scan_digits(text) : 0;
-         shift > 0 && (digit < end || (*number > 0 && *number < CELL_TOO_LARGE)); shift--)
-        *number = with_digit(*number, 10, digit < end ? *digit++ - '0' : 0);
-    return digit + strspn(digit, "0") >= end;
-}
-
-static TokenKind finish_word(Scanner *scanner)
+static Token finish_word(Scanner *scanner)
 {
     const char *at = scanner->at;
-    while (is_wordy(*at) || *at == '_' || (*at && strchr(".:/-", *at) && is_digit(at[1])))
+    while (is_wordy(*at) || *at == '_' || (is_among(*at, ".:/-") && is_digit(at[1])))
         at++;
     scanner->at = at;
-    return TOKEN_WORD;
+    return (Token){.kind = TOKEN_WORD};
 }
 
-/* Whether a date or a time of day goes on after its first number. */
-static bool continues_date(const Token *token, const char *at)
+/* 14.0 and 1.40e+01 are whole numbers as numerical programs save them. Other fractions, dates and
+ * times of day are words. */
+static Token scan_number(Scanner *scanner, const char *start)
 {
-    const bool year =
-        at - token->text == 4 && *at == '-' && is_digit(at[1]) && is_digit(at[2]) && at[3] == '-';
-    return year || ((*at == ':' || *at == '/') && is_digit(at[1]) && is_digit(at[2]));
-}
-
-static TokenKind scan_number(Scanner *scanner, Token *token)
-{
-    token->value = scan_digits(&scanner->at);
-    if (*scanner->at == ' ' || *scanner->at == ',')
-        return TOKEN_NUMBER;
-    const bool goes_on = *scanner->at == '.'
-                             ? is_digit(scanner->at[1])
-                             : (*scanner->at | 0x20) == 'e' && scanner->at[1] == '+';
-    if (goes_on && !scan_fraction(&scanner->at, &token->value))
-        return finish_word(scanner);
+    uint32_t value = scan_digits(scanner, start);
     const char *at = scanner->at;
-    if (is_wordy(*at) || continues_date(token, at))
-        return finish_word(scanner);
-    if (scanner->depth > 0 || (*at != '.' && *at != ')' && *at != ':'))
-        return TOKEN_NUMBER;
-    scanner->at++;
-    if (*at == ':')
-        return TOKEN_COLON;
-    return *at == '.' && !*past_blanks(at + 1) ? TOKEN_NUMBER : TOKEN_ORDINAL;
-}
-
-/* `sign` is as the user would name it, `usual` its meaning if the user names none. */
-static TokenKind mark(const Scanner *scanner, Token *token, const char *sign, uint32_t usual)
-{
-    token->value = scanner->holes && strcasestr(scanner->holes, sign) ? CELL_HOLE : usual;
-    return TOKEN_MARK;
-}
-
-bool ktour_is_one_of(const char *word, size_t length, const char *list)
-{
-    for (; *list; list += strcspn(list, " ") + 1)
-        if (strcspn(list, " ") == length && strncasecmp(word, list, length) == 0)
-            return true;
-    return false;
-}
-
-/* Where the number starts that the word names; or NULL. A lone letter could be a hole or a label,
- * so it needs a sign after it. */
-static const char *named_number(const char *word, size_t length)
-{
-    const char *at = past_blanks(word + length + is_quote(word[length]));
-    const bool has_sign = *at == ':' || *at == '=';
-    at = past_blanks(at + has_sign);
-    const bool is_name = ktour_is_one_of(word, length, "row col column ") ||
-                         (has_sign && ktour_is_one_of(word, length, "x y r c i j step move "));
-    return is_name && is_digit(*at) ? at : NULL;
-}
-
-bool ktour_names_number(const char *text)
-{
-    return named_number(text, count_letters(text));
-}
-
-/* "step 12", "move #12:" or "row 12:". Otherwise TOKEN_WORD. */
-static TokenKind scan_heading(Scanner *scanner, Token *token, size_t length)
-{
-    const char *number = past_blanks(scanner->at);
-    number += *number == '#';
-    if (!is_digit(*number) || !ktour_is_one_of(token->text, length, "step move row "))
-        return TOKEN_WORD;
-    token->value = scan_digits(&number);
-    const bool is_row = (*token->text | 0x20) == 'r';
-    if (is_row && *number != ':')
-        return TOKEN_WORD;
-    scanner->at = number + (*number == ':');
-    return is_row ? TOKEN_ORDINAL : TOKEN_STEP;
-}
-
-static TokenKind classify_word(Scanner *scanner, Token *token)
-{
-    const char *word = token->text;
-    const size_t length = (size_t)(scanner->at - word);
-    const TokenKind heading = scan_heading(scanner, token, length);
-    if (heading != TOKEN_WORD)
-        return heading;
-    const char *number = named_number(word, length);
-    if (number) {
-        scanner->at = number;
-        return TOKEN_NAME;
+    if (*at == ' ' || *at == ',')
+        return (Token){TOKEN_NUMBER, .value = value};
+    if (*at == '.' ? is_digit(at[1]) : small_letter(*at) == 'e' && at[1] == '+') {
+        char *end;
+        const double number = strtod(start, &end);
+        value = number > MAX_READ_AREA ? CELL_TOO_LARGE : (uint32_t)number;
+        at = scanner->at = end;
+        if (value < number && value != CELL_TOO_LARGE)
+            return finish_word(scanner);
     }
-    if (strspn(word, "xX") == length)
-        return mark(scanner, token, "x", CELL_HOLE);
-    if (length == 1 && ktour_has_character(scanner->holes, (uint8_t)*word))
-        return mark(scanner, token, "", CELL_HOLE);
+    const bool is_date = *at && is_digit(at[1]) && is_digit(at[2]) &&
+                         (*at == '-' ? at - start == 4 && at[3] == '-' : is_among(*at, ":/"));
+    if (is_wordy(*at) || is_date)
+        return finish_word(scanner);
+    if (scanner->depth > 0 || !is_among(*at, ".):"))
+        return (Token){TOKEN_NUMBER, .value = value};
+    scanner->at++;
+    if (*at == '.' && !*past_blanks(at + 1))
+        return (Token){TOKEN_NUMBER, .value = value};
+    return *at == ':' ? (Token){TOKEN_COLON, .value = value}
+                      : (Token){TOKEN_ORDINAL, GAP_LINK, .value = value};
+}
+
+/* `sign` is as the user would name it, `usual` its meaning if the user does not. */
+static Token mark(const Scanner *scanner, const char *sign, uint32_t usual)
+{
+    const bool is_named = scanner->holes && strcasestr(scanner->holes, sign);
+    return (Token){TOKEN_MARK, .value = is_named ? CELL_HOLE : usual};
+}
+
+/* A lone letter could be a hole or a label, so it needs a sign after it. */
+const char *ktour_named_number(const char *text)
+{
+    const size_t length = count_letters(text);
+    const char *at = past_blanks(text + length + is_among(text[length], "\"'"));
+    const bool has_sign = is_among(*at, ":=");
+    at = past_blanks(at + has_sign);
+    const char *names = has_sign ? "row col column x y r c i j step move " : "row col column ";
+    return is_digit(*at) && ktour_is_one_of(text, length, names) ? at : NULL;
+}
+
+/* Letters alone: "step 12", "move #12:", "row 12:", a number's name, a mark, a link or a word. */
+static Token classify_word(Scanner *scanner, const char *word)
+{
+    const size_t length = (size_t)(scanner->at - word);
+    const char *number = past_blanks(scanner->at), *const named = ktour_named_number(word);
+    number += *number == '#';
+    const size_t digits = strspn(number, DIGITS);
+    const bool is_step = ktour_is_one_of(word, length, "step move ");
+    if (digits && (is_step || (ktour_is_one_of(word, length, "row ") && number[digits] == ':'))) {
+        const uint32_t value = scan_digits(scanner, number);
+        scanner->at += *scanner->at == ':';
+        return is_step ? (Token){TOKEN_STEP, GAP_BRACKET, .value = value}
+                       : (Token){TOKEN_ORDINAL, GAP_LINK, .value = value};
+    }
+    if (named) {
+        scanner->at = named;
+        return (Token){.kind = TOKEN_NAME};
+    }
+    if (strspn(word, "xX") == length ||
+        (length == 1 && ktour_has_character(scanner->holes, (uint8_t)*word)))
+        return (Token){TOKEN_MARK, .value = CELL_HOLE};
     if (ktour_is_one_of(word, length, "null none nil nan "))
-        return mark(scanner, token, "null", CELL_UNVISITED);
+        return mark(scanner, "null", CELL_UNVISITED);
     const bool is_call = scanner->depth > 0 && *scanner->at == '('; /* [Point(0, 0), ... */
-    return is_call || ktour_is_one_of(word, length, "to then and ") ? TOKEN_LINK : TOKEN_WORD;
+    const bool is_link = is_call || ktour_is_one_of(word, length, "to then and ");
+    return (Token){is_link ? TOKEN_GAP : TOKEN_WORD, .gap = is_link ? GAP_LINK : GAP_BLANK};
 }
 
 /* A capital before a small letter names the piece: N or Kt, and S, C or P in other languages. */
-static const char *past_piece(const char *word)
+static Token scan_letters(Scanner *scanner, const char *start)
 {
-    if (*word >= 'a' || word[1] < 'a' || !strchr("NKSCP", *word))
-        return word;
-    word += word[0] == 'K' && word[1] == 't' && is_letter(word[2]) ? 2 : 1;
-    return word + (word[0] == 'x' && is_letter(word[1]));
-}
-
-static TokenKind scan_letters(Scanner *scanner, Token *token)
-{
-    const char *const file = past_piece(token->text);
-    for (scanner->at = file; is_letter(*scanner->at); scanner->at++)
-        token->file = with_digit(token->file, 26, (*scanner->at | 0x20) - 'a' + 1);
-    if (is_digit(*scanner->at) && scanner->at - file <= MAX_FILE_LETTERS) {
-        token->value = scan_digits(&scanner->at);
-        return TOKEN_SQUARE;
+    const char *letters = start;
+    if (*start < 'a' && start[1] >= 'a' && is_among(*start, "NKSCP")) {
+        letters += strncmp(start, "Kt", 2) == 0 && is_letter(start[2]) ? 2 : 1;
+        letters += letters[0] == 'x' && is_letter(letters[1]);
     }
+    uint32_t file = 0;
+    for (scanner->at = letters; is_letter(*scanner->at); scanner->at++)
+        file = with_digit(file, 26, small_letter(*scanner->at) - 'a' + 1);
+    if (is_digit(*scanner->at) && scanner->at - letters <= MAX_FILE_LETTERS)
+        return (Token){TOKEN_SQUARE, .value = scan_digits(scanner, scanner->at), .file = file};
     if (is_wordy(*scanner->at) || *scanner->at == '_')
         return finish_word(scanner);
-    return classify_word(scanner, token);
+    return classify_word(scanner, start);
 }
 
 /* A dash is a minus, part of an arrow, a link between squares, or a hole. */
-static TokenKind scan_dash(Scanner *scanner, Token *token)
+static Token scan_dash(Scanner *scanner, const char *start, char previous)
 {
-    const char previous = before(scanner, token->text);
-    scanner->at = token->text + strspn(token->text, "-");
-    if (is_wordy(previous) || previous == ')' || previous == ']' || *scanner->at == '>')
-        return TOKEN_LINK;
+    scanner->at = start + strspn(start, "-");
+    if (is_wordy(previous) || is_among(previous, ")]") || *scanner->at == '>')
+        return (Token){.gap = GAP_LINK};
     if (!is_digit(*scanner->at))
-        return mark(scanner, token, "-", CELL_HOLE);
-    const uint32_t cell = CELL_NEGATIVE + scan_digits(&scanner->at);
-    scanner->at += strspn(scanner->at, "0123456789.e+");
-    if (*scanner->at == '-' && strchr(" |,", scanner->at[1])) { /* -1- is no number */
-        scanner->at++;
-        return TOKEN_WORD;
-    }
-    return mark(scanner, token, "-1", cell <= CELL_MOST_NEGATIVE ? cell : CELL_UNVISITED);
+        return mark(scanner, "-", CELL_DASH);
+    const uint32_t cell = CELL_NEGATIVE + scan_digits(scanner, scanner->at);
+    scanner->at += strspn(scanner->at, DIGITS ".e+");
+    if (*scanner->at != '-' || !strchr(" |,", scanner->at[1]))
+        return mark(scanner, "-1", cell <= CELL_MOST_NEGATIVE ? cell : CELL_UNVISITED);
+    scanner->at++;
+    return (Token){.kind = TOKEN_WORD}; /* -1- is no number */
 }
 
 /* A run of one sign is a cell if it stands alone, and mere emphasis if it touches a word. A # may
  * also start a number (#12), a comment, or a spreadsheet's error (#DIV/0!). */
-static bool scan_sign(Scanner *scanner, Token *token)
+static Token scan_sign(Scanner *scanner, const char *start, char previous)
 {
-    const char sign[] = {*token->text, '\0'};
-    const char *const at = scanner->at = token->text + strspn(token->text, sign);
-    const size_t capitals = *sign == '#' ? strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
+    const char sign[] = {*start, '\0'}, *const at = scanner->at = start + strspn(start, sign);
     const char next = *past_blanks(at);
-    if (*sign == '#' && is_digit(*at)) {
-        token->value = scan_digits(&scanner->at);
-        token->kind = TOKEN_ORDINAL;
-    } else if (is_wordy(before(scanner, token->text))) {
-        return false;
-    } else if (*sign == '#' && is_wordy(next) && !is_digit(next) && (next | 0x20) != 'x' &&
-               (*at == ' ' || *at > 'Z')) {
-        token->kind = TOKEN_COMMENT;
-    } else if (capitals >= 3 && (at[capitals] == '!' || at[capitals] == '?')) {
-        scanner->at += capitals + 1;
-        token->kind = TOKEN_WORD;
-    } else {
-        token->kind = mark(scanner, token, sign, strchr("#*@", *sign) ? CELL_HOLE : CELL_UNVISITED);
-        return !is_wordy(*at);
+    if (*sign == '#' && is_digit(*at))
+        return (Token){TOKEN_ORDINAL, GAP_LINK, .value = scan_digits(scanner, at)};
+    if (*sign == '#' && !is_wordy(previous)) {
+        if (is_wordy(next) && !is_among(next, DIGITS "xX") && (*at == ' ' || *at > 'Z'))
+            return (Token){.kind = TOKEN_COMMENT};
+        const size_t capitals = strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+        if (capitals >= 3 && is_among(at[capitals], "!?")) {
+            scanner->at += capitals + 1;
+            return (Token){.kind = TOKEN_WORD};
+        }
     }
-    return true;
+    if (is_wordy(previous) || is_wordy(*at))
+        return (Token){.kind = TOKEN_GAP};
+    return mark(scanner, sign, is_among(*sign, "#*@") ? CELL_HOLE : CELL_UNVISITED);
 }
 
-/* R heads each row of a matrix with [12,]. */
-static TokenKind scan_bracket(Scanner *scanner, Token *token)
+static Token scan_punctuation(Scanner *scanner, const char *start)
 {
-    const char *after = scanner->at;
-    token->value = scanner->depth ? 0 : scan_digits(&after);
-    if (after == scanner->at || after[0] != ',' || after[1] != ']')
-        return TOKEN_OPEN;
-    scanner->at = after + 2;
-    return TOKEN_ORDINAL;
-}
-
-static TokenKind scan_slash(Scanner *scanner, char slash)
-{
-    if (slash == '/' && *scanner->at == '/')
-        return TOKEN_COMMENT;
-    while (slash == '\\' && is_letter(*scanner->at))
-        scanner->at++; /* a command of TeX */
-    return TOKEN_ROW_END;
-}
-
-/* False for what means nothing, such as a quote. */
-static bool scan_punctuation(Scanner *scanner, Token *token)
-{
-    const char c = *scanner->at++;
-    if (c == ',' || c == ';' || c == '|' || c == '\t' || c == '&')
-        token->kind = TOKEN_DELIMITER;
-    else if (c == '[' || c == '(' || c == '{')
-        token->kind = scan_bracket(scanner, token);
-    else if (c == ']' || c == ')' || c == '}')
-        token->kind = TOKEN_CLOSE;
-    else if (c == '-')
-        token->kind = scan_dash(scanner, token);
-    else if (c == '>' || (c == '=' && *scanner->at == '>'))
-        token->kind = TOKEN_LINK;
-    else if (c == ':' || c == '=')
-        token->kind = TOKEN_COLON;
-    else if (c == '/' || c == '\\')
-        token->kind = scan_slash(scanner, c);
-    else if (c == FOREIGN)
-        token->kind = finish_word(scanner);
-    else
-        return strchr("#*@._?", c) && scan_sign(scanner, token);
-    return true;
+    static const Token signs[FOREIGN] = {
+        [','] = {TOKEN_DELIMITER, GAP_COMMA}, [';'] = {TOKEN_DELIMITER, GAP_SEMICOLON},
+        ['|'] = {TOKEN_DELIMITER, GAP_BLANK}, ['\t'] = {TOKEN_DELIMITER, GAP_BLANK},
+        ['&'] = {TOKEN_DELIMITER, GAP_BLANK}, ['>'] = {TOKEN_GAP, GAP_LINK},
+        ['/'] = {TOKEN_GAP, GAP_SEMICOLON},   ['\\'] = {TOKEN_GAP, GAP_SEMICOLON},
+        [':'] = {TOKEN_COLON, GAP_BLANK},     ['='] = {TOKEN_COLON, GAP_BLANK},
+        ['('] = {TOKEN_OPEN, GAP_BLANK},      [')'] = {TOKEN_CLOSE, GAP_BRACKET},
+        ['['] = {TOKEN_OPEN, GAP_BLANK},      [']'] = {TOKEN_CLOSE, GAP_BRACKET},
+        ['{'] = {TOKEN_OPEN, GAP_BLANK},      ['}'] = {TOKEN_CLOSE, GAP_BRACKET},
+    };
+    const char c = *start, previous = (char)(start > scanner->lines.text ? start[-1] : ' ');
+    const char *const next = scanner->at = start + 1;
+    if (c == FOREIGN)
+        return finish_word(scanner);
+    if (c == '-')
+        return scan_dash(scanner, start, previous);
+    if (is_among(c, "#*@._?"))
+        return scan_sign(scanner, start, previous);
+    if (c == '/' && *next == '/')
+        return (Token){.kind = TOKEN_COMMENT};
+    if (c == '[' && scanner->depth == 0 && is_digit(*next)) { /* R heads each row with [12,] */
+        const uint32_t row = scan_digits(scanner, next);
+        scanner->at = strncmp(scanner->at, ",]", 2) == 0 ? scanner->at + 2 : next;
+        if (scanner->at > next)
+            return (Token){TOKEN_ORDINAL, GAP_LINK, .value = row};
+    }
+    scanner->at += c == '\\' ? count_letters(next) : 0; /* a command of TeX */
+    return signs[c == '=' && *next == '>' ? '>' : (uint8_t)c];
 }
 
 Token ktour_next_token(Scanner *scanner)
 {
-    for (;;) {
-        scanner->at = past_blanks(scanner->at);
-        Token token = {.text = scanner->at};
-        if (is_digit(*token.text))
-            token.kind = scan_number(scanner, &token);
-        else if (is_letter(*token.text))
-            token.kind = scan_letters(scanner, &token);
-        else if (*token.text && !scan_punctuation(scanner, &token))
-            continue;
-        return token;
-    }
-}
-
-ktour_status ktour_enter_bracket(Scanner *scanner, ktour_error *error)
-{
-    if (++scanner->depth <= MAX_DEPTH)
-        return KTOUR_OK;
-    return BAD_PLACE(error, scanner->lines.number, column_of(scanner, scanner->at - 1),
-                     "brackets are nested too deeply: the limit is %d", MAX_DEPTH);
+    const char *const start = scanner->at = past_blanks(scanner->at);
+    Token token = is_digit(*start)    ? scan_number(scanner, start)
+                  : is_letter(*start) ? scan_letters(scanner, start)
+                  : *start
+                      ? scan_punctuation(scanner, start)
+                      : (Token){TOKEN_END, .gap = scanner->lines.is_cut ? GAP_BLANK : GAP_LINE};
+    token.text = start;
+    return token;
 }
 
 ktour_status ktour_refuse_text(const Scanner *scanner, const char *from, const char *complaint,

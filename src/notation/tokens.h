@@ -2,21 +2,35 @@
 #ifndef KTOUR_NOTATION_TOKENS_H
 #define KTOUR_NOTATION_TOKENS_H
 
+#include "notation/characters.h"
 #include "notation/lines.h"
 
 /* What a cell of a table holds: a number up to MAX_READ_AREA, or one of these. */
 enum {
     CELL_TOO_LARGE = MAX_READ_AREA + 1,
     CELL_EMPTY, /* nothing between two delimiters */
+    CELL_DASH,  /* a hole in a tour, but perhaps an unknown step in a puzzle */
     CELL_HOLE,
     CELL_UNVISITED,
     CELL_NEGATIVE, /* plus its size. Not visited, in a grid; off the board, in a list */
     CELL_MOST_NEGATIVE = CELL_NEGATIVE + 1000000
 };
 
+/* What parts a cell from the one before, from the weakest to the strongest. */
 typedef enum {
-    TOKEN_END,     /* of the line */
-    TOKEN_COMMENT, /* the rest of the line */
+    GAP_BLANK,
+    GAP_COMMA,
+    GAP_LINK, /* an arrow, a dash or a step's number */
+    GAP_SEMICOLON,
+    GAP_LINE,
+    GAP_BRACKET,
+    GAP_ROW /* the cell is known to start a row */
+} Gap;
+
+typedef enum {
+    TOKEN_GAP, /* and nothing more, such as an arrow or a quote */
+    TOKEN_END, /* of the line */
+    TOKEN_COMMENT,
     TOKEN_NUMBER,
     TOKEN_MARK, /* a hole or an unvisited square */
     TOKEN_SQUARE,
@@ -27,16 +41,15 @@ typedef enum {
     TOKEN_COLON,   /* also = and 12: */
     TOKEN_OPEN,
     TOKEN_CLOSE,
-    TOKEN_DELIMITER, /* between cells */
-    TOKEN_LINK,      /* an arrow or dash between squares */
-    TOKEN_ROW_END    /* a slash or backslash */
+    TOKEN_DELIMITER /* between cells */
 } TokenKind;
 
 typedef struct {
-    const char *text;
     TokenKind kind;
+    Gap gap;
     uint32_t value; /* a cell, a square's rank, or the number of a step */
     uint32_t file;  /* from 1 */
+    const char *text;
 } Token;
 
 typedef struct {
@@ -55,16 +68,16 @@ static inline size_t column_of(const Scanner *scanner, const char *at)
 /* Moves to the next line, and makes it ASCII with a byte for each character. */
 ktour_status ktour_scan_line(Scanner *scanner, ktour_error *error);
 
-Token ktour_next_token(Scanner *scanner);
-
-/* Whether the text starts with the name of a coordinate or a step, and then its number. */
-bool ktour_names_number(const char *text);
-
-/* Whether the word is in the list, where a blank follows each. Case is ignored. */
-bool ktour_is_one_of(const char *word, size_t length, const char *list);
+/* The same, within a bracket that was opened on `line`. */
+ktour_status ktour_continue_bracket(Scanner *scanner, uint64_t line, ktour_error *error);
 
 /* Counts the bracket just read. Refuses deep nesting. */
 ktour_status ktour_enter_bracket(Scanner *scanner, ktour_error *error);
+
+Token ktour_next_token(Scanner *scanner);
+
+/* Where the number starts, if the text begins with the name of a coordinate or a step; or NULL. */
+const char *ktour_named_number(const char *text);
 
 /* "line 3, column 7: 'ez' COMPLAINT", about the text from `from` to the scanner's place. */
 ktour_status ktour_refuse_text(const Scanner *scanner, const char *from, const char *complaint,

@@ -1,14 +1,5 @@
 #include "notation/told.h"
 
-/* A square or a move, perhaps with the step's number. */
-static bool tells_step(const CellTable *line)
-{
-    uint32_t numbers = numbers_in(line);
-    for (size_t i = 0; i < line->count; i++)
-        numbers += is_negative(line->cells[i].value);
-    return numbers >= 2 && numbers <= 4;
-}
-
 /* As "Start at a1" does, just above "Move to b3". */
 static bool could_precede(const CellTable *above, const CellTable *line)
 {
@@ -21,7 +12,8 @@ static bool could_precede(const CellTable *above, const CellTable *line)
 ktour_status ktour_note_told(ToldSteps *told, TourLine *line, ktour_error *error)
 {
     CellTable *cells = &line->table;
-    if (!tells_step(cells)) {
+    const uint32_t numbers = numbers_in(cells) + cells->negatives;
+    if (numbers < 2 || numbers > 4) { /* a square or a move, perhaps with the step's number */
         told->length = 0;
         return KTOUR_OK;
     }
@@ -30,7 +22,7 @@ ktour_status ktour_note_told(ToldSteps *told, TourLine *line, ktour_error *error
     told->wording = wording;
     if (told->length == 1 && told->runs == 0) {
         told->doubt = could_precede(&told->table, cells)
-                          ? (Doubt){DOUBT_STEP, .line = told->table.last_line}
+                          ? (Doubt){DOUBT_ROW, .line = told->table.last_line}
                           : (Doubt){0};
         ktour_clear_cells(&told->table);
     }

@@ -3,7 +3,6 @@
 #define KTOUR_NOTATION_TOLD_H
 
 #include "notation/reading.h"
-#include "notation/rows.h"
 
 typedef struct {
     CellTable table; /* of the first run of such lines that is long enough for a tour */

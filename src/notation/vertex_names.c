@@ -1,31 +1,30 @@
 #include "notation/vertex_names.h"
 
-#include <string.h>
-
 #include "notation/characters.h"
 
 #define SEPARATORS " \t\r\n,;"
 #define NAME_ENDS SEPARATORS "#"
 
-void ktour_tidy_names(char *line)
+ktour_status ktour_next_line_of_names(Lines *lines, ktour_error *error)
 {
     enum {
         CHESS_SIGNS = 0x2654, /* which the reader of grids takes for blanks */
         WIDE_SPACE = 0x3000
     };
-    for (const char *at = line; *at;) {
-        if (ktour_skip_escape(&at))
-            continue;
-        const char *const start = at;
-        const uint32_t character = ktour_next_character(&at);
-        const char plain = ktour_plain_character(character);
-        if (plain == '"' || plain == ',' ||
-            (plain == ' ' && (character < CHESS_SIGNS || character == WIDE_SPACE)))
-            *line++ = plain;
-        else if (plain != INVISIBLE)
-            line = (char *)memmove(line, start, (size_t)(at - start)) + (at - start);
+    TRY(ktour_next_line(lines, error));
+    if (lines->plain)
+        return KTOUR_OK;
+    char *out = lines->text;
+    for (Glyph glyph = {.end = out}; ktour_next_glyph(&glyph);) {
+        const size_t length = (size_t)(glyph.end - glyph.text);
+        if (is_among(glyph.plain,
+                     glyph.code < CHESS_SIGNS || glyph.code == WIDE_SPACE ? "\", " : "\","))
+            *out++ = glyph.plain;
+        else
+            out = (char *)memmove(out, glyph.text, length) + length;
     }
-    *line = '\0';
+    *out = '\0';
+    return KTOUR_OK;
 }
 
 bool ktour_has_next_name(const char **text)
@@ -34,23 +33,21 @@ bool ktour_has_next_name(const char **text)
     return **text && **text != '#';
 }
 
-ktour_status ktour_scan_name(const char **text, SquareName *name, ktour_error *error)
+ktour_status ktour_scan_name(const char **text, bool has_blanks, SquareName *name,
+                             ktour_error *error)
 {
     char whole[MAX_NAME_BYTES + 2]; /* with room to show that it is too long */
     size_t length = 0;
     const bool is_quoted = **text == '"';
-    const char *at = *text + is_quoted;
-    for (; *at && length <= MAX_NAME_BYTES; at++) {
-        if (is_quoted ? *at == '"' && *++at != '"' : strchr(NAME_ENDS, *at) != NULL)
+    const char *const ends = has_blanks ? ",;#" : NAME_ENDS, *at = *text + is_quoted;
+    bool is_whole = !is_quoted;
+    for (; *at && length <= MAX_NAME_BYTES; whole[length++] = *at++)
+        if ((is_whole = is_quoted ? *at == '"' && *++at != '"'
+                                  : strchr(ends, at[has_blanks ? strspn(at, " ") : 0]) != NULL))
             break;
-        whole[length++] = *at;
-    }
     whole[length] = '\0';
     TRY(ktour_check_vertex_name(whole, error));
-    size_t quotes = 0;
-    for (const char *sign = *text; sign < at; sign++)
-        quotes += *sign == '"';
-    if (is_quoted && (quotes % 2 == 1 || (*at && !strchr(NAME_ENDS, *at))))
+    if (is_quoted && (!is_whole || !strchr(NAME_ENDS, *at)))
         return FAIL(error, KTOUR_BAD_INPUT, "the quotes around '%s' do not enclose a whole name",
                     whole);
     memcpy(name->text, whole, length + 1);
@@ -69,19 +66,14 @@ ktour_status ktour_vertex_of_name(const Board *board, const char *name, Square *
                   ktour_square_name(board, board_area(board) - 1).text);
 }
 
-static bool is_joint(const char *word)
-{
-    return strcmp(word, "->") == 0 || strcmp(word, "-") == 0 || strcmp(word, "--") == 0 ||
-           strcmp(word, "→") == 0;
-}
-
 ktour_status ktour_scan_vertex(const Board *board, const char **text, Square *vertex,
                                ktour_error *error)
 {
     while (ktour_has_next_name(text)) {
         SquareName name;
-        TRY(ktour_scan_name(text, &name, error));
-        if (!is_joint(name.text) || ktour_look_up_vertex(board->graph, name.text, vertex))
+        TRY(ktour_scan_name(text, false, &name, error));
+        if (!ktour_is_one_of(name.text, strlen(name.text), "-> - -- → ") ||
+            ktour_look_up_vertex(board->graph, name.text, vertex))
             return ktour_vertex_of_name(board, name.text, vertex, error);
     }
     *vertex = NO_SQUARE;

@@ -4,21 +4,23 @@
 #define KTOUR_NOTATION_VERTEX_NAMES_H
 
 #include "board/square_name.h"
+#include "notation/lines.h"
 #include "notation/style.h"
 
 enum {
     MAX_NAME_SPELLING = 2 * MAX_NAME_BYTES + 4
 };
 
-/* Drops byte-order marks, colour codes and other invisible characters from a line of a file, and
- * makes its blanks, commas and double quotes plain. All else stays as it is. */
-void ktour_tidy_names(char *line);
+/* Reads a line, drops what cannot be seen, and makes its blanks, commas and double quotes plain. */
+ktour_status ktour_next_line_of_names(Lines *lines, ktour_error *error);
 
 /* Moves past what parts names. False if nothing but a comment is left. */
 bool ktour_has_next_name(const char **text);
 
-/* Reads the name that the text begins with, and moves past it. */
-ktour_status ktour_scan_name(const char **text, SquareName *name, ktour_error *error);
+/* Reads the name that the text begins with, and moves past it. `has_blanks` lets it hold blanks
+ * without quotes. */
+ktour_status ktour_scan_name(const char **text, bool has_blanks, SquareName *name,
+                             ktour_error *error);
 
 /* Refuses a name that the graph lacks, as CAUSE_OFF_BOARD. */
 ktour_status ktour_vertex_of_name(const Board *board, const char *name, Square *vertex,

@@ -191,7 +191,7 @@ static ktour_status parse_vertex(const Board *board, const char *text, Square *v
     if (ktour_look_up_vertex(board->graph, text, vertex))
         return KTOUR_OK;
     const bool is_one_name = ktour_has_next_name(&at) &&
-                             ktour_scan_name(&at, &name, NULL) == KTOUR_OK &&
+                             ktour_scan_name(&at, false, &name, NULL) == KTOUR_OK &&
                              !at[strspn(at, BLANKS)];
     return ktour_vertex_of_name(board, is_one_name ? name.text : text, vertex, error);
 }

@@ -67,9 +67,14 @@ static ktour_status write_grid(Sink *sink, const Board *board, const Square *pat
     /* Backward, so that a square visited twice shows its first step. */
     for (uint32_t step = length; step > 0; step--)
         steps[path[step - 1]] = step;
+    uint32_t most = length ? length - 1 + style->first : 0;
+    for (Square square = 0; style->clues && square < board_area(board); square++) {
+        const uint32_t clue = style->clues[square];
+        steps[square] = clue ? clue + 1 - style->first : steps[square];
+        most = clue > most ? clue : most;
+    }
     const NumberedBoard grid = {board, steps, style->first};
-    print_grid(sink, board, write_step, &grid, digit_count(length ? length - 1 + style->first : 0),
-               style);
+    print_grid(sink, board, write_step, &grid, digit_count(most), style);
     ktour_unmap(steps, bytes);
     return KTOUR_OK;
 }

@@ -1,4 +1,4 @@
-# --board FILE: drawn boards.
+# --board FILE and --clues FILE: drawn boards, and grids of clues.
 # shellcheck disable=SC2154 # bats's `run` sets output and stderr
 
 load helpers
@@ -74,7 +74,7 @@ digits='0,0,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n'
     balks "${digits}1,1,1,n/a,n/a" 'line 5: this could be a title or a row'
     balks '. .   .\n. .   .\n' 'line 1, column 7'
     balks '..1..\n..1..\n' "line 1, column 3: '1' could be"
-    balks '1,,1\n1,,1\n' 'follows an empty cell'
+    balks '1,,1\n1,,1\n' 'line 1, column 4'
     balks '...\n ...\n  ...\n' 'out of line'
     balks '...\nand another\n...\n' 'line 2: text stands between the rows'
     balks '' 'there is no drawing here'
@@ -110,4 +110,51 @@ digits='0,0,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n'
     exits 1 ktour check - --board board.txt <<<$'1 4 7\n6 # 2\n3 # 5'
     contains "$output" 'b1 is missing'
     refuses 2 'cannot both come from standard input' ktour check - --board -
+}
+
+clues='1 . . 4\n. . # .\n. 9 . .\n'
+
+@test "grids of clues as people write them" {
+    local text
+    for text in "${clues// /,}" "Puzzle 7 (3 by 4)\n\n${clues//n/r\\n}Good luck\n" "3 4\n$clues" \
+        '3 1 . . 4\n2 . . # .\n1 . 9 . .\n  a b c d\n' ',0,1,2,3\n0,1,0,0,4\n1,0,0,#,0\n2,0,9,0,0\n' \
+        '[[1, -1, ?, 4], [_, 0, "#", 0], [0, 9, 0, 0]]' '1 . . 4\n. . # . // a hole\n. 9 . .\n' \
+        '| 1 | . | . | 4 |\n|---|---|---|---|\n| . | . | # | . |\n| . | 9 | . | . |\n'; do
+        printf %b "$text" >clues.txt
+        prints "$(printf %b "$clues")" ktour show --clues clues.txt
+    done
+    printf '1 .\n2 .\n3 .\n' >clues.txt # steps, since the piece can take them
+    prints 1 ktour count --clues clues.txt --leaper wazir -q
+}
+
+@test "a damaged grid of clues is never taken for another puzzle" {
+    local cause text
+    while IFS='|' read -r cause text; do
+        printf %b "$text" >clues.txt
+        refuses 2 "$cause" ktour count --clues clues.txt
+    done <<END
+step 4 is given twice, on d3 and b1|${clues/9/4}
+the clue on b1 is step 12, but a tour has only 11|${clues/9/12}
+row 2, cell 3 could be a hole or an unknown step|${clues/\#/-}
+row 2, cell 3 could be|1,.,.,4\n.,.,,.\n.,9,.,.
+row 3, cell 2 could be|${clues/9/-9}
+put blanks or commas between|..#.\n..#.\n
+put blanks or commas between|....\n..5.\n
+differ in length|$clues. . .
+differs in length|. . .\n$clues
+line 4: this could be a title, a border or a row|$clues. a . b
+line 1: this could be a title, a border or a row|n/a . . .\n$clues
+line 5: this stands apart|$clues\n. 2 . .\n. . . .
+there is no clue grid here|a1 b3 c5
+END
+}
+
+@test "check holds a tour to the clues" {
+    ktour find 5 >tour.txt
+    sed -E 's/\b[0-9]?[0-46-9]\b/./g' tour.txt >clues.txt
+    exits 0 ktour check tour.txt --clues clues.txt
+    exits 1 ktour check - --clues clues.txt < <(tac tour.txt)
+    contains "$output" 'the clue 5 is on'
+    exits 1 ktour check clues.txt
+    contains "$output" 'find --clues FILE'
 }

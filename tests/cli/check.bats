@@ -364,6 +364,14 @@ holes: 0 cells taken for holes" \
     says 1 'step 4 repeats b3' <<<'a1 b3 c5 b3'
 }
 
+@test "the move that closes a tour counts towards its symmetry, unless --open is given" {
+    ktour find 6 --closed --symmetry half-turn --format moves >closed.txt
+    says 0 'a closed' --symmetry half-turn <closed.txt
+    awk '{print $0, $1}' closed.txt | says 0 'a closed' --symmetry half-turn
+    says 1 half-turn --symmetry half-turn --open <closed.txt
+    says 1 flip-rows --symmetry flip-rows <closed.txt
+}
+
 @test "what find writes is valid" {
     local format
     for format in grid moves coords json; do
@@ -411,6 +419,10 @@ holes: 0 cells taken for holes" \
     tr ' ' '\n' <<<"$tour $tour" | says 2 'to line 40 could be several tours of 20 squares'
     tr ' ' '\n' <<<"$ring a3 $ring a3" | says 2 'several tours of 8' --remove b2
     { echo 4 5 && cat "$samples/pairs-from-0.txt" && printf '4 5\n4 5\n'; } | says 2 'line 1: this'
+    { cat "$pairs" && echo 4 5 && cat "$pairs"; } | says 2 "line 21: $doubt"
+    ktour find 5 --format coords | tr , ' ' | sed '1i 5 5' >sized.txt
+    cat sized.txt sized.txt | says 2 "line 1: $doubt"
+    { cat "$pairs" && echo '4 x 5'; } | reads "$tour"
     # No other reading makes these tours.
     { cat "$pairs" && echo 2 2; } | says 1 'step 21 repeats'
     { cat "$pairs" && printf '\n1 2\n'; } | says 1 'invalid: 1 of 2 tours'

@@ -72,3 +72,31 @@ marks() {
     prints '' ktour show "$samples/grid.txt" -o tour.png --format moves
     cmp tour.png "$samples/moves.txt"
 }
+
+puzzle=$' 1  .  .  .  .\n .  .  .  .  .\n .  . 24  #  .\n .  .  .  .  .\n .  7  .  . 12'
+
+@test "a grid of clues keeps all its numbers, whatever marks the unknown steps" {
+    local sign
+    for sign in . 0 _ __ '?' -1; do
+        tac <<<"${puzzle//./$sign}" | sed '1{h;d};2G' >puzzle.txt # a row without clues comes first
+        prints "$(tac <<<"$puzzle" | sed '1{h;d};2G')" ktour show puzzle.txt
+        prints "$output" ktour show --clues puzzle.txt
+    done
+    sed 's/ 9/ ./' "$samples/grid.txt" >gap.txt
+    exits 1 ktour show gap.txt
+    [[ $output == "$(<gap.txt)" ]]
+    prints "$(<gap.txt)" ktour show --clues gap.txt
+    refuses 2 'step 7 is given twice' ktour show - <<<"${puzzle/12/7}"
+    exits 2 ktour show --clues gap.txt --format moves
+    contains "$stderr" 'as a grid or in svg'
+}
+
+@test "a plain picture has no colour, and a worksheet only the clues" {
+    prints '' ktour show - --plain -o picture.svg <<<"$puzzle"
+    [[ $(xmllint --xpath "//*[@class='clues']/*/text()" picture.svg | xargs) == '1 24 7 12' ]]
+    [[ $(marks moves)$(marks start)$(marks fault)$(marks unvisited) == 0000 ]]
+    ktour find 6 --closed --wrap both --plain --format svg >>picture.svg
+    exits 1 ktour show "$samples/bad-step.txt" --plain --format svg
+    [[ $(grep -ho '"#[0-9a-f]*"' picture.svg - <<<"$output" | sort -u | xargs) == \
+        '#000 #000000 #888 #fff #ffffff' ]]
+}

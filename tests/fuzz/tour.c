@@ -1,5 +1,7 @@
-/* Any bytes as a file of tours. What is called valid must be a tour, and survive being written. */
+/* Any bytes as a file of tours, and as a grid of clues. What is called valid must be a tour, and
+ * both must survive being written. */
 #include "fuzz.h"
+#include "notation/clues.h"
 #include "notation/judge.h"
 
 enum {
@@ -45,7 +47,8 @@ static void require_read_back(const char *text, size_t size, const Reading *tour
 
 static void show(const Reading *tour, TourFormat format)
 {
-    const TourStyle style = {format, 1, .flaw = tour->flawed ? &tour->flaw : NULL};
+    const TourStyle style = {format, 1, .flaw = tour->flawed ? &tour->flaw : NULL,
+                             .plain = tour->length % 2, .clues = tour->clues};
     ktour_error error;
     char *text;
     size_t size;
@@ -95,15 +98,49 @@ static void read_all(const uint8_t *data, size_t size, const ReadOptions *option
         found = is_taken(ktour_read_tour(&reader, &tour, &found, &error), &error) && found;
         if (found)
             check(&tour, format);
-        for (Trim trim = WITHOUT_HEAD; found && trim <= WITHOUT_BOTH; trim++) {
+        for (uint32_t way = 1; found && way <= 3; way++) {
             ktour_reading_free(&tour);
-            if (ktour_read_trimmed(&reader, trim, &tour, &error) == KTOUR_OK && tour.path)
+            if (ktour_read_trimmed(&reader, way & 1, way & 2, &tour, &error) == KTOUR_OK &&
+                tour.path)
                 check(&tour, format);
         }
         ktour_reading_free(&tour);
     }
     ktour_reader_free(&reader);
     fclose(stream);
+}
+
+static bool read_clues(const void *bytes, size_t size, const char *holes, const Movement *movement,
+                       ClueGrid *grid)
+{
+    FILE *stream = stream_of(bytes, size);
+    ktour_error error = {""};
+    const bool taken = is_taken(ktour_read_clues(stream, holes, movement, grid, &error), &error);
+    fclose(stream);
+    return taken;
+}
+
+/* A wazir's puzzle has no labels, so it is read back just as it is written. */
+static void require_clues_read_back(const ClueGrid *grid)
+{
+    const Board *board = &grid->board;
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    REQUIRE(out);
+    REQUIRE(ktour_write_tour(out, board, NULL, 0, &(TourStyle){.first = 1, .clues = grid->steps},
+                             NULL) == KTOUR_OK);
+    REQUIRE(fclose(out) == 0);
+    ClueGrid again;
+    REQUIRE(read_clues(text, size, NULL, &(Movement){.leapers = {{0, 1}}}, &again));
+    REQUIRE(again.board.rows == board->rows && again.board.cols == board->cols &&
+            again.count == grid->count);
+    for (Square square = 0; square < board_area(board); square++)
+        REQUIRE(again.steps[square] == grid->steps[square] &&
+                grid->steps[square] <= board_squares(board) &&
+                is_hole(&again.board, square) == is_hole(board, square));
+    ktour_clue_grid_free(&again);
+    free(text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -125,5 +162,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .no_holes = choice / 2048 % 4 == 0,
         .holes_are_stated = choice / 8192 % 2};
     read_all(data, size, &options, format);
+    ClueGrid grid;
+    if (read_clues(data, size, options.holes, &options.movement, &grid))
+        require_clues_read_back(&grid);
+    ktour_clue_grid_free(&grid);
     return 0;
 }
