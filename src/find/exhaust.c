@@ -52,33 +52,45 @@ static void search_free(MoveSearch *search)
     free(search->links);
 }
 
-/* Whether `a` has had more dead ends than `b`, for each choice that it leaves. */
-static bool is_tighter(const Decisions *known, Square a, Square b)
+/* Of a square with an open edge. In a puzzle, the search does best to grow from the clues. */
+static uint64_t choices_at(const Decisions *known, Square square)
 {
-    if (b == NO_SQUARE)
-        return true;
-    const SquareState *nodes = known->nodes;
-    const uint64_t a_choices = nodes[a].open, b_choices = nodes[b].open;
-    return (known->blame[a] + UINT64_C(1)) * b_choices >
-           (known->blame[b] + UINT64_C(1)) * a_choices;
+    const SquareState *node = &known->nodes[square];
+    if (!known->steps.sets)
+        return node->open;
+    return 1 + (uint64_t)(node->open + node->links + 1 - node->need) *
+                   step_count(&known->steps, square);
+}
+
+typedef struct {
+    Square square;
+    uint64_t dead_ends, choices;
+} Tightest;
+
+/* Takes the square if it has had more dead ends than the best so far, for each choice it leaves. */
+static inline bool take_if_tighter(const Decisions *known, Square square, Tightest *best)
+{
+    const Tightest own = {square, known->blame[square] + UINT64_C(1), choices_at(known, square)};
+    if (own.dead_ends * best->choices <= best->dead_ends * own.choices)
+        return false;
+    *best = own;
+    return true;
 }
 
 /* False if nothing is left to decide. */
 static bool choose_edge(const Decisions *known, Edge *edge)
 {
-    Square from = NO_SQUARE, to = NO_SQUARE;
+    Tightest one_end = {NO_SQUARE, 0, 1}, other_end = one_end;
     for (Square square = 0; square < known->rest->area; square++)
-        if (known->nodes[square].open && is_tighter(known, square, from))
-            from = square;
+        if (known->nodes[square].open)
+            take_if_tighter(known, square, &one_end);
+    const Square from = one_end.square;
     if (from == NO_SQUARE)
         return false;
     const HalfEdge *const past = edges_at(&known->edges, from + 1);
-    for (const HalfEdge *half = edges_at(&known->edges, from); half < past; half++) {
-        if (is_open(known, half) && is_tighter(known, half->to, to)) {
-            to = half->to;
+    for (const HalfEdge *half = edges_at(&known->edges, from); half < past; half++)
+        if (is_open(known, half) && take_if_tighter(known, half->to, &other_end))
             *edge = (Edge){from, *half};
-        }
-    }
     return true;
 }
 

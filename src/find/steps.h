@@ -32,7 +32,7 @@ typedef struct {
     /* A ring of the squares to look at again. */
     Square *stale;
     bool *is_stale;
-    uint32_t first_stale, stale_count;
+    uint32_t first_stale, past_stale, ring_mask;
 } StepSets;
 
 /* False if memory runs out; free them even so. */
@@ -54,6 +54,14 @@ static inline bool may_be_first_or_last(const StepSets *steps, Square square)
 {
     const uint64_t *set = steps->sets + (size_t)square * steps->words;
     return (set[0] | set[steps->words - 1] >> steps->last % 64) & 1;
+}
+
+static inline uint32_t step_count(const StepSets *steps, Square square)
+{
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < steps->words; word++)
+        count += (uint32_t)__builtin_popcountll(steps->sets[(size_t)square * steps->words + word]);
+    return count;
 }
 
 #endif
