@@ -158,15 +158,12 @@ FOR_ANY_SIZE bool match_steps_and_squares(StepSets *steps, uint32_t words, Squar
     return true;
 }
 
-/* A square whose step is settled is passed over: if that lacks support, so does the next step. */
 FOR_ANY_SIZE bool narrow(StepSets *steps, uint32_t words, Square *trouble)
 {
     while (has_stale(steps)) {
         while (has_stale(steps)) {
             const Square square = *trouble = next_stale(steps);
             const uint64_t *set = set_of(steps, words, square);
-            if (rough_size(words, set, NO_STEPS) == 1)
-                continue;
             for (uint32_t word = 0; word < words; word++)
                 if (set[word])
                     keep_only(steps, words, square, word, supported(steps, words, square, word));

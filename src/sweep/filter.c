@@ -84,28 +84,13 @@ static NodeId bare_patterns(FilterBuilder *builder, uint32_t layer, uint8_t term
     return ktour_set_product(&builder->maker, degrees, width);
 }
 
-static NodeId goal_patterns(FilterBuilder *builder)
-{
-    const Multigraph *graph = builder->graph;
-    const uint32_t width = layer_width(graph, graph->size);
-    NodeId set = EMPTY_SET;
-    for (uint32_t i = 0; i < graph->goal_count; i++) {
-        uint8_t degrees[MAX_LEVELS];
-        for (uint32_t level = 0; level < width; level++)
-            degrees[level] = (uint8_t)(1 << degree_at(graph->goals[i], width, level));
-        set = ktour_set_union(&builder->maker, set,
-                              ktour_set_product(&builder->maker, degrees, width));
-    }
-    return set;
-}
-
 static NodeId completable(FilterBuilder *builder, const Diagram **layers, uint32_t layer)
 {
     const Multigraph *graph = builder->graph;
     DiagramBuilder *maker = &builder->maker;
     NodeId set = ktour_diagram_start(maker, layer < graph->size ? layers[layer + 1] : NULL);
-    set = layer < graph->size ? ktour_set_before(maker, set, &graph->stages[layer])
-                              : goal_patterns(builder);
+    if (layer < graph->size)
+        set = ktour_set_before(maker, set, &graph->stages[layer]);
     if (layer > 0 && graph->stages[layer - 1].finishes)
         set = ktour_set_union(
             maker, set, bare_patterns(builder, layer, graph->twisted ? 1 << 0 | 1 << 2 : 1 << 2));
