@@ -23,6 +23,7 @@ libcore_la_SOURCES += \
 	src/count/schedule.c src/count/schedule.h \
 	src/count/settings.c src/count/settings.h \
 	src/count/sibling.c src/count/sibling.h \
+	src/count/sift.c src/count/sift.h \
 	src/count/statistics.c src/count/statistics.h \
 	src/count/strategy.c \
 	src/count/tally.c src/count/tally.h \

@@ -1,30 +1,31 @@
 /* A uniform rank gives a uniform undirected tour, and a further lot one of the tours that the list
- * has for it. Some have none: a closed tour among strictly open ones, and all but one of a class.
- * Passing those over leaves the rest equally likely. What no sweep takes is drawn from its list. */
+ * has for it. Some ranks give none: a cover with loops in it, a closed tour among strictly open
+ * ones, and all but one tour of a class. Passing those over leaves the rest equally likely. What no
+ * sweep takes is drawn from its list. */
 #include "count/draw.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "board/checker.h"
-#include "count/expand.h"
-#include "count/sample.h"
+#include "count/sift.h"
 #include "find/subproblem.h"
 #include "graph/of_board.h"
 #include "sweep/unrank.h"
 
 enum {
+    COVERS_PER_TOUR = 20,
     MOST_FIRST_MISSES = 4096 /* after which there may be nothing to hit */
 };
-
-/* Going through more would take hours. */
-static const double MOST_LISTED = 1e9;
 
 typedef struct {
     const Problem *problem;
     Convention convention;
     const Resources *resources;
     const TourOutlet *outlet;
+    Random seeds;
     uint64_t wanted, drawn;
     gmp_randstate_t random;
     char *encoded;
@@ -34,8 +35,9 @@ typedef struct {
     Square tour[MAX_EXPANDED];
 } Draw;
 
-static bool deliver(const Square *tour, Draw *draw)
+static bool deliver(const Square *tour, void *context)
 {
+    Draw *draw = context;
     const TourOutlet *outlet = draw->outlet;
     const char *end = outlet->encode(tour, draw->encoded, outlet->context);
     draw->drawn++;
@@ -49,7 +51,11 @@ static ktour_status no_tour(ktour_error *error)
     return FAIL(error, KTOUR_NO, "an exact count of the tours comes to 0");
 }
 
-/* ---- By the sweep ---- */
+/* Each way of drawing gets numbers of its own, however many the last one took. */
+static void reseed(Draw *draw)
+{
+    gmp_randseed_ui(draw->random, random_next(&draw->seeds));
+}
 
 static void link_with_images(Draw *draw, Symmetry symmetry, Vertex from, Vertex to)
 {
@@ -73,19 +79,23 @@ static void link_trace(Draw *draw, const Term *term, const Unranker *unranker, u
     }
 }
 
-static void follow_links(Draw *draw, Symmetry symmetry)
+/* False if they make more than one piece. */
+static bool follow_links(Draw *draw, Symmetry symmetry)
 {
     const Graph *graph = &draw->graph;
     Vertex at = graph->size - 1;
     while (at > 0 && link_count(draw->links[at]) == 2)
         at--;
+    const Vertex first = at;
     Vertex before = draw->links[at].to[1];
-    for (uint32_t step = 0; step < graph->size; step++) {
-        draw->tour[step] = graph->names[image_of(graph, symmetry, at)];
+    uint32_t length = 0;
+    do {
+        draw->tour[length++] = graph->names[image_of(graph, symmetry, at)];
         const Vertex next = other_link(draw->links[at], before);
         before = at;
         at = next;
-    }
+    } while (at != first && at != NO_VERTEX);
+    return length == graph->size;
 }
 
 /* The sweep may let one start stand for its images, so the tour is turned by lot. */
@@ -125,7 +135,8 @@ static void take_trace(Draw *draw, const Term *term, const Unranker *unranker, u
     const Problem *problem = draw->problem;
     const uint32_t reading = lot / MAX_SYMMETRIES;
     link_trace(draw, term, unranker, trace);
-    follow_links(draw, symmetry_by_lot(&unranker->graph, lot % MAX_SYMMETRIES));
+    if (!follow_links(draw, symmetry_by_lot(&unranker->graph, lot % MAX_SYMMETRIES)))
+        return;
     const bool is_fixed = has_fixed_squares(problem);
     if (is_fixed && reading % 2)
         ktour_reverse(draw->tour, draw->graph.size);
@@ -135,22 +146,26 @@ static void take_trace(Draw *draw, const Term *term, const Unranker *unranker, u
                           &(Pick){draw, has_one ? 0 : reading});
 }
 
-/* The ranks that are likely to give the draws that are left, with some to spare. */
-static uint64_t ranks_wanted(const Draw *draw)
+/* The ranks that are likely to give the draws that are left, with some to spare: by the ranks that
+ * were `tried` so far, and before the first draw by a guess. */
+static uint64_t ranks_wanted(const Draw *draw, bool allows_loops, uint64_t tried)
 {
-    const uint64_t left = draw->wanted - draw->drawn;
-    if (draw->convention != CLASSES && draw->problem->kind != TOUR_STRICTLY_OPEN)
-        return left;
-    const uint64_t each = draw->convention == CLASSES ? draw->expander.classes.order : 1;
-    return left > UINT32_MAX ? left : each * (left + left / 2 + 16);
+    const double left = (double)(draw->wanted - draw->drawn);
+    const double guess = (allows_loops ? COVERS_PER_TOUR : 1) *
+                         (draw->convention == CLASSES ? draw->expander.classes.order : 1);
+    const double each =
+        draw->drawn ? (double)tried / (double)draw->drawn : fmax(guess, (double)tried);
+    return (uint64_t)fmin(each * (left + 3 * sqrt(left) + 2), UINT32_MAX);
 }
 
 static ktour_status draw_ranks(Draw *draw, const Term *term, Unranker *unranker, uint32_t *lots,
                                ktour_error *error)
 {
+    if (mpz_sgn(unranker->total) == 0)
+        return no_tour(error);
     for (uint64_t tried = 0; draw->drawn < draw->wanted;) {
-        const uint32_t count =
-            ranks_wanted(draw) < unranker->room ? (uint32_t)ranks_wanted(draw) : unranker->room;
+        const uint64_t wanted = ranks_wanted(draw, unranker->graph.stages->allows_loops, tried);
+        const uint32_t count = wanted < unranker->room ? (uint32_t)wanted : unranker->room;
         for (uint32_t i = 0; i < count; i++) {
             mpz_urandomm(unranker->traces[i].rank, draw->random, unranker->total);
             lots[i] = (uint32_t)gmp_urandomm_ui(draw->random, MAX_SYMMETRIES * readings_of(draw));
@@ -158,129 +173,66 @@ static ktour_status draw_ranks(Draw *draw, const Term *term, Unranker *unranker,
         TRY(ktour_unrank(unranker, count, error));
         for (uint32_t i = 0; i < count && draw->drawn < draw->wanted; i++) {
             if (tried++ == MOST_FIRST_MISSES && draw->drawn == 0)
-                return FAIL(error, KTOUR_BAD_INPUT, "nearly all of the open tours are closed");
+                return FAIL(error, KTOUR_UNDECIDED, "nearly all of the open tours are closed");
             take_trace(draw, term, unranker, i, lots[i]);
         }
     }
     return KTOUR_OK;
 }
 
-static ktour_status draw_by_sweep(Draw *draw, ktour_error *error)
+/* KTOUR_UNDECIDED if next to no rank gives a tour. */
+static ktour_status draw_by_sweep(Draw *draw, bool allows_loops, ktour_error *error)
 {
     Term term = with_cycles_freed(term_of_problem(&draw->graph, draw->problem, IDENTITY));
     if (term.kind == TOUR_STRICTLY_OPEN && !ktour_can_sweep(&term))
         term.kind = TOUR_OPEN;
+    reseed(draw);
     Unranker unranker;
-    ktour_status status =
-        ktour_unranker_init(&unranker, &term, draw->resources, ranks_wanted(draw), error);
+    ktour_status status = ktour_unranker_init(&unranker, &term, allows_loops, draw->resources,
+                                              4 * ranks_wanted(draw, allows_loops, 0), error);
     uint32_t *lots = malloc((unranker.room + 1) * sizeof *lots);
     if (status == KTOUR_OK)
-        status = !lots                          ? OUT_OF_MEMORY(error)
-                 : mpz_sgn(unranker.total) == 0 ? no_tour(error)
-                                                : draw_ranks(draw, &term, &unranker, lots, error);
+        status = lots ? draw_ranks(draw, &term, &unranker, lots, error) : OUT_OF_MEMORY(error);
     free(lots);
     ktour_unranker_free(&unranker);
     return status;
 }
 
-/* ---- From the list ---- */
-
-typedef struct {
-    uint64_t rank;
-    size_t draw;
-} Ticket;
-
-/* Goes through the list, and keeps the tours that have tickets, which are sorted by rank. */
-typedef struct {
-    size_t tour_bytes;
-    uint64_t seen;
-    const Ticket *next, *past;
-    char *kept; /* for each draw */
-} Sieve;
-
-static char *copy_tour(const Square *tour, char *out, void *context)
+/* On a wide board, pairings take nearly all of a sweep's memory. On one that is not long as well, a
+ * fair share of the covers are tours. */
+static bool suits_covers(const Graph *graph)
 {
-    const Sieve *sieve = context;
-    return (char *)memcpy(out, tour, sieve->tour_bytes) + sieve->tour_bytes;
-}
-
-static bool sift(const char *bytes, size_t size, void *context)
-{
-    Sieve *sieve = context;
-    const size_t each = sieve->tour_bytes;
-    for (; sieve->next != sieve->past && sieve->next->rank < sieve->seen + size / each;
-         sieve->next++)
-        memcpy(sieve->kept + sieve->next->draw * each,
-               bytes + (sieve->next->rank - sieve->seen) * each, each);
-    sieve->seen += size / each;
-    return !sieve->kept || sieve->next != sieve->past;
-}
-
-static ktour_status go_through_list(const Draw *draw, Sieve *sieve, ktour_error *error)
-{
-    sieve->tour_bytes = draw->graph.size * sizeof(Square);
-    return ktour_list_tours(draw->problem, draw->convention, NO_LIMIT, draw->resources,
-                            &(TourOutlet){sieve->tour_bytes, copy_tour, sift, sieve}, error);
-}
-
-static int by_rank(const void *a, const void *b)
-{
-    const uint64_t one = ((const Ticket *)a)->rank, other = ((const Ticket *)b)->rank;
-    return (one > other) - (one < other);
-}
-
-static ktour_status draw_batch(Draw *draw, uint64_t total, size_t count, ktour_error *error)
-{
-    Ticket *tickets = malloc(count * sizeof *tickets);
-    Square *kept = malloc(count * draw->graph.size * sizeof *kept);
-    ktour_status status = tickets && kept ? KTOUR_OK : OUT_OF_MEMORY(error);
-    if (status == KTOUR_OK) {
-        for (size_t i = 0; i < count; i++)
-            tickets[i] = (Ticket){gmp_urandomm_ui(draw->random, total), i};
-        qsort(tickets, count, sizeof *tickets, by_rank);
-        status = go_through_list(
-            draw, &(Sieve){.next = tickets, .past = tickets + count, .kept = (char *)kept}, error);
-    }
-    for (size_t i = 0;
-         status == KTOUR_OK && i < count && deliver(kept + i * draw->graph.size, draw);)
-        i++;
-    free(tickets);
-    free(kept);
-    return status;
+    return !graph->is_planar && graph->breadth >= 6 &&
+           graph->size <= 2 * graph->breadth * graph->breadth;
 }
 
 /* `error` holds why the sweep would not do. */
 static ktour_status draw_from_list(Draw *draw, ktour_error *error)
 {
-    /* Probes that reach no tour tell little, unless the problem is small or hems them in. */
-    const bool is_small = draw->graph.size <= 64 || is_selective(draw->problem);
-    Guess tours = {0};
-    if (ktour_estimate_tours(draw->problem, 0.01, &tours, NULL) != KTOUR_OK ||
-        tours.value > MOST_LISTED || (tours.value == 0 && !is_small)) {
+    if (!ktour_can_sift(draw->problem)) {
         ktour_explain(error, "%s; and the tours may be too many to draw from their list",
                       error->message);
         return KTOUR_BAD_INPUT;
     }
-    Sieve all = {0};
-    TRY(go_through_list(draw, &all, error));
-    if (all.seen == 0)
-        return no_tour(error);
-    const uint64_t room = 1 + draw->resources->memory / 4 / (all.tour_bytes + 2 * sizeof(Ticket));
-    for (uint64_t left; (left = draw->wanted - draw->drawn) > 0;)
-        TRY(draw_batch(draw, all.seen, left < room ? left : room, error));
-    return KTOUR_OK;
+    reseed(draw);
+    const ktour_status status =
+        ktour_sift(&(Sifting){draw->problem, draw->convention, draw->resources, draw->wanted,
+                              &draw->random, deliver, draw},
+                   error);
+    return status == KTOUR_NO ? no_tour(error) : status;
 }
 
-static ktour_status draw_all(Draw *draw, uint64_t seed, ktour_error *error)
+static ktour_status draw_all(Draw *draw, ktour_error *error)
 {
     TRY(ktour_graph_of_board(&draw->graph, &draw->problem->board, error));
     ktour_expander_init(&draw->expander, &draw->graph, draw->problem, draw->convention);
-    gmp_randseed_ui(draw->random, seed);
-    const ktour_status status = draw_by_sweep(draw, error);
-    if (status != KTOUR_BAD_INPUT || draw->drawn > 0)
-        return status;
-    gmp_randseed_ui(draw->random, seed);
-    return draw_from_list(draw, error);
+    ktour_status status =
+        suits_covers(&draw->graph) ? draw_by_sweep(draw, true, error) : KTOUR_UNDECIDED;
+    if (status == KTOUR_UNDECIDED)
+        status = draw_by_sweep(draw, false, error);
+    return (status == KTOUR_UNDECIDED || status == KTOUR_BAD_INPUT) && draw->drawn == 0
+               ? draw_from_list(draw, error)
+               : status;
 }
 
 ktour_status ktour_draw_tours(const Problem *problem, Convention convention, uint64_t count,
@@ -294,10 +246,15 @@ ktour_status ktour_draw_tours(const Problem *problem, Convention convention, uin
     Draw *draw = malloc(sizeof *draw);
     if (!draw)
         return OUT_OF_MEMORY(error);
-    *draw =
-        (Draw){&plain, convention, resources, outlet, count, .encoded = malloc(outlet->tour_bytes)};
+    *draw = (Draw){&plain,
+                   convention,
+                   resources,
+                   outlet,
+                   {seed},
+                   count,
+                   .encoded = malloc(outlet->tour_bytes)};
     gmp_randinit_mt(draw->random);
-    const ktour_status status = draw->encoded ? draw_all(draw, seed, error) : OUT_OF_MEMORY(error);
+    const ktour_status status = draw->encoded ? draw_all(draw, error) : OUT_OF_MEMORY(error);
     gmp_randclear(draw->random);
     ktour_plain_graph_free(&draw->graph);
     free(draw->encoded);

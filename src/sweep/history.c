@@ -1,9 +1,10 @@
 #include "sweep/history.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "sweep/pass.h"
+#include "base/memory.h"
 
 /* The survey's sizes are on the safe side by about so much. */
 static const double SURVEY_MARGIN = 1.3;
@@ -11,19 +12,6 @@ static const double SURVEY_MARGIN = 1.3;
 static size_t padded_bytes(const Run *run)
 {
     return (run_bytes(run) + sizeof(Key) - 1) & -sizeof(Key);
-}
-
-static void forget(History *history, uint32_t layer)
-{
-    KeptLayer *kept = &history->layers[layer];
-    ktour_budget_give(history->budget, (void *)kept->lists, kept->bytes);
-    *kept = (KeptLayer){0};
-}
-
-static void forget_all(History *history)
-{
-    for (uint32_t layer = 0; history->layers && layer <= history->graph->size; layer++)
-        forget(history, layer);
 }
 
 static size_t bytes_of_lists(const Run *const *lists, size_t count)
@@ -37,116 +25,121 @@ static size_t bytes_of_lists(const Run *const *lists, size_t count)
 
 static void copy_lists(const Run *const *lists, size_t count, const Run **copies)
 {
-    char *free = (char *)copies + count * sizeof(Key);
+    char *place = (char *)copies + count * sizeof(Key);
     for (size_t i = 0; i < count; i++) {
         const Run **link = &copies[i];
         for (const Run *run = lists[i]; run; run = run->next) {
-            Run *copy = memcpy(free, run, run_bytes(run));
+            Run *copy = memcpy(place, run, run_bytes(run));
             *link = copy;
             link = &copy->next;
-            free += padded_bytes(run);
+            place += padded_bytes(run);
         }
     }
 }
 
-/* The layers that are kept, from `oldest` to the pass's. */
-typedef struct {
-    uint32_t oldest;
-    double bytes, allowance;
-} Window;
-
-static bool keep_layer(History *history, const Pass *pass, Window *window)
+/* Returns its size. */
+static size_t forget_oldest(History *history)
 {
-    const uint32_t layer = ktour_pass_layer(pass);
-    const size_t count =
-        (size_t)pattern_count(history->survey.filter.layers[layer]) * parities_of(history->graph);
-    const size_t bytes = bytes_of_lists(ktour_pass_lists(pass), count);
-    for (window->bytes += (double)bytes;
-         window->bytes > window->allowance && window->oldest < layer;) {
-        window->bytes -= (double)history->layers[window->oldest].bytes;
-        forget(history, window->oldest++);
-    }
-    const Run **copies = ktour_budget_take(history->budget, bytes);
-    if (!copies)
-        return false;
-    copy_lists(ktour_pass_lists(pass), count, copies);
-    history->layers[layer] = (KeptLayer){copies, bytes};
-    return true;
+    const KeptLayer kept = history->layers[history->oldest];
+    ktour_budget_give(history->site.budget, (void *)kept.lists, kept.bytes);
+    history->layers[history->oldest++] = (KeptLayer){0};
+    return kept.bytes;
 }
 
-static Outcome sweep_and_keep(History *history, const Site *site, uint32_t last, double allowance)
+static void forget_all(History *history)
 {
-    const double *foreseen = history->survey.state_bytes;
-    Window window = {last, 0, allowance};
-    for (double bytes = foreseen[last];
-         window.oldest > 0 && (bytes += foreseen[window.oldest - 1]) < SURVEY_MARGIN * allowance;)
-        window.oldest--;
-    Pass *pass = ktour_pass_new(site, &history->survey, history->threads);
-    Outcome outcome = pass ? DONE : NO_ROOM;
-    for (uint32_t layer = 0; outcome == DONE && layer <= last; layer++) {
-        if (layer > 0)
-            outcome = ktour_pass_advance(pass, false);
-        if (outcome == DONE && layer >= window.oldest && !keep_layer(history, pass, &window))
-            outcome = NO_ROOM;
+    while (history->pass && history->oldest < ktour_pass_layer(history->pass))
+        forget_oldest(history);
+    ktour_pass_free(history->pass);
+    history->pass = NULL;
+}
+
+/* Copies the pass's layer out of the `room`, at the cost of older ones. */
+static void keep_layer(History *history, double *room)
+{
+    const uint32_t layer = ktour_pass_layer(history->pass);
+    const Run *const *lists = ktour_pass_lists(history->pass);
+    const size_t count = (size_t)pattern_count(history->survey.filter.layers[layer]) *
+                         parities_of(history->site.graph);
+    const size_t bytes = bytes_of_lists(lists, count);
+    while ((double)bytes > *room && history->oldest < layer)
+        *room += (double)forget_oldest(history);
+    const Run **copies =
+        (double)bytes > *room ? NULL : ktour_budget_take(history->site.budget, bytes);
+    if (copies) {
+        copy_lists(lists, count, copies);
+        history->layers[layer] = (KeptLayer){copies, bytes};
+        *room -= (double)bytes;
     }
-    ktour_pass_free(pass);
+    while (!copies && history->oldest <= layer)
+        *room += (double)forget_oldest(history);
+}
+
+static Outcome sweep_to(History *history, uint32_t last, double room)
+{
+    history->oldest = last;
+    for (double bytes = 0; history->oldest > 0; history->oldest--) {
+        bytes += history->survey.state_bytes[history->oldest - 1];
+        if (bytes > SURVEY_MARGIN * room)
+            break;
+    }
+    history->pass = ktour_pass_new(&history->site, &history->survey, history->threads);
+    Outcome outcome = history->pass ? DONE : NO_ROOM;
+    for (uint32_t layer = 0; outcome == DONE && layer < last; layer++) {
+        if (layer >= history->oldest)
+            keep_layer(history, &room);
+        outcome = ktour_pass_advance(history->pass, false);
+    }
+    if (outcome != DONE)
+        forget_all(history);
     return outcome;
 }
 
 /* The layers get what the pass is foreseen to leave; if that proves too much, less. */
-static ktour_status sweep_to(History *history, const Multigraph *graph, uint32_t last,
-                             ktour_error *error)
+static ktour_status sweep_again(History *history, uint32_t last, ktour_error *error)
 {
-    const Site site = {graph, history->budget, history->control, HUGE_VAL};
     const Survey *survey = &history->survey;
     forget_all(history);
-    ktour_survey_free(&history->survey, history->budget);
-    TRY(ktour_survey_piece(&history->survey, &site, &(Piece){0}, error));
-    const double left = (double)budget_left(history->budget), peak = survey->peak_state_bytes;
+    double peak = 0;
+    for (uint32_t layer = 0; layer <= last; layer++)
+        peak = fmax(peak, survey->state_bytes[layer]);
+    const double left = (double)history->site.budget->limit - survey->fixed_bytes;
+    double room = fmax((double)budget_left(history->site.budget) - survey->fixed_bytes - peak, 0);
     Outcome outcome = NO_ROOM;
-    for (double allowance = fmax(left - peak - survey->fixed_bytes, 0);
-         peak < SURVEY_MARGIN * left && outcome == NO_ROOM;
-         allowance = allowance > peak ? allowance / 2 : 0) {
-        forget_all(history);
-        outcome = sweep_and_keep(history, &site, last, allowance);
-        if (allowance == 0)
-            break;
+    for (bool may_fit = peak < SURVEY_MARGIN * left; may_fit && outcome == NO_ROOM;) {
+        outcome = sweep_to(history, last, room);
+        may_fit = room > 0;
+        room = room > peak ? room / 2 : 0;
     }
     if (outcome == NO_ROOM)
-        return ktour_refuse_for_memory(&site, survey->bytes, error);
+        return REFUSE(error, CAUSE_MEMORY, "drawing needs about %s of memory, or more, and has %s",
+                      ktour_bytes_text(SURVEY_MARGIN * survey->bytes).text,
+                      ktour_bytes_text((double)history->site.budget->limit).text);
     return outcome == DONE ? KTOUR_OK : sweep_stopped(error);
 }
 
-static size_t index_bytes(const History *history)
+ktour_status ktour_history_recall(History *history, uint32_t layer, const Run *const **lists,
+                                  ktour_error *error)
 {
-    return (history->graph->size + (size_t)1) * sizeof(KeptLayer);
+    if (!history->pass || layer < history->oldest || layer > ktour_pass_layer(history->pass))
+        TRY(sweep_again(history, layer, error));
+    *lists = layer == ktour_pass_layer(history->pass) ? ktour_pass_lists(history->pass)
+                                                      : history->layers[layer].lists;
+    return KTOUR_OK;
 }
 
-ktour_status ktour_history_sweep(History *history, ktour_error *error)
+ktour_status ktour_history_init(History *history, const Site *site, uint32_t threads,
+                                ktour_error *error)
 {
-    if (!history->layers)
-        history->layers = ktour_budget_take(history->budget, index_bytes(history));
-    if (!history->layers)
-        return ktour_refuse_for_memory(&(Site){.budget = history->budget}, 0, error);
-    return sweep_to(history, history->graph, history->graph->size, error);
-}
-
-/* Many goals may have a larger diagram than all patterns have. */
-ktour_status ktour_history_recall(History *history, uint32_t layer, const Pattern *goals,
-                                  uint32_t goal_count, ktour_error *error)
-{
-    Multigraph shorter = *history->graph;
-    shorter.size = layer;
-    shorter.goals = goals;
-    shorter.goal_count = goal_count;
-    const ktour_status status = sweep_to(history, &shorter, layer - 1, error);
-    return status == KTOUR_BAD_INPUT ? sweep_to(history, history->graph, layer - 1, error) : status;
+    const size_t layers = site->graph->size + (size_t)1;
+    *history = (History){*site, threads, .layers = calloc(layers, sizeof(KeptLayer))};
+    return history->layers ? ktour_survey_piece(&history->survey, site, &(Piece){0}, error)
+                           : OUT_OF_MEMORY(error);
 }
 
 void ktour_history_free(History *history)
 {
     forget_all(history);
-    if (history->layers)
-        ktour_budget_give(history->budget, history->layers, index_bytes(history));
-    ktour_survey_free(&history->survey, history->budget);
+    free(history->layers);
+    ktour_survey_free(&history->survey, history->site.budget);
 }

@@ -1,36 +1,32 @@
-/* The layers of a sweep, kept so that they can be read from the last to the first.
- *
- * Those that do not fit in memory are made again when they are needed. By then only the states that
- * lead to a few known patterns matter, so the last layers of such a sweep are nearly empty. */
+/* The layers of a sweep, to be read from the last to the first. Those that do not fit in memory are
+ * made again, from the beginning, when they are needed. */
 #ifndef KTOUR_SWEEP_HISTORY_H
 #define KTOUR_SWEEP_HISTORY_H
 
-#include "graph/engine.h"
-#include "sweep/store.h"
-#include "sweep/survey.h"
+#include "sweep/pass.h"
 
+/* The lists of a layer as a pass has them, and then their runs. */
 typedef struct {
-    const Run **lists; /* as in a pass; NULL unless the layer is kept. The runs follow them */
+    const Run **lists;
     size_t bytes;
 } KeptLayer;
 
-/* Set the first four fields. */
 typedef struct {
-    const Multigraph *graph;
-    Budget *budget;
-    Control *control;
+    Site site;
     uint32_t threads;
     Survey survey; /* has the layers' patterns */
+    Pass *pass;    /* at the latest layer that is at hand */
     KeptLayer *layers;
+    uint32_t oldest; /* of the earlier ones that are kept */
 } History;
 
-/* Sweeps the whole graph, and keeps the last layer and as many before it as fit. */
-ktour_status ktour_history_sweep(History *history, ktour_error *error);
-
-/* Likewise for the layers before one whose states are wanted only in the `goals`. */
-ktour_status ktour_history_recall(History *history, uint32_t layer, const Pattern *goals,
-                                  uint32_t goal_count, ktour_error *error);
-
+/* It must not move, and may be freed whatever this returns. */
+ktour_status ktour_history_init(History *history, const Site *site, uint32_t threads,
+                                ktour_error *error);
 void ktour_history_free(History *history);
+
+/* The lists last until the next call. Refuses a sweep that does not fit even with no layer kept. */
+ktour_status ktour_history_recall(History *history, uint32_t layer, const Run *const **lists,
+                                  ktour_error *error);
 
 #endif

@@ -15,14 +15,6 @@ enum {
     MAX_CHOICES = 1 + MAX_LINKS + MAX_LINKS * (MAX_LINKS - 1) / 2 /* of up to two links */
 };
 
-/* Two bits for the degree at each level, the last level lowest. */
-typedef uint64_t Pattern;
-
-static inline uint32_t degree_at(Pattern pattern, uint32_t width, uint32_t level)
-{
-    return pattern >> 2 * (width - 1 - level) & 3;
-}
-
 /* Extra vertices that make cycles of paths. They are never eliminated. The value is how many. */
 typedef enum {
     NO_TERMINALS,
@@ -60,6 +52,7 @@ typedef struct {
     uint8_t width;     /* how many levels there are */
     bool waited;       /* the vertex was in the frontier, and so at its level 0 */
     bool finishes;     /* the cycles through just the vertices so far are wanted */
+    bool allows_loops; /* so that all covers by cycles count, and a pattern has one state */
     uint8_t link_count;
     Link links[MAX_LINKS];
 } Stage;
@@ -79,9 +72,6 @@ typedef struct {
     /* What an edge to each terminal stands for: a move to this vertex of the source, or to the
      * OWN_IMAGE; or NO_VERTEX, for an end of the tour. */
     Vertex folds[2];
-    /* Patterns that the last layer is to have. A copy with fewer vertices may set them. */
-    const Pattern *goals;
-    uint32_t goal_count;
     uint64_t bytes;
 } Multigraph;
 

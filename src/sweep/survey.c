@@ -48,7 +48,7 @@ static void expect_states(const Multigraph *graph, uint32_t layer, double states
                   power(graph->source->growth > 0 ? graph->source->growth : 1.442, layer);
     for (uint32_t pairs = 0; pairs <= MAX_PAIRS; pairs++) {
         states[pairs] = (1 + 1 / (1 / possible_pairings(graph, pairs) + 1 / ways));
-        states[pairs] *= graph->twisted ? 2 : 1;
+        states[pairs] = (graph->stages->allows_loops ? 1 : states[pairs]) * parities_of(graph);
         ways *= 1.661;
     }
 }

@@ -1,12 +1,13 @@
 #include "sweep/unrank.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-#include "sweep/walk.h"
-
 enum {
-    MOST_ROOM = 1 << 16,
-    TRACES_SHARE = 16 /* they may take one part in so many of the memory */
+    FINAL_STATES = 3,
+    LEAST_SHARED = 1000, /* traces, for threads to be worth waking */
+    MOST_ROOM = 1 << 18,
+    TRACES_SHARE = 8 /* they may take one part in so many of the memory */
 };
 
 /* A state that leads to another. */
@@ -18,8 +19,9 @@ typedef struct {
 
 /* One thread's working space. */
 typedef struct {
-    Unranker *unranker;
-    Scratch keys;
+    Splicer *splicer;
+    Key *keys;
+    uint32_t key_room;
     mpz_t count;
 } Tracer;
 
@@ -55,12 +57,17 @@ static Key key_in(const Run *run, uint32_t index)
 static int find_forerunners(Tracer *tracer, const Source *source, Key key,
                             Forerunner found[2 * MAX_PAIRS])
 {
-    Splicer *splicer = tracer->unranker->splicer;
+    Splicer *splicer = tracer->splicer;
     int count = 0;
     for (const Run *run = source->list; run; run = run->next) {
-        if (!scratch_reserve(&tracer->keys, run->count * sizeof(Key), &tracer->unranker->budget))
+        if (run->count > tracer->key_room) {
+            free(tracer->keys);
+            tracer->keys = malloc(2 * (size_t)run->count * sizeof(Key));
+            tracer->key_room = tracer->keys ? 2 * run->count : 0;
+        }
+        Key *keys = tracer->keys;
+        if (!keys)
             return -1;
-        Key *keys = tracer->keys.data;
         const NarrowKey *table = source->spliced ? splice_table(splicer, source->splice) : NULL;
         ktour_run_keys(run, table, keys);
         if (source->spliced && !table)
@@ -74,21 +81,20 @@ static int find_forerunners(Tracer *tracer, const Source *source, Key key,
 }
 
 /* Returns the choice that leads to the trace's state; NULL for lack of memory. */
-static const Choice *step_back(Tracer *tracer, const StageView *view, Trace *trace,
-                               Pattern *pattern)
+static const Choice *step_back(Tracer *tracer, const StageView *view, Trace *trace)
 {
     for (uint32_t choice = 0; choice < view->choice_count; choice++) {
         Source source;
         Pattern before;
         Forerunner found[2 * MAX_PAIRS];
-        if (!ktour_source_of(view, choice, *pattern, trace->parity, &source, &before))
+        if (!ktour_source_of(view, choice, trace->pattern, trace->parity, &source, &before))
             continue;
         const int count = find_forerunners(tracer, &source, trace->key, found);
         if (count < 0)
             break;
         for (int i = 0; i < count; i++)
             if (holds_rank(found[i], source.weight, trace->rank, tracer->count)) {
-                *pattern = before;
+                trace->pattern = before;
                 trace->key = found[i].key;
                 trace->parity ^= view->choices[choice].odd;
                 return &view->choices[choice];
@@ -97,86 +103,75 @@ static const Choice *step_back(Tracer *tracer, const StageView *view, Trace *tra
     return NULL;
 }
 
-static bool step_all_back(Unranker *unranker, uint32_t stage, uint32_t count)
+static ktour_status step_all_back(Unranker *unranker, uint32_t stage, uint32_t count,
+                                  ktour_error *error)
 {
-    const History *history = &unranker->history;
+    History *history = &unranker->history;
+    const Control *control = history->site.control;
     StageView view = {.stage = &unranker->graph.stages[stage],
                       .is_first = stage == 0,
                       .parities = parities_of(&unranker->graph),
-                      .from = history->survey.filter.layers[stage],
-                      .from_lists = history->layers[stage].lists};
+                      .from = history->survey.filter.layers[stage]};
+    TRY(ktour_history_recall(history, stage, &view.from_lists, error));
     ktour_list_choices(&view);
-    _Atomic uint32_t next = 0;
     atomic_bool failed = false;
-#pragma omp parallel num_threads(history->threads) if (count > 256)
+#pragma omp parallel num_threads(history->threads) if (count >= LEAST_SHARED)
     {
-        Tracer tracer = {.unranker = unranker};
+        Tracer tracer = {.splicer = unranker->splicer};
         mpz_init(tracer.count);
-        for (uint32_t i; !failed && !should_stop(history->control) && (i = next++) < count;) {
+#pragma omp for schedule(dynamic, 64)
+        for (uint32_t i = 0; i < count; i++) {
             const Choice *choice =
-                step_back(&tracer, &view, &unranker->traces[i], &unranker->patterns[i]);
+                should_stop(control) ? NULL : step_back(&tracer, &view, &unranker->traces[i]);
             if (choice)
                 unranker->links[(size_t)i * unranker->graph.size + stage] = choice->links;
             else
                 failed = true;
         }
         mpz_clear(tracer.count);
-        ktour_scratch_free(&tracer.keys, &unranker->budget);
+        free(tracer.keys);
     }
-    return !failed;
+    return !failed ? KTOUR_OK : should_stop(control) ? sweep_stopped(error) : OUT_OF_MEMORY(error);
 }
 
-/* The states in which a sweep ends, as ktour_pass_add_cycles adds them up: the terminals full; or
- * else, if twisted, untouched and odd. The list is NULL if there is no such state. */
-static const Run *final_list(const Unranker *unranker, uint32_t which, Pattern *pattern,
-                             uint32_t *parity)
+/* A state in which a sweep ends, as ktour_pass_add_cycles adds them up: the terminals full; or
+ * else, if twisted, untouched and odd. Puts the trace there. NULL if there is no such state. */
+static const Run *final_state(const Unranker *unranker, const Run *const *lists, uint32_t which,
+                              Trace *trace)
 {
     const Multigraph *graph = &unranker->graph;
     const Diagram *diagram = unranker->history.survey.filter.layers[graph->size];
     const uint32_t degree = which < 2 ? 2 : 0;
     NodeId node = diagram->root;
     size_t rank = 0;
-    *parity = which > 0;
-    *pattern = 0;
+    trace->parity = which > 0;
+    trace->key = FIRST_KEY;
+    trace->pattern = 0;
     for (uint32_t level = 0; level < graph->terminals; level++) {
         rank += diagram->nodes[node].before[degree];
         node = diagram->nodes[node].child[degree];
-        *pattern = *pattern << 2 | degree;
+        trace->pattern = trace->pattern << 2 | degree;
     }
-    if (node == EMPTY_SET || *parity >= parities_of(graph))
-        return NULL;
-    return unranker->history.layers[graph->size].lists[rank * parities_of(graph) + *parity];
-}
-
-static void place_trace(const Unranker *unranker, Trace *trace, Pattern *pattern)
-{
-    mpz_t count;
-    mpz_init(count);
-    bool is_placed = false;
-    for (uint32_t which = 0; which < 3 && !is_placed; which++) {
-        const Run *list = final_list(unranker, which, pattern, &trace->parity);
-        is_placed = list && holds_rank((Forerunner){FIRST_KEY, list, 0}, 1, trace->rank, count);
-    }
-    trace->key = FIRST_KEY;
-    mpz_clear(count);
+    return node == EMPTY_SET || trace->parity >= parities_of(graph)
+               ? NULL
+               : lists[rank * parities_of(graph) + trace->parity];
 }
 
 ktour_status ktour_unrank(Unranker *unranker, uint32_t count, ktour_error *error)
 {
-    History *history = &unranker->history;
-    const uint32_t size = unranker->graph.size;
-    if (!history->layers[size].lists)
-        TRY(ktour_history_sweep(history, error));
-    for (uint32_t i = 0; i < count; i++)
-        place_trace(unranker, &unranker->traces[i], &unranker->patterns[i]);
-    for (uint32_t stage = size; stage-- > 0;) {
-        if (!history->layers[stage].lists)
-            TRY(ktour_history_recall(history, stage + 1, unranker->patterns, count, error));
-        if (!step_all_back(unranker, stage, count))
-            return ktour_refuse_for_memory(&(Site){.budget = &unranker->budget}, 0, error);
-        if (should_stop(history->control))
-            return sweep_stopped(error);
-    }
+    const Run *const *lists;
+    TRY(ktour_history_recall(&unranker->history, unranker->graph.size, &lists, error));
+    mpz_t ranks;
+    mpz_init(ranks);
+    for (Trace *trace = unranker->traces; trace < unranker->traces + count; trace++)
+        for (uint32_t which = 0; which < FINAL_STATES; which++) {
+            const Run *list = final_state(unranker, lists, which, trace);
+            if (list && holds_rank((Forerunner){FIRST_KEY, list, 0}, 1, trace->rank, ranks))
+                break;
+        }
+    mpz_clear(ranks);
+    for (uint32_t stage = unranker->graph.size; stage-- > 0;)
+        TRY(step_all_back(unranker, stage, count, error));
     return KTOUR_OK;
 }
 
@@ -205,49 +200,60 @@ static ktour_status make_room(Unranker *unranker, uint64_t wanted, ktour_error *
 {
     const size_t stages = unranker->graph.size;
     /* A rank takes under a byte for each stage. */
-    const uint64_t each = sizeof(Trace) + sizeof(Pattern) + stages * (sizeof(uint32_t) + 1) + 32;
+    const uint64_t each = sizeof(Trace) + stages * (sizeof(uint32_t) + 1) + 32;
     uint64_t room = 1 + budget_left(&unranker->budget) / TRACES_SHARE / each;
     room = room < wanted ? room : wanted;
     room = room < MOST_ROOM ? room : MOST_ROOM;
     unranker->budget.used += room * each;
     unranker->traces = malloc(room * sizeof(Trace));
-    unranker->patterns = malloc(room * sizeof(Pattern));
     unranker->links = malloc(room * stages * sizeof(uint32_t));
-    if (!unranker->traces || !unranker->patterns || !unranker->links)
+    if (!unranker->traces || !unranker->links)
         return OUT_OF_MEMORY(error);
     for (; unranker->room < room; unranker->room++)
         mpz_init(unranker->traces[unranker->room].rank);
-    unranker->splicer = ktour_splicer_new(&unranker->budget, unranker->budget.limit / TABLES_SHARE);
-    return unranker->splicer
-               ? KTOUR_OK
-               : ktour_refuse_for_memory(&(Site){.budget = &unranker->budget}, 0, error);
+    /* Its tables come later, when the layers have taken all that is left. */
+    unranker->tables.limit =
+        sizeof(Splicer) +
+        (unranker->graph.stages->allows_loops ? 0 : unranker->budget.limit / TABLES_SHARE);
+    unranker->budget.used += unranker->tables.limit;
+    unranker->splicer = ktour_splicer_new(&unranker->tables, unranker->tables.limit);
+    return unranker->splicer ? KTOUR_OK : OUT_OF_MEMORY(error);
 }
 
-ktour_status ktour_unranker_init(Unranker *unranker, const Term *term, const Resources *resources,
-                                 uint64_t wanted, ktour_error *error)
+static ktour_status find_total(Unranker *unranker, ktour_error *error)
+{
+    const Run *const *lists;
+    TRY(ktour_history_recall(&unranker->history, unranker->graph.size, &lists, error));
+    mpz_t count;
+    mpz_init(count);
+    for (uint32_t which = 0; which < FINAL_STATES; which++) {
+        const Run *list = final_state(unranker, lists, which, unranker->traces);
+        if (!list)
+            continue;
+        ktour_count_export(list->counts, count_size(list->bits), count);
+        mpz_add(unranker->total, unranker->total, count);
+    }
+    mpz_clear(count);
+    return KTOUR_OK;
+}
+
+ktour_status ktour_unranker_init(Unranker *unranker, const Term *term, bool allows_loops,
+                                 const Resources *resources, uint64_t wanted, ktour_error *error)
 {
     Multigraph *graph = &unranker->graph;
-    *unranker =
-        (Unranker){.budget = {.limit = resources->memory},
-                   .history = {graph, &unranker->budget, resources->control, resources->threads}};
+    *unranker = (Unranker){.budget = {.limit = resources->memory}};
     mpz_init(unranker->total);
     TRY(ktour_multigraph_init(graph, term, USUAL_WAY, error));
     if (graph->size <= 2)
         return FAIL(error, KTOUR_BAD_INPUT, "a sweep has no ranks for so few squares");
     TRY(ktour_multigraph_add_stages(graph, resources->memory, error));
+    for (uint32_t stage = 0; stage < graph->size; stage++)
+        graph->stages[stage].allows_loops = allows_loops;
     unranker->budget.used = graph->bytes + term->graph->bytes;
     TRY(make_room(unranker, wanted, error));
-    TRY(ktour_history_sweep(&unranker->history, error));
-    mpz_t count;
-    mpz_init(count);
-    for (uint32_t which = 0; which < 3; which++) {
-        const Run *list = final_list(unranker, which, &(Pattern){0}, &(uint32_t){0});
-        if (list)
-            ktour_count_export(list->counts, count_size(list->bits), count);
-        mpz_addmul_ui(unranker->total, count, list != NULL);
-    }
-    mpz_clear(count);
-    return KTOUR_OK;
+    const Site site = {graph, &unranker->budget, resources->control, HUGE_VAL};
+    TRY(ktour_history_init(&unranker->history, &site, resources->threads, error));
+    return find_total(unranker, error);
 }
 
 void ktour_unranker_free(Unranker *unranker)
@@ -255,7 +261,6 @@ void ktour_unranker_free(Unranker *unranker)
     for (uint32_t i = 0; i < unranker->room; i++)
         mpz_clear(unranker->traces[i].rank);
     free(unranker->traces);
-    free(unranker->patterns);
     free(unranker->links);
     mpz_clear(unranker->total);
     ktour_splicer_free(unranker->splicer);

@@ -8,31 +8,32 @@
 #define KTOUR_SWEEP_UNRANK_H
 
 #include "sweep/history.h"
-#include "sweep/pairing.h"
+#include "sweep/walk.h"
 
 /* One rank on its way back. */
 typedef struct {
     mpz_t rank; /* among those of the state */
+    Pattern pattern;
     Key key;
     uint32_t parity;
 } Trace;
 
 typedef struct {
     Multigraph graph;
-    Budget budget;
+    Budget budget, tables;
     History history;
     Splicer *splicer;
     mpz_t total;
     uint32_t room; /* the most ranks at once */
     Trace *traces;
-    Pattern *patterns; /* of their states */
-    uint32_t *links;   /* for each of them and each stage, as in a Choice */
+    uint32_t *links; /* for each of them and each stage, as in a Choice */
 } Unranker;
 
-/* Sweeps the term, and makes room for up to `wanted` ranks. KTOUR_BAD_INPUT if the sweep refuses
- * it. The unranker must not move, and may be freed whatever this returns. */
-ktour_status ktour_unranker_init(Unranker *unranker, const Term *term, const Resources *resources,
-                                 uint64_t wanted, ktour_error *error);
+/* Sweeps the term, and makes room for up to `wanted` ranks. With `allows_loops` the ranks are those
+ * of all covers by cycles, of which the term's are some. KTOUR_BAD_INPUT if the sweep refuses it.
+ * The unranker must not move, and may be freed whatever this returns. */
+ktour_status ktour_unranker_init(Unranker *unranker, const Term *term, bool allows_loops,
+                                 const Resources *resources, uint64_t wanted, ktour_error *error);
 void ktour_unranker_free(Unranker *unranker);
 
 /* Follows the first so many traces, whose ranks the caller has set. */

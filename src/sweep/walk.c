@@ -78,6 +78,12 @@ static inline uint32_t place_of(Pattern pattern, EndMasks masks)
     return 2 * count_ends(pattern & masks.ends_before) + ((~pattern & masks.filled) == 0);
 }
 
+/* With none, nothing is spliced and nothing is barred. */
+static inline uint32_t pairs_in(const StageView *view, Pattern pattern)
+{
+    return view->stage->allows_loops ? 0 : count_ends(pattern & ALL_ENDS) / 2;
+}
+
 /* False if the source has no ends, and so has closed its cycle, which can take no more edges. */
 static inline bool find_splice(const StageView *view, const Choice *choice, Pattern pattern,
                                uint32_t pairs, Source *source)
@@ -97,7 +103,7 @@ static bool visit_pattern(const PatternWalk *walk, Pattern pattern, uint32_t ran
     const StageView *view = walk->view;
     const Match *matches = walk->walker->matches.data;
     const size_t parities = view->parities;
-    const uint32_t pairs = count_ends(pattern & ALL_ENDS) / 2;
+    const uint32_t pairs = pairs_in(view, pattern);
     for (uint32_t parity = 0; parity < parities; parity++) {
         Source sources[MAX_CHOICES];
         uint32_t found = 0;
@@ -230,7 +236,7 @@ bool ktour_source_of(const StageView *view, uint32_t choice, Pattern pattern, ui
     SourceCursor cursor = first_cursor(view, choice);
     *before = own->degree;
     for (uint32_t level = 0; level < stage->width; level++) {
-        const uint32_t degree = degree_at(pattern, stage->width, level);
+        const uint32_t degree = pattern >> 2 * (stage->width - 1U - level) & 3;
         SourceCursor next;
         if (follow(view, level, degree, &cursor, 1, &next) == 0)
             return false;
@@ -241,8 +247,7 @@ bool ktour_source_of(const StageView *view, uint32_t choice, Pattern pattern, ui
     if (cursor.node == EMPTY_SET)
         return false;
     source->list = view->from_lists[(size_t)cursor.rank * view->parities + (parity ^ own->odd)];
-    return source->list &&
-           find_splice(view, own, pattern, count_ends(pattern & ALL_ENDS) / 2, source);
+    return source->list && find_splice(view, own, pattern, pairs_in(view, pattern), source);
 }
 
 /* A choice keeps the order of patterns, so later ones have no source before this one's, or before

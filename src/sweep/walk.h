@@ -13,6 +13,9 @@
 #include "sweep/gather.h"
 #include "sweep/tails.h"
 
+/* Two bits for the degree at each level, the last level lowest. */
+typedef uint64_t Pattern;
+
 /* Where a new path ends, as masks for the pattern that it leads to. */
 typedef struct {
     Pattern ends_before; /* set in a pattern by degree 1 at an earlier level */
