@@ -10,10 +10,10 @@ libcore_la_SOURCES += \
 	src/halves/model.c src/halves/model.h \
 	src/halves/network.c src/halves/network.h \
 	src/halves/order.c src/halves/order.h \
-	src/halves/piece.c src/halves/piece.h \
 	src/halves/plan.c src/halves/plan.h \
 	src/halves/plan_json.c \
 	src/halves/separator.c src/halves/separator.h \
+	src/halves/slice.c src/halves/slice.h \
 	src/halves/transitions.c src/halves/transitions.h \
 	src/halves/weights.c src/halves/weights.h
 unit_tests += tests/unit/halves tests/unit/halves_join tests/unit/threads

@@ -1,5 +1,7 @@
 #include "halves/bisection.h"
 
+#include <string.h>
+
 void ktour_bisection_place_edge(Bisection *bisection, uint32_t edge, uint32_t half)
 {
     const Network *network = bisection->network;
@@ -17,6 +19,7 @@ bool ktour_bisection_share_edges(Bisection *bisection)
     for (uint32_t vertex = 0; vertex < network->size; vertex++)
         sizes[bisection->sides[vertex]]++;
     bisection->sides[network->size] = SEPARATOR;
+    memset(&bisection->pins, ANY_DEGREE, sizeof bisection->pins);
     for (uint32_t edge = 0; edge < network->edge_count; edge++) {
         const uint8_t one = bisection->sides[network->edges[edge].ends[0]];
         const uint8_t other = bisection->sides[network->edges[edge].ends[1]];
@@ -34,9 +37,18 @@ uint32_t ktour_separator_of(const Bisection *bisection, uint8_t separator[MAX_SE
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < bisection->network->size; i++)
-        if (bisection->sides[bisection->order[i]] == SEPARATOR)
+        if (is_free(bisection, bisection->order[i]))
             separator[count++] = bisection->order[i];
     return count;
+}
+
+Bisection ktour_pinned(const Bisection *bisection, const Degrees *degrees)
+{
+    uint8_t separator[MAX_SEPARATOR];
+    Bisection pinned = *bisection;
+    ktour_separator_of(bisection, separator);
+    pinned.pins = pins_with(bisection->pins, separator, degrees);
+    return pinned;
 }
 
 uint32_t ktour_edges_in_half(const Bisection *bisection, uint32_t vertex, uint32_t half)
@@ -48,8 +60,12 @@ uint32_t ktour_edges_in_half(const Bisection *bisection, uint32_t vertex, uint32
     return count;
 }
 
-bool ktour_is_possible_degree(const Bisection *bisection, uint32_t vertex, uint32_t degree)
+bool ktour_are_possible(const Bisection *bisection, const Pins *pins)
 {
-    return degree <= ktour_edges_in_half(bisection, vertex, FIRST_HALF) &&
-           2 - degree <= ktour_edges_in_half(bisection, vertex, SECOND_HALF);
+    for (uint32_t vertex = 0; vertex < bisection->network->size; vertex++)
+        for (uint32_t half = 0; half < HALVES && pins->at[vertex] != ANY_DEGREE; half++)
+            if (degree_in_half(half, pins->at[vertex]) >
+                ktour_edges_in_half(bisection, vertex, half))
+                return false;
+    return true;
 }

@@ -17,6 +17,12 @@ enum {
     ANY_DEGREE = 3
 };
 
+/* A tour's *degree* at a vertex of the separator is how many of its edges there lie in the first
+ * half. A vertex is *pinned* if only the tours with one degree are wanted, and else *free*. */
+typedef struct {
+    uint8_t at[MAX_NETWORK]; /* the degree, or ANY_DEGREE */
+} Pins;
+
 typedef struct {
     const Network *network;
     uint8_t sides[MAX_NETWORK + 1];
@@ -24,11 +30,10 @@ typedef struct {
     /* Symmetries that commute, or 0: one exchanges the halves, and one maps each onto itself. */
     uint32_t swap, keep;
     uint8_t order[MAX_NETWORK]; /* in which the vertices choose their remaining edges */
+    Pins pins;
 } Bisection;
 
-/* A tour's *degrees* are how many of its edges at each vertex of the separator lie in the first
- * half. They are listed in the bisection's order, and a list's first few stand for all tours that
- * begin so. */
+/* Those of the first few free vertices, in order. They stand for all tours that begin so. */
 typedef struct {
     uint8_t length;
     uint8_t degrees[MAX_SEPARATOR];
@@ -44,6 +49,31 @@ static inline uint32_t degree_in_half(uint32_t half, uint32_t degree_in_first)
     return half == FIRST_HALF ? degree_in_first : 2 - degree_in_first;
 }
 
+static inline bool is_pinned(const Bisection *bisection, uint32_t vertex)
+{
+    return bisection->pins.at[vertex] != ANY_DEGREE;
+}
+
+static inline bool is_free(const Bisection *bisection, uint32_t vertex)
+{
+    return bisection->sides[vertex] == SEPARATOR && !is_pinned(bisection, vertex);
+}
+
+static inline bool has_pins(const Bisection *bisection)
+{
+    bool has = false;
+    for (uint32_t vertex = 0; vertex < bisection->network->size; vertex++)
+        has |= is_pinned(bisection, vertex);
+    return has;
+}
+
+static inline Pins pins_with(Pins pins, const uint8_t *free_vertices, const Degrees *degrees)
+{
+    for (uint32_t i = 0; i < degrees->length; i++)
+        pins.at[free_vertices[i]] = degrees->degrees[i];
+    return pins;
+}
+
 /* Whether the sides leave the edge's half open. */
 static inline bool is_inside_separator(const Bisection *bisection, uint32_t edge)
 {
@@ -51,20 +81,23 @@ static inline bool is_inside_separator(const Bisection *bisection, uint32_t edge
     return bisection->sides[ends[0]] == SEPARATOR && bisection->sides[ends[1]] == SEPARATOR;
 }
 
-/* Gives the edges their halves, once the sides and symmetries are set. False if the sides are no
- * bisection: an edge joins the halves, one of them is empty, or the separator is too large. */
+/* Gives the edges their halves, once the sides and symmetries are set, and pins nothing. False if
+ * the sides are no bisection: an edge joins the halves, one is empty, or the separator too large.
+ */
 bool ktour_bisection_share_edges(Bisection *bisection);
 
 /* Puts an edge inside the separator in a half, and its images where the symmetries take it. */
 void ktour_bisection_place_edge(Bisection *bisection, uint32_t edge, uint32_t half);
 
-/* Lists the separator's vertices in order, and returns how many there are. */
+/* Lists the separator's free vertices in order, and returns how many there are. */
 uint32_t ktour_separator_of(const Bisection *bisection, uint8_t separator[MAX_SEPARATOR]);
+
+Bisection ktour_pinned(const Bisection *bisection, const Degrees *degrees);
 
 /* How many edges the vertex has in the half, those to the hub included. */
 uint32_t ktour_edges_in_half(const Bisection *bisection, uint32_t vertex, uint32_t half);
 
-/* Whether a tour could have this degree at a vertex of the separator, going by its edges. */
-bool ktour_is_possible_degree(const Bisection *bisection, uint32_t vertex, uint32_t degree);
+/* Whether a tour could have the pinned degrees, going by the vertices' edges. */
+bool ktour_are_possible(const Bisection *bisection, const Pins *pins);
 
 #endif

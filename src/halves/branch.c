@@ -57,7 +57,8 @@ bool ktour_name_child(const Tree *tree, const Branch *parent, uint32_t degree, B
 {
     child->degrees = parent->degrees;
     child->degrees.degrees[child->degrees.length++] = (uint8_t)degree;
-    child->weight = ktour_weigh_last(&tree->rules, &child->degrees, parent->weight);
+    const Pins known = pins_with(tree->bisection.pins, tree->separator, &child->degrees);
+    child->weight = ktour_weigh(&tree->rules, &known, parent->weight);
     child->ends = parent->ends + (degree == 1);
     return !child->weight.is_zero;
 }
@@ -89,10 +90,11 @@ static bool join_halves(Worker *worker, const Branch *leaf)
              second++) {
             const Ending ending = tree->tables[FIRST_HALF].endings[first->pattern];
             if (first->list && second->list &&
-                endings_match(tree->bisection->network, ending,
+                endings_match(tree->bisection.network, ending,
                               tree->tables[SECOND_HALF].endings[second->pattern]) &&
                 !ktour_join(&worker->joiner, first->list, second->list,
-                            (leaf->ends + (ending.hub_degree == 1)) / 2, doublings(leaf->weight)))
+                            (tree->tables->pinned_ends + leaf->ends + (ending.hub_degree == 1)) / 2,
+                            doublings(leaf->weight)))
                 return false;
         }
     return true;

@@ -6,10 +6,10 @@
 
 #include "halves/join.h"
 #include "halves/layer.h"
-#include "halves/piece.h"
+#include "halves/slice.h"
 #include "halves/weights.h"
 
-/* The states of both halves, just before the next vertex of the separator. */
+/* The states of both halves, just before the next free vertex. */
 typedef struct {
     Degrees degrees;
     Weight weight;
@@ -20,8 +20,9 @@ typedef struct {
 
 /* What all threads work from. */
 typedef struct {
-    const Bisection *bisection;
-    uint32_t depth; /* the separator's size */
+    Bisection bisection;
+    uint8_t separator[MAX_SEPARATOR]; /* its free vertices */
+    uint32_t depth;                   /* how many those are */
     Rules rules;
     HalfTables tables[HALVES];
     LivePatterns live[HALVES];
@@ -60,7 +61,7 @@ bool ktour_name_child(const Tree *tree, const Branch *parent, uint32_t degree, B
 /* The next three return false if stopped, too wide or out of memory. The first worker may have all
  * work on a stage `together`. */
 
-/* Takes the stage of the separator's next vertex. A lone worker keeps the parent, and borrows. */
+/* Takes the stage of the next free vertex. A lone worker keeps the parent, and borrows. */
 bool ktour_split_off(Worker *worker, bool together, const Branch *parent, Branch *child);
 
 /* Takes the stages up to the vertex after that. */

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "halves/agenda.h"
 #include "halves/branch.h"
-#include "halves/model.h"
+#include "halves/order.h"
 #include "sweep/survey.h"
 
 enum {
@@ -18,6 +18,9 @@ enum {
 };
 
 static const double SECONDS_FOR_A_STATE = 7e-9; /* all told, in large stages */
+/* Of the memory, an order is chosen for the first share, and not tried if it needs the second times
+ * that. */
+static const double SAFE_SHARE = 0.85, HOPELESS = 1.2;
 
 /* A branch that is small enough for every thread to follow one. */
 typedef struct {
@@ -28,7 +31,8 @@ typedef struct {
 
 struct Descent {
     Tree tree;
-    uint8_t separator[MAX_SEPARATOR];
+    const Bisection *whole;
+    bool is_check, has_tables;
     double growth[MAX_SEPARATOR + 1];    /* of a branch's memory, from each depth to its peak */
     double own_share[MAX_SEPARATOR + 1]; /* of a branch's work, in making it */
     Budget budget;
@@ -113,8 +117,7 @@ static bool queue_job(Descent *descent, Branch *branch)
 static bool suits_one_thread(const Descent *descent, const Branch *branch)
 {
     const uint32_t depth = branch->degrees.length;
-    if (depth < descent->errand->piece.degrees.length ||
-        ktour_compare_with_cursor(descent->errand, &branch->degrees) == 0)
+    if (ktour_compare_with_cursor(descent->errand, &branch->degrees) == 0)
         return false;
     const double bytes = bytes_of(descent, branch) * descent->growth[depth];
     const double share = branch->share / descent->trunk[0].share;
@@ -137,17 +140,12 @@ static bool give_up_at(Descent *descent, Degrees degrees, const Branch *crowded)
     return false;
 }
 
-/* Lists the degrees that the piece has at the next vertex, and returns their shares' sum. */
+/* Lists the degrees that count at the next vertex, and returns their shares' sum. */
 static double list_children(const Descent *descent, const Branch *branch, bool has[DEGREES])
 {
-    const uint32_t depth = branch->degrees.length;
     double sum = 0;
     for (uint32_t degree = 0; degree < DEGREES; degree++) {
-        has[degree] =
-            (depth >= descent->errand->piece.degrees.length ||
-             degree == descent->errand->piece.degrees.degrees[depth]) &&
-            ktour_is_possible_degree(descent->tree.bisection, descent->separator[depth], degree) &&
-            ktour_name_child(&descent->tree, branch, degree, &(Branch){.ends = 0});
+        has[degree] = ktour_name_child(&descent->tree, branch, degree, &(Branch){.ends = 0});
         sum += has[degree] * share_of_degree(degree);
     }
     return sum;
@@ -168,14 +166,13 @@ static bool advance_together(Descent *descent, Branch *branch)
 static bool save_if_due(Descent *descent, const Degrees *next)
 {
     Errand *errand = descent->errand;
-    if (next->length <= errand->piece.degrees.length ||
-        !ktour_checkpoint_is_due(descent->checkpoint) ||
+    if (!ktour_checkpoint_is_due(descent->checkpoint) ||
         ktour_compare_with_cursor(errand, next) <= 0)
         return true;
     if (!finish_jobs(descent))
         return false;
     errand->cursor = *next;
-    ktour_agenda_save(&descent->agenda, descent->tree.tables, descent->checkpoint);
+    ktour_agenda_save(&descent->agenda, descent->checkpoint);
     return true;
 }
 
@@ -216,34 +213,86 @@ static bool follow_together(Descent *descent, Branch *branch)
 /* Frees the working space, so that the pool may grow or shrink in its favour. */
 static void trim(Descent *descent)
 {
-    for (uint32_t depth = 0; descent->workers && depth <= descent->tree.depth; depth++)
+    for (uint32_t depth = 0; descent->workers && depth <= MAX_SEPARATOR; depth++)
         ktour_free_branch(&descent->trunk[depth], descent->workers);
     for (uint32_t i = 0; i < descent->tree.threads; i++)
         ktour_worker_trim(&descent->workers[i]);
     ktour_page_pool_empty(&descent->pool);
 }
 
-/* Counts the last errand. If that fails, all before its new cursor is counted. */
-static bool try_errand(Descent *descent)
+/* What the states and the tables may take, by a forecast that is often a little low. */
+static double room_of(const Descent *descent)
 {
-    Errand *errand = descent->errand = &descent->agenda.errands[descent->agenda.count - 1];
+    return SAFE_SHARE * (double)descent->budget.limit;
+}
+
+static Forecast foresee(Descent *descent)
+{
+    const Forecast forecast = ktour_forecast(&descent->tree.bisection, &descent->tree.rules);
+    double peak = 0, seconds = 1e-9;
+    for (uint32_t depth = descent->tree.depth + 1; depth-- > 0;) {
+        peak = fmax(peak, forecast.bytes_at[depth]);
+        seconds += forecast.seconds_at[depth];
+        descent->growth[depth] = (peak + 1) / (forecast.bytes_at[depth] + 1);
+        descent->own_share[depth] = forecast.seconds_at[depth] / seconds;
+    }
+    descent->tree.share_of_a_state = descent->errand->share * SECONDS_FOR_A_STATE / seconds;
+    return forecast;
+}
+
+/* Gives the tree the errand's pins and order. False if memory runs out. */
+static bool take_up(Descent *descent, Errand *errand)
+{
+    Tree *tree = &descent->tree;
+    Bisection bisection = tree->bisection;
+    bisection.pins = errand->pins;
+    memcpy(bisection.order, errand->order, sizeof bisection.order);
+    const Resources resources = {tree->threads, (uint64_t)room_of(descent),
+                                 .control = tree->control};
+    if (!errand->has_own_order &&
+        !ktour_reorder(&bisection, &tree->rules, &resources, descent->is_check))
+        return false;
+    memcpy(errand->order, bisection.order, sizeof bisection.order);
+    errand->has_own_order = true;
+    descent->has_tables &= memcmp(&bisection.pins, &tree->bisection.pins, sizeof(Pins)) == 0 &&
+                           memcmp(bisection.order, tree->bisection.order, MAX_NETWORK) == 0;
+    tree->bisection = bisection;
+    tree->depth = ktour_separator_of(&bisection, tree->separator);
+    return true;
+}
+
+/* The pool keeps its pages from errand to errand, unless the tables need their room. */
+static Outcome make_tables(Descent *descent)
+{
+    Tree *tree = &descent->tree;
+    Outcome outcome = descent->has_tables ? DONE : NO_ROOM;
+    for (uint32_t attempt = 0; outcome == NO_ROOM && attempt < 2; attempt++) {
+        if (attempt > 0)
+            trim(descent);
+        ktour_tables_free(tree->tables, &descent->budget);
+        outcome =
+            ktour_tables_build(tree->tables, &tree->bisection, &descent->budget, tree->control);
+    }
+    descent->has_tables = outcome == DONE;
+    return outcome;
+}
+
+/* If this fails, all before the errand's new cursor is counted. */
+static bool follow_errand(Descent *descent)
+{
+    Tree *tree = &descent->tree;
     Branch *root = descent->trunk;
-    root->share = errand->share;
-    /* Work that was in vain is no progress, so this may be less than it was. */
-    descent->tree.control->done = 1 - ktour_agenda_left(&descent->agenda, descent->agenda.count);
-    descent->tree.most_done = 1 - ktour_agenda_left(&descent->agenda, descent->agenda.count - 1);
-    if (descent->tree.tables[FIRST_HALF].stages[0].source_count == 0 ||
-        descent->tree.tables[SECOND_HALF].stages[0].source_count == 0 ||
-        ktour_weigh(&descent->tree.rules, &errand->piece.degrees).is_zero)
+    if (tree->tables[FIRST_HALF].stages[0].source_count == 0 ||
+        tree->tables[SECOND_HALF].stages[0].source_count == 0)
         return true;
+    root->share = descent->errand->share;
+    root->weight = ktour_weigh(&tree->rules, &tree->bisection.pins, (Weight){0});
     bool fits = true;
     for (uint32_t half = 0; fits && half < HALVES; half++)
-        fits = ktour_mark_live(&descent->tree.live[half], &errand->piece,
-                               &descent->tree.tables[half], half, &descent->budget) &&
+        fits = ktour_mark_live(&tree->live[half], &descent->errand->slices, &tree->tables[half],
+                               half, &descent->budget) &&
                ktour_layer_begin(&root->layers[half], &descent->workers->stepper);
-    descent->remedy = (Slice){0};
-    fits = fits &&
-           (advance_together(descent, root) || give_up_at(descent, errand->piece.degrees, root)) &&
+    fits = fits && (advance_together(descent, root) || give_up_at(descent, (Degrees){0}, root)) &&
            follow_together(descent, root) && finish_jobs(descent);
     ktour_empty_branch(root, descent->workers);
     if (!fits)
@@ -251,30 +300,63 @@ static bool try_errand(Descent *descent)
     return fits;
 }
 
+/* Counts the last errand, unless it is known beforehand not to fit. */
+static Outcome try_errand(Descent *descent)
+{
+    Tree *tree = &descent->tree;
+    Errand *errand = descent->errand = &descent->agenda.errands[descent->agenda.count - 1];
+    /* Work that was in vain is no progress, so this may be less than it was. */
+    tree->control->done = 1 - ktour_agenda_left(&descent->agenda, descent->agenda.count);
+    tree->most_done = 1 - ktour_agenda_left(&descent->agenda, descent->agenda.count - 1);
+    descent->remedy = (Slice){0};
+    if (!ktour_could_count(descent->whole, &tree->rules, &errand->pins))
+        return DONE;
+    if (!take_up(descent, errand)) {
+        descent->budget.system_refused = true;
+        return NO_ROOM;
+    }
+    const Forecast forecast = foresee(descent);
+    if (tree->depth > 0 && errand->cursor.length == 0 &&
+        forecast.table_bytes + forecast.bytes_at[0] > HOPELESS * room_of(descent))
+        return NO_ROOM;
+    const Outcome outcome = make_tables(descent);
+    return outcome != DONE || follow_errand(descent) ? outcome
+           : tree->is_too_wide                       ? TOO_WIDE
+                                                     : NO_ROOM;
+}
+
+/* A pin makes all layers smaller and a slice only a few, so slices are the last resort. */
 static bool divide_errand(Descent *descent)
 {
+    const Tree *tree = &descent->tree;
     const Slice lower = descent->remedy;
-    const uint32_t patterns =
-        lower.past ? descent->tree.tables[lower.half].stages[lower.stage].target_count : 0;
-    return !descent->budget.system_refused &&
-           ktour_agenda_divide(&descent->agenda, lower,
-                               (Slice){lower.half, lower.stage, lower.past, patterns});
+    if (descent->errand->cursor.length > 0) {
+        ktour_agenda_set_apart(&descent->agenda, tree->separator);
+    } else if (tree->depth > 0) {
+        ktour_agenda_pin(&descent->agenda,
+                         ktour_choose_pin(&tree->bisection, &tree->rules, room_of(descent)));
+    } else {
+        ktour_agenda_save(&descent->agenda, descent->checkpoint);
+        return lower.past > 0 &&
+               ktour_agenda_slice(&descent->agenda, lower,
+                                  tree->tables[lower.half].stages[lower.stage].target_count);
+    }
+    return true;
 }
 
 static Outcome run_errands(Descent *descent)
 {
-    const Control *control = descent->tree.control;
     Outcome outcome = DONE;
     while (outcome == DONE && descent->agenda.count > 0) {
-        if (try_errand(descent))
+        outcome = try_errand(descent);
+        if (outcome == DONE)
             descent->agenda.count--;
-        else if (should_stop(control))
+        else if (should_stop(descent->tree.control))
             outcome = STOPPED;
-        else if (descent->tree.is_too_wide || !divide_errand(descent))
-            outcome = descent->tree.is_too_wide ? TOO_WIDE : NO_ROOM;
-        if (descent->checkpoint && descent->agenda.count > 0 &&
-            (outcome == STOPPED || ktour_checkpoint_is_due(descent->checkpoint)))
-            ktour_agenda_save(&descent->agenda, descent->tree.tables, descent->checkpoint);
+        else if (outcome == NO_ROOM && !descent->budget.system_refused && divide_errand(descent))
+            outcome = DONE;
+        if (outcome == STOPPED || ktour_checkpoint_is_due(descent->checkpoint))
+            ktour_agenda_save(&descent->agenda, descent->checkpoint);
     }
     return outcome;
 }
@@ -293,24 +375,11 @@ static ktour_status explain_outcome(const Descent *descent, Outcome outcome, kto
                   ktour_bytes_text((double)descent->budget.limit).text);
 }
 
-static void foresee(Descent *descent, const Degrees *degrees)
-{
-    const Forecast forecast = ktour_forecast(descent->tree.bisection, degrees);
-    double peak = 0, seconds = 1e-9;
-    for (uint32_t depth = descent->tree.depth + 1; depth-- > 0;) {
-        peak = fmax(peak, forecast.bytes_at[depth]);
-        seconds += forecast.seconds_at[depth];
-        descent->growth[depth] = (peak + 1) / (forecast.bytes_at[depth] + 1);
-        descent->own_share[depth] = forecast.seconds_at[depth] / seconds;
-    }
-    descent->tree.share_of_a_state = SECONDS_FOR_A_STATE / seconds;
-}
-
 ktour_status ktour_descend(Descent *descent, const Degrees *degrees, mpz_t count,
                            ktour_error *error)
 {
-    ktour_agenda_begin(&descent->agenda, degrees, descent->tree.tables, descent->checkpoint);
-    foresee(descent, degrees);
+    const Bisection unit = ktour_pinned(descent->whole, degrees);
+    ktour_agenda_begin(&descent->agenda, &unit, descent->checkpoint);
     descent->job_bytes = (double)budget_left(&descent->budget) + (double)descent->pool.bytes;
     descent->job_bytes /= 8.0 * descent->tree.threads;
     const Outcome outcome = run_errands(descent);
@@ -319,7 +388,7 @@ ktour_status ktour_descend(Descent *descent, const Degrees *degrees, mpz_t count
         descent->workers[i].stepper.gatherer.states = 0;
     }
     TRY(explain_outcome(descent, outcome, error));
-    mpz_mul_ui(count, descent->agenda.total, descent->tree.bisection->network->factor);
+    mpz_mul_ui(count, descent->agenda.total, unit.network->factor);
     return KTOUR_OK;
 }
 
@@ -330,7 +399,7 @@ static uint32_t dense_pairs_for(const Descent *descent, double seconds)
     const uint32_t pairs = seconds > 3 && memory > 128 * MEBIBYTE ? 7
                            : memory > 12 * MEBIBYTE               ? 6
                                                                   : 4;
-    const uint32_t most = (descent->tree.depth + 1) / 2;
+    const uint32_t most = (ktour_separator_of(descent->whole, (uint8_t[MAX_SEPARATOR]){0}) + 1) / 2;
     return pairs < most ? pairs : most ? most : 1;
 }
 
@@ -364,14 +433,15 @@ static bool hire_workers(Descent *descent, uint32_t wanted)
     return true;
 }
 
-ktour_status ktour_descent_new(const Bisection *bisection, double seconds,
+ktour_status ktour_descent_new(const Bisection *bisection, double seconds, bool is_check,
                                const Resources *resources, Descent **made, ktour_error *error)
 {
     Descent *descent = *made = calloc(1, sizeof *descent);
     if (!descent)
         return OUT_OF_MEMORY(error);
-    descent->tree.bisection = bisection;
-    descent->tree.depth = ktour_separator_of(bisection, descent->separator);
+    descent->whole = bisection;
+    descent->is_check = is_check;
+    descent->tree.bisection = *bisection;
     descent->tree.control = resources->control;
     descent->checkpoint = resources->checkpoint;
     descent->budget.limit = resources->memory;
@@ -380,10 +450,6 @@ ktour_status ktour_descent_new(const Bisection *bisection, double seconds,
     ktour_rules_init(&descent->tree.rules, bisection);
     /* A count has at most a bit for each edge. */
     ktour_page_pool_init(&descent->pool, &descent->budget, bisection->network->edge_count);
-    TRY(explain_outcome(
-        descent,
-        ktour_tables_build(descent->tree.tables, bisection, &descent->budget, resources->control),
-        error));
     const uint64_t room = budget_left(&descent->budget);
     descent->splicer = ktour_splicer_new(&descent->budget, room / TABLES_SHARE);
     const bool fits = descent->splicer && hire_workers(descent, resources->threads) &&

@@ -35,8 +35,8 @@ static ktour_status open_counter(void *untyped, const Resources *resources, void
     if (!counter)
         return OUT_OF_MEMORY(error);
     counter->plan = plan;
-    return ktour_descent_new(&plan->bisection, plan->whole.seconds, resources, &counter->descent,
-                             error);
+    return ktour_descent_new(&plan->bisection, plan->whole.seconds, plan->is_twin, resources,
+                             &counter->descent, error);
 }
 
 static ktour_status count_unit(void *untyped, uint64_t unit, mpz_t count, ktour_error *error)

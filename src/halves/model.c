@@ -50,7 +50,6 @@ typedef struct {
     const Outline *outline;
     uint32_t half;
     const uint8_t *position; /* of each vertex in the order */
-    const uint8_t *fixed;    /* each vertex's degree in the first half, or ANY_DEGREE */
     uint32_t done;           /* how many of the order are */
 } Moment;
 
@@ -80,7 +79,7 @@ void ktour_outline(Outline *outline, const Bisection *bisection)
         outline->keys[half] = hash_of(view ? FIRST_HALF : half);
         outline->member_counts[half] = 0;
         for (uint32_t vertex = 0; vertex < network->size; vertex++) {
-            HalfVertex own = {.least_degree = 2, .colour = colours[vertex]};
+            HalfVertex own = {.least_degree = 2, .most_degree = 2, .colour = colours[vertex]};
             for (const Arc *arc = network->arcs[vertex];
                  arc < network->arcs[vertex] + network->degrees[vertex]; arc++) {
                 if (bisection->half_of[arc->edge] != half)
@@ -94,6 +93,11 @@ void ktour_outline(Outline *outline, const Bisection *bisection)
                         hash_of(HALVES + MAX_NETWORK + ktour_edge_image(network, view, arc->edge));
             }
             own.key = hash_of(HALVES + network->images[view][vertex]);
+            if ((own.is_pinned = is_pinned(bisection, vertex))) {
+                own.least_degree = own.most_degree =
+                    (uint8_t)degree_in_half(half, bisection->pins.at[vertex]);
+                outline->keys[half] += hash_of(own.key + own.most_degree);
+            }
             outline->vertices[half][vertex] = own;
             if (bisection->sides[vertex] != !half)
                 outline->members[half][outline->member_counts[half]++] = (uint8_t)vertex;
@@ -124,19 +128,17 @@ static void multiply(Census *census, const double sets[3])
     census->sets[0] *= even_sets;
 }
 
-static void list_sets(const Moment *moment, uint32_t vertex, uint32_t taken, uint32_t left,
-                      double sets[3])
+static void list_sets(const HalfVertex *own, uint32_t taken, uint32_t left, double sets[3])
 {
-    const uint32_t fixed = moment->fixed[vertex];
-    const uint32_t most = fixed == ANY_DEGREE ? 2 : degree_in_half(moment->half, fixed);
-    const uint32_t least =
-        fixed == ANY_DEGREE ? moment->outline->vertices[moment->half][vertex].least_degree : most;
     for (uint32_t degree = 0; degree <= 2; degree++)
-        sets[degree] = degree <= most && degree + left >= least ? sets_at(taken, degree) : 0;
+        sets[degree] = degree <= own->most_degree && degree + left >= own->least_degree
+                           ? sets_at(taken, degree)
+                           : 0;
 }
 
 /* With two colours, their degrees must balance, which only a share of the patterns do: that of a
- * normal distribution over so many vertices, at the `tilt` which fixed degrees leave to make up. */
+ * normal distribution over so many vertices, at the `tilt` which pinned degrees leave to make up.
+ */
 static double balanced_share(const Network *network, uint32_t vertices, int32_t tilt)
 {
     const double spread = 1 + BALANCE_SPREAD * vertices, far = TILT_PENALTY * tilt * tilt / spread;
@@ -175,7 +177,7 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
     const Network *network = moment->bisection->network;
     Census census = {.patterns = {1}, .sets = {1}};
     double factor = 1, sets[3], finished[MAX_SEPARATOR][3];
-    uint32_t finished_count = 0, hub_edges = 0, edge_ends = 0, fixed_ends = 0;
+    uint32_t finished_count = 0, hub_edges = 0, edge_ends = 0, pinned_ends = 0;
     int32_t tilt = 0;
     for (uint32_t member = 0; member < moment->outline->member_counts[moment->half]; member++) {
         const uint32_t vertex = moment->outline->members[moment->half][member];
@@ -185,20 +187,20 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
             earlier += moment->position[own->neighbours[i]] < moment->done;
         const uint32_t all = own->neighbour_count;
         const bool is_inner = moment->bisection->sides[vertex] == moment->half;
-        const bool is_done = moment->position[vertex] < moment->done ||
-                             (is_inner && all > 0 && earlier == all && own->hub_edges == 0);
+        const bool is_done =
+            moment->position[vertex] < moment->done ||
+            ((is_inner || own->is_pinned) && all > 0 && earlier == all && own->hub_edges == 0);
         edge_ends += is_done ? all : earlier;
         hub_edges += is_done ? own->hub_edges : 0;
         const uint32_t usable = all < own->least_degree ? all + own->hub_edges : all;
         if (is_done && is_inner) {
             factor *= sets_at(usable, 2);
         } else if (is_done && usable > 0) {
-            list_sets(moment, vertex, usable, 0, finished[finished_count++]);
-            fixed_ends += moment->fixed[vertex] == 1;
-            tilt +=
-                moment->fixed[vertex] == ANY_DEGREE ? 0 : own->colour * (moment->fixed[vertex] - 1);
+            list_sets(own, usable, 0, finished[finished_count++]);
+            pinned_ends += own->most_degree == 1;
+            tilt += own->is_pinned * own->colour * (own->most_degree - 1);
         } else if (!is_done && earlier > 0) {
-            list_sets(moment, vertex, earlier, all - earlier + own->hub_edges, sets);
+            list_sets(own, earlier, all - earlier + own->hub_edges, sets);
             multiply(&census, sets);
         }
     }
@@ -222,7 +224,7 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
     /* For one choice of the finished degrees, the fewer the active vertices, the likelier it is
      * that they balance. */
     const double share = balanced_share(
-        network, census.top - (fixed_ends < census.top ? fixed_ends : census.top), tilt);
+        network, census.top - (pinned_ends < census.top ? pinned_ends : census.top), tilt);
     const double active_share = balanced_share(network, active.top, tilt);
     const Sum all = add_up(&census, 0, factor, share);
     const Sum peak = add_up(&active, peak_ends, peak_factor * active_share / share, active_share);
@@ -263,27 +265,36 @@ static double stage_seconds(const LayerSize *before, const LayerSize *after)
            (double)after->patterns * SECONDS_PER_PATTERN;
 }
 
-static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline, uint32_t known,
-                                 const Rules *rules, Weight weight, double most_seconds,
-                                 LayerSize *memo)
+/* Of the tours that tie so far, the share that will have a weight once this vertex is finished. */
+static double kept_share(const Rules *rules, uint32_t vertex, Pins *known, Weight *weight,
+                         double tied[RULES])
+{
+    known->at[vertex] = 1;
+    for (Rule rule = SWAP_RULE; rule < RULES; rule++)
+        for (; due_comparison(rules, rule, *weight, known); weight->ties[rule]++)
+            tied[rule] *= TIE[rule];
+    return (1 + tied[SWAP_RULE]) * (1 + tied[KEEP_RULE]) / 4;
+}
+
+static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline, const Rules *rules,
+                                 double most_seconds, LayerSize *memo)
 {
     const Bisection *bisection = moments->bisection;
     LayerSize sizes[HALVES] = {{outline->keys[0], .sets = 1}, {outline->keys[1], .sets = 1}};
     double tied[RULES] = {1, 1}, kept = 1, table_patterns = 0;
+    Pins known = bisection->pins;
+    Weight weight = ktour_weigh(rules, &known, (Weight){0});
     Forecast forecast = {0};
     for (uint32_t i = 0, depth = 0;
          i < bisection->network->size && forecast.seconds <= most_seconds; i++) {
         const uint32_t vertex = bisection->order[i], side = bisection->sides[vertex];
-        if (side == SEPARATOR && depth++ >= known) {
-            for (Rule rule = SWAP_RULE; rule < RULES; rule++)
-                if (rules->completed_by[depth - 1][rule].exists && !weight.is_doubled[rule])
-                    tied[rule] *= TIE[rule];
-            kept = (1 + tied[SWAP_RULE]) * (1 + tied[KEEP_RULE]) / 4;
-        }
+        const bool branches = is_free(bisection, vertex);
+        depth += branches;
+        kept = branches ? kept_share(rules, vertex, &known, &weight, tied) : kept;
         for (uint32_t half = 0; half < HALVES; half++) {
             moments[half].done = i + 1;
             const bool is_work = side != !half && takes_edges(&moments[half], vertex);
-            if (!is_work && side != SEPARATOR)
+            if (!is_work && !branches)
                 continue;
             const LayerSize before = sizes[half];
             const LayerSize *size = &sizes[half];
@@ -300,7 +311,7 @@ static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline,
                 forecast.bytes_at[depth] = held;
             if (held > forecast.bytes) {
                 forecast.bytes = held;
-                forecast.free_at_peak = depth > known ? depth - known : 0;
+                forecast.free_at_peak = depth;
             }
             if (size->most_ends > forecast.most_ends)
                 forecast.most_ends = size->most_ends;
@@ -310,24 +321,6 @@ static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline,
     forecast.table_seconds = table_patterns * SECONDS_PER_TABLE_PATTERN;
     forecast.table_bytes = table_patterns * BYTES_PER_TABLE_PATTERN;
     return forecast;
-}
-
-static Forecast forecast_for(const Bisection *bisection, const Outline *outline,
-                             const Degrees *degrees, double most_seconds, LayerSize *memo)
-{
-    uint8_t position[MAX_NETWORK], fixed[MAX_NETWORK];
-    for (uint32_t i = 0, depth = 0; i < bisection->network->size; i++) {
-        const uint32_t vertex = bisection->order[i];
-        const bool is_fixed = bisection->sides[vertex] == SEPARATOR && depth < degrees->length;
-        position[vertex] = (uint8_t)i;
-        fixed[vertex] = is_fixed ? degrees->degrees[depth++] : ANY_DEGREE;
-    }
-    Rules rules;
-    ktour_rules_from(&rules, bisection, &outline->respected);
-    Moment moments[HALVES] = {{bisection, outline, FIRST_HALF, position, fixed, 0},
-                              {bisection, outline, SECOND_HALF, position, fixed, 0}};
-    return forecast_moments(moments, outline, degrees->length, &rules, ktour_weigh(&rules, degrees),
-                            most_seconds, memo);
 }
 
 /* The peak is that of the branch with degree 1 throughout. Each other degree makes a branch
@@ -345,15 +338,23 @@ double ktour_crowding(const Forecast *forecast, double room)
     return factor;
 }
 
-Forecast ktour_forecast_order(const Bisection *bisection, const Outline *outline,
-                              double most_seconds, LayerSize *memo)
+Forecast ktour_forecast_order(const Bisection *bisection, const Rules *rules,
+                              const Outline *outline, double most_seconds, LayerSize *memo)
 {
-    return forecast_for(bisection, outline, &(Degrees){0}, most_seconds, memo);
+    uint8_t position[MAX_NETWORK];
+    for (uint32_t i = 0; i < bisection->network->size; i++)
+        position[bisection->order[i]] = (uint8_t)i;
+    Rules own;
+    if (!rules)
+        ktour_rules_from(&own, bisection, &outline->respected);
+    Moment moments[HALVES] = {{bisection, outline, FIRST_HALF, position, 0},
+                              {bisection, outline, SECOND_HALF, position, 0}};
+    return forecast_moments(moments, outline, rules ? rules : &own, most_seconds, memo);
 }
 
-Forecast ktour_forecast(const Bisection *bisection, const Degrees *degrees)
+Forecast ktour_forecast(const Bisection *bisection, const Rules *rules)
 {
     Outline outline;
     ktour_outline(&outline, bisection);
-    return forecast_for(bisection, &outline, degrees, HUGE_VAL, NULL);
+    return ktour_forecast_order(bisection, rules, &outline, HUGE_VAL, NULL);
 }

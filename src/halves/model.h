@@ -8,10 +8,10 @@
 typedef struct {
     double seconds;                     /* of a nominal core */
     double bytes;                       /* of the states at their peak */
-    double table_seconds, table_bytes;  /* of the transitions, which all units share */
-    double bytes_at[MAX_SEPARATOR + 1]; /* the peak, and the time, with so many degrees known */
+    double table_seconds, table_bytes;  /* of the transitions */
+    double bytes_at[MAX_SEPARATOR + 1]; /* the peak, and the time, with so many finished */
     double seconds_at[MAX_SEPARATOR + 1];
-    uint32_t free_at_peak; /* how many degrees can vary by the time of the peak */
+    uint32_t free_at_peak; /* how many free vertices are finished by the time of the peak */
     uint32_t most_ends;    /* that a frontier could have */
 } Forecast;
 
@@ -33,7 +33,8 @@ enum {
 /* A vertex, as one half has it. */
 typedef struct {
     uint8_t neighbours[MAX_DEGREE], neighbour_count, hub_edges;
-    uint8_t least_degree;
+    uint8_t least_degree, most_degree;
+    bool is_pinned;
     int8_t colour; /* 1 or -1; or 0 if the network has none */
     uint64_t key;
 } HalfVertex;
@@ -42,7 +43,7 @@ typedef struct {
 typedef struct {
     HalfVertex vertices[HALVES][MAX_NETWORK];
     uint8_t members[HALVES][MAX_NETWORK], member_counts[HALVES];
-    uint64_t keys[HALVES]; /* hashes of their edges */
+    uint64_t keys[HALVES]; /* hashes of their edges and pins */
     Respected respected;
 } Outline;
 
@@ -63,12 +64,11 @@ double ktour_crowding(const Forecast *forecast, double room);
 
 void ktour_outline(Outline *outline, const Bisection *bisection);
 
-/* For all tours. `memo` has REMEMBERED_LAYERS that were seen with this separator, or zeros.
- * Stops short once it has passed `most_seconds`. */
-Forecast ktour_forecast_order(const Bisection *bisection, const Outline *outline,
-                              double most_seconds, LayerSize *memo);
+/* Without `rules`, the bisection's own hold. `memo` has REMEMBERED_LAYERS that were seen with this
+ * separator, or zeros. Stops short once it has passed `most_seconds`. */
+Forecast ktour_forecast_order(const Bisection *bisection, const Rules *rules,
+                              const Outline *outline, double most_seconds, LayerSize *memo);
 
-/* For the tours that begin with `degrees`. */
-Forecast ktour_forecast(const Bisection *bisection, const Degrees *degrees);
+Forecast ktour_forecast(const Bisection *bisection, const Rules *rules);
 
 #endif

@@ -35,7 +35,8 @@ typedef struct {
     double memory, processes;
     Random random;
     const Control *control;
-    const Bisection *original; /* if its separator's order must stay, and its layers must not */
+    const Rules *rules;      /* if they, and so the edges' halves, must stay as they are */
+    const Bisection *unlike; /* whose layers are to be avoided */
 } Search;
 
 /* Of the sets of vertices that a half has finished at some time, the share that both orders have.
@@ -60,21 +61,13 @@ static double share_in_common(const Bisection *one, const Bisection *other)
     return (double)common / all;
 }
 
-static bool have_one_separator(const Bisection *one, const Bisection *other)
-{
-    uint8_t first[MAX_SEPARATOR], second[MAX_SEPARATOR];
-    const uint32_t count = ktour_separator_of(one, first);
-    return ktour_separator_of(other, second) == count && memcmp(first, second, count) == 0;
-}
-
 static double cost_of(const Search *search, Trial *trial, double limit)
 {
-    const Bisection *original = search->original;
-    if (original && !have_one_separator(original, &trial->bisection))
-        return HUGE_VAL;
-    const double likeness = original ? share_in_common(original, &trial->bisection) : 0;
+    const double likeness = search->unlike ? share_in_common(search->unlike, &trial->bisection) : 0;
     const Forecast forecast =
-        ktour_forecast_order(&trial->bisection, &trial->outline, limit, trial->memo);
+        ktour_forecast_order(&trial->bisection, search->rules, &trial->outline, limit, trial->memo);
+    if (search->rules && is_too_wide(&forecast))
+        return HUGE_VAL;
     const double width_excess = is_too_wide(&forecast) ? forecast.most_ends - 2.0 * MAX_PAIRS : 1;
     const double table_excess = fmax(1, 3 * forecast.table_bytes / search->memory);
     const double room = search->memory - forecast.table_bytes / table_excess;
@@ -149,8 +142,8 @@ static void move_vertex(uint8_t *order, uint32_t from, uint32_t to)
 }
 
 /* Where the halves are images of each other, what suits one suits the other. So a vertex mostly
- * takes its image along. */
-static void change_order(Bisection *bisection, Random *random)
+ * takes its image along; but less often if pins tell the halves apart. */
+static void change_order(Bisection *bisection, bool is_uneven, Random *random)
 {
     const uint32_t size = bisection->network->size, from = random_below(random, size);
     const uint32_t reach = random_below(random, 3) ? NEAR : size / 2;
@@ -159,7 +152,7 @@ static void change_order(Bisection *bisection, Random *random)
     const uint32_t to = first + random_below(random, past - first);
     const uint8_t twin = bisection->network->images[bisection->swap][bisection->order[from]];
     move_vertex(bisection->order, from, to);
-    if (random_below(random, 8) > 0) {
+    if (random_below(random, 8) > (is_uneven ? 4 : 0)) {
         const uint8_t *place = memchr(bisection->order, twin, size);
         move_vertex(bisection->order, (uint32_t)(place - bisection->order), to);
     }
@@ -184,11 +177,11 @@ static void anneal(Search *search, Trial *trial, uint32_t moves, double heat)
         const double left = 1 - (double)move / moves;
         const double chance = random_below(&search->random, 1024) / 1024.0;
         const bool has_new_edges =
-            !search->original && change_edge(&trial->bisection, &search->random);
+            !search->rules && change_edge(&trial->bisection, &search->random);
         if (has_new_edges)
             ktour_outline(&trial->outline, &trial->bisection);
         else
-            change_order(&trial->bisection, &search->random);
+            change_order(&trial->bisection, search->rules, &search->random);
         const double limit = current_cost * (1 + heat * left * left * chance * chance);
         const double cost = cost_of(search, trial, limit);
         if (cost > limit) {
@@ -222,7 +215,7 @@ static void sort_by_cost(Trial **trials, uint32_t count)
 /* After a few rounds, annealing no longer makes a hopeless order a good one. */
 static bool is_promising(const Trial *best, uint32_t moves, double patience)
 {
-    const Forecast forecast = ktour_forecast(&best->bisection, &(Degrees){0});
+    const Forecast forecast = ktour_forecast(&best->bisection, NULL);
     if (moves > FEW_MOVES && forecast.seconds > MOST_GAIN * patience)
         return false;
     return moves <= 8 * FEW_MOVES || (forecast.most_ends <= 2 * MAX_PAIRS + 3 &&
@@ -271,7 +264,7 @@ ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *li
     if (!storage)
         return OUT_OF_MEMORY(error);
     Search search = {
-        (double)limits->memory, fmax(limits->processes, 1), {unlike ? 2 : 1}, control, NULL};
+        (double)limits->memory, fmax(limits->processes, 1), {unlike ? 2 : 1}, .control = control};
     uint32_t other_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         storage[i].bisection = candidates[i];
@@ -292,19 +285,53 @@ ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *li
     return should_stop(control) ? sweep_stopped(error) : KTOUR_OK;
 }
 
-ktour_status ktour_reorder(Bisection *bisection, const PlanLimits *limits, const Control *control,
-                           ktour_error *error)
+static void improve(Search *search, Trial *trial, uint32_t least_moves)
+{
+    trial->cost = cost_of(search, trial, HUGE_VAL);
+    const double moves = PLANNING_SHARE * trial->cost / search->processes / SECONDS_PER_MOVE;
+    anneal(search, trial, (uint32_t)fmin(fmax(moves, least_moves), MOST_MOVES), WARM);
+}
+
+bool ktour_reorder(Bisection *bisection, const Rules *rules, const Resources *resources,
+                   bool is_check)
 {
     Trial *trial = calloc(1, sizeof *trial);
     if (!trial)
-        return OUT_OF_MEMORY(error);
-    Search search = {(double)limits->memory, 1, {3}, control, bisection};
+        return false;
+    /* The threads wait for the tables, as processes would repeat them. */
+    Search search = {
+        (double)resources->memory, resources->threads, {3}, resources->control, .rules = rules};
     trial->bisection = *bisection;
     ktour_outline(&trial->outline, bisection);
-    trial->cost = cost_of(&search, trial, HUGE_VAL);
-    const double moves = fmin(PLANNING_SHARE * trial->cost / SECONDS_PER_MOVE, MOST_MOVES);
-    anneal(&search, trial, (uint32_t)fmax(moves, 8 * FEW_MOVES), WARM);
+    if (has_pins(bisection))
+        improve(&search, trial, 0);
+    *bisection = trial->bisection;
+    search.unlike = bisection;
+    if (is_check)
+        improve(&search, trial, 8 * FEW_MOVES);
     *bisection = trial->bisection;
     free(trial);
-    return should_stop(control) ? sweep_stopped(error) : KTOUR_OK;
+    return true;
+}
+
+uint32_t ktour_choose_pin(const Bisection *bisection, const Rules *rules, double memory)
+{
+    uint8_t separator[MAX_SEPARATOR];
+    const uint32_t count = ktour_separator_of(bisection, separator);
+    uint32_t best = separator[0];
+    double least = HUGE_VAL;
+    for (const uint8_t *vertex = separator; vertex < separator + count; vertex++) {
+        Bisection part = *bisection;
+        double seconds = 0;
+        for (uint8_t degree = 0; degree <= 2; degree++) {
+            part.pins.at[*vertex] = degree;
+            const Forecast forecast = ktour_forecast(&part, rules);
+            if (ktour_could_count(&part, rules, &part.pins))
+                seconds +=
+                    forecast.seconds * ktour_crowding(&forecast, memory - forecast.table_bytes);
+        }
+        best = seconds < least ? *vertex : best;
+        least = fmin(seconds, least);
+    }
+    return best;
 }

@@ -11,9 +11,14 @@ ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *li
                                     const Bisection *unlike, const Control *control,
                                     Bisection *best, ktour_error *error);
 
-/* Gives a bisection another order, with the same one for its separator, and so the same units. It
- * has as few layers in common with the old one as a small price allows. */
-ktour_status ktour_reorder(Bisection *bisection, const PlanLimits *limits, const Control *control,
-                           ktour_error *error);
+/* Gives a bisection the order that suits its pins, in `memory`; `rules` are those from before it
+ * had any. Spends about a hundredth of the time that `threads` will take. For a check, goes on to
+ * an order that has as few layers in common with that one as a small price allows. False if memory
+ * runs out. */
+bool ktour_reorder(Bisection *bisection, const Rules *rules, const Resources *resources,
+                   bool is_check);
+
+/* The free vertex whose three degrees are quickest to count apart in `memory`. */
+uint32_t ktour_choose_pin(const Bisection *bisection, const Rules *rules, double memory);
 
 #endif

@@ -65,35 +65,40 @@ ktour_status ktour_halves_add_unit(HalvesPlan *plan, const HalvesUnit *unit, kto
 
 bool ktour_halves_could_count(const Bisection *bisection, const Degrees *degrees)
 {
-    uint8_t separator[MAX_SEPARATOR];
     Rules rules;
-    ktour_separator_of(bisection, separator);
     ktour_rules_init(&rules, bisection);
-    for (uint32_t i = 0; i < degrees->length; i++)
-        if (!ktour_is_possible_degree(bisection, separator[i], degrees->degrees[i]))
-            return false;
-    return !ktour_weigh(&rules, degrees).is_zero;
+    const Bisection pinned = ktour_pinned(bisection, degrees);
+    return ktour_could_count(bisection, &rules, &pinned.pins);
 }
 
-static double fixed_bytes(const HalvesPlan *plan)
+static Forecast forecast_unit(const HalvesPlan *plan, const Degrees *degrees)
 {
-    return plan->whole.table_bytes + FIXED_BYTES;
+    Rules rules;
+    ktour_rules_init(&rules, &plan->bisection);
+    const Bisection pinned = ktour_pinned(&plan->bisection, degrees);
+    return ktour_forecast(&pinned, &rules);
+}
+
+static double fixed_bytes(const Forecast *forecast)
+{
+    return forecast->table_bytes + FIXED_BYTES;
 }
 
 static ktour_status refuse_for_memory(const HalvesPlan *plan, ktour_error *error)
 {
     return REFUSE(error, CAUSE_MEMORY,
                   "the sweep needs about %s of memory, and cannot be split to fit in %s",
-                  ktour_bytes_text(fixed_bytes(plan) + plan->whole.bytes).text,
+                  ktour_bytes_text(fixed_bytes(&plan->whole) + plan->whole.bytes).text,
                   ktour_bytes_text(plan->memory).text);
 }
 
 HalvesUnit ktour_halves_unit(const HalvesPlan *plan, const Degrees *degrees)
 {
-    const Forecast forecast = ktour_forecast(&plan->bisection, degrees);
-    const double room = plan->memory - fixed_bytes(plan);
-    return (HalvesUnit){*degrees, forecast.seconds * ktour_crowding(&forecast, room),
-                        fmin(forecast.bytes, room)};
+    const Forecast forecast = forecast_unit(plan, degrees);
+    const double room = plan->memory - fixed_bytes(&forecast);
+    return (HalvesUnit){*degrees,
+                        forecast.table_seconds + forecast.seconds * ktour_crowding(&forecast, room),
+                        fixed_bytes(&forecast) + fmin(forecast.bytes, room)};
 }
 
 /* Returns how many parts there are, the one with degree 1 first. */
@@ -117,12 +122,11 @@ static uint32_t list_parts(const HalvesPlan *plan, const HalvesUnit *unit, Halve
 static bool repays_cut(const Cutter *cutter, const HalvesUnit *unit, const HalvesUnit *parts,
                        uint32_t count, double price)
 {
-    const Forecast forecast = ktour_forecast(&cutter->plan->bisection, &unit->degrees);
-    double sum = 0, repeated = 0;
+    const Forecast forecast = forecast_unit(cutter->plan, &unit->degrees);
+    double sum = 0;
     for (uint32_t i = 0; i < count; i++)
         sum += parts[i].seconds;
-    for (uint32_t depth = 0; depth <= unit->degrees.length; depth++)
-        repeated += (count - 1) * forecast.seconds_at[depth];
+    const double repeated = (count - 1) * (forecast.table_seconds / 2 + forecast.seconds_at[0]);
     return fmin(sum / unit->seconds, 1 + repeated / forecast.seconds) <= price;
 }
 
@@ -212,13 +216,14 @@ static ktour_status make_plan(HalvesPlan *plan, const PlanLimits *limits, Contro
     plan->has_new_separator =
         checked && !ktour_have_like_separators(&plan->bisection, &checked->bisection);
     plan->memory = (double)limits->memory;
-    plan->whole = ktour_forecast(&plan->bisection, &(Degrees){0});
+    plan->whole = ktour_forecast(&plan->bisection, NULL);
     if (plan->whole.seconds > limits->patience)
         return REFUSE(error, CAUSE_TOO_SLOW,
                       "the sweep would take about %.3g core-seconds, over %.3g",
                       plan->whole.seconds, limits->patience);
     const HalvesUnit whole = ktour_halves_unit(plan, &(Degrees){0});
-    if (fixed_bytes(plan) > plan->memory || whole.seconds > HIGHEST_PRICE * plan->whole.seconds)
+    if (fixed_bytes(&plan->whole) > plan->memory ||
+        whole.seconds > HIGHEST_PRICE * plan->whole.seconds)
         return refuse_for_memory(plan, error);
     if (is_too_wide(&plan->whole))
         return REFUSE(error, CAUSE_TOO_WIDE,
@@ -245,12 +250,13 @@ ktour_status ktour_halves_twin(const void *untyped, const Term *term, const Plan
 {
     const HalvesPlan *plan = untyped;
     HalvesPlan *twin;
+    (void)limits, (void)control;
     ktour_status status = ktour_halves_begin(term, &twin, error);
     if (status == KTOUR_OK) {
         twin->bisection = plan->bisection;
         twin->bisection.network = &twin->network;
-        status = ktour_reorder(&twin->bisection, limits, control, error);
-        twin->whole = ktour_forecast(&twin->bisection, &(Degrees){0});
+        twin->whole = plan->whole;
+        twin->is_twin = true;
     }
     for (uint32_t i = 0; status == KTOUR_OK && i < plan->unit_count; i++)
         status = ktour_halves_add_unit(twin, &plan->units[i], error);
@@ -264,11 +270,10 @@ Cost ktour_halves_cost(const void *untyped)
 {
     const HalvesPlan *plan = untyped;
     Cost cost = {.units = plan->unit_count,
-                 .seconds = plan->whole.table_seconds,
                  .plan_bytes = sizeof *plan + plan->unit_capacity * sizeof(HalvesUnit)};
     for (const HalvesUnit *unit = plan->units; unit < plan->units + plan->unit_count; unit++) {
         cost.seconds += unit->seconds;
-        cost.counter_bytes = fmax(cost.counter_bytes, fixed_bytes(plan) + unit->bytes);
+        cost.counter_bytes = fmax(cost.counter_bytes, unit->bytes);
     }
     /* The tables for splices and the join grow with the work, as far as there is room. */
     cost.counter_bytes += fmin(TABLE_BYTES_FOR_A_SECOND * cost.seconds, USUAL_TABLE_BYTES);

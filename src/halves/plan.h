@@ -20,6 +20,7 @@ typedef struct {
     Forecast whole;
     double memory;          /* that it was made for; a loaded plan does not know */
     bool has_new_separator; /* of a plan that checks another */
+    bool is_twin;
     uint32_t unit_count, unit_capacity;
     HalvesUnit *units;
 } HalvesPlan;

@@ -43,14 +43,16 @@ static json_t *save_rule(const Bisection *bisection, Rule rule)
 {
     Rules rules;
     ktour_rules_init(&rules, bisection);
+    uint8_t separator[MAX_SEPARATOR], place_of[MAX_NETWORK];
+    for (uint32_t place = ktour_separator_of(bisection, separator); place-- > 0;)
+        place_of[separator[place]] = (uint8_t)place;
     json_t *comparisons = json_array();
-    for (uint32_t last = 0; last < MAX_SEPARATOR; last++) {
-        const Comparison *one = &rules.completed_by[last][rule];
-        if (one->exists)
-            comparisons = json_append(comparisons, json_pack(rule == SWAP_RULE ? "[ii]" : "[iiii]",
-                                                             one->left.own, one->left.swapped,
-                                                             one->right.own, one->right.swapped));
-    }
+    for (const Comparison *one = rules.lists[rule]; one < rules.lists[rule] + rules.lengths[rule];
+         one++)
+        comparisons = json_append(
+            comparisons, json_pack(rule == SWAP_RULE ? "[ii]" : "[iiii]", place_of[one->left.own],
+                                   place_of[one->left.swapped], place_of[one->right.own],
+                                   place_of[one->right.swapped]));
     const uint32_t symmetry = rule == SWAP_RULE ? bisection->swap : bisection->keep;
     return json_pack("{si so}", "symmetry", bisection->network->symmetry_names[symmetry], "compare",
                      comparisons);
@@ -224,7 +226,7 @@ static ktour_status load(HalvesPlan *plan, const json_t *saved, ktour_error *err
     plan->bisection.network = &plan->network;
     if (!load_bisection(&plan->bisection, saved))
         return damaged("no two halves of this board", error);
-    plan->whole = ktour_forecast(&plan->bisection, &(Degrees){0});
+    plan->whole = ktour_forecast(&plan->bisection, NULL);
     TRY(load_units(plan, json_object_get(saved, "units"), error));
     json_t *again = ktour_halves_save(plan);
     if (!again)

@@ -12,18 +12,26 @@ static const SlotPattern ALL_ENDS = UINT64_C(0x1555555555555555), ODD = UINT64_C
 static const SlotPattern HUB_SLOT = 1;
 static const uint32_t DEAD = UINT32_MAX;
 
-/* An edge from a stage's vertex to a later one. A slot is given by its lower bit. */
+/* A stage's vertex, or its edge to a later one. A slot is given by its lower bit. */
 typedef struct {
     SlotPattern slot, earlier_slots;
+    uint32_t earlier_ends; /* that pinned vertices have left */
     bool odd;
 } SlotEdge;
 
 typedef struct {
-    SlotPattern own_slot;
-    uint32_t least_degree;
+    uint32_t least, most;
+} DegreeRange;
+
+typedef struct {
+    SlotEdge own;
+    DegreeRange range;
+    bool is_free;
+    uint32_t pinned_ends;
     SlotPattern touched;            /* the slots that can gain an edge */
     SlotPattern need_one, need_two; /* those whose vertices can no longer do with less */
-    SlotPattern spent;              /* those of inner vertices with no edge left, which are done */
+    SlotPattern at_most_one;
+    SlotPattern spent; /* those of vertices that are not free and have no edge left */
     uint32_t edge_count;
     SlotEdge edges[MAX_LINKS];
 } VertexStage;
@@ -58,48 +66,83 @@ typedef struct {
     const Bisection *bisection;
     Budget *budget;
     uint32_t half;
-    uint8_t position[MAX_NETWORK + 1];
+    uint32_t rank[MAX_NETWORK + 1]; /* in the order of a key's ends */
     SlotPattern slot_of[MAX_NETWORK + 1], used_slots;
     uint8_t left[MAX_NETWORK];
+    bool is_done[MAX_NETWORK + 1];
     PatternLayer layer, next;
     Numbering groups, targets;
     Scratch grouping;
     DraftTable drafts[MAX_NETWORK];
 } TableBuilder;
 
-static uint32_t least_degree(const TableBuilder *builder, uint32_t vertex)
+static DegreeRange range_of(const TableBuilder *builder, uint32_t vertex)
 {
-    const uint32_t other =
-        ktour_edges_in_half(builder->bisection, vertex, other_half(builder->half));
-    return other < 2 ? 2 - other : 0;
+    const Bisection *bisection = builder->bisection;
+    if (vertex == bisection->network->size)
+        return (DegreeRange){0, 2};
+    if (is_pinned(bisection, vertex)) {
+        const uint32_t degree = degree_in_half(builder->half, bisection->pins.at[vertex]);
+        return (DegreeRange){degree, degree};
+    }
+    const uint32_t other = ktour_edges_in_half(bisection, vertex, other_half(builder->half));
+    return (DegreeRange){other < 2 ? 2 - other : 0, 2};
 }
 
-static SlotPattern slots_before(const TableBuilder *builder, uint32_t vertex)
+static bool is_usable(const TableBuilder *builder, const Arc *arc)
 {
-    SlotPattern slots = 0;
+    return builder->bisection->half_of[arc->edge] == builder->half && !builder->is_done[arc->to];
+}
+
+static SlotEdge slot_edge(const TableBuilder *builder, uint32_t vertex, bool odd)
+{
+    SlotEdge edge = {builder->slot_of[vertex], .odd = odd};
     for (uint32_t other = 0; other < builder->bisection->network->size; other++)
-        slots |= builder->position[other] < builder->position[vertex] ? builder->slot_of[other] : 0;
-    return slots;
+        if (builder->rank[other] < builder->rank[vertex]) {
+            edge.earlier_slots |= builder->slot_of[other];
+            edge.earlier_ends += builder->is_done[other] && builder->bisection->pins.at[other] == 1;
+        }
+    return edge;
 }
 
-/* An inner vertex whose edges have all been chosen by its neighbours needs no stage. */
+/* A vertex whose edges have all been chosen by its neighbours needs no stage, unless it is free. */
 static bool is_spent(const TableBuilder *builder, uint32_t vertex)
 {
     const Bisection *bisection = builder->bisection;
-    return bisection->sides[vertex] == builder->half && builder->left[vertex] == 0 &&
-           bisection->network->degrees[vertex] > 0;
+    return vertex < bisection->network->size && !is_free(bisection, vertex) &&
+           builder->left[vertex] == 0;
+}
+
+static void retire(TableBuilder *builder, uint32_t vertex)
+{
+    builder->used_slots &= ~builder->slot_of[vertex];
+    builder->slot_of[vertex] = 0;
+    builder->is_done[vertex] = true;
+}
+
+static void note_bounds(const TableBuilder *builder, uint32_t vertex, VertexStage *step)
+{
+    const SlotPattern slot = builder->slot_of[vertex];
+    const DegreeRange range = range_of(builder, vertex);
+    step->touched |= slot;
+    step->need_one |= range.least > 0 && range.least > builder->left[vertex] ? slot : 0;
+    step->need_two |= range.least > 1 && builder->left[vertex] == 0 ? slot : 0;
+    step->at_most_one |= range.most < 2 ? slot : 0;
+    step->spent |= is_spent(builder, vertex) ? slot : 0;
 }
 
 /* False if the slots run out. */
 static bool prepare_step(TableBuilder *builder, uint32_t vertex, VertexStage *step)
 {
     const Network *network = builder->bisection->network;
-    *step = (VertexStage){builder->slot_of[vertex], least_degree(builder, vertex), .edge_count = 0};
-    uint8_t others[MAX_LINKS] = {0};
+    *step = (VertexStage){.range = range_of(builder, vertex),
+                          .is_free = is_free(builder->bisection, vertex),
+                          .pinned_ends = slot_edge(builder, network->size, false).earlier_ends};
+    const Arc *arcs[MAX_LINKS];
+    uint32_t count = 0;
     for (const Arc *arc = network->arcs[vertex];
          arc < network->arcs[vertex] + network->degrees[vertex]; arc++) {
-        if (builder->bisection->half_of[arc->edge] != builder->half ||
-            builder->position[arc->to] < builder->position[vertex])
+        if (!is_usable(builder, arc))
             continue;
         const SlotPattern unused = ALL_ENDS & ~builder->used_slots;
         if (!builder->slot_of[arc->to])
@@ -108,24 +151,18 @@ static bool prepare_step(TableBuilder *builder, uint32_t vertex, VertexStage *st
             return false;
         if (arc->to < network->size)
             builder->left[arc->to]--;
-        others[step->edge_count] = arc->to;
-        step->edges[step->edge_count++].odd = network->edges[arc->edge].odd;
+        arcs[count++] = arc;
     }
-    for (uint32_t i = 0; i < step->edge_count; i++) {
-        const uint32_t other = others[i];
-        const SlotPattern slot = step->edges[i].slot = builder->slot_of[other];
-        step->edges[i].earlier_slots = slots_before(builder, other);
-        step->touched |= slot;
-        const uint32_t least = other < network->size ? least_degree(builder, other) : 0;
-        step->need_one |= least > 0 && least > builder->left[other] ? slot : 0;
-        step->need_two |= least > 1 && builder->left[other] == 0 ? slot : 0;
-        step->spent |= is_spent(builder, other) ? slot : 0;
+    step->own = slot_edge(builder, vertex, false);
+    step->edge_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        step->edges[i] = slot_edge(builder, arcs[i]->to, network->edges[arcs[i]->edge].odd);
+        note_bounds(builder, arcs[i]->to, step);
     }
-    for (uint32_t i = 0; i < step->edge_count; i++)
-        if (is_spent(builder, others[i]))
-            builder->slot_of[others[i]] = 0;
-    builder->used_slots &= ~(step->own_slot | step->spent);
-    builder->slot_of[vertex] = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (is_spent(builder, arcs[i]->to))
+            retire(builder, arcs[i]->to);
+    retire(builder, vertex);
     return true;
 }
 
@@ -155,14 +192,15 @@ static uint32_t number_of(const Numbering *numbering, SlotPattern pattern, uint3
     return entry->number;
 }
 
-static uint8_t ends_among(SlotPattern pattern, SlotPattern slots)
-{
-    return (uint8_t)count_ends(pattern & slots);
-}
-
 static uint8_t place_of(SlotPattern pattern, const SlotEdge *edge)
 {
-    return (uint8_t)(2 * ends_among(pattern, edge->earlier_slots) + ((pattern & edge->slot) != 0));
+    return (uint8_t)(2 * (edge->earlier_ends + count_ends(pattern & edge->earlier_slots)) +
+                     ((pattern & edge->slot) != 0));
+}
+
+static Transition path_between(uint8_t one, uint8_t other, uint8_t ends, uint8_t degree)
+{
+    return (Transition){0, one < other ? one : other, one < other ? other : one, ends, degree};
 }
 
 static SlotPattern with_edge(SlotPattern pattern, const SlotEdge *edge)
@@ -174,9 +212,9 @@ static SlotPattern with_edge(SlotPattern pattern, const SlotEdge *edge)
 static uint32_t list_choices(const VertexStage *step, SlotPattern source, Transition *choices,
                              SlotPattern *targets)
 {
-    const uint8_t degree = source & step->own_slot ? 1 : source & step->own_slot << 1 ? 2 : 0;
-    const uint8_t ends = ends_among(source, ALL_ENDS);
-    const SlotPattern rest = source & ~(3 * step->own_slot);
+    const uint8_t degree = source & step->own.slot ? 1 : source & step->own.slot << 1 ? 2 : 0;
+    const uint8_t ends = (uint8_t)(step->pinned_ends + count_ends(source & ALL_ENDS));
+    const SlotPattern rest = source & ~(3 * step->own.slot);
     uint32_t count = 0;
     choices[count] = (Transition){0, NO_PLACE, NO_PLACE, ends, degree};
     targets[count++] = rest;
@@ -184,14 +222,13 @@ static uint32_t list_choices(const VertexStage *step, SlotPattern source, Transi
          one++) {
         if (source & one->slot << 1)
             continue;
-        /* The vertex is the first of the active ones, so its place is 0, or 1 if it is an end. */
-        choices[count] = (Transition){0, degree, place_of(source, one), ends, degree + 1U};
+        const uint8_t place = place_of(source, one);
+        choices[count] = path_between(place_of(source, &step->own), place, ends, degree + 1U);
         targets[count++] = with_edge(rest, one);
         for (const SlotEdge *other = step->edges; degree == 0 && other < one; other++) {
             if (source & other->slot << 1 || other->slot == one->slot)
                 continue;
-            const uint8_t a = place_of(source, one), b = place_of(source, other);
-            choices[count] = (Transition){0, a < b ? a : b, a < b ? b : a, ends, 2};
+            choices[count] = path_between(place, place_of(source, other), ends, 2);
             targets[count++] = with_edge(with_edge(rest, one), other);
         }
     }
@@ -200,7 +237,8 @@ static uint32_t list_choices(const VertexStage *step, SlotPattern source, Transi
 
 static bool is_viable(const VertexStage *step, const Transition *choice, SlotPattern target)
 {
-    return choice->degree >= step->least_degree && (step->need_two & ~(target >> 1)) == 0 &&
+    return choice->degree >= step->range.least && choice->degree <= step->range.most &&
+           (step->at_most_one & target >> 1) == 0 && (step->need_two & ~(target >> 1)) == 0 &&
            (step->need_one & ~(target | target >> 1)) == 0;
 }
 
@@ -210,7 +248,7 @@ static uint32_t group_sources(TableBuilder *builder, const VertexStage *step, ui
                               uint32_t *ends, uint32_t *group_of)
 {
     const SlotPattern *patterns = builder->layer.patterns.data;
-    const SlotPattern alone = ~(3 * (step->touched | step->own_slot) | ODD);
+    const SlotPattern alone = ~(3 * (step->touched | step->own.slot) | ODD);
     const uint32_t count = builder->layer.count;
     uint32_t groups = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -256,6 +294,7 @@ static bool draft_group(TableBuilder *builder, const VertexStage *step, const ui
             ((SlotPattern *)to->patterns.data)[to->count] = target;
             choices[i].target = number_of(&builder->targets, target, to->count);
             to->count += choices[i].target == to->count;
+            choices[i].degree = step->is_free ? choices[i].degree : 2;
             ((Transition *)draft->transitions.data)[(*count)++] = choices[i];
         }
         ((TransitionRange *)draft->spans.data)[*source] = (TransitionRange){first, *count};
@@ -281,25 +320,43 @@ static bool draft_stage(TableBuilder *builder, const VertexStage *step, DraftTab
     return true;
 }
 
+/* The ends of a key are in the order of their vertices, so that the finished ones come first. But
+ * the vertices that are pinned before any is finished can go ahead of all: their ends then stay in
+ * the top digits, which leaves most splices within a block. */
+static void begin_half(TableBuilder *builder)
+{
+    const Bisection *bisection = builder->bisection;
+    const Network *network = bisection->network;
+    bool has_met_free = false;
+    for (uint32_t i = 0; i < network->size; i++) {
+        const uint32_t vertex = bisection->order[i];
+        has_met_free |= is_free(bisection, vertex);
+        builder->rank[vertex] =
+            i + (is_pinned(bisection, vertex) && !has_met_free ? 0 : MAX_NETWORK);
+        builder->is_done[vertex] = bisection->sides[vertex] == other_half(builder->half) ||
+                                   range_of(builder, vertex).most == 0;
+    }
+    for (uint32_t vertex = 0; vertex < network->size; vertex++)
+        for (uint32_t i = 0; i < network->degrees[vertex]; i++)
+            builder->left[vertex] += is_usable(builder, &network->arcs[vertex][i]);
+    builder->rank[network->size] = UINT32_MAX;
+    builder->used_slots = builder->slot_of[network->size] = HUB_SLOT;
+}
+
 static Outcome go_forward(TableBuilder *builder, HalfTables *tables, const Control *control)
 {
     const Bisection *bisection = builder->bisection;
     const uint32_t size = bisection->network->size;
-    for (uint32_t i = 0; i < size; i++) {
-        builder->position[bisection->order[i]] = (uint8_t)i;
-        builder->left[i] = (uint8_t)ktour_edges_in_half(bisection, i, builder->half);
-    }
-    builder->position[size] = (uint8_t)size;
-    builder->used_slots = builder->slot_of[size] = HUB_SLOT;
+    begin_half(builder);
     if (!scratch_reserve(&builder->layer.patterns, sizeof(SlotPattern), builder->budget))
         return NO_ROOM;
     builder->layer.count = 1;
     uint32_t depth = 0;
     for (const uint8_t *vertex = bisection->order; vertex < bisection->order + size; vertex++) {
-        if (bisection->sides[*vertex] == other_half(builder->half) || is_spent(builder, *vertex))
+        if (builder->is_done[*vertex])
             continue;
         const uint32_t stage = tables->stage_count++;
-        if (bisection->sides[*vertex] == SEPARATOR)
+        if (is_free(bisection, *vertex))
             tables->stage_of[depth++] = stage;
         VertexStage step;
         if (!prepare_step(builder, *vertex, &step))
@@ -310,6 +367,7 @@ static Outcome go_forward(TableBuilder *builder, HalfTables *tables, const Contr
             return STOPPED;
     }
     tables->stage_of[depth] = tables->stage_count;
+    tables->pinned_ends = slot_edge(builder, size, false).earlier_ends;
     return DONE;
 }
 

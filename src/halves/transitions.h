@@ -1,8 +1,9 @@
 /* The stages of one half, as tables.
  *
- * A vertex of the separator that has chosen its edges is *finished*: no later stage looks at it. So
- * a pattern here has only the degrees of the *active* vertices, those with edges on both sides of
- * the stage, and one table serves for all degrees of the finished ones. */
+ * A free vertex that has chosen its edges is *finished*: no later stage looks at it. So a pattern
+ * here has only the degrees of the *active* vertices, those with edges on both sides of the stage,
+ * and one table serves for all degrees of the finished ones. A pinned vertex is like an inner one,
+ * but that it may leave an end. */
 #ifndef KTOUR_HALVES_TRANSITIONS_H
 #define KTOUR_HALVES_TRANSITIONS_H
 
@@ -16,9 +17,9 @@ enum {
 /* One choice of edges for the stage's vertex, from one pattern. */
 typedef struct {
     uint32_t target;
-    uint8_t low, high; /* the new path's places among the source's active ends; or NO_PLACE */
+    uint8_t low, high; /* the new path's places among the ends but the finished; or NO_PLACE */
     uint8_t ends;      /* how many of those there are */
-    uint8_t degree;    /* that the vertex ends up with */
+    uint8_t degree;    /* that a free vertex ends up with; 2 for others */
 } Transition;
 
 typedef struct {
@@ -41,8 +42,9 @@ enum {
 typedef struct {
     uint32_t stage_count;
     Table stages[MAX_NETWORK];
-    uint32_t stage_of[MAX_SEPARATOR + 1]; /* for each vertex of the separator; then the count */
-    Ending endings[MAX_ENDINGS];          /* the patterns after the last stage */
+    uint32_t stage_of[MAX_SEPARATOR + 1]; /* for each free vertex; then the count */
+    uint32_t pinned_ends;
+    Ending endings[MAX_ENDINGS]; /* the patterns after the last stage */
 } HalfTables;
 
 /* Keeps only the patterns that lie on a way from the start to an ending that the other half can

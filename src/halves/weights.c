@@ -44,47 +44,41 @@ void ktour_rules_from(Rules *rules, const Bisection *bisection, const Respected 
         const uint32_t vertex = separator[last];
         if (!respected->by[SWAP_RULE][vertex] || place_of[swap[vertex]] > last)
             continue;
-        const Place left = {(uint8_t)last, place_of[swap[vertex]]};
-        rules->completed_by[last][SWAP_RULE] = (Comparison){rules->has_swap, left, left};
-        if (keep[vertex] == vertex || !respected->by[KEEP_RULE][vertex] ||
-            !respected->by[KEEP_RULE][swap[vertex]])
-            continue;
-        const Place right = {place_of[keep[vertex]], place_of[keep[swap[vertex]]]};
-        rules->completed_by[last][KEEP_RULE] =
-            (Comparison){right.own <= last && right.swapped <= last, left, right};
+        const Place left = {(uint8_t)vertex, swap[vertex]},
+                    right = {keep[vertex], keep[swap[vertex]]};
+        if (rules->has_swap)
+            rules->lists[SWAP_RULE][rules->lengths[SWAP_RULE]++] = (Comparison){left, left};
+        if (keep[vertex] != vertex && respected->by[KEEP_RULE][vertex] &&
+            respected->by[KEEP_RULE][swap[vertex]] && place_of[right.own] <= last &&
+            place_of[right.swapped] <= last)
+            rules->lists[KEEP_RULE][rules->lengths[KEEP_RULE]++] = (Comparison){left, right};
     }
 }
 
 /* The two degrees as an unordered pair. */
-static int32_t pair_at(const Rules *rules, const Degrees *degrees, Place place)
+static int32_t pair_at(const Rules *rules, const Pins *known, Place place)
 {
-    const int32_t own = degrees->degrees[place.own];
-    const int32_t swapped = rules->has_swap ? 2 - degrees->degrees[place.swapped] : own;
+    const int32_t own = known->at[place.own];
+    const int32_t swapped = rules->has_swap ? 2 - known->at[place.swapped] : own;
     return own < swapped ? 3 * own + swapped : 3 * swapped + own;
 }
 
-Weight ktour_weigh_last(const Rules *rules, const Degrees *degrees, Weight weight)
+Weight ktour_weigh(const Rules *rules, const Pins *known, Weight weight)
 {
-    for (Rule rule = SWAP_RULE; rule < RULES; rule++) {
-        const Comparison *comparison = &rules->completed_by[degrees->length - 1][rule];
-        if (!comparison->exists || weight.is_doubled[rule])
-            continue;
-        const Place left = comparison->left;
-        const int32_t excess =
-            rule == SWAP_RULE
-                ? degrees->degrees[left.own] - (2 - degrees->degrees[left.swapped])
-                : pair_at(rules, degrees, left) - pair_at(rules, degrees, comparison->right);
-        weight.is_doubled[rule] = excess < 0;
-        weight.is_zero |= excess > 0;
-    }
+    for (Rule rule = SWAP_RULE; rule < RULES; rule++)
+        for (const Comparison *due; (due = due_comparison(rules, rule, weight, known));) {
+            const int32_t excess =
+                rule == SWAP_RULE
+                    ? known->at[due->left.own] - (2 - known->at[due->left.swapped])
+                    : pair_at(rules, known, due->left) - pair_at(rules, known, due->right);
+            weight.is_doubled[rule] = excess < 0;
+            weight.is_zero = excess > 0;
+            weight.ties[rule] += excess == 0;
+        }
     return weight;
 }
 
-Weight ktour_weigh(const Rules *rules, const Degrees *degrees)
+bool ktour_could_count(const Bisection *bisection, const Rules *rules, const Pins *pins)
 {
-    Weight weight = {0};
-    Degrees first = *degrees;
-    for (first.length = 1; first.length <= degrees->length; first.length++)
-        weight = ktour_weigh_last(rules, &first, weight);
-    return weight;
+    return ktour_are_possible(bisection, pins) && !ktour_weigh(rules, pins, (Weight){0}).is_zero;
 }

@@ -20,24 +20,26 @@ typedef enum {
     RULES
 } Rule;
 
-/* Places in a list of degrees: a vertex, and its image under the swap. */
+/* A vertex, and its image under the swap. */
 typedef struct {
     uint8_t own, swapped;
 } Place;
 
 typedef struct {
-    bool exists;
-    Place left, right; /* the swap's rule uses only the left */
+    Place left, right; /* the swap's rule has the same twice */
 } Comparison;
 
 typedef struct {
     bool has_swap;
-    Comparison completed_by[MAX_SEPARATOR][RULES];
+    uint32_t lengths[RULES];
+    Comparison lists[RULES][MAX_SEPARATOR];
 } Rules;
 
+/* As far as some degrees tell it. */
 typedef struct {
     bool is_zero;
     bool is_doubled[RULES];
+    uint8_t ties[RULES];
 } Weight;
 
 /* The vertices of the separator at which a rule may look. They do not depend on the order. */
@@ -46,14 +48,34 @@ typedef struct {
 } Respected;
 
 void ktour_find_respected(Respected *respected, const Bisection *bisection);
+
+/* The comparisons come in the order in which this bisection, without pins, completes them. They
+ * hold in any other order too. */
 void ktour_rules_from(Rules *rules, const Bisection *bisection, const Respected *respected);
 
 /* Both in one. */
 void ktour_rules_init(Rules *rules, const Bisection *bisection);
 
-/* Takes the last of the degrees into account, given the weight of those before it. */
-Weight ktour_weigh_last(const Rules *rules, const Degrees *degrees, Weight weight);
-Weight ktour_weigh(const Rules *rules, const Degrees *degrees);
+/* The first comparison that is not known to tie, if it could decide and all its degrees are known.
+ */
+static inline const Comparison *due_comparison(const Rules *rules, Rule rule, Weight weight,
+                                               const Pins *known)
+{
+    if (weight.is_zero || weight.is_doubled[rule] || weight.ties[rule] == rules->lengths[rule])
+        return NULL;
+    const Comparison *next = &rules->lists[rule][weight.ties[rule]];
+    return known->at[next->left.own] != ANY_DEGREE && known->at[next->left.swapped] != ANY_DEGREE &&
+                   known->at[next->right.own] != ANY_DEGREE &&
+                   known->at[next->right.swapped] != ANY_DEGREE
+               ? next
+               : NULL;
+}
+
+/* Goes on from what fewer degrees told, or from zeros. */
+Weight ktour_weigh(const Rules *rules, const Pins *known, Weight weight);
+
+/* Whether some tour with these degrees could have a weight. */
+bool ktour_could_count(const Bisection *bisection, const Rules *rules, const Pins *pins);
 
 static inline uint32_t doublings(Weight weight)
 {

@@ -1,6 +1,6 @@
-/* Some of a bisection's tours, and the patterns that can lead to them. */
-#ifndef KTOUR_HALVES_PIECE_H
-#define KTOUR_HALVES_PIECE_H
+/* Some of a bisection's tours, told by their patterns, and the patterns that can lead to them. */
+#ifndef KTOUR_HALVES_SLICE_H
+#define KTOUR_HALVES_SLICE_H
 
 #include "halves/transitions.h"
 
@@ -14,12 +14,11 @@ typedef struct {
     uint32_t half, stage, first, past;
 } Slice;
 
-/* The tours that begin with the degrees and lie in all the slices. */
+/* The tours that lie in all of them. */
 typedef struct {
-    Degrees degrees;
-    uint32_t slice_count;
-    Slice slices[MAX_SLICES];
-} HalvesPiece;
+    uint32_t count;
+    Slice all[MAX_SLICES];
+} Slices;
 
 /* Of one half. */
 typedef struct {
@@ -27,8 +26,8 @@ typedef struct {
     Scratch is_live[MAX_NETWORK]; /* a byte for each target of each stage */
 } LivePatterns;
 
-/* Marks the patterns from which the piece can be reached. False if memory runs out. */
-bool ktour_mark_live(LivePatterns *live, const HalvesPiece *piece, const HalfTables *tables,
+/* Marks the patterns from which the slices can be reached. False if memory runs out. */
+bool ktour_mark_live(LivePatterns *live, const Slices *slices, const HalfTables *tables,
                      uint32_t half, Budget *budget);
 void ktour_live_patterns_free(LivePatterns *live, Budget *budget);
 
