@@ -36,6 +36,25 @@ static Path own_path(const Checkpoint *checkpoint, const char *suffix)
     return path_of(checkpoint->ledger, checkpoint->unit, suffix);
 }
 
+/* A layer has hundreds of megabytes, for which the usual buffer means too many system calls. */
+static void open_file(Checkpoint *checkpoint, const char *suffix, const char *mode)
+{
+    checkpoint->saved_at = clock_seconds();
+    checkpoint->file = fopen(own_path(checkpoint, suffix).text, mode);
+    if (checkpoint->file)
+        setvbuf(checkpoint->file, checkpoint->buffer, _IOFBF, sizeof checkpoint->buffer);
+}
+
+/* Reading costs about what writing will, so a run that resumes does some work before it saves. */
+static void close_file(Checkpoint *checkpoint)
+{
+    if (checkpoint->file)
+        fclose(checkpoint->file);
+    checkpoint->file = NULL;
+    checkpoint->cost = clock_seconds() - checkpoint->saved_at;
+    checkpoint->saved_at += checkpoint->cost;
+}
+
 static Label label_of(const Checkpoint *checkpoint)
 {
     return (Label){"ktour checkpoint " PACKAGE_VERSION, checkpoint->ledger_id, checkpoint->unit};
@@ -86,8 +105,7 @@ void ktour_checkpoint_begin(Checkpoint *checkpoint)
 {
     const Label label = label_of(checkpoint);
     const double seconds = ktour_checkpoint_seconds(checkpoint);
-    checkpoint->saved_at = clock_seconds();
-    checkpoint->file = fopen(own_path(checkpoint, ".draft").text, "we");
+    open_file(checkpoint, ".draft", "we");
     checkpoint->has_failed = !checkpoint->file;
     checkpoint->checksum = 0;
     ktour_checkpoint_put(checkpoint, &label, sizeof label);
@@ -107,16 +125,12 @@ void ktour_checkpoint_commit(Checkpoint *checkpoint)
                   "warning: cannot write %.300s (%s); the count goes on, but a stop will lose the "
                   "work since the last checkpoint",
                   path.text, strerror(errno));
-    if (checkpoint->file)
-        fclose(checkpoint->file);
-    checkpoint->file = NULL;
+    close_file(checkpoint);
     if (!is_saved)
         (void)unlink(draft.text);
     if (!is_saved && !checkpoint->has_warned)
         checkpoint->warn(&warning, checkpoint->context);
     checkpoint->has_warned = !is_saved;
-    checkpoint->cost = clock_seconds() - checkpoint->saved_at;
-    checkpoint->saved_at += checkpoint->cost;
 }
 
 /* The CRC-32 of any text followed by its own CRC-32, low byte first, is one constant. */
@@ -135,16 +149,14 @@ static void pass_over(Checkpoint *checkpoint, const char *reason)
     ktour_explain(&warning, "ignoring %.300s, which %s; its unit is counted from the start",
                   own_path(checkpoint, "").text, reason);
     checkpoint->warn(&warning, checkpoint->context);
-    if (checkpoint->file)
-        fclose(checkpoint->file);
-    checkpoint->file = NULL;
+    close_file(checkpoint);
 }
 
 bool ktour_checkpoint_open(Checkpoint *checkpoint)
 {
     if (!checkpoint || !ktour_checkpoint_exists(checkpoint->ledger, checkpoint->unit))
         return false;
-    checkpoint->file = fopen(own_path(checkpoint, "").text, "re");
+    open_file(checkpoint, "", "re");
     const Label wanted = label_of(checkpoint);
     Label label;
     double seconds = 0;
@@ -181,10 +193,9 @@ bool ktour_checkpoint_get_number(Checkpoint *checkpoint, mpz_t number)
 void ktour_checkpoint_close(Checkpoint *checkpoint, bool was_of_use)
 {
     if (was_of_use)
-        fclose(checkpoint->file);
+        close_file(checkpoint);
     else
         pass_over(checkpoint, "does not fit this run");
-    checkpoint->file = NULL;
 }
 
 bool ktour_checkpoint_exists(const char *ledger, uint64_t unit)

@@ -21,11 +21,12 @@ typedef struct {
     void *context;
 
     uint64_t unit;
-    double run_began, saved_at, cost; /* by the clock; the cost is that of the last save */
+    double run_began, saved_at, cost; /* by the clock; the cost is the last save's or load's */
     double seconds_before;            /* the unit's processor time, less that of this process */
     FILE *file;                       /* being written or read */
     uint32_t checksum;
     bool has_failed, has_warned;
+    char buffer[1 << 16];
 } Checkpoint;
 
 /* Before each unit. Units that continue each other give the number of their first. */

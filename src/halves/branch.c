@@ -1,7 +1,7 @@
 #include "halves/branch.h"
 
 static bool take_stage(Worker *worker, bool together, uint32_t half, uint32_t stage,
-                       StageRequest request, const HalfLayer *from, HalfLayer *to)
+                       StageRequest request, HalfLayer *from, HalfLayer *to)
 {
     Tree *tree = worker->tree;
     request.is_too_wide = &tree->is_too_wide;
@@ -39,7 +39,7 @@ bool ktour_advance(Worker *worker, bool together, Branch *branch)
         HalfLayer *layer = &branch->layers[half];
         for (uint32_t stage = depth ? stage_of[depth - 1] + 1 : 0;
              stage < stage_of[depth] && !is_empty(branch); stage++) {
-            const StageRequest request = {.degree = 2, .finished_ends = branch->ends};
+            const StageRequest request = {.degree = 2, .finished_ends = branch->ends, .fate = together ? CONSUMED : KEPT};
             if (!take_stage(worker, together, half, stage, request, layer, &worker->spare)) {
                 ktour_layer_empty(&worker->spare, &worker->stepper);
                 return false;
@@ -63,14 +63,14 @@ bool ktour_name_child(const Tree *tree, const Branch *parent, uint32_t degree, B
     return !child->weight.is_zero;
 }
 
-bool ktour_split_off(Worker *worker, bool together, const Branch *parent, Branch *child)
+bool ktour_split_off(Worker *worker, Fate fate, Branch *parent, Branch *child)
 {
     const uint32_t depth = parent->degrees.length;
     for (uint32_t half = 0; half < HALVES; half++) {
         const StageRequest request = {.degree = degree_in_half(half, child->degrees.degrees[depth]),
                                       .finished_ends = parent->ends,
-                                      .may_borrow = !together};
-        if (!take_stage(worker, together, half, worker->tree->tables[half].stage_of[depth], request,
+                                      .fate = fate};
+        if (!take_stage(worker, fate != BORROWED, half, worker->tree->tables[half].stage_of[depth], request,
                         &parent->layers[half], &child->layers[half]))
             return false;
         if (child->layers[half].states == 0)
@@ -100,7 +100,7 @@ static bool join_halves(Worker *worker, const Branch *leaf)
     return true;
 }
 
-bool ktour_follow_alone(Worker *worker, const Branch *branch)
+bool ktour_follow_alone(Worker *worker, Branch *branch)
 {
     const Tree *tree = worker->tree;
     if (is_empty(branch))
@@ -111,7 +111,7 @@ bool ktour_follow_alone(Worker *worker, const Branch *branch)
     bool fits = true;
     for (uint32_t degree = 0; fits && degree < DEGREES; degree++)
         if (ktour_name_child(tree, branch, degree, child)) {
-            fits = ktour_split_off(worker, false, branch, child) &&
+            fits = ktour_split_off(worker, BORROWED, branch, child) &&
                    ktour_advance(worker, false, child) && ktour_follow_alone(worker, child);
             ktour_empty_branch(child, worker);
         }

@@ -61,14 +61,14 @@ bool ktour_name_child(const Tree *tree, const Branch *parent, uint32_t degree, B
 /* The next three return false if stopped, too wide or out of memory. The first worker may have all
  * work on a stage `together`. */
 
-/* Takes the stage of the next free vertex. A lone worker keeps the parent, and borrows. */
-bool ktour_split_off(Worker *worker, bool together, const Branch *parent, Branch *child);
+/* Takes the stage of the next free vertex. A lone worker borrows, and no other does. */
+bool ktour_split_off(Worker *worker, Fate fate, Branch *parent, Branch *child);
 
 /* Takes the stages up to the vertex after that. */
 bool ktour_advance(Worker *worker, bool together, Branch *branch);
 
 /* Gives all the branch's tours to the worker's joiner. */
-bool ktour_follow_alone(Worker *worker, const Branch *branch);
+bool ktour_follow_alone(Worker *worker, Branch *branch);
 
 void ktour_empty_branch(Branch *branch, Worker *worker);
 void ktour_free_branch(Branch *branch, Worker *worker);

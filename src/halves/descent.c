@@ -196,10 +196,10 @@ static bool follow_together(Descent *descent, Branch *branch)
             return false;
         has[degree] = false;
         child->share = branch->share * share_of_degree(degree) / sum;
-        const bool is_split = ktour_split_off(descent->workers, true, branch, child);
-        if (!is_split)
+        const bool is_last = !has[0] && !has[1] && !has[2];
+        if (!ktour_split_off(descent->workers, is_last ? CONSUMED : KEPT, branch, child))
             return give_up_at(descent, child->degrees, branch);
-        if (!has[0] && !has[1] && !has[2])
+        if (is_last)
             ktour_free_branch(branch, descent->workers);
         if (!advance_together(descent, child))
             return give_up_at(descent, child->degrees, child);

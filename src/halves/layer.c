@@ -10,6 +10,7 @@ enum {
 typedef struct {
     Transition transition;
     const Run *list;
+    Entry *source;
 } SourceLink;
 
 typedef struct {
@@ -29,15 +30,18 @@ static uint32_t follow_transitions(const StageRequest *request, const HalfLayer 
                                    Stepper *stepper, SourceLink *links)
 {
     const Table *table = request->table;
-    const Entry *const first = from->entries.data, *const past = first + from->count;
+    Entry *const first = from->entries.data, *const past = first + from->count;
     uint32_t count = 0;
-    for (const Entry *entry = first; entry < past; entry++) {
+    for (Entry *entry = first; entry < past; entry++) {
+        const uint32_t before = count;
         const uint32_t end = entry->list ? table->first[entry->pattern + 1] : 0;
         for (uint32_t i = table->first[entry->pattern]; i < end; i++) {
-            links[count] = (SourceLink){table->transitions[i], entry->list};
+            links[count] = (SourceLink){table->transitions[i], entry->list, entry};
             count += links[count].transition.degree == request->degree &&
                      (!request->is_live || request->is_live[links[count].transition.target]);
         }
+        if (request->fate == CONSUMED)
+            entry->uses = count - before;
     }
     uint32_t *sources = stepper->sources_of_pattern.data;
     uint64_t *has_sources = stepper->has_sources.data;
@@ -59,7 +63,7 @@ static void sort_links(Stepper *stepper, const SourceLink *links, uint32_t count
     for (uint32_t word = 0, placed = 0; placed < count; word++)
         for (; has_sources[word]; has_sources[word] &= has_sources[word] - 1) {
             const uint32_t pattern = 64 * word + (uint32_t)__builtin_ctzll(has_sources[word]);
-            *entry++ = (Entry){pattern, placed, NULL};
+            *entry++ = (Entry){pattern, .first_source = placed};
             placed += sources[pattern];
             sources[pattern] = placed;
         }
@@ -111,7 +115,7 @@ static bool gather_pattern(const Gathering *gathering, Gatherer *gatherer, Entry
                                      (uint8_t)(transition.high + 2 * finished)}};
     } while (entry->first_source + count < entry[1].first_source);
     const Source *first = sources;
-    if (count == 1 && !first->spliced && gathering->request->may_borrow) {
+    if (count == 1 && !first->spliced && gathering->request->fate == BORROWED) {
         entry->list = first->list;
         return true;
     }
@@ -123,6 +127,29 @@ static bool gather_pattern(const Gathering *gathering, Gatherer *gatherer, Entry
     return ktour_gather(gatherer, sources, count, pairs, &entry->list);
 }
 
+static void consume_sources(const Gathering *gathering, Gatherer *gatherer, const Entry *entry)
+{
+    for (uint32_t i = entry->first_source; i < entry[1].first_source; i++) {
+        Entry *source = gathering->links[i].source;
+        if (__atomic_sub_fetch(&source->uses, 1, __ATOMIC_ACQ_REL) == 0) {
+            ktour_list_release(source->list, &gatherer->stock);
+            source->list = NULL;
+        }
+    }
+}
+
+/* Of a layer that is consumed: the lists that lead nowhere, or all that are left. */
+static void release_lists(HalfLayer *layer, Stepper *stepper, bool all)
+{
+    Entry *const first = layer->entries.data;
+    layer->pages = (PageList){0};
+    for (Entry *entry = first; entry < first + layer->count; entry++)
+        if (all || entry->uses == 0) {
+            ktour_list_release(entry->list, &stepper->gatherer.stock);
+            entry->list = NULL;
+        }
+}
+
 static bool gather_patterns(const Gathering *gathering, Gatherer *gatherer, uint32_t first,
                             uint32_t count, uint64_t *states)
 {
@@ -130,7 +157,9 @@ static bool gather_patterns(const Gathering *gathering, Gatherer *gatherer, uint
     for (; count > 0; count--, entry++) {
         if (!gather_pattern(gathering, gatherer, entry) || should_stop(gathering->request->control))
             return false;
-        *states += entry->list ? entry->list->total : 0;
+        *states += entry->states = entry->list ? entry->list->total : 0;
+        if (gathering->request->fate == CONSUMED)
+            consume_sources(gathering, gatherer, entry);
     }
     return true;
 }
@@ -148,27 +177,37 @@ static void gather_chunks(Gathering *gathering)
     gathering->states += states;
 }
 
-bool ktour_step(const StageRequest *request, const HalfLayer *from, HalfLayer *to,
+static bool gather_layer(Gathering *gathering, uint32_t threads)
+{
+    HalfLayer *to = gathering->to;
+    if (threads == 1) {
+        gathering->failed = !gather_patterns(gathering, &gathering->steppers[0]->gatherer, 0,
+                                             to->count, &to->states);
+    } else {
+        gathering->span += to->count / (CHUNKS_FOR_A_THREAD * threads);
+#pragma omp parallel num_threads(threads)
+        gather_chunks(gathering);
+        to->states = gathering->states;
+    }
+    for (uint32_t i = 0; i < threads; i++)
+        pages_take_over(&to->pages, &gathering->steppers[i]->gatherer.pages);
+    return !gathering->failed;
+}
+
+bool ktour_step(const StageRequest *request, HalfLayer *from, HalfLayer *to,
                 Stepper *const *steppers, uint32_t threads)
 {
-    Stepper *own = steppers[0];
-    const SourceLink *links = find_sources(request, from, to, own);
+    const SourceLink *links = find_sources(request, from, to, steppers[0]);
     if (!links)
         return false;
-    Gathering gathering = {request, links, to, steppers, .span = 1};
-    if (threads == 1 || from->states < (uint64_t)STATES_FOR_A_THREAD * threads) {
-        const bool is_whole =
-            gather_patterns(&gathering, &own->gatherer, 0, to->count, &to->states);
-        pages_take_over(&to->pages, &own->gatherer.pages);
-        return is_whole;
-    }
-    gathering.span += to->count / (CHUNKS_FOR_A_THREAD * threads);
-#pragma omp parallel num_threads(threads)
-    gather_chunks(&gathering);
-    for (uint32_t i = 0; i < threads; i++)
-        pages_take_over(&to->pages, &steppers[i]->gatherer.pages);
-    to->states = gathering.states;
-    return !gathering.failed;
+    if (request->fate == CONSUMED)
+        release_lists(from, steppers[0], false);
+    const bool is_whole =
+        gather_layer(&(Gathering){request, links, to, steppers, .span = 1},
+                     from->states < (uint64_t)STATES_FOR_A_THREAD * threads ? 1 : threads);
+    if (request->fate == CONSUMED && !is_whole)
+        release_lists(from, steppers[0], true);
+    return is_whole;
 }
 
 uint32_t ktour_middle_pattern(const HalfLayer *layer)
@@ -176,7 +215,7 @@ uint32_t ktour_middle_pattern(const HalfLayer *layer)
     const Entry *entries = layer->entries.data;
     uint64_t before = 0;
     for (uint32_t i = 0; i < layer->count; i++) {
-        const uint32_t states = entries[i].list ? entries[i].list->total : 0;
+        const uint32_t states = entries[i].states;
         if (before > 0 && states > 0 && 2 * (before + states) > layer->states)
             return entries[i].pattern;
         before += states;
@@ -190,7 +229,7 @@ bool ktour_layer_begin(HalfLayer *layer, Stepper *stepper)
     if (!list ||
         !scratch_reserve(&layer->entries, sizeof(Entry), stepper->gatherer.stock.pool->budget))
         return false;
-    *(Entry *)layer->entries.data = (Entry){.list = list};
+    *(Entry *)layer->entries.data = (Entry){.states = 1, .list = list};
     layer->states = layer->count = 1;
     return true;
 }

@@ -7,8 +7,9 @@
 #include "sweep/gather.h"
 
 typedef struct {
-    uint32_t pattern;
+    uint32_t pattern, states;
     uint32_t first_source; /* while it is being made */
+    uint32_t uses;         /* that the next layer will still make of the list */
     const Run *list;
 } Entry;
 
@@ -18,6 +19,13 @@ typedef struct {
     uint64_t states;
     PageList pages;
 } HalfLayer;
+
+/* What becomes of the old layer in a stage. */
+typedef enum {
+    KEPT,
+    BORROWED, /* it outlives the new one, which may point into it */
+    CONSUMED  /* each list makes room as soon as it is read; only the entries' sizes stay */
+} Fate;
 
 /* One thread's working space. */
 typedef struct {
@@ -31,13 +39,13 @@ typedef struct {
     const uint8_t *is_live; /* for each target; NULL if all are */
     uint32_t degree;        /* that the vertex must end up with */
     uint32_t finished_ends; /* finished vertices of degree 1, the first ends of every pairing */
-    bool may_borrow;        /* the old layer outlives the new one, which may point into it */
+    Fate fate;
     const Control *control;
     atomic_bool *is_too_wide; /* set if a pattern has more pairs than there are keys for */
 } StageRequest;
 
 /* Fills an empty layer, on `threads` steppers. False if stopped, too wide or out of memory. */
-bool ktour_step(const StageRequest *request, const HalfLayer *from, HalfLayer *to,
+bool ktour_step(const StageRequest *request, HalfLayer *from, HalfLayer *to,
                 Stepper *const *steppers, uint32_t threads);
 
 /* The pattern from which on about half the states lie, with some before it; 0 if there is none. */

@@ -121,15 +121,16 @@ static bool add_slab(PagePool *pool)
         bytes = MOST_SLAB;
     if (bytes > budget_left(pool->budget) / 8)
         bytes = budget_left(pool->budget) / 8;
-    bytes = sizeof(Slab) + (bytes / pool->page_bytes + 1) * pool->page_bytes;
+    const size_t usable = (bytes / pool->page_bytes + 1) * pool->page_bytes;
+    bytes = usable + pool->page_bytes;
     Slab *slab = ktour_budget_take(pool->budget, bytes);
     if (!slab)
         return false;
     *slab = (Slab){pool->slabs, bytes};
     pool->slabs = slab;
     pool->bytes += bytes;
-    pool->fresh = (char *)(slab + 1);
-    pool->fresh_end = (char *)slab + bytes;
+    pool->fresh = (char *)(slab + 1) + -(uintptr_t)(slab + 1) % pool->page_bytes;
+    pool->fresh_end = pool->fresh + usable;
     return true;
 }
 
@@ -174,6 +175,7 @@ bool ktour_pages_extend(PageList *pages, Stock *stock)
     stock->pages.newest = page->next;
     stock->pages.page_count--;
     push_page(pages, page);
+    page->runs = 0;
     pages->free = (char *)(page + 1);
     pages->end = (char *)page + stock->pool->page_bytes;
     return true;
@@ -196,6 +198,18 @@ void ktour_pages_release(PageList *pages, Stock *stock)
         pages_take_over(&stock->pages, pages);
     else
         return_to_pool(pages, stock->pool);
+}
+
+void ktour_list_release(const Run *list, Stock *stock)
+{
+    while (list) {
+        Page *page = (Page *)((uintptr_t)list & -stock->pool->page_bytes); // NOLINT: it is aligned
+        list = list->next;
+        if (__atomic_sub_fetch(&page->runs, 1, __ATOMIC_ACQ_REL) == 0) {
+            page->next = NULL;
+            ktour_pages_release(&(PageList){page, page, .page_count = 1}, stock);
+        }
+    }
 }
 
 void ktour_stock_return(Stock *stock)

@@ -57,8 +57,10 @@ void ktour_run_keys(const Run *run, const NarrowKey *table, Key *keys);
 /* From keys that are no smaller than the run's. */
 void ktour_run_set_keys(Run *run, const void *keys, size_t size);
 
+/* Its address is a multiple of its size. */
 typedef struct Page {
     struct Page *next;
+    uint32_t runs;
 } Page;
 
 /* Pages that are filled by one thread, and given back together. */
@@ -97,6 +99,10 @@ bool ktour_pages_extend(PageList *pages, Stock *stock);
 void ktour_pages_release(PageList *pages, Stock *stock);
 void ktour_stock_return(Stock *stock);
 
+/* Gives up a list, and releases the pages that it was the last to use. They must be in no PageList
+ * any longer. Threads may do this side by side. */
+void ktour_list_release(const Run *list, Stock *stock);
+
 /* Leaves `other` empty. Nothing more can be added to the last page of either. */
 static inline void pages_take_over(PageList *pages, PageList *other)
 {
@@ -119,6 +125,7 @@ static inline Run *pages_add_run(PageList *pages, Stock *stock, const Run *wante
     const size_t room = (size_t)(pages->end - pages->free) - overhead;
     Run *run = (Run *)(void *)pages->free;
     *run = *wanted;
+    pages->newest->runs++;
     if (run->count * state_bytes > room)
         run->count = (uint32_t)(room / state_bytes);
     pages->free += (run_bytes(run) + sizeof(Key) - 1) & -sizeof(Key);
