@@ -150,7 +150,7 @@ uint64_t ktour_control_group_room(const char *root)
 }
 
 /* 0 if it is not set. */
-static uint64_t number_in(const char *variable)
+uint64_t ktour_number_in(const char *variable)
 {
     const char *text = getenv(variable);
     return text ? least(strtoull(text, NULL, 10), UINT32_MAX) : 0;
@@ -159,11 +159,11 @@ static uint64_t number_in(const char *variable)
 /* Unless a site turns on ConstrainRAMSpace, a job's share is stated only here, in mebibytes. */
 static uint64_t slurm_room(uint32_t processes)
 {
-    const uint64_t per_cpu = number_in("SLURM_MEM_PER_CPU");
-    uint64_t share = per_cpu * number_in("SLURM_CPUS_PER_TASK");
+    const uint64_t per_cpu = ktour_number_in("SLURM_MEM_PER_CPU");
+    uint64_t share = per_cpu * ktour_number_in("SLURM_CPUS_PER_TASK");
     if (share == 0)
-        share = (per_cpu ? per_cpu * number_in("SLURM_CPUS_ON_NODE")
-                         : number_in("SLURM_MEM_PER_NODE")) /
+        share = (per_cpu ? per_cpu * ktour_number_in("SLURM_CPUS_ON_NODE")
+                         : ktour_number_in("SLURM_MEM_PER_NODE")) /
                 processes;
     return share ? less(least(share, UINT32_MAX) * MEBIBYTE, ktour_memory_resident()) : UNLIMITED;
 }

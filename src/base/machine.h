@@ -30,6 +30,9 @@ uint64_t ktour_memory_available(void);
 /* What the control groups leave, going by the files of /proc and /sys under `root`. */
 uint64_t ktour_control_group_room(const char *root);
 
+/* That an environment variable begins with, up to UINT32_MAX; 0 if there is none. */
+uint64_t ktour_number_in(const char *variable);
+
 /* Bytes that this process holds now, and the most that it has held. */
 uint64_t ktour_memory_resident(void);
 uint64_t ktour_memory_peak(void);

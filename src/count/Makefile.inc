@@ -22,6 +22,7 @@ libcore_la_SOURCES += \
 	src/count/saved_range.c src/count/saved_range.h \
 	src/count/schedule.c src/count/schedule.h \
 	src/count/settings.c src/count/settings.h \
+	src/count/shared_memo.c src/count/shared_memo.h \
 	src/count/sibling.c src/count/sibling.h \
 	src/count/sift.c src/count/sift.h \
 	src/count/statistics.c src/count/statistics.h \

@@ -90,7 +90,7 @@ static const Part *await_unit(Pool *pool)
 static bool is_joint(const Pool *pool, const Part *part)
 {
     return takes_all_threads(part) || (part->teamwork == ONE_COUNTER &&
-                                       (pool->resources.threads > 1 || pool->setup.shared_memory));
+                                       (pool->resources.threads > 1 || pool->setup.shared.base));
 }
 
 /* Takes the next unit, and returns its part, if that is `joint`; or, for NULL, is no joint one. */
@@ -211,34 +211,6 @@ static void count_with(Pool *pool, const Counter *counter)
         count_unit(pool, counter, unit);
 }
 
-static uint64_t shared_bytes_of(const Part *part)
-{
-    return part->teamwork == ONE_COUNTER ? (uint64_t)part->engine->cost(part->plan).counter_bytes
-                                         : 0;
-}
-
-uint64_t ktour_pool_shared_bytes(const Plan *plan)
-{
-    uint64_t bytes = 0;
-    for (uint32_t i = 0; i < plan->part_count; i++)
-        bytes += shared_bytes_of(plan->parts[i]);
-    return bytes;
-}
-
-/* Processes are in different parts at one time, so each part has a stretch of its own. All are
- * halved until they fit. */
-static void find_shared_memory(const Pool *pool, const Part *part, Resources *resources)
-{
-    const uint64_t wanted = ktour_pool_shared_bytes(pool->plan);
-    uint64_t before = 0, halvings = 0;
-    for (Part *const *other = pool->plan->parts; *other != part; other++)
-        before += shared_bytes_of(*other);
-    while (wanted >> halvings > pool->setup.shared_bytes)
-        halvings++;
-    resources->shared_memory = pool->setup.shared_memory + (before >> halvings);
-    resources->memory = shared_bytes_of(part) >> halvings;
-}
-
 /* Adds each thread's processor time, with a sign. OpenMP keeps its threads from team to team. */
 static void read_thread_clocks(Pool *pool, double sign)
 {
@@ -259,8 +231,8 @@ static void count_jointly(Pool *pool, const Part *part)
         count_with(pool, &counter);
         read_thread_clocks(pool, 1);
     } else {
-        if (pool->setup.shared_memory)
-            find_shared_memory(pool, part, &resources);
+        if (pool->setup.shared.base)
+            ktour_take_shared(pool->setup.shared, pool->plan, part, &resources);
         open_counter(&counter, part, &resources);
 #pragma omp parallel num_threads(pool->resources.threads)
         count_with(pool, &counter);
@@ -410,17 +382,21 @@ uint32_t ktour_pool_appetite(Pool *pool)
     return wanted;
 }
 
-void ktour_pool_feed(Pool *pool, const uint64_t *units, uint32_t count)
+static void enqueue(Pool *pool, const uint64_t *units, uint32_t count, bool are_new)
 {
-    if (count == 0)
-        return;
     pthread_mutex_lock(&pool->lock);
     for (uint32_t i = 0; i < count; i++) {
         pool->queue[(pool->front + pool->queued++) % QUEUE_SIZE] = units[i];
-        pool->sweeps_in_hand += takes_all_threads(part_of_unit(pool->plan, units[i]));
+        pool->sweeps_in_hand += are_new && takes_all_threads(part_of_unit(pool->plan, units[i]));
     }
     pthread_cond_broadcast(&pool->fed);
     pthread_mutex_unlock(&pool->lock);
+}
+
+void ktour_pool_feed(Pool *pool, const uint64_t *units, uint32_t count)
+{
+    if (count > 0)
+        enqueue(pool, units, count, true);
 }
 
 bool ktour_pool_is_idle(Pool *pool)
@@ -457,12 +433,8 @@ double ktour_pool_work_under_way(Pool *pool)
  * slow reader of the rows lets no results pile up. */
 static void queue_next_in_turn(Pool *pool, uint64_t unit)
 {
-    if (!has_next_in_turn(part_of_unit(pool->plan, unit), unit))
-        return;
-    pthread_mutex_lock(&pool->lock);
-    pool->queue[(pool->front + pool->queued++) % QUEUE_SIZE] = unit + 1;
-    pthread_cond_broadcast(&pool->fed);
-    pthread_mutex_unlock(&pool->lock);
+    if (has_next_in_turn(part_of_unit(pool->plan, unit), unit))
+        enqueue(pool, &(uint64_t){unit + 1}, 1, false);
 }
 
 ktour_status ktour_pool_collect(Pool *pool, ResultSink sink, void *context, ktour_error *error)

@@ -5,6 +5,7 @@
 
 #include "base/machine.h"
 #include "count/observer.h"
+#include "count/shared_memo.h"
 #include "count/statistics.h"
 
 enum {
@@ -16,14 +17,10 @@ typedef struct {
     uint32_t rank;
     const char *ledger; /* beside which long units keep checkpoints */
     uint32_t ledger_id;
-    char *shared_memory; /* zeroed and aligned, for the pools of one node */
-    uint64_t shared_bytes;
+    SharedMemory shared;      /* with the other pools of a node */
     const Observer *observer; /* for warnings */
     Statistics *statistics;   /* is added to when the pool ends */
 } PoolSetup;
-
-/* The shared memory that the plan can put to use. */
-uint64_t ktour_pool_shared_bytes(const Plan *plan);
 
 typedef struct Pool Pool;
 

@@ -155,6 +155,17 @@ static ktour_status run_pool(CountRun *run, const PoolSetup *setup, ktour_error 
     return status;
 }
 
+static bool has_checkpoint(const CountRun *run)
+{
+    const Plan *plan = run->tally->plan;
+    for (uint64_t unit = 0; run->ledger && unit < run->next_unit; unit++)
+        if (!is_finished(run->tally, unit) && takes_all_threads(part_of_unit(plan, unit)) &&
+            ktour_checkpoint_exists(run->ledger->path,
+                                    first_in_turn(part_of_unit(plan, unit), unit)))
+            return true;
+    return false;
+}
+
 ktour_status ktour_run(CountRun *run, ktour_error *error)
 {
     const Crew *crew = run->crew;
@@ -174,9 +185,10 @@ ktour_status ktour_run(CountRun *run, ktour_error *error)
         crew->end(crew->context);
     if (status == KTOUR_OK && run->standing.units_done < run->standing.units)
         return FAIL(error, KTOUR_INCOMPLETE,
-                    "stopped with %llu of %llu units done, about %.1f%% of the work",
+                    "stopped with %llu of %llu units done, about %.1f%% of the work%s",
                     (unsigned long long)run->standing.units_done,
                     (unsigned long long)run->standing.units,
-                    floor(1000 * share_done(&run->standing)) / 10);
+                    floor(1000 * share_done(&run->standing)) / 10,
+                    has_checkpoint(run) ? ", and more in a checkpoint" : "");
     return status;
 }

@@ -39,7 +39,8 @@ bool ktour_advance(Worker *worker, bool together, Branch *branch)
         HalfLayer *layer = &branch->layers[half];
         for (uint32_t stage = depth ? stage_of[depth - 1] + 1 : 0;
              stage < stage_of[depth] && !is_empty(branch); stage++) {
-            const StageRequest request = {.degree = 2, .finished_ends = branch->ends, .fate = together ? CONSUMED : KEPT};
+            const StageRequest request = {
+                .degree = 2, .finished_ends = branch->ends, .fate = together ? CONSUMED : KEPT};
             if (!take_stage(worker, together, half, stage, request, layer, &worker->spare)) {
                 ktour_layer_empty(&worker->spare, &worker->stepper);
                 return false;
@@ -70,8 +71,8 @@ bool ktour_split_off(Worker *worker, Fate fate, Branch *parent, Branch *child)
         const StageRequest request = {.degree = degree_in_half(half, child->degrees.degrees[depth]),
                                       .finished_ends = parent->ends,
                                       .fate = fate};
-        if (!take_stage(worker, fate != BORROWED, half, worker->tree->tables[half].stage_of[depth], request,
-                        &parent->layers[half], &child->layers[half]))
+        if (!take_stage(worker, fate != BORROWED, half, worker->tree->tables[half].stage_of[depth],
+                        request, &parent->layers[half], &child->layers[half]))
             return false;
         if (child->layers[half].states == 0)
             break;

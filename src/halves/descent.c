@@ -424,7 +424,7 @@ static bool hire_workers(Descent *descent, uint32_t wanted)
             (Gatherer){{.pool = &descent->pool}, .splicer = descent->splicer};
         worker->joiner.tables = &descent->join_tables;
         worker->joiner.control = descent->tree.control;
-        worker->joiner.splicer = descent->splicer;
+        worker->joiner.gatherer = &worker->stepper.gatherer;
         mpz_init(worker->joiner.total);
         descent->tree.steppers[i] = &worker->stepper;
     }

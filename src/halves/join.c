@@ -1,15 +1,15 @@
-/* Why nothing overflows. Counts are cut into pieces of 32 bits, which are joined separately. Each
- * sum in a lane adds up pieces of different states of the first half, which make one cycle with
- * some pairing of the second. With k pairs there are 2^(k-1) (k-1)! such pairings, which for 11 is
- * below 2^32; so sums stay below 2^64. A batch adds up at most 135,135 products of a sum and a
- * piece, which is below 2^114. */
+/* Why nothing overflows. In a batch, counts are cut into pieces of 32 bits, which are joined
+ * separately. Each sum in a lane adds up pieces of different states of the first half, which make
+ * one cycle with some pairing of the second. With k pairs there are 2^(k-1) (k-1)! such pairings,
+ * which for 7 is below 2^16; so sums stay below 2^48. A batch adds up at most 135,135 products of a
+ * sum and a piece, which is below 2^98. */
 #include "halves/join.h"
 
 #include <string.h>
 
 #include "base/cpu.h"
 
-_Static_assert(MAX_PAIRS <= 11, "the sums of a lane fit in 64 bits");
+_Static_assert(MAX_DENSE_PAIRS <= 7, "the sums of a lane fit in 64 bits");
 
 typedef uint64_t Sums4 __attribute__((vector_size(LANES * sizeof(uint64_t)), aligned(8)));
 typedef uint32_t Pieces4[LANES];
@@ -25,6 +25,11 @@ typedef struct {
     uint32_t *counts;
     size_t length;
 } List;
+
+static Budget *budget_of(const Joiner *joiner)
+{
+    return joiner->gatherer->splicer->budget;
+}
 
 /* The second half's pair of the first end and the one `digit` + 1 after it. */
 static Splice splice_for(uint32_t pairs, uint32_t digit)
@@ -177,16 +182,14 @@ static bool add_to_batch(Joiner *joiner, List first, List second, uint32_t pairs
 {
     JoinBatch *batch = &joiner->batches[pairs];
     const size_t count = pairing_count(pairs);
-    if (!scratch_reserve(&batch->firsts, (count + count / 4) * sizeof(Sums4),
-                         joiner->splicer->budget) ||
-        !scratch_reserve(&batch->seconds, count * sizeof(Pieces4), joiner->splicer->budget))
+    if (!scratch_reserve(&batch->firsts, (count + count / 4) * sizeof(Sums4), budget_of(joiner)) ||
+        !scratch_reserve(&batch->seconds, count * sizeof(Pieces4), budget_of(joiner)))
         return false;
     const uint32_t lane = batch->filled++;
     uint64_t *firsts = (uint64_t *)batch->firsts.data + lane;
     uint32_t *seconds = (uint32_t *)batch->seconds.data + lane;
     for (size_t i = 0; i < first.length; i++)
-        if (first.keys[i] != LOOP)
-            firsts[(first.keys[i] - FIRST_KEY) * LANES] += first.counts[i];
+        firsts[(first.keys[i] - FIRST_KEY) * LANES] += first.counts[i];
     for (size_t i = 0; i < second.length; i++)
         seconds[(second.keys[i] - FIRST_KEY) * LANES] = second.counts[i];
     batch->shifts[lane] = shift;
@@ -195,48 +198,19 @@ static bool add_to_batch(Joiner *joiner, List first, List second, uint32_t pairs
     return true;
 }
 
-static bool reserve_list(Joiner *joiner, uint32_t pairs, uint32_t half, size_t length, List *list)
+static bool reserve_list(const Joiner *joiner, ListRoom *room, size_t length, List *list)
 {
-    Budget *budget = joiner->splicer->budget;
-    if (!scratch_reserve(&joiner->keys[pairs][half], length * sizeof(Key), budget) ||
-        !scratch_reserve(&joiner->counts[pairs][half], length * sizeof(uint32_t), budget))
+    if (!scratch_reserve(&room->keys, length * sizeof(Key), budget_of(joiner)) ||
+        !scratch_reserve(&room->counts, length * sizeof(uint32_t), budget_of(joiner)))
         return false;
-    *list = (List){joiner->keys[pairs][half].data, joiner->counts[pairs][half].data, 0};
+    *list = (List){room->keys.data, room->counts.data, 0};
     return true;
 }
 
-/* Keys of the first list may repeat, or be LOOP. */
-static bool join_lists(Joiner *joiner, List first, List second, uint32_t pairs, uint32_t shift)
+static bool take_piece(const Joiner *joiner, const Run *runs, uint32_t piece, ListRoom *room,
+                       List *list)
 {
-    if (pairs <= joiner->tables->dense_pairs)
-        return add_to_batch(joiner, first, second, pairs, shift);
-    List spliced, block;
-    if (!reserve_list(joiner, pairs - 1, 0, first.length, &spliced) ||
-        !reserve_list(joiner, pairs - 1, 1, second.length + 1, &block))
-        return false;
-    spliced = (List){spliced.keys, first.counts, first.length};
-    const Key rest = pairing_count(pairs - 1);
-    for (uint32_t digit = 0; digit < 2 * pairs - 1; digit++) {
-        block.length = 0;
-        for (size_t i = 0; i < second.length; i++) {
-            const Key key = block.keys[block.length] = second.keys[i] - digit * rest;
-            block.counts[block.length] = second.counts[i];
-            block.length += key - FIRST_KEY < rest;
-        }
-        if (block.length == 0)
-            continue;
-        memcpy(spliced.keys, first.keys, first.length * sizeof(Key));
-        ktour_splice(joiner->splicer, splice_for(pairs, digit), spliced.keys, first.length);
-        if (should_stop(joiner->control) || !join_lists(joiner, spliced, block, pairs - 1, shift))
-            return false;
-    }
-    return true;
-}
-
-static bool take_piece(Joiner *joiner, const Run *runs, uint32_t pairs, uint32_t half,
-                       uint32_t piece, List *list)
-{
-    if (!reserve_list(joiner, pairs, half, runs->total, list))
+    if (!reserve_list(joiner, room, runs->total, list))
         return false;
     for (const Run *run = runs; run; list->length += run->count, run = run->next) {
         ktour_run_keys(run, NULL, list->keys + list->length);
@@ -246,17 +220,62 @@ static bool take_piece(Joiner *joiner, const Run *runs, uint32_t pairs, uint32_t
     return true;
 }
 
+static bool join_densely(Joiner *joiner, const Run *first, List second, uint32_t pairs,
+                         uint32_t shift)
+{
+    List one;
+    for (uint32_t piece = 0, bits = list_bits(first); piece * PIECE_BITS < bits; piece++)
+        if (!take_piece(joiner, first, piece, &joiner->first, &one) ||
+            !add_to_batch(joiner, one, second, pairs, shift + piece * PIECE_BITS))
+            return false;
+    return true;
+}
+
+/* The states with a top digit, without it. `block` has room for one more than the list. */
+static void keep_digit(List list, uint32_t pairs, uint32_t digit, List *block)
+{
+    const Key rest = pairing_count(pairs - 1);
+    size_t length = 0;
+    for (size_t i = 0; i < list.length; i++) {
+        const Key key = block->keys[length] = list.keys[i] - digit * rest;
+        block->counts[length] = list.counts[i];
+        length += key - FIRST_KEY < rest;
+    }
+    block->length = length;
+}
+
+/* A splice makes many pairings into one, so the first list is added up anew, as in a stage. */
+static bool join_lists(Joiner *joiner, const Run *first, List second, uint32_t pairs,
+                       uint32_t shift)
+{
+    if (pairs <= joiner->tables->dense_pairs)
+        return join_densely(joiner, first, second, pairs, shift);
+    Gatherer *gatherer = joiner->gatherer;
+    List block;
+    bool fits = reserve_list(joiner, &joiner->seconds[pairs - 1], second.length + 1, &block);
+    for (uint32_t digit = 0; fits && digit < 2 * pairs - 1; digit++) {
+        keep_digit(second, pairs, digit, &block);
+        if (block.length == 0)
+            continue;
+        const Run *spliced;
+        PageList pages = {0};
+        fits = ktour_gather(gatherer, &(Source){first, 1, true, splice_for(pairs, digit)}, 1,
+                            pairs - 1, &spliced) &&
+               !should_stop(joiner->control);
+        pages_take_over(&pages, &gatherer->pages);
+        fits = fits && (!spliced || join_lists(joiner, spliced, block, pairs - 1, shift));
+        ktour_pages_release(&pages, &gatherer->stock);
+    }
+    return fits;
+}
+
 bool ktour_join(Joiner *joiner, const Run *first, const Run *second, uint32_t pairs, uint32_t shift)
 {
-    const uint32_t first_bits = list_bits(first), second_bits = list_bits(second);
-    for (uint32_t i = 0; i * PIECE_BITS < first_bits; i++)
-        for (uint32_t j = 0; j * PIECE_BITS < second_bits; j++) {
-            List one, other;
-            if (!take_piece(joiner, first, pairs, 0, i, &one) ||
-                !take_piece(joiner, second, pairs, 1, j, &other) ||
-                !join_lists(joiner, one, other, pairs, shift + (i + j) * PIECE_BITS))
-                return false;
-        }
+    List other;
+    for (uint32_t piece = 0, bits = list_bits(second); piece * PIECE_BITS < bits; piece++)
+        if (!take_piece(joiner, second, piece, &joiner->seconds[pairs], &other) ||
+            !join_lists(joiner, first, other, pairs, shift + piece * PIECE_BITS))
+            return false;
     return true;
 }
 
@@ -269,14 +288,15 @@ void ktour_join_flush(Joiner *joiner)
 
 void ktour_joiner_trim(Joiner *joiner)
 {
-    Budget *budget = joiner->splicer->budget;
+    Budget *budget = budget_of(joiner);
     for (JoinBatch *batch = joiner->batches; batch <= joiner->batches + MAX_DENSE_PAIRS; batch++) {
         ktour_scratch_free(&batch->firsts, budget);
         ktour_scratch_free(&batch->seconds, budget);
         batch->filled = 0;
     }
-    for (uint32_t i = 0; i < 2 * (MAX_PAIRS + 1); i++) {
-        ktour_scratch_free(&joiner->keys[i / 2][i % 2], budget);
-        ktour_scratch_free(&joiner->counts[i / 2][i % 2], budget);
+    for (uint32_t pairs = 0; pairs <= MAX_PAIRS + 1; pairs++) {
+        ListRoom *room = pairs <= MAX_PAIRS ? &joiner->seconds[pairs] : &joiner->first;
+        ktour_scratch_free(&room->keys, budget);
+        ktour_scratch_free(&room->counts, budget);
     }
 }

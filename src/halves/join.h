@@ -9,7 +9,7 @@
 #define KTOUR_HALVES_JOIN_H
 
 #include "base/control.h"
-#include "sweep/store.h"
+#include "sweep/gather.h"
 
 enum {
     MAX_DENSE_PAIRS = 7,
@@ -34,14 +34,18 @@ typedef struct {
     Scratch firsts, seconds;
 } JoinBatch;
 
+typedef struct {
+    Scratch keys, counts;
+} ListRoom;
+
 /* One thread's working space. Set the first three fields, and initialise the total. */
 typedef struct {
     const JoinTables *tables;
-    Splicer *splicer;
+    Gatherer *gatherer;
     const Control *control;
     mpz_t total;
     JoinBatch batches[MAX_DENSE_PAIRS + 1];
-    Scratch keys[MAX_PAIRS + 1][2], counts[MAX_PAIRS + 1][2];
+    ListRoom first, seconds[MAX_PAIRS + 1];
 } Joiner;
 
 /* Adds the join of two lists, times 2 to the `shift`, to the total; perhaps only at the next flush.

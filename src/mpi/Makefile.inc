@@ -5,7 +5,7 @@ ktour_mpi_SOURCES = \
 	src/mpi/launch.c src/mpi/launch.h \
 	src/mpi/leader.c src/mpi/leader.h \
 	src/mpi/main.c \
-	src/mpi/window.c src/mpi/window.h \
+	src/mpi/shared_memory.c src/mpi/shared_memory.h \
 	src/mpi/wire.c src/mpi/wire.h \
 	src/mpi/worker.c src/mpi/worker.h
 ktour_mpi_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)

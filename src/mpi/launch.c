@@ -94,12 +94,6 @@ void survey_launch(Launch *launch)
                MPI_COMM_WORLD);
 }
 
-static uint64_t number_in(const char *variable)
-{
-    const char *text = getenv(variable);
-    return text ? strtoull(text, NULL, 10) : 0;
-}
-
 ktour_status check_launcher(const Launch *launch, ktour_error *error)
 {
     /* The innermost launcher first: mpirun may itself have been started by srun. */
@@ -114,16 +108,16 @@ ktour_status check_launcher(const Launch *launch, ktour_error *error)
     const char *cure = "an MPI of the MPICH family: use its mpiexec, or srun --mpi=pmi2";
 #endif
     size_t i = 0;
-    while (i < LENGTH_OF(launchers) && number_in(launchers[i].size) == 0)
+    while (i < LENGTH_OF(launchers) && ktour_number_in(launchers[i].size) == 0)
         i++;
-    if (launch->ranks > 1 || i == LENGTH_OF(launchers) || number_in(launchers[i].size) == 1)
+    if (launch->ranks > 1 || i == LENGTH_OF(launchers) || ktour_number_in(launchers[i].size) == 1)
         return KTOUR_OK;
-    if (number_in(launchers[i].rank) != 0)
+    if (ktour_number_in(launchers[i].rank) != 0)
         return KTOUR_BAD_INPUT;
     return FAIL(error, KTOUR_BAD_INPUT,
                 "wrong launcher: %s started %" PRIu64 " copies that cannot see each other, and "
                 "each would count everything; this ktour-mpi was built with %s",
-                launchers[i].name, number_in(launchers[i].size), cure);
+                launchers[i].name, ktour_number_in(launchers[i].size), cure);
 }
 
 static uint32_t threads_of(const Seat *seat, uint32_t threads)

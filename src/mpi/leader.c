@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "count/saved_range.h"
-#include "mpi/window.h"
+#include "mpi/shared_memory.h"
 
 enum {
     /* Then the leader's own threads, the ledger and the progress bar get a turn. */
@@ -33,12 +33,12 @@ static ktour_status begin(void *context, const Plan *plan, PoolSetup *setup, uin
     const int length = write_order(&text, plan, setup->ledger);
     if (length < 0)
         return OUT_OF_MEMORY(error);
-    *order = (Order){(uint64_t)length + 1,          order->threads,   order->memory,
-                     ktour_pool_shared_bytes(plan), setup->ledger_id, setup->statistics != NULL};
+    *order = (Order){(uint64_t)length + 1,     order->threads,   order->memory,
+                     ktour_shared_bytes(plan), setup->ledger_id, setup->statistics != NULL};
     broadcast(order, sizeof *order);
     broadcast(text, order->text_bytes);
     free(text);
-    leader->window = open_window(leader->node, order->shared_bytes, memory, setup);
+    leader->shared = setup->shared = share_memory(leader->node, order->shared_bytes, memory);
     leader->working = leader->ranks - 1;
     leader->has_ended = false;
     return KTOUR_OK;
@@ -147,7 +147,7 @@ static ktour_status serve(void *context, CountRun *run, bool *heard, bool *busy,
 static void end(void *context)
 {
     Leader *leader = context;
-    close_window(&leader->window);
+    unshare_memory(&leader->shared);
 }
 
 Crew crew_of(Leader *leader, uint32_t threads_in_all)

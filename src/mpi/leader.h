@@ -9,7 +9,7 @@ typedef struct {
     Order order;
     uint32_t ranks;
     MPI_Comm node;
-    MPI_Win window;
+    SharedMemory shared;
     uint32_t working; /* workers whose last report is still to come */
     bool has_ended;
     Parcel report;

@@ -8,7 +8,7 @@
 #include "cli/message.h"
 #include "cli/stop.h"
 #include "count/saved_range.h"
-#include "mpi/window.h"
+#include "mpi/shared_memory.h"
 #include "mpi/wire.h"
 
 /* How often to look for an END while busy, and while idle. */
@@ -143,7 +143,7 @@ static void do_shift(const char *text, const Order *order, const Launch *launch,
     PoolSetup setup = {launch->rank, *ledger ? ledger : NULL, order->ledger_id,
                        .observer = &observer,
                        .statistics = order->wants_statistics ? &shift->statistics : NULL};
-    MPI_Win window = open_window(launch->node, order->shared_bytes, resources->memory, &setup);
+    setup.shared = share_memory(launch->node, order->shared_bytes, resources->memory);
     if (!parcel_put(&shift->report, &(ReportHead){0}, sizeof(ReportHead)))
         abandon_job("out of memory");
     MPI_Irecv(NULL, 0, MPI_BYTE, LEADER, TAG_END, MPI_COMM_WORLD, &shift->end);
@@ -161,7 +161,7 @@ static void do_shift(const char *text, const Order *order, const Launch *launch,
         await(&shift->end);
     }
     send_report(shift, 0, true);
-    close_window(&window);
+    unshare_memory(&setup.shared);
     free(shift->statistics.threads);
     free(shift->report.bytes);
     ktour_plan_free(&shift->plan);

@@ -8,8 +8,6 @@ enum {
     MOST_PAIRS = 10, /* whose keys are narrow */
     LEAST_STATES = 400,
     STATES_FOR_A_BLOCK = 2,
-    /* As in gather.c: squeezing so many slots costs about what noting one does. */
-    SLOTS_FOR_A_KEY = 24,
     LEAST_COPIED = 32, /* states in a feed; shorter ones are merged into one run */
     BATCH = 256,
     CACHE_LINE = 64

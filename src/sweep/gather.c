@@ -7,11 +7,9 @@
 #include "sweep/squeeze.h"
 
 enum {
-    /* Squeezing so many empty slots costs about what noting one key does. */
-    SLOTS_FOR_A_KEY = 24,
     SHORT_RUN = 128,
     LEAST_SQUEEZED = 200, /* fewer are quicker to keep without keys, zeros and all */
-    /* And missing the cache among so many, about what hashing one does. */
+    /* Missing the cache among so many slots costs about what hashing one key does. */
     SLOTS_FOR_A_HASH = 128
 };
 

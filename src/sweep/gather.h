@@ -4,6 +4,10 @@
 
 #include "sweep/store.h"
 
+enum {
+    SLOTS_FOR_A_KEY = 24 /* squeezing so many empty slots costs about what noting one key does */
+};
+
 typedef struct {
     const Run *list;
     uint32_t weight;

@@ -30,6 +30,7 @@ interrupt() {
     for ending in "TERM 75" "KILL 137"; do
         # shellcheck disable=SC2086 # two words
         interrupt $ending
+        [[ $ending == KILL* ]] || contains "$(<stderr)" "0.0% of the work, and more in a checkpoint"
         prints "$(<"$BATS_FILE_TMPDIR/count")" ktour count "${long[@]}" --ledger l --stats --threads 2
         [[ $stderr != *ignoring* ]]
         (($(states_in <<<"$stderr") < $(states_in "$BATS_FILE_TMPDIR/stats")))

@@ -86,11 +86,10 @@ TEST(joins_are_exact_for_all_pairs_and_sizes_of_counts)
         Budget budget = {.limit = 256 * MEBIBYTE};
         PagePool pool;
         JoinTables tables;
-        Joiner joiner = {.tables = &tables,
-                         .control = &(Control){0},
-                         .splicer = ktour_splicer_new(&budget, MEBIBYTE)};
+        Gatherer gatherer = {{.pool = &pool}, .splicer = ktour_splicer_new(&budget, MEBIBYTE)};
+        Joiner joiner = {&tables, &gatherer, .control = &(Control){0}};
         ktour_page_pool_init(&pool, &budget, MOST_BITS);
-        assert_true(ktour_join_tables_init(&tables, dense_pairs, joiner.splicer));
+        assert_true(ktour_join_tables_init(&tables, dense_pairs, gatherer.splicer));
         mpz_t expected;
         mpz_inits(expected, joiner.total, NULL);
         for (uint32_t i = 0; i < (dense_pairs < MAX_DENSE_PAIRS ? 5 : 1) * MAX_PAIRS; i++)
@@ -99,8 +98,9 @@ TEST(joins_are_exact_for_all_pairs_and_sizes_of_counts)
         assert_true(mpz_sgn(expected) > 0 && mpz_cmp(joiner.total, expected) == 0);
         mpz_clears(expected, joiner.total, NULL);
         ktour_joiner_trim(&joiner);
+        ktour_gatherer_free(&gatherer);
         ktour_join_tables_free(&tables, &budget);
-        ktour_splicer_free(joiner.splicer);
+        ktour_splicer_free(gatherer.splicer);
         ktour_page_pool_free(&pool);
         assert_int_equal(budget.used, 0);
     }
