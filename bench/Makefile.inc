@@ -7,7 +7,7 @@ bench_reference_LDADD = libcore.la
 if HAVE_MPI
 check_PROGRAMS += bench/serve
 endif
-bench_serve_SOURCES = bench/serve.c src/mpi/leader.c src/mpi/window.c src/mpi/wire.c
+bench_serve_SOURCES = bench/serve.c src/mpi/leader.c src/mpi/shared_memory.c src/mpi/wire.c
 bench_serve_CPPFLAGS = $(ktour_mpi_CPPFLAGS)
 bench_serve_LDADD = $(ktour_mpi_LDADD)
 EXTRA_DIST += bench/cases.txt bench/cluster bench/common.bash bench/replay bench/run bench/scaling

@@ -375,11 +375,9 @@ static ktour_status explain_outcome(const Descent *descent, Outcome outcome, kto
                   ktour_bytes_text((double)descent->budget.limit).text);
 }
 
-ktour_status ktour_descend(Descent *descent, const Degrees *degrees, mpz_t count,
-                           ktour_error *error)
+ktour_status ktour_descend(Descent *descent, const Bisection *unit, mpz_t count, ktour_error *error)
 {
-    const Bisection unit = ktour_pinned(descent->whole, degrees);
-    ktour_agenda_begin(&descent->agenda, &unit, descent->checkpoint);
+    ktour_agenda_begin(&descent->agenda, unit, descent->checkpoint);
     descent->job_bytes = (double)budget_left(&descent->budget) + (double)descent->pool.bytes;
     descent->job_bytes /= 8.0 * descent->tree.threads;
     const Outcome outcome = run_errands(descent);
@@ -388,7 +386,7 @@ ktour_status ktour_descend(Descent *descent, const Degrees *degrees, mpz_t count
         descent->workers[i].stepper.gatherer.states = 0;
     }
     TRY(explain_outcome(descent, outcome, error));
-    mpz_mul_ui(count, descent->agenda.total, unit.network->factor);
+    mpz_mul_ui(count, descent->agenda.total, unit->network->factor);
     return KTOUR_OK;
 }
 

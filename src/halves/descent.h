@@ -1,4 +1,4 @@
-/* Counting the tours that begin with some degrees, depth first.
+/* Counting the tours that have some degrees, depth first.
  *
  * When a free vertex is finished, the states of both halves fall into three parts by its degree,
  * and those never meet again. So each part is followed to the end, and joined there, before the
@@ -18,8 +18,9 @@ ktour_status ktour_descent_new(const Bisection *bisection, double seconds, bool 
                                const Resources *resources, Descent **made, ktour_error *error);
 void ktour_descent_free(Descent *descent);
 
-/* The total weight of those tours. What does not fit in memory is done in pieces. */
-ktour_status ktour_descend(Descent *descent, const Degrees *degrees, mpz_t count,
+/* The total weight of a unit: the bisection with some pins, in any order. What does not fit in
+ * memory is done in pieces. */
+ktour_status ktour_descend(Descent *descent, const Bisection *unit, mpz_t count,
                            ktour_error *error);
 
 #endif

@@ -42,7 +42,9 @@ static ktour_status open_counter(void *untyped, const Resources *resources, void
 static ktour_status count_unit(void *untyped, uint64_t unit, mpz_t count, ktour_error *error)
 {
     const Counter *counter = untyped;
-    return ktour_descend(counter->descent, &counter->plan->units[unit].degrees, count, error);
+    const Bisection pinned =
+        ktour_pinned(&counter->plan->bisection, &counter->plan->units[unit].degrees);
+    return ktour_descend(counter->descent, &pinned, count, error);
 }
 
 static void close_counter(void *untyped)

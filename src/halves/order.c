@@ -288,7 +288,8 @@ ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *li
 static void improve(Search *search, Trial *trial, uint32_t least_moves)
 {
     trial->cost = cost_of(search, trial, HUGE_VAL);
-    const double moves = PLANNING_SHARE * trial->cost / search->processes / SECONDS_PER_MOVE;
+    const double seconds = ktour_forecast(&trial->bisection, search->rules).seconds;
+    const double moves = PLANNING_SHARE * seconds / search->processes / SECONDS_PER_MOVE;
     anneal(search, trial, (uint32_t)fmin(fmax(moves, least_moves), MOST_MOVES), WARM);
 }
 

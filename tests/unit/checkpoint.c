@@ -95,7 +95,7 @@ TEST(a_plain_sweep_goes_on_within_its_pieces)
                                  "779938932") > 1);
 }
 
-TEST(the_halves_go_on_with_and_without_slices)
+TEST(the_halves_go_on_whether_or_not_they_fit)
 {
     const uint64_t memory[] = {AMPLE.memory, AMPLE.memory, 20 * MEBIBYTE, 20 * MEBIBYTE,
                                AMPLE.memory};
@@ -109,7 +109,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plain_sweep_goes_on_with_other_pages_and_threads),
         cmocka_unit_test(a_plain_sweep_goes_on_within_its_pieces),
-        cmocka_unit_test(the_halves_go_on_with_and_without_slices),
+        cmocka_unit_test(the_halves_go_on_whether_or_not_they_fit),
     };
     const int descriptor = mkstemp(ledger);
     const int failures = descriptor < 0 ? 1 : cmocka_run_group_tests(tests, NULL, NULL);

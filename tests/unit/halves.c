@@ -95,40 +95,107 @@ TEST(every_engine_takes_a_graph_that_is_no_board)
     }
 }
 
-/* The plan expects ample memory, so all the cutting is done on finding out. */
-TEST(what_does_not_fit_is_done_in_pieces_or_refused)
+/* Pins vertices at random, and gives each choice of their degrees an order of its own. */
+static void add_up_pinned(Descent *descent, Bisection unit, uint32_t pins, Random *random,
+                          mpz_t total)
 {
-    ktour_error error;
-    Task *task = task_of("7x7", TOUR_OPEN);
-    uint32_t refused = 0, counted = 0;
-    HalvesPlan *plan = plan_of(&ktour_halves, &task->term, AMPLE);
-    /* With the separator last, whole layers must be held. */
-    Bisection *bisection = &plan->bisection;
-    uint32_t next = 0;
-    for (uint32_t i = 0; i < 2 * plan->network.size; i++) {
-        const uint32_t place = i % plan->network.size;
-        const uint32_t vertex = place % 2 ? plan->network.size - 1 - place / 2 : place / 2;
-        if ((bisection->sides[vertex] == SEPARATOR) == (i > place))
-            bisection->order[next++] = (uint8_t)vertex;
+    uint8_t separator[MAX_SEPARATOR];
+    const uint32_t free_count = ktour_separator_of(&unit, separator);
+    if (pins > 0 && free_count > 0) {
+        uint8_t *pin = &unit.pins.at[separator[random_below(random, free_count)]];
+        for (*pin = 0; *pin <= 2; ++*pin)
+            add_up_pinned(descent, unit, pins - 1, random, total);
+        return;
     }
+    ktour_error error;
     mpz_t count;
     mpz_init(count);
-    for (uint64_t memory = MEBIBYTE; counted < 3; memory += memory / 6) {
-        void *counter;
-        Control control = {0};
-        ktour_status status = ktour_halves.open(
-            plan, &(Resources){1 + counted, memory, .control = &control}, &counter, &error);
-        if (status == KTOUR_OK)
-            status = ktour_halves.count(counter, 0, count, &error);
-        ktour_halves.close(counter);
-        assert_true(status == KTOUR_OK ? mpz_cmp_ui(count, 165575218320) == 0
-                                       : cause_of(&error) == CAUSE_MEMORY);
-        counted += status == KTOUR_OK;
-        refused += status != KTOUR_OK;
+    shake_order(&unit, random);
+    assert_ok(ktour_descend(descent, &unit, count, &error));
+    mpz_add(total, total, count);
+    mpz_clear(count);
+}
+
+TEST(any_pins_in_any_orders_add_up)
+{
+    ktour_error error;
+    Random random = {52};
+    uint32_t with_tours = 0;
+    for (uint32_t i = 0; i < 300; i++) {
+        Task *task = task_for(random_problem(&random));
+        task->term.kind = task->term.kind == TOUR_CLOSED ? TOUR_CLOSED : TOUR_OPEN;
+        HalvesPlan *plan = random_halves(&task->term, &random);
+        if (plan) {
+            Descent *descent;
+            mpz_t total;
+            mpz_init(total);
+            const Resources resources = {1, AMPLE.memory, .control = &(Control){0}};
+            assert_ok(ktour_descent_new(&plan->bisection, 0, false, &resources, &descent, &error));
+            add_up_pinned(descent, plan->bisection, 1 + i % 4, &random, total);
+            assert_int_equal(mpz_get_ui(total),
+                             strtoull(count_of(&task->term, false, 1).digits, NULL, 10));
+            with_tours += mpz_sgn(total);
+            mpz_clear(total);
+            ktour_descent_free(descent);
+        }
+        ktour_halves_free(plan);
+        free_task(task);
     }
-    assert_true(refused > 0);
+    assert_in_range(with_tours, 60, 300);
+}
+
+/* Returns the states that it took, or 0 if the memory is refused. */
+static uint64_t count_first_unit(HalvesPlan *plan, uint32_t threads, uint64_t memory, mpz_t count)
+{
+    ktour_error error;
+    void *counter;
+    Control control = {0};
+    ktour_status status = ktour_halves.open(
+        plan, &(Resources){threads, memory, .control = &control}, &counter, &error);
+    if (status == KTOUR_OK)
+        status = ktour_halves.count(counter, 0, count, &error);
+    ktour_halves.close(counter);
+    assert_true(status == KTOUR_OK || cause_of(&error) == CAUSE_MEMORY);
+    return status == KTOUR_OK ? control.states : 0;
+}
+
+/* The plans expect ample memory, so all the dividing is done on finding out. Pieces repeat some
+ * work. The first unit has free vertices to pin, and the second can only be sliced. */
+TEST(what_does_not_fit_is_done_in_pieces_or_refused)
+{
+    mpz_t expected, count;
+    mpz_inits(expected, count, NULL);
+    for (uint32_t is_pinned = 0; is_pinned <= 1; is_pinned++) {
+        Task *task = is_pinned ? task_of("8x8", TOUR_CLOSED) : task_of("7x8", TOUR_CLOSED);
+        HalvesPlan *plan = plan_of(&ktour_halves, &task->term, AMPLE);
+        Degrees *ones = &plan->units->degrees;
+        ones->length = is_pinned ? (uint8_t)ktour_separator_of(&plan->bisection, ones->degrees) : 0;
+        memset(ones->degrees, 1, ones->length);
+        const uint64_t states = count_first_unit(plan, 1, AMPLE.memory, expected);
+        assert_true(count_first_unit(plan, 1 + is_pinned, 8 * MEBIBYTE, count) > states);
+        assert_true(mpz_sgn(expected) > 0 && mpz_cmp(count, expected) == 0);
+        assert_int_equal(count_first_unit(plan, 1, MEBIBYTE / 4, count), 0);
+        ktour_halves.free(plan);
+        free_task(task);
+    }
+    mpz_clears(expected, count, NULL);
+}
+
+TEST(a_twin_counts_the_same_units_through_other_states)
+{
+    ktour_error error;
+    Task *task = task_of("6x8", TOUR_CLOSED);
+    HalvesPlan *plan = plan_of(&ktour_halves, &task->term, AMPLE);
+    void *twin;
+    mpz_t count;
+    mpz_init(count);
+    assert_ok(ktour_halves.twin(plan, &task->term, &AMPLE, NULL, &twin, &error));
+    const uint64_t states = count_first_unit(plan, 1, AMPLE.memory, count);
+    assert_int_not_equal(count_first_unit(twin, 1, AMPLE.memory, count), states);
+    assert_int_equal(mpz_get_ui(count), 55488142);
     mpz_clear(count);
     ktour_halves.free(plan);
+    ktour_halves.free(twin);
     free_task(task);
 }
 
@@ -284,7 +351,9 @@ int main(void)
         cmocka_unit_test(published_counts_come_out),
         cmocka_unit_test(counts_of_several_words_are_joined_exactly),
         cmocka_unit_test(every_engine_takes_a_graph_that_is_no_board),
+        cmocka_unit_test(any_pins_in_any_orders_add_up),
         cmocka_unit_test(what_does_not_fit_is_done_in_pieces_or_refused),
+        cmocka_unit_test(a_twin_counts_the_same_units_through_other_states),
         cmocka_unit_test(shards_get_units_that_fit_and_like_shares),
         cmocka_unit_test(a_check_takes_another_separator),
         cmocka_unit_test(pairings_of_eleven_pairs_are_counted),

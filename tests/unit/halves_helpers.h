@@ -23,6 +23,16 @@ static inline void cut_at_random(HalvesPlan *plan, Degrees degrees, uint32_t dee
         assert_ok(ktour_halves_add_unit(plan, &(HalvesUnit){.degrees = degrees}, &error));
 }
 
+static inline void shake_order(Bisection *bisection, Random *random)
+{
+    for (uint32_t i = 0; i < bisection->network->size; i++) {
+        const uint32_t other = i - random_below(random, i < 5 ? i + 1 : 6);
+        const uint8_t vertex = bisection->order[i];
+        bisection->order[i] = bisection->order[other];
+        bisection->order[other] = vertex;
+    }
+}
+
 /* Any of the separators, any halves for its inner edges, a shaken order, and up to 81 units. NULL
  * if the term has no two halves. */
 static inline HalvesPlan *random_halves(const Term *term, Random *random)
@@ -44,11 +54,9 @@ static inline HalvesPlan *random_halves(const Term *term, Random *random)
             bisection->half_of[edge] = (uint8_t)random_below(random, HALVES);
         else if (is_inside_separator(bisection, edge))
             ktour_bisection_place_edge(bisection, edge, random_below(random, HALVES));
-    for (uint32_t i = 0; i < plan->network.size; i++) {
-        const uint32_t other = i - random_below(random, i < 5 ? i + 1 : 6);
-        bisection->order[i] = bisection->order[other];
-        bisection->order[other] = (uint8_t)i;
-    }
+    for (uint32_t i = 0; i < plan->network.size; i++)
+        bisection->order[i] = (uint8_t)i;
+    shake_order(bisection, random);
     uint8_t separator[MAX_SEPARATOR];
     const uint32_t depth = ktour_separator_of(bisection, separator);
     cut_at_random(plan, (Degrees){0}, depth < 4 ? depth : 4, random);
