@@ -20,7 +20,7 @@ enum {
 static const double SECONDS_FOR_A_STATE = 7e-9; /* all told, in large stages */
 /* Of the memory, an order is chosen for the first share, and not tried if it needs the second times
  * that. */
-static const double SAFE_SHARE = 0.85, HOPELESS = 1.2;
+static const double SAFE_SHARE = 0.9, HOPELESS = 1.15;
 
 /* A branch that is small enough for every thread to follow one. */
 typedef struct {
@@ -300,7 +300,7 @@ static bool follow_errand(Descent *descent)
     return fits;
 }
 
-/* Counts the last errand, unless it is known beforehand not to fit. */
+/* Counts the last errand, unless it is foreseen not to fit before much of it is counted. */
 static Outcome try_errand(Descent *descent)
 {
     Tree *tree = &descent->tree;
@@ -316,8 +316,8 @@ static Outcome try_errand(Descent *descent)
         return NO_ROOM;
     }
     const Forecast forecast = foresee(descent);
-    if (tree->depth > 0 && errand->cursor.length == 0 &&
-        forecast.table_bytes + forecast.bytes_at[0] > HOPELESS * room_of(descent))
+    const double early_bytes = fmax(forecast.bytes_at[0], forecast.bytes_at[1]);
+    if (tree->depth > 0 && forecast.table_bytes + early_bytes > HOPELESS * room_of(descent))
         return NO_ROOM;
     const Outcome outcome = make_tables(descent);
     return outcome != DONE || follow_errand(descent) ? outcome

@@ -2,7 +2,7 @@
  * each number of ends, the patterns, and a Bethe estimate of the sets of edges that make them. A
  * pattern's states are limited both by its pairings and by its sets of edges.
  *
- * The constants are fitted to boards from 7x8 to 9x9. They steer plans, and no count depends on
+ * The constants are fitted to boards from 7x7 to 10x10. They steer plans, and no count depends on
  * them. Shards plan apart and must agree, so there is no arithmetic here but what IEEE 754 fixes:
  * the four operations and square roots. */
 #include "halves/model.h"
@@ -15,22 +15,21 @@
 #pragma STDC FP_CONTRACT OFF
 #endif
 
-/* In a count of sets of edges, the weights of an edge's end, an edge to the hub, and a path's end.
- */
-static const double EDGE_END = 0.64, HUB_EDGE = 0.88, PATH_END = 0.89;
+/* In a count of sets of edges, the weights of an edge's end and of an edge to the hub. */
+static const double EDGE_END = 0.57, HUB_EDGE = 1.35;
 /* A pattern's sets to the power 3/4 make so many times as many states; more, the more pairs it has,
  * since fewer of them close a loop or fall together. */
-static const double STATES_OF_SETS = 4.5, GAIN_FOR_A_PAIR = 1.18;
+static const double STATES_OF_SETS = 1.76, GAIN_FOR_A_PAIR = 1.45;
 /* Each pair past six makes a state so much dearer, as its sums leave the cache. */
-static const double EFFORT_FOR_A_PAIR = 1.9;
-static const double BALANCE_SPREAD = 1.3, TILT_PENALTY = 1.6;
-static const double SECONDS_PER_STATE = 1.6e-9, SECONDS_PER_TERM = 3.2e-9,
-                    SECONDS_PER_PATTERN = 100e-9, SECONDS_PER_SORTED = 80e-9,
-                    SECONDS_PER_JOINED = 6e-9, SECONDS_PER_TABLE_PATTERN = 110e-9;
-static const double BYTES_PER_STATE = 5.4, BYTES_PER_TABLE_PATTERN = 20;
+static const double EFFORT_FOR_A_PAIR = 1.32;
+static const double BALANCE_SPREAD = 0.68, TILT_PENALTY = 0.345;
+static const double SECONDS_PER_STATE = 0.5e-9, SECONDS_PER_TERM = 1.3e-9,
+                    SECONDS_PER_PATTERN = 75e-9, SECONDS_PER_SORTED = 50e-9,
+                    SECONDS_PER_JOINED = 10e-9, SECONDS_PER_TABLE_PATTERN = 100e-9;
+static const double BYTES_PER_STATE = 4.6, OVERLAP = 1.1, BYTES_PER_TABLE_PATTERN = 20;
 /* The branch of degree 1 is so many times as large as another. */
 static const double SIZE_OF_ONE = 2.2;
-static const double SLICING_COST = 2.5;
+static const double COST_OF_PIECES = 2.5;
 /* The chance that a rule's comparison is a tie. */
 static const double TIE[RULES] = {0.45, 0.3};
 
@@ -67,6 +66,32 @@ static void paint(const Network *network, uint32_t vertex, int8_t colour, int8_t
         paint(network, network->arcs[vertex][i].to, (int8_t)-colour, colours);
 }
 
+/* The edges that a vertex could use in a half. */
+static HalfVertex half_vertex(const Bisection *bisection, uint32_t half, uint32_t vertex)
+{
+    const Network *network = bisection->network;
+    HalfVertex own = {
+        .least_degree = 2, .most_degree = 2, .is_pinned = is_pinned(bisection, vertex)};
+    for (const Arc *arc = network->arcs[vertex];
+         arc < network->arcs[vertex] + network->degrees[vertex]; arc++) {
+        if (bisection->half_of[arc->edge] != half) {
+            own.least_degree = own.least_degree == 2;
+        } else if (arc->to == network->size) {
+            own.hub_edges++;
+        } else {
+            own.neighbours[own.neighbour_count++] = arc->to;
+            if (network->degrees[arc->to] == 2 || network->degrees[vertex] == 2) {
+                own.neighbours[own.neighbour_count - 1] = own.neighbours[own.forced_count];
+                own.neighbours[own.forced_count++] = arc->to;
+            }
+        }
+    }
+    if (own.is_pinned)
+        own.least_degree = own.most_degree =
+            (uint8_t)degree_in_half(half, bisection->pins.at[vertex]);
+    return own;
+}
+
 void ktour_outline(Outline *outline, const Bisection *bisection)
 {
     const Network *network = bisection->network;
@@ -79,25 +104,15 @@ void ktour_outline(Outline *outline, const Bisection *bisection)
         outline->keys[half] = hash_of(view ? FIRST_HALF : half);
         outline->member_counts[half] = 0;
         for (uint32_t vertex = 0; vertex < network->size; vertex++) {
-            HalfVertex own = {.least_degree = 2, .most_degree = 2, .colour = colours[vertex]};
+            HalfVertex own = half_vertex(bisection, half, vertex);
             for (const Arc *arc = network->arcs[vertex];
-                 arc < network->arcs[vertex] + network->degrees[vertex]; arc++) {
-                if (bisection->half_of[arc->edge] != half)
-                    own.least_degree = own.least_degree == 2;
-                else if (arc->to == network->size)
-                    own.hub_edges++;
-                else
-                    own.neighbours[own.neighbour_count++] = arc->to;
+                 arc < network->arcs[vertex] + network->degrees[vertex]; arc++)
                 if (bisection->half_of[arc->edge] == half && bisection->sides[vertex] == SEPARATOR)
                     outline->keys[half] +=
                         hash_of(HALVES + MAX_NETWORK + ktour_edge_image(network, view, arc->edge));
-            }
+            own.colour = colours[vertex];
             own.key = hash_of(HALVES + network->images[view][vertex]);
-            if ((own.is_pinned = is_pinned(bisection, vertex))) {
-                own.least_degree = own.most_degree =
-                    (uint8_t)degree_in_half(half, bisection->pins.at[vertex]);
-                outline->keys[half] += hash_of(own.key + own.most_degree);
-            }
+            outline->keys[half] += own.is_pinned ? hash_of(own.key + own.most_degree) : 0;
             outline->vertices[half][vertex] = own;
             if (bisection->sides[vertex] != !half)
                 outline->members[half][outline->member_counts[half]++] = (uint8_t)vertex;
@@ -117,7 +132,7 @@ static double sets_at(uint32_t edges, uint32_t degree)
 static void multiply(Census *census, const double sets[3])
 {
     const double even_patterns = (sets[0] > 0) + (sets[2] > 0), even_sets = sets[0] + sets[2];
-    const double odd_patterns = sets[1] > 0, odd_sets = PATH_END * sets[1];
+    const double odd_patterns = sets[1] > 0, odd_sets = sets[1];
     census->top += sets[1] > 0 && census->top < MOST_ENDS;
     for (uint32_t ends = census->top; ends > 0; ends--) {
         census->patterns[ends] =
@@ -128,16 +143,28 @@ static void multiply(Census *census, const double sets[3])
     census->sets[0] *= even_sets;
 }
 
-static void list_sets(const HalfVertex *own, uint32_t taken, uint32_t left, double sets[3])
+/* Of `taken` edges, `forced` must be used; and likewise the vertex's other forced ones later. */
+static void list_sets(const HalfVertex *own, uint32_t taken, uint32_t forced, uint32_t left,
+                      double sets[3])
 {
     for (uint32_t degree = 0; degree <= 2; degree++)
-        sets[degree] = degree <= own->most_degree && degree + left >= own->least_degree
-                           ? sets_at(taken, degree)
+        sets[degree] = degree >= forced &&
+                               degree + own->forced_count - forced <= own->most_degree &&
+                               degree + left >= own->least_degree
+                           ? sets_at(taken - forced, degree - forced)
                            : 0;
 }
 
+/* Twice the middle one of the degrees that the vertex can have, with its colour's sign. */
+static int32_t tilt_of(const HalfVertex *own, const double sets[3])
+{
+    const int32_t least = sets[0] > 0 ? 0 : sets[1] > 0 ? 1 : 2;
+    const int32_t most = sets[2] > 0 ? 2 : sets[1] > 0 ? 1 : 0;
+    return own->colour * (least + most);
+}
+
 /* With two colours, their degrees must balance, which only a share of the patterns do: that of a
- * normal distribution over so many vertices, at the `tilt` which pinned degrees leave to make up.
+ * normal distribution over so many vertices, with their `tilt` to make up.
  */
 static double balanced_share(const Network *network, uint32_t vertices, int32_t tilt)
 {
@@ -167,7 +194,7 @@ static Sum add_up(const Census *census, uint32_t shift, double factor, double sh
         sum.states += patterns * each;
         sum.patterns += patterns * (each < 1 ? each : 1);
         sum.sets += sets;
-        sum.effort += patterns * each * effort;
+        sum.effort += patterns * each * effort * sqrt(sqrt(pairings / each));
     }
     return sum;
 }
@@ -182,26 +209,32 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
     for (uint32_t member = 0; member < moment->outline->member_counts[moment->half]; member++) {
         const uint32_t vertex = moment->outline->members[moment->half][member];
         const HalfVertex *own = &moment->outline->vertices[moment->half][vertex];
-        uint32_t earlier = 0;
-        for (uint32_t i = 0; i < own->neighbour_count; i++)
+        uint32_t earlier = 0, forced = 0;
+        for (uint32_t i = 0; i < own->neighbour_count; i++) {
             earlier += moment->position[own->neighbours[i]] < moment->done;
+            forced = i < own->forced_count ? earlier : forced;
+        }
         const uint32_t all = own->neighbour_count;
         const bool is_inner = moment->bisection->sides[vertex] == moment->half;
         const bool is_done =
             moment->position[vertex] < moment->done ||
             ((is_inner || own->is_pinned) && all > 0 && earlier == all && own->hub_edges == 0);
-        edge_ends += is_done ? all : earlier;
+        forced = is_done ? own->forced_count : forced;
+        edge_ends += (is_done ? all : earlier) - forced;
         hub_edges += is_done ? own->hub_edges : 0;
         const uint32_t usable = all < own->least_degree ? all + own->hub_edges : all;
         if (is_done && is_inner) {
-            factor *= sets_at(usable, 2);
+            list_sets(own, usable, forced, 0, sets);
+            factor *= sets[2];
+            tilt += 4 * own->colour;
         } else if (is_done && usable > 0) {
-            list_sets(own, usable, 0, finished[finished_count++]);
+            list_sets(own, usable, forced, 0, finished[finished_count++]);
             pinned_ends += own->most_degree == 1;
-            tilt += own->is_pinned * own->colour * (own->most_degree - 1);
+            tilt += tilt_of(own, finished[finished_count - 1]);
         } else if (!is_done && earlier > 0) {
-            list_sets(own, earlier, all - earlier + own->hub_edges, sets);
+            list_sets(own, earlier, forced, all - earlier + own->hub_edges, sets);
             multiply(&census, sets);
+            tilt += tilt_of(own, sets);
         }
     }
     double per_edge = 1 / (1 + EDGE_END * EDGE_END);
@@ -216,8 +249,7 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
     for (uint32_t i = 0; i < finished_count; i++) {
         multiply(&census, finished[i]);
         peak_ends += finished[i][1] > 0;
-        peak_factor *=
-            finished[i][1] > 0 ? PATH_END * finished[i][1] : finished[i][0] + finished[i][2];
+        peak_factor *= finished[i][1] > 0 ? finished[i][1] : finished[i][0] + finished[i][2];
     }
     for (uint32_t ends = 0; ends <= active.top; ends++)
         table_patterns += active.patterns[ends];
@@ -281,7 +313,7 @@ static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline,
 {
     const Bisection *bisection = moments->bisection;
     LayerSize sizes[HALVES] = {{outline->keys[0], .sets = 1}, {outline->keys[1], .sets = 1}};
-    double tied[RULES] = {1, 1}, kept = 1, table_patterns = 0;
+    double tied[RULES] = {1, 1}, kept = 1, table_patterns = 0, parent = 0;
     Pins known = bisection->pins;
     Weight weight = ktour_weigh(rules, &known, (Weight){0});
     Forecast forecast = {0};
@@ -290,6 +322,7 @@ static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline,
         const uint32_t vertex = bisection->order[i], side = bisection->sides[vertex];
         const bool branches = is_free(bisection, vertex);
         depth += branches;
+        parent = branches ? (double)(sizes[0].peak_states + sizes[1].peak_states) : parent;
         kept = branches ? kept_share(rules, vertex, &known, &weight, tied) : kept;
         for (uint32_t half = 0; half < HALVES; half++) {
             moments[half].done = i + 1;
@@ -305,8 +338,11 @@ static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline,
             forecast.seconds += seconds;
             forecast.seconds_at[depth] += seconds;
             table_patterns += (double)size->table_patterns;
-            const double held = BYTES_PER_STATE * (double)(before.peak_states + size->peak_states +
-                                                           sizes[!half].peak_states);
+            /* A layer makes room while it is read. The largest branch comes last and takes its
+             * parent's room too, but the smaller ones need theirs beside it. */
+            const double own = (double)fmaxf(before.peak_states, size->peak_states) * OVERLAP +
+                               (double)sizes[!half].peak_states;
+            const double held = BYTES_PER_STATE * fmax(own, parent + own / SIZE_OF_ONE);
             if (held > forecast.bytes_at[depth])
                 forecast.bytes_at[depth] = held;
             if (held > forecast.bytes) {
@@ -324,7 +360,7 @@ static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline,
 }
 
 /* The peak is that of the branch with degree 1 throughout. Each other degree makes a branch
- * smaller, and one that is too large by some factor goes in slices that cost about its square. */
+ * smaller, and one that is too large by some factor goes in pieces that cost about its square. */
 double ktour_crowding(const Forecast *forecast, double room)
 {
     const uint32_t free = forecast->free_at_peak;
@@ -332,7 +368,7 @@ double ktour_crowding(const Forecast *forecast, double room)
     for (uint32_t i = 0; i < free; i++)
         share *= share_of_degree(1);
     for (uint32_t others = 0; others <= free && excess > 1; others++, excess /= SIZE_OF_ONE) {
-        factor += share * (excess * excess - 1) * SLICING_COST;
+        factor += share * (excess * excess - 1) * COST_OF_PIECES;
         share *= (free - others) / (others + 1.0) * (1 - share_of_degree(1)) / share_of_degree(1);
     }
     return factor;

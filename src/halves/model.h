@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     uint64_t key;
     float states;
-    float effort;         /* states, weighted by how badly their keys suit the cache */
+    float effort;         /* states, weighted by how sparse their keys are, and how many */
     float patterns, sets; /* of edges */
     float peak_states;    /* for the degrees that have the most */
     float table_patterns;
@@ -33,6 +33,7 @@ enum {
 /* A vertex, as one half has it. */
 typedef struct {
     uint8_t neighbours[MAX_DEGREE], neighbour_count, hub_edges;
+    uint8_t forced_count; /* the first neighbours need their edges to it */
     uint8_t least_degree, most_degree;
     bool is_pinned;
     int8_t colour; /* 1 or -1; or 0 if the network has none */
