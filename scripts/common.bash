@@ -5,8 +5,16 @@ build_packages=(gcc libc6-dev make autoconf automake libtool libgmp-dev libjanss
 mpi_packages=(libopenmpi-dev openmpi-bin)
 test_packages=(libcmocka-dev bats jq libxml2-utils time procps)
 
-# need_packages PACKAGE...: installs the Debian packages that are missing.
+# need_packages PACKAGE...: installs the Debian packages that are missing. Scripts that run side by
+# side take turns.
 need_packages() {
+    {
+        ! command -v flock >/dev/null || flock 9
+        install_missing "$@"
+    } 9<"${BASH_SOURCE[0]}"
+}
+
+install_missing() {
     if ! command -v dpkg-query >/dev/null; then
         return 0 # not Debian: configure will name what is missing
     fi

@@ -16,16 +16,16 @@
 #endif
 
 /* In a count of sets of edges, the weights of an edge's end and of an edge to the hub. */
-static const double EDGE_END = 0.57, HUB_EDGE = 1.35;
+static const double EDGE_END = 0.58, HUB_EDGE = 1.4;
 /* A pattern's sets to the power 3/4 make so many times as many states; more, the more pairs it has,
  * since fewer of them close a loop or fall together. */
-static const double STATES_OF_SETS = 1.76, GAIN_FOR_A_PAIR = 1.45;
+static const double STATES_OF_SETS = 1.52, GAIN_FOR_A_PAIR = 1.44;
 /* Each pair past six makes a state so much dearer, as its sums leave the cache. */
-static const double EFFORT_FOR_A_PAIR = 1.32;
-static const double BALANCE_SPREAD = 0.68, TILT_PENALTY = 0.345;
-static const double SECONDS_PER_STATE = 0.5e-9, SECONDS_PER_TERM = 1.3e-9,
-                    SECONDS_PER_PATTERN = 75e-9, SECONDS_PER_SORTED = 50e-9,
-                    SECONDS_PER_JOINED = 10e-9, SECONDS_PER_TABLE_PATTERN = 100e-9;
+static const double EFFORT_FOR_A_PAIR = 1.25;
+static const double BALANCE_SPREAD = 0.77, TILT_PENALTY = 0.36;
+static const double SECONDS_PER_STATE = 0.6e-9, SECONDS_PER_TERM = 1.45e-9,
+                    SECONDS_PER_PATTERN = 100e-9, SECONDS_PER_SORTED = 50e-9,
+                    SECONDS_PER_JOINED = 10e-9, SECONDS_PER_TABLE_PATTERN = 120e-9;
 static const double BYTES_PER_STATE = 4.6, OVERLAP = 1.1, BYTES_PER_TABLE_PATTERN = 20;
 /* The branch of degree 1 is so many times as large as another. */
 static const double SIZE_OF_ONE = 2.2;
@@ -205,7 +205,7 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
     Census census = {.patterns = {1}, .sets = {1}};
     double factor = 1, sets[3], finished[MAX_SEPARATOR][3];
     uint32_t finished_count = 0, hub_edges = 0, edge_ends = 0, pinned_ends = 0;
-    int32_t tilt = 0;
+    int32_t tilt = 0, hub_tilt = 0;
     for (uint32_t member = 0; member < moment->outline->member_counts[moment->half]; member++) {
         const uint32_t vertex = moment->outline->members[moment->half][member];
         const HalfVertex *own = &moment->outline->vertices[moment->half][vertex];
@@ -222,6 +222,7 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
         forced = is_done ? own->forced_count : forced;
         edge_ends += (is_done ? all : earlier) - forced;
         hub_edges += is_done ? own->hub_edges : 0;
+        hub_tilt += is_done ? own->hub_edges * own->colour : 0;
         const uint32_t usable = all < own->least_degree ? all + own->hub_edges : all;
         if (is_done && is_inner) {
             list_sets(own, usable, forced, 0, sets);
@@ -240,6 +241,7 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
     double per_edge = 1 / (1 + EDGE_END * EDGE_END);
     for (uint32_t edges = edge_ends / 2; edges > 0; edges /= 2, per_edge *= per_edge)
         factor *= edges % 2 ? per_edge : 1;
+    tilt -= hub_edges ? 2 * hub_tilt / (int32_t)hub_edges : 0;
     const double hub = HUB_EDGE * hub_edges;
     multiply(&census, (double[]){1, hub, hub_edges > 1 ? hub * hub / 2 : 0});
 

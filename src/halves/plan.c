@@ -15,6 +15,8 @@ static const double SHORT_UNIT = 15, BRIEF_UNIT = 0.5;
  * figure if it is more than a worker's share, by the second for the sake of evenness, and by the
  * third for that of a ledger, which any number of ranks may take up. */
 static const double PRICES[] = {2.2, 1.4, 1.1};
+/* A unit gets an order of its own when it is counted, unless it is too brief to look for one. */
+static const double GAIN_OF_A_PIN = 0.06;
 /* A lack of memory may multiply the whole by this. */
 static const double HIGHEST_PRICE = 40;
 
@@ -96,8 +98,11 @@ HalvesUnit ktour_halves_unit(const HalvesPlan *plan, const Degrees *degrees)
 {
     const Forecast forecast = forecast_unit(plan, degrees);
     const double room = plan->memory - fixed_bytes(&forecast);
+    const double gain =
+        1 + GAIN_OF_A_PIN * degrees->length * forecast.seconds / (forecast.seconds + BRIEF_UNIT);
     return (HalvesUnit){*degrees,
-                        forecast.table_seconds + forecast.seconds * ktour_crowding(&forecast, room),
+                        forecast.table_seconds +
+                            forecast.seconds / gain * ktour_crowding(&forecast, room),
                         fixed_bytes(&forecast) + fmin(forecast.bytes, room)};
 }
 
@@ -275,7 +280,9 @@ Cost ktour_halves_cost(const void *untyped)
         cost.seconds += unit->seconds;
         cost.counter_bytes = fmax(cost.counter_bytes, unit->bytes);
     }
-    /* The tables for splices and the join grow with the work, as far as there is room. */
-    cost.counter_bytes += fmin(TABLE_BYTES_FOR_A_SECOND * cost.seconds, USUAL_TABLE_BYTES);
+    /* As far as there is room, the tables for splices and the join grow with the work, and a
+     * stage's working space with its table. */
+    cost.counter_bytes += plan->whole.table_bytes / 2 +
+                          fmin(TABLE_BYTES_FOR_A_SECOND * cost.seconds, USUAL_TABLE_BYTES);
     return cost;
 }

@@ -159,26 +159,50 @@ static uint64_t count_first_unit(HalvesPlan *plan, uint32_t threads, uint64_t me
     return status == KTOUR_OK ? control.states : 0;
 }
 
-/* The plans expect ample memory, so all the dividing is done on finding out. Pieces repeat some
- * work. The first unit has free vertices to pin, and the second can only be sliced. */
-TEST(what_does_not_fit_is_done_in_pieces_or_refused)
+/* The plans expect ample memory, so all the dividing is done on finding out. */
+TEST(what_does_not_fit_is_done_with_more_pins_or_refused)
 {
+    Task *task = task_of("6x9", TOUR_CLOSED);
+    HalvesPlan *plan = plan_of(&ktour_halves, &task->term, AMPLE);
+    mpz_t count;
+    mpz_init(count);
+    /* With the separator last, whole layers must be held. */
+    Bisection *bisection = &plan->bisection;
+    uint8_t separator[MAX_SEPARATOR];
+    const uint32_t depth = ktour_separator_of(bisection, separator);
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < plan->network.size; i++)
+        if (bisection->sides[bisection->order[i]] != SEPARATOR)
+            bisection->order[next++] = bisection->order[i];
+    memcpy(bisection->order + next, separator, depth);
+    const uint64_t states = count_first_unit(plan, 1, AMPLE.memory, count);
+    const uint64_t in_pieces = count_first_unit(plan, 1, 2 * MEBIBYTE, count);
+    assert_true(in_pieces > 0 && in_pieces != states);
+    assert_int_equal(mpz_get_ui(count), 3374967940);
+    assert_int_equal(count_first_unit(plan, 1, MEBIBYTE / 4, count), 0);
+    mpz_clear(count);
+    ktour_halves.free(plan);
+    free_task(task);
+}
+
+/* Slices repeat much of each other's work. */
+TEST(a_unit_with_nothing_left_to_pin_is_sliced)
+{
+    Task *task = task_of("8x8", TOUR_CLOSED);
+    HalvesPlan *plan = plan_of(&ktour_halves, &task->term, AMPLE);
     mpz_t expected, count;
     mpz_inits(expected, count, NULL);
-    for (uint32_t is_pinned = 0; is_pinned <= 1; is_pinned++) {
-        Task *task = is_pinned ? task_of("8x8", TOUR_CLOSED) : task_of("7x8", TOUR_CLOSED);
-        HalvesPlan *plan = plan_of(&ktour_halves, &task->term, AMPLE);
-        Degrees *ones = &plan->units->degrees;
-        ones->length = is_pinned ? (uint8_t)ktour_separator_of(&plan->bisection, ones->degrees) : 0;
-        memset(ones->degrees, 1, ones->length);
-        const uint64_t states = count_first_unit(plan, 1, AMPLE.memory, expected);
-        assert_true(count_first_unit(plan, 1 + is_pinned, 8 * MEBIBYTE, count) > states);
-        assert_true(mpz_sgn(expected) > 0 && mpz_cmp(count, expected) == 0);
-        assert_int_equal(count_first_unit(plan, 1, MEBIBYTE / 4, count), 0);
-        ktour_halves.free(plan);
-        free_task(task);
+    Degrees *ones = &plan->units->degrees;
+    ones->length = (uint8_t)ktour_separator_of(&plan->bisection, ones->degrees);
+    memset(ones->degrees, 1, ones->length);
+    const uint64_t states = count_first_unit(plan, 1, AMPLE.memory, expected);
+    for (uint64_t memory = 8 * MEBIBYTE, taken = 0; taken < 2 * states; memory -= memory / 4) {
+        taken = count_first_unit(plan, 2, memory, count);
+        assert_true(taken > 0 && mpz_sgn(expected) > 0 && mpz_cmp(count, expected) == 0);
     }
     mpz_clears(expected, count, NULL);
+    ktour_halves.free(plan);
+    free_task(task);
 }
 
 TEST(a_twin_counts_the_same_units_through_other_states)
@@ -352,7 +376,8 @@ int main(void)
         cmocka_unit_test(counts_of_several_words_are_joined_exactly),
         cmocka_unit_test(every_engine_takes_a_graph_that_is_no_board),
         cmocka_unit_test(any_pins_in_any_orders_add_up),
-        cmocka_unit_test(what_does_not_fit_is_done_in_pieces_or_refused),
+        cmocka_unit_test(what_does_not_fit_is_done_with_more_pins_or_refused),
+        cmocka_unit_test(a_unit_with_nothing_left_to_pin_is_sliced),
         cmocka_unit_test(a_twin_counts_the_same_units_through_other_states),
         cmocka_unit_test(shards_get_units_that_fit_and_like_shares),
         cmocka_unit_test(a_check_takes_another_separator),
