@@ -49,7 +49,7 @@ libcli_a_SOURCES += \
 
 unit_tests += tests/unit/choose tests/unit/count tests/unit/list tests/unit/published \
 	tests/unit/quantity tests/unit/saved_plan
-cli_tests += tests/cli/checkpoint.bats tests/cli/limits.bats tests/cli/verify.bats \
+cli_tests += tests/cli/choose.bats tests/cli/checkpoint.bats tests/cli/limits.bats tests/cli/verify.bats \
 	tests/cli/count.bats tests/cli/estimate.bats tests/cli/ledger.bats \
 	tests/cli/list.bats tests/cli/range.bats tests/cli/shards.bats
 EXTRA_DIST += tests/cli/processes.bash

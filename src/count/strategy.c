@@ -81,11 +81,13 @@ static ktour_status enter(Contest *contest, const Engine *engine, double effort,
     return KTOUR_OK;
 }
 
-/* With few moves, or many squares fixed, a search may beat a sweep on a board of any size. */
+/* With few moves, or many squares fixed, a search may beat a sweep on a board of any size. The
+ * solver's probes are too rough to tell. */
 static bool is_sparse(const Term *term)
 {
     const Graph *graph = term->graph;
-    return graph->first_neighbour[graph->size] < 5 * graph->size || term->prefix_length > 2;
+    return !is_selective_term(term) &&
+           (graph->first_neighbour[graph->size] < 5 * graph->size || term->prefix_length > 2);
 }
 
 /* Whether the best so far leaves anything to gain from planning that takes some time. */

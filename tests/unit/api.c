@@ -1,6 +1,7 @@
 /* The public API, through the library that is installed. */
 #include <math.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -420,6 +421,64 @@ TEST(null_arguments_are_refused_by_name)
     ktour_query_free(query);
 }
 
+static void note_classes(const char *symmetries, const char *digits, void *text)
+{
+    snprintf((char *)text + strlen(text), 40, "%s %s,", symmetries, digits);
+}
+
+TEST(symmetry_narrows_every_question)
+{
+    ktour_error error;
+    const ktour_square *tour;
+    ktour_query *query = new_query(6, 7, KTOUR_CLOSED);
+    char rows[400] = "";
+    assert_ok(ktour_count_by_symmetry(query, NULL, note_classes, rows, &error));
+    assert_string_equal(rows, "none 266636,half-turn 282,flip-rows 265,flip-cols 0,both-flips 0,");
+    assert_ok(ktour_set_symmetry(query, KTOUR_FLIP_ROWS, &error));
+    assert_string_equal(count_of(query, KTOUR_USUAL), "530");
+    assert_ok(ktour_find(query, 10, &tour, &error));
+    assert_ok(ktour_set_symmetry(query, KTOUR_HALF_TURN, &error));
+    assert_fails(KTOUR_NO, "lacks the symmetry", ktour_check(query, tour, 42, NULL, &error));
+    Witness witness = witness_of(query);
+    assert_ok(ktour_list(query, KTOUR_USUAL, see_tour, &witness, &error));
+    assert_ok(ktour_draw(query, KTOUR_USUAL, 36, 1, see_tour, &witness, &error));
+    assert_int_equal(witness.calls, 564 + 36);
+    witness.cancel_at = 610;
+    assert_fails(KTOUR_INCOMPLETE, "cancelled",
+                 ktour_draw(query, KTOUR_USUAL, 100, 1, see_tour, &witness, &error));
+    assert_refused("not a symmetry", ktour_set_symmetry(query, (ktour_symmetry)7, &error));
+    assert_ok(ktour_remove_square(query, 0, &error));
+    const char *digits;
+    assert_refused("onto itself", ktour_count(query, KTOUR_USUAL, NULL, NULL, &digits, &error));
+    assert_refused("onto itself", ktour_find(query, 10, &tour, &error));
+    assert_refused("onto itself", ktour_list(query, KTOUR_USUAL, see_tour, &witness, &error));
+    assert_ok(ktour_remove_square(query, 41, &error));
+    assert_ok(ktour_set_symmetry(query, KTOUR_ANY_SYMMETRY, &error));
+    assert_ok(ktour_remove_square(query, 1, &error));
+    assert_fails(KTOUR_NO, "colour",
+                 ktour_draw(query, KTOUR_USUAL, 1, 1, see_tour, &witness, &error));
+    ktour_query_free(query);
+}
+
+TEST(clues_are_copied_and_outlast_other_settings)
+{
+    ktour_error error;
+    ktour_query *query = new_query(5, 5, KTOUR_OPEN);
+    uint32_t steps[25] = {[0] = 1, [4] = 7, [21] = 24, [24] = 5, [12] = 25};
+    assert_ok(ktour_set_clues(query, steps, &error));
+    steps[1] = 7;
+    assert_refused("twice", ktour_set_clues(query, steps, &error));
+    steps[1] = 26;
+    assert_refused("only 25", ktour_set_clues(query, steps, &error));
+    assert_refused("a clue", ktour_remove_square(query, 4, &error));
+    assert_refused("past the last", ktour_remove_square(query, 5, &error));
+    assert_ok(ktour_set_leaper(query, 2, 1, &error));
+    assert_string_equal(count_of(query, KTOUR_USUAL), "2");
+    assert_ok(ktour_set_clues(query, NULL, &error));
+    assert_string_equal(count_of(query, KTOUR_USUAL), "1728");
+    ktour_query_free(query);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -427,6 +486,8 @@ int main(void)
         cmocka_unit_test(each_convention_gives_its_count_of_6x6),
         cmocka_unit_test(counts_pass_64_bits),
         cmocka_unit_test(all_questions_agree_with_the_reference_search),
+        cmocka_unit_test(symmetry_narrows_every_question),
+        cmocka_unit_test(clues_are_copied_and_outlast_other_settings),
         cmocka_unit_test(a_graph_refuses_what_needs_a_board),
         cmocka_unit_test(threads_and_memory_do_not_change_a_count),
         cmocka_unit_test(separate_queries_count_at_once),
