@@ -204,8 +204,8 @@ static ktour_status read_graph_file(const ProblemArguments *arguments, Board *bo
     return KTOUR_OK;
 }
 
-static ktour_status state_problem(const ProblemArguments *arguments, const Board *board,
-                                  Problem *problem, ktour_error *error)
+static ktour_status problem_on_board(const ProblemArguments *arguments, const Board *board,
+                                     Problem *problem, ktour_error *error)
 {
     *problem = (Problem){.end = NO_SQUARE};
     TRY(refuse_both(&arguments->open, &arguments->closed, error));
@@ -224,19 +224,10 @@ static ktour_status state_problem(const ProblemArguments *arguments, const Board
     return read_fixed_squares(arguments, problem, error);
 }
 
-ktour_status problem_on_board(const ProblemArguments *arguments, const Board *board,
-                              Problem *problem, ktour_error *error)
-{
-    *problem = (Problem){0};
-    return arguments->clues.given
-               ? FAIL(error, KTOUR_BAD_INPUT, "--clues takes the place of a board")
-               : state_problem(arguments, board, problem, error);
-}
-
 ktour_status problem_on_grid(const ProblemArguments *arguments, const ClueGrid *grid,
                              Problem *problem, ktour_error *error)
 {
-    TRY(state_problem(arguments, &grid->board, problem, error));
+    TRY(problem_on_board(arguments, &grid->board, problem, error));
     return ktour_problem_set_clues(problem, grid->steps, error);
 }
 

@@ -30,12 +30,8 @@ ktour_status read_problem_or_ledger(const ProblemArguments *arguments, Operands 
 ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, uint64_t cols,
                              Problem *problem, ktour_error *error);
 
-/* The same on a copy of `board`, whose piece and edges give way to --leaper and --wrap. It
- * refuses --clues. */
-ktour_status problem_on_board(const ProblemArguments *arguments, const Board *board,
-                              Problem *problem, ktour_error *error);
-
-/* The same for the grid of --clues. */
+/* The same on a copy of the grid's board, whose piece and edges give way to --leaper and --wrap.
+ * Its steps, unless NULL, are the clues. */
 ktour_status problem_on_grid(const ProblemArguments *arguments, const ClueGrid *grid,
                              Problem *problem, ktour_error *error);
 

@@ -113,13 +113,15 @@ static bool take_undirected(const Taker *taker, const uint16_t *path)
 {
     const Convention convention = taker->expander->convention;
     uint16_t form[MAX_EXPANDED];
+    if (taker->length <= 1)
+        return take_forward(taker, path);
     least_form(taker, IDENTITY, path, form);
     if (convention == UNDIRECTED || convention == CLASSES)
         return (convention == CLASSES && !leads_its_class(taker, form)) ||
                take_forward(taker, form);
     if (taker->expander->problem->kind == TOUR_CLOSED)
         return take_directions(taker, form);
-    return take_forward(taker, form) && (taker->length == 1 || take_backward(taker, form));
+    return take_forward(taker, form) && take_backward(taker, form);
 }
 
 static bool take_image(const Taker *taker, const Forest *forest, Symmetry symmetry,

@@ -10,7 +10,8 @@
 #include "base/memory.h"
 #include "board/proof.h"
 #include "count/expand.h"
-#include "find/exhaust.h"
+#include "find/find.h"
+#include "find/solver.h"
 #include "graph/of_board.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include "backtrack/probe.h"
 #include "base/clock.h"
 #include "board/proof.h"
-#include "find/exhaust.h"
+#include "find/solver.h"
 #include "graph/of_board.h"
 
 enum {

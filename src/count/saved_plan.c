@@ -131,6 +131,7 @@ static ktour_status load_prefix(Problem *problem, const json_t *saved, ktour_err
 
 static ktour_status load_clues(Problem *problem, const json_t *saved, ktour_error *error)
 {
+    TRY(ktour_check_counted_area(&problem->board, error));
     const uint32_t area = board_area(&problem->board);
     uint32_t *steps = calloc(area, sizeof *steps);
     if (!steps)

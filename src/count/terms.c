@@ -19,6 +19,8 @@ ktour_status ktour_question_check(const Question *question, ktour_error *error)
     if (question->by_start && area > MAX_AREA_BY_START)
         return FAIL(error, KTOUR_BAD_INPUT, "counts by start take up to %d squares, not %u",
                     MAX_AREA_BY_START, area);
+    if (question->problem.clues)
+        TRY(ktour_check_counted_area(&question->problem.board, error));
     TRY(ktour_symmetry_check(&question->problem, error));
     if (question->by_symmetry &&
         (has_fixed_squares(&question->problem) || !is_flat(&question->problem.board)))

@@ -18,6 +18,7 @@ libcore_la_SOURCES += \
 	src/find/rule.c src/find/rule.h \
 	src/find/search.h \
 	src/find/solve.c src/find/solve.h \
+	src/find/solver.c src/find/solver.h \
 	src/find/starts.c src/find/starts.h \
 	src/find/steps.c src/find/steps.h \
 	src/find/subproblem.c src/find/subproblem.h \

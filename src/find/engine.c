@@ -7,7 +7,7 @@
 
 #include "base/json.h"
 #include "board/proof.h"
-#include "find/exhaust.h"
+#include "find/solver.h"
 
 /* For each square, fitted to boards from 6x6 to 10x10. */
 static const double SECONDS_PER_GUESS = 40e-9, SECONDS_PER_CLUED_GUESS = 300e-9;

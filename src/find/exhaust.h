@@ -3,8 +3,7 @@
 #ifndef KTOUR_FIND_EXHAUST_H
 #define KTOUR_FIND_EXHAUST_H
 
-#include "find/search.h"
-#include "find/subproblem.h"
+#include "find/decisions.h"
 
 /* The most that it takes: it touches memory only as it goes deeper. */
 uint64_t ktour_exhaust_bytes(const Subproblem *rest);
@@ -17,46 +16,32 @@ ktour_status ktour_exhaust(const Subproblem *rest, FindContext *search, uint64_t
 /* Gives the search another beginning than it would have. */
 void ktour_blame_by_lot(const Subproblem *rest, Random *random, uint32_t *blame);
 
-/* Refuses a puzzle that is too large. */
-ktour_status ktour_check_puzzle_size(const Problem *problem, ktour_error *error);
-
-/* The same search, for all the tours of a selective problem. */
-typedef struct Solver Solver;
-
-/* The problem is a plainest one that has passed ktour_rule_out; what it points to must outlive the
- * solver. `second` is as in a Subgroup. Any `seed` but 0 makes it go another way. The solver may be
- * freed whatever this returns. */
-ktour_status ktour_solver_new(const Problem *problem, Symmetry second, uint64_t seed, Solver **made,
-                              ktour_error *error);
-void ktour_solver_free(Solver *solver);
+/* An edge that is decided one way for now, and will be the other if that leads nowhere. */
+typedef struct {
+    Edge edge;
+    EdgeState otherwise;
+    Milestone before;
+} Assumption;
 
 typedef struct {
-    Square ends[2];
-} SquarePair;
+    Decisions known;
+    Assumption *guesses;
+    Links *links;   /* of the last tour, or of a guide */
+    bool is_guided; /* by those links, until a tour takes their place */
+    bool is_sound;  /* no contradiction is known, and the last tour is not what is decided */
+} MoveSearch;
 
-/* Begins a search for the tours that use just those of the moves whose bits are set in `used`. It
- * goes straight to the `guide`, if that is one of them, and then to those like it; or it is NULL.
- */
-void ktour_solver_begin(Solver *solver, const SquarePair *moves, uint32_t count, uint64_t used,
-                        const Square *guide);
+/* With room for `most_guesses` at once. False if memory runs out; free it even so. */
+bool ktour_move_search_init(MoveSearch *search, const Subproblem *rest, Symmetry second,
+                            FindContext *context, uint32_t *blame, size_t most_guesses);
+void ktour_move_search_free(MoveSearch *search);
 
-/* With a fixed square each sequence comes once, and else each undirected tour. KTOUR_NO after the
- * last; KTOUR_UNDECIDED every few milliseconds. The tour lasts until the next call. */
-ktour_status ktour_solver_next(Solver *solver, const Square **tour);
+/* Goes on to the next set of moves that is a tour; KTOUR_NO after the last. KTOUR_UNDECIDED once
+ * the context's work passes `until`, and then it can go on. */
+ktour_status ktour_next_tour(MoveSearch *search, uint64_t until, Square *tour);
 
-uint64_t ktour_solver_guesses(const Solver *solver);
-
-enum {
-    MOST_PROBED_MOVES = 20
-};
-
-/* Knuth's estimates, from one random way down the search. */
-typedef struct {
-    double guesses, tours;
-    uint32_t move_count;
-    SquarePair moves[MOST_PROBED_MOVES]; /* the first on that way that could go either way */
-} SolverProbe;
-
-SolverProbe ktour_solver_probe(Solver *solver, Random *random);
+/* Its two steps. The first is false if nothing is left to decide, and then the second is due. */
+bool ktour_choose_edge(const Decisions *known, Edge *edge);
+void ktour_take_decided_tour(MoveSearch *search, Square *tour);
 
 #endif

@@ -8,9 +8,9 @@
 #include "board/proof.h"
 #include "board/square_name.h"
 #include "find/construct.h"
-#include "find/exhaust.h"
 #include "find/orbits.h"
 #include "find/solve.h"
+#include "find/solver.h"
 #include "find/subproblem.h"
 #include "find/walk.h"
 

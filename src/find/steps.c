@@ -87,7 +87,7 @@ FOR_ANY_SIZE uint64_t supported(const StepSets *steps, uint32_t words, Square sq
     uint64_t entered = !steps->cycle && word == 0,
              left = steps->cycle ? 0 : last_step_in(steps, words, word);
     uint64_t both = 0;
-    const uint64_t *taken[3]; /* a square takes two at most */
+    const uint64_t *taken[3] = {0}; /* a square takes two at most */
     uint32_t taken_count = 0;
     for (const HalfEdge *half = edges_at(edges, square); half < edges_at(edges, square + 1);
          half++) {
@@ -101,7 +101,7 @@ FOR_ANY_SIZE uint64_t supported(const StepSets *steps, uint32_t words, Square sq
         entered |= in;
         left |= out;
     }
-    for (uint32_t i = 0; i < taken_count; i++) {
+    for (uint32_t i = 0; i < taken_count && taken[i]; i++) {
         const uint64_t in = after(steps, words, taken[i], word),
                        out = before(steps, words, taken[i], word);
         both = (in & left) | (out & entered);

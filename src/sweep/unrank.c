@@ -201,9 +201,11 @@ static ktour_status make_room(Unranker *unranker, uint64_t wanted, ktour_error *
     const size_t stages = unranker->graph.size;
     /* A rank takes under a byte for each stage. */
     const uint64_t each = sizeof(Trace) + stages * (sizeof(uint32_t) + 1) + 32;
-    uint64_t room = 1 + budget_left(&unranker->budget) / TRACES_SHARE / each;
-    room = room < wanted ? room : wanted;
-    room = room < MOST_ROOM ? room : MOST_ROOM;
+    const uint64_t fitting = budget_left(&unranker->budget) / TRACES_SHARE / each;
+    const uint64_t useful = wanted < MOST_ROOM ? wanted : MOST_ROOM;
+    uint64_t room = fitting < useful ? fitting : useful;
+    if (room == 0)
+        room = 1;
     unranker->budget.used += room * each;
     unranker->traces = malloc(room * sizeof(Trace));
     unranker->links = malloc(room * stages * sizeof(uint32_t));

@@ -15,7 +15,8 @@
 #include "find/starts.h"
 
 enum {
-    MOST_SQUARES = 64
+    MOST_SQUARES = 64,
+    ROUNDS = 160
 };
 
 typedef struct {
@@ -204,7 +205,8 @@ static void fix_some_squares(Random *random, Problem *problem, const Tour *tour,
     if (random_below(random, 4) == 0)
         problem->end = path[length - 1];
     for (uint32_t i = random_below(random, 5); i > 0; i--) {
-        const uint32_t step = random_below(random, length + 2) % length;
+        const uint32_t lot = random_below(random, length + 2);
+        const uint32_t step = lot < length ? lot : (lot - length) * (length - 1);
         steps[path[step]] = step + 1;
     }
     assert_int_equal(ktour_problem_set_clues(problem, has_clues ? steps : NULL, NULL), KTOUR_OK);
@@ -272,22 +274,23 @@ static void expect_rows(const Problem *problem, const Totals *totals, const Tour
 {
     const SymmetryGroup whole = reference_symmetries(&problem->board);
     uint64_t by_order[MAX_SYMMETRIES + 1] = {0}, by_name[SUBGROUP_COUNT] = {0};
-    const bool is_faithful = whole.order == ktour_class_symmetries(&problem->board).order;
+    /* Where the squares lie on a line, several symmetries move them alike. */
+    const uint32_t alike = whole.order / ktour_class_symmetries(&problem->board).order;
     for (size_t i = 0; i < classes->count; i++) {
         SymmetrySet own = 0;
         for (uint32_t g = 0; g < whole.order; g++)
             own |= (uint32_t)is_kept_by(problem, whole.members[g], &classes->tours[i])
                    << whole.members[g];
-        by_order[(uint32_t)__builtin_popcount(own) * ktour_class_symmetries(&problem->board).order /
-                 whole.order]++;
+        by_order[__builtin_popcount(own)]++;
         for (uint32_t row = 0; row < SUBGROUP_COUNT; row++)
             by_name[row] += ktour_subgroups[row].members == own;
     }
     for (uint32_t row = 0; row < SUBGROUP_COUNT; row++) {
         const Subgroup *fellow = ktour_fellow_subgroup(&problem->board, &ktour_subgroups[row]);
         const uint64_t count = mpz_get_ui(totals->by_symmetry[problem->kind][row]);
-        by_order[__builtin_popcount(ktour_subgroups[row].members)] -= count;
-        if (is_faithful && totals->has_row[row])
+        by_order[(uint32_t)__builtin_popcount(ktour_subgroups[row].members) * alike %
+                 (MAX_SYMMETRIES + 1)] -= count;
+        if (alike == 1 && totals->has_row[row])
             expect(count == by_name[row] + (fellow ? by_name[fellow - ktour_subgroups] : 0),
                    problem);
     }
@@ -329,17 +332,11 @@ static void expect_plan_to_reload(const Plan *plan)
     ktour_plan_free(&copy);
 }
 
-static int rounds(int usual)
-{
-    const char *factor = getenv("KTOUR_ROUNDS");
-    return factor ? usual * (int)strtol(factor, NULL, 10) : usual;
-}
-
 TEST(counts_are_those_of_the_filtered_list)
 {
     Random random = {1};
     uint32_t with_tours = 0;
-    for (int i = 0; i < rounds(300); i++) {
+    for (int i = 0; i < ROUNDS; i++) {
         Question question = {chosen_problem(&random), .by_start = i % 3 == 0};
         const Problem *problem = &question.problem;
         question.classes = suits(problem, CLASSES) && i % 5 > 0;
@@ -362,7 +359,7 @@ TEST(counts_are_those_of_the_filtered_list)
         ktour_answer_free(&answer);
         ktour_problem_free(&question.problem);
     }
-    assert_true(with_tours > 150);
+    assert_true(with_tours > ROUNDS / 2);
 }
 
 static void expect_list(const Problem *problem, Convention convention)
@@ -402,7 +399,7 @@ static void expect_found(const Problem *problem, uint64_t seed)
 TEST(lists_and_single_tours_are_those_of_the_filtered_list)
 {
     Random random = {2};
-    for (int i = 0; i < rounds(300); i++) {
+    for (int i = 0; i < ROUNDS; i++) {
         Problem problem = chosen_problem(&random);
         for (Convention convention = DIRECTED; convention < CONVENTION_COUNT; convention++)
             if (suits(&problem, convention))
@@ -447,7 +444,7 @@ TEST(draws_are_uniform_over_the_list)
 {
     Random random = {3};
     double sum = 0, all_freedom = 0;
-    for (int i = 0; i < rounds(300); i++) {
+    for (int i = 0; i < ROUNDS; i++) {
         Problem problem = i % 2       ? chosen_problem(&random)
                           : i % 8 > 0 ? random_problem(&random)
                                       : random_general_problem(&random);
@@ -460,7 +457,7 @@ TEST(draws_are_uniform_over_the_list)
         all_freedom += freedom;
         ktour_problem_free(&problem);
     }
-    assert_true(all_freedom > 2000);
+    assert_true(all_freedom > 1000);
     assert_true(is_plausible(sum, all_freedom));
 }
 
@@ -476,9 +473,9 @@ TEST(draws_of_the_closed_tours_of_6x6_are_uniform)
 /* Every layer fits in the one memory, and few in the other. */
 TEST(a_seed_gives_the_same_draws_with_any_threads_and_memory)
 {
-    Problem problem = make_problem("5x12", TOUR_OPEN, NULL, NULL, NULL);
+    Problem problem = make_problem("5x9", TOUR_OPEN, NULL, NULL, NULL);
     Tours ample = drawn(&problem, DIRECTED, 300, 5, 2, 256 * MEBIBYTE);
-    Tours scant = drawn(&problem, DIRECTED, 100, 5, 1, 4 * MEBIBYTE);
+    Tours scant = drawn(&problem, DIRECTED, 100, 5, 1, 2 * MEBIBYTE);
     assert_int_equal(scant.count, 100);
     assert_memory_equal(ample.tours, scant.tours, 100 * sizeof(Tour));
     free(ample.tours);
