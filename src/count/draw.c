@@ -20,6 +20,9 @@ enum {
     MOST_FIRST_MISSES = 4096 /* after which there may be nothing to hit */
 };
 
+/* Tours to go through: for an hour or so; but for seconds, if more memory would spare that. */
+static const double LONGEST_LIST = 1e9, BRIEF_LIST = 1e6;
+
 typedef struct {
     const Problem *problem;
     Convention convention;
@@ -209,7 +212,7 @@ static bool suits_covers(const Graph *graph)
 /* `error` holds why the sweep would not do. */
 static ktour_status draw_from_list(Draw *draw, ktour_error *error)
 {
-    if (!ktour_can_sift(draw->problem)) {
+    if (!ktour_can_sift(draw->problem, cause_of(error) == CAUSE_MEMORY ? BRIEF_LIST : LONGEST_LIST)) {
         ktour_explain(error, "%s; and the tours may be too many to draw from their list",
                       error->message);
         return KTOUR_BAD_INPUT;

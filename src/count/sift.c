@@ -5,9 +5,6 @@
 
 #include "count/sample.h"
 
-/* Going through more would take hours. */
-static const double MOST_LISTED = 1e9;
-
 typedef struct {
     uint64_t rank;
     size_t draw;
@@ -72,11 +69,11 @@ static ktour_status draw_batches(const Sifting *sifting, uint64_t total, size_t 
 }
 
 /* Probes that reach no tour tell little, unless the problem is small or hems them in. */
-bool ktour_can_sift(const Problem *problem)
+bool ktour_can_sift(const Problem *problem, double most)
 {
     Guess tours = {0};
     return ktour_estimate_tours(problem, 0.01, &tours, NULL) == KTOUR_OK &&
-           tours.value <= MOST_LISTED &&
+           tours.value <= most &&
            (tours.value > 0 || board_squares(&problem->board) <= 64 || problem->clued_steps > 0);
 }
 

@@ -15,8 +15,8 @@ typedef struct {
     void *context;
 } Sifting;
 
-/* Whether probes foresee a list that is short enough. */
-bool ktour_can_sift(const Problem *problem);
+/* Whether probes foresee a list of at `most` so many tours. */
+bool ktour_can_sift(const Problem *problem, double most);
 
 /* KTOUR_NO, with no message, if the list is empty. */
 ktour_status ktour_sift(const Sifting *sifting, ktour_error *error);

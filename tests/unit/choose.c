@@ -473,9 +473,9 @@ TEST(draws_of_the_closed_tours_of_6x6_are_uniform)
 /* Every layer fits in the one memory, and few in the other. */
 TEST(a_seed_gives_the_same_draws_with_any_threads_and_memory)
 {
-    Problem problem = make_problem("5x9", TOUR_OPEN, NULL, NULL, NULL);
+    Problem problem = make_problem("5x12", TOUR_OPEN, NULL, NULL, NULL);
     Tours ample = drawn(&problem, DIRECTED, 300, 5, 2, 256 * MEBIBYTE);
-    Tours scant = drawn(&problem, DIRECTED, 100, 5, 1, 2 * MEBIBYTE);
+    Tours scant = drawn(&problem, DIRECTED, 100, 5, 1, 4 * MEBIBYTE);
     assert_int_equal(scant.count, 100);
     assert_memory_equal(ample.tours, scant.tours, 100 * sizeof(Tour));
     free(ample.tours);
