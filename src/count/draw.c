@@ -212,7 +212,8 @@ static bool suits_covers(const Graph *graph)
 /* `error` holds why the sweep would not do. */
 static ktour_status draw_from_list(Draw *draw, ktour_error *error)
 {
-    if (!ktour_can_sift(draw->problem, cause_of(error) == CAUSE_MEMORY ? BRIEF_LIST : LONGEST_LIST)) {
+    if (!ktour_can_sift(draw->problem,
+                        cause_of(error) == CAUSE_MEMORY ? BRIEF_LIST : LONGEST_LIST)) {
         ktour_explain(error, "%s; and the tours may be too many to draw from their list",
                       error->message);
         return KTOUR_BAD_INPUT;

@@ -6,6 +6,10 @@
 
 #include "graph/of_board.h"
 
+enum {
+    MAX_COUNTED_AREA = 1000000
+};
+
 const char *const ktour_engine_names[] = {"auto", "backtrack", "sweep", NULL};
 
 const char *ktour_kind_name(TourKind kind)
@@ -17,6 +21,14 @@ ktour_status ktour_plan_init(Plan *plan, const Question *question, ktour_error *
 {
     *plan = (Plan){.question = *question, .version = PACKAGE_VERSION};
     return ktour_problem_copy(&plan->question.problem, &question->problem, error);
+}
+
+ktour_status ktour_check_counted_area(const Board *board, ktour_error *error)
+{
+    if (board_area(board) > MAX_COUNTED_AREA)
+        return REFUSE(error, CAUSE_TOO_MANY_TO_COUNT, "counting takes up to %d squares, not %u",
+                      MAX_COUNTED_AREA, board_area(board));
+    return KTOUR_OK;
 }
 
 ktour_status ktour_plan_graph(Plan *plan, ktour_error *error)

@@ -72,8 +72,7 @@ static ktour_status draw_batches(const Sifting *sifting, uint64_t total, size_t 
 bool ktour_can_sift(const Problem *problem, double most)
 {
     Guess tours = {0};
-    return ktour_estimate_tours(problem, 0.01, &tours, NULL) == KTOUR_OK &&
-           tours.value <= most &&
+    return ktour_estimate_tours(problem, 0.01, &tours, NULL) == KTOUR_OK && tours.value <= most &&
            (tours.value > 0 || board_squares(&problem->board) <= 64 || problem->clued_steps > 0);
 }
 

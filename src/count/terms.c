@@ -9,7 +9,6 @@
 #include "count/convention.h"
 
 enum {
-    MAX_COUNTED_AREA = 1000000,
     MAX_AREA_BY_START = 100000
 };
 
@@ -28,14 +27,6 @@ ktour_status ktour_question_check(const Question *question, ktour_error *error)
                     "--by-symmetry sorts classes, which need a flat board and no fixed square");
     return ktour_convention_check(&question->problem, question->classes ? CLASSES : DIRECTED,
                                   error);
-}
-
-ktour_status ktour_check_counted_area(const Board *board, ktour_error *error)
-{
-    if (board_area(board) > MAX_COUNTED_AREA)
-        return REFUSE(error, CAUSE_TOO_MANY_TO_COUNT, "counting takes up to %d squares, not %u",
-                      MAX_COUNTED_AREA, board_area(board));
-    return KTOUR_OK;
 }
 
 /* A fixed start leaves nothing to tell apart, and every cycle starts everywhere. Where all

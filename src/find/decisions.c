@@ -18,7 +18,7 @@ uint64_t ktour_decisions_bytes(const Subproblem *rest)
         return UINT64_MAX / 2;
     const uint64_t images = rest->problem->symmetry == IDENTITY ? 0 : edges;
     return most_changes(rest, edges) * sizeof(Change) + edges * (2 * sizeof(HalfEdge) + 1) +
-           images * sizeof(Edge) +
+           images * sizeof(WholeEdge) +
            rest->area * (sizeof(SquareState) + sizeof(NeckNode) + sizeof(uint32_t));
 }
 
@@ -89,7 +89,7 @@ static bool take(Decisions *known, Square square, HalfEdge half)
     return is_whole || nodes[a].need == 2 || nodes[b].need == 2;
 }
 
-static bool require(Decisions *known, Edge edge, EdgeState state)
+static bool require(Decisions *known, WholeEdge edge, EdgeState state)
 {
     if (!is_open(known, &edge.half))
         return known->edges.states[edge.half.edge] == state;
@@ -264,26 +264,26 @@ bool ktour_begin_deciding(Decisions *known)
     return (!is_selective(rest->problem) || take_fixed_squares(known)) && propagate(known, 0);
 }
 
-bool ktour_decide(Decisions *known, Edge edge, EdgeState state)
+bool ktour_decide(Decisions *known, WholeEdge edge, EdgeState state)
 {
     const size_t before = known->tally.changes;
     return require(known, edge, state) && propagate(known, before);
 }
 
-Edge ktour_edge_between(const Decisions *known, Square from, Square to)
+WholeEdge ktour_edge_between(const Decisions *known, Square from, Square to)
 {
     const HalfEdge *half = edges_at(&known->edges, from);
     while (half->to != to)
         half++;
-    return (Edge){from, *half};
+    return (WholeEdge){from, *half};
 }
 
-static Edge *list_images(const Decisions *known, Symmetry symmetry)
+static WholeEdge *list_images(const Decisions *known, Symmetry symmetry)
 {
     const Board *board = &known->rest->problem->board;
     const EdgeTable *edges = &known->edges;
     const SymmetryGroup box = ktour_bounding_box(board);
-    Edge *images = malloc((edges->count + (size_t)1) * sizeof *images);
+    WholeEdge *images = malloc((edges->count + (size_t)1) * sizeof *images);
     for (Square square = 0; images && square < known->rest->area; square++)
         for (const HalfEdge *half = edges_at(edges, square); half < edges_at(edges, square + 1);
              half++)

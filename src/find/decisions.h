@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     Square square;
     HalfEdge half;
-} Edge;
+} WholeEdge;
 
 typedef struct {
     const Subproblem *rest;
@@ -42,8 +42,8 @@ typedef struct {
     uint32_t depth; /* of guesses */
     Milestone tally;
     bool examine_all;
-    Edge *images[2]; /* of each edge, under the tours' symmetries; or NULL */
-    StepSets steps;  /* with no sets unless there are clues */
+    WholeEdge *images[2]; /* of each edge, under the tours' symmetries; or NULL */
+    StepSets steps;       /* with no sets unless there are clues */
 } Decisions;
 
 uint64_t ktour_decisions_bytes(const Subproblem *rest);
@@ -56,12 +56,12 @@ void ktour_decisions_free(Decisions *known);
 /* Each of these draws all conclusions, and is false at a contradiction. The first must come first,
  * and takes in the problem's own conditions. */
 bool ktour_begin_deciding(Decisions *known);
-bool ktour_decide(Decisions *known, Edge edge, EdgeState state);
+bool ktour_decide(Decisions *known, WholeEdge edge, EdgeState state);
 
 void ktour_undo(Decisions *known, Milestone before);
 
 /* The two must be a move apart. */
-Edge ktour_edge_between(const Decisions *known, Square from, Square to);
+WholeEdge ktour_edge_between(const Decisions *known, Square from, Square to);
 
 static inline bool is_open(const Decisions *known, const HalfEdge *half)
 {

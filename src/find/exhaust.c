@@ -54,7 +54,7 @@ static inline bool take_if_tighter(const Decisions *known, Square square, Tighte
     return true;
 }
 
-bool ktour_choose_edge(const Decisions *known, Edge *edge)
+bool ktour_choose_edge(const Decisions *known, WholeEdge *edge)
 {
     Tightest one_end = {NO_SQUARE, 0, 1}, other_end = one_end;
     for (Square square = 0; square < known->rest->area; square++)
@@ -66,7 +66,7 @@ bool ktour_choose_edge(const Decisions *known, Edge *edge)
     const HalfEdge *const past = edges_at(&known->edges, from + 1);
     for (const HalfEdge *half = edges_at(&known->edges, from); half < past; half++)
         if (is_open(known, half) && take_if_tighter(known, half->to, &other_end))
-            *edge = (Edge){from, *half};
+            *edge = (WholeEdge){from, *half};
     return true;
 }
 
@@ -98,7 +98,7 @@ ktour_status ktour_next_tour(MoveSearch *search, uint64_t until, Square *tour)
             search->is_sound = ktour_decide(known, guess->edge, guess->otherwise);
             context->stats->backtracks++;
         }
-        Edge edge = {0};
+        WholeEdge edge = {0};
         if (!ktour_choose_edge(known, &edge)) {
             ktour_take_decided_tour(search, tour);
             if (ktour_fit_either_way(known->rest->problem, tour))

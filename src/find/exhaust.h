@@ -18,7 +18,7 @@ void ktour_blame_by_lot(const Subproblem *rest, Random *random, uint32_t *blame)
 
 /* An edge that is decided one way for now, and will be the other if that leads nowhere. */
 typedef struct {
-    Edge edge;
+    WholeEdge edge;
     EdgeState otherwise;
     Milestone before;
 } Assumption;
@@ -41,7 +41,7 @@ void ktour_move_search_free(MoveSearch *search);
 ktour_status ktour_next_tour(MoveSearch *search, uint64_t until, Square *tour);
 
 /* Its two steps. The first is false if nothing is left to decide, and then the second is due. */
-bool ktour_choose_edge(const Decisions *known, Edge *edge);
+bool ktour_choose_edge(const Decisions *known, WholeEdge *edge);
 void ktour_take_decided_tour(MoveSearch *search, Square *tour);
 
 #endif

@@ -9,10 +9,10 @@
 
 #include "board/checker.h"
 #include "board/proof.h"
-#include "find/solve.h"
 
 typedef struct {
     const Problem *problem;
+    PlainSolver solve;
     FindContext *search;
     SymmetryGroup box;
     uint32_t count, fixed_count;
@@ -131,7 +131,7 @@ static ktour_status tour_orbits(Orbits *orbits, bool turns, uint64_t effort, kto
     else if (!turns)
         quotient->end = fold;
     TRY(ktour_rule_out(quotient, error));
-    TRY(ktour_solve(quotient, orbits->search, effort, orbits->path, error));
+    TRY(orbits->solve(quotient, orbits->search, effort, orbits->path, error));
     if (is_backward)
         ktour_reverse(orbits->path, orbits->count);
     return KTOUR_OK;
@@ -185,11 +185,12 @@ static ktour_status attempt(Orbits *orbits, uint64_t effort, Square *tour, ktour
     return ktour_fit_either_way(problem, tour) ? KTOUR_OK : KTOUR_NO;
 }
 
-ktour_status ktour_lift_from_orbits(const Problem *problem, FindContext *search, uint64_t effort,
-                                    Square *tour, ktour_error *error)
+ktour_status ktour_lift_from_orbits(const Problem *problem, PlainSolver solve, FindContext *search,
+                                    uint64_t effort, Square *tour, ktour_error *error)
 {
     const size_t area = board_area(&problem->board);
     Orbits orbits = {problem,
+                     solve,
                      search,
                      ktour_bounding_box(&problem->board),
                      .orbit_of = malloc(area * sizeof(uint32_t)),

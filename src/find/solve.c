@@ -36,7 +36,7 @@ static ktour_status try_luck(const Subproblem *rest, FindContext *search, uint64
         return KTOUR_UNDECIDED;
     return problem->symmetry == IDENTITY
                ? ktour_walk_and_repair(rest, search, effort, is_again, tour, error)
-               : ktour_lift_from_orbits(problem, search, effort, tour, error);
+               : ktour_lift_from_orbits(problem, ktour_solve, search, effort, tour, error);
 }
 
 static ktour_status take_turns(const Subproblem *rest, FindContext *search, uint64_t effort,

@@ -125,7 +125,7 @@ SolverProbe ktour_solver_probe(Solver *solver, Random *random)
     double weight = 1;
     ktour_solver_begin(solver, NULL, 0, 0, NULL);
     known->depth = 1;
-    for (Edge edge = {0}; search->is_sound && ktour_choose_edge(known, &edge);) {
+    for (WholeEdge edge = {0}; search->is_sound && ktour_choose_edge(known, &edge);) {
         const Milestone before = known->tally;
         const bool takes = random_below(random, 2);
         const EdgeState own = takes ? EDGE_TAKEN : EDGE_BANNED,
