@@ -17,14 +17,14 @@ libcore_la_SOURCES += \
 	src/notation/read_list.c \
 	src/notation/reading.h \
 	src/notation/rectangle.c \
-	src/notation/repeats.c src/notation/repeats.h \
+	src/notation/repeats.c \
 	src/notation/rows.c src/notation/rows.h \
 	src/notation/sink.c src/notation/sink.h \
 	src/notation/spell.h \
 	src/notation/style.h \
 	src/notation/svg.c src/notation/svg.h \
 	src/notation/tokens.c src/notation/tokens.h \
-	src/notation/told.c src/notation/told.h \
+	src/notation/told.c \
 	src/notation/vertex_names.c src/notation/vertex_names.h \
 	src/notation/visited.h \
 	src/notation/words.c src/notation/words.h \

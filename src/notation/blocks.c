@@ -137,7 +137,7 @@ static ktour_status ends_grid(TourReader *reader, bool parted, bool *ends, ktour
     else if (line->positives == 0)
         *ends = parted && block->highest <= block->positives;
     else if (parted || (may_be_whole && line->positives > 1 && !continues_labels(block, line))) {
-        TRY(ktour_count_repeats(&reader->repeats, block, line, false, &repeats, error));
+        TRY(ktour_count_repeats(reader, false, &repeats, error));
         *ends = parted ? 2 * repeats > line->positives : repeats == line->positives;
     }
     return KTOUR_OK;
@@ -152,7 +152,7 @@ static ktour_status ends_list(TourReader *reader, bool parted, bool *ends, ktour
     if (*ends || (added < 2 && !parted))
         return KTOUR_OK;
     uint32_t repeats;
-    TRY(ktour_count_repeats(&reader->repeats, block, line, true, &repeats, error));
+    TRY(ktour_count_repeats(reader, true, &repeats, error));
     *ends = (parted && repeats == added) || (repeats == 2 && old == 2 && added == 2) ||
             (repeats >= 3 && 2 * repeats > (old < added ? old : added));
     return KTOUR_OK;
@@ -188,9 +188,10 @@ static bool is_odd_pair(const CellBlock *block, const Cell *pair, uint32_t highe
 {
     const CellTable *list = &block->table;
     const Cell *const odd = list->cells + block->tail;
-    if (list->rows < LEAST_SURE_TOUR || (block->tail && odd[1].gap != list->cells[3].gap))
+    const Cell *const second = list->cells + list->width;
+    if (list->rows < LEAST_SURE_TOUR || (block->tail && odd[1].gap != second[1].gap))
         return false;
-    if (pair[1].gap != list->cells[3].gap || list->step_count > 0)
+    if (pair[1].gap != second[1].gap || list->step_count > 0)
         return true;
     return highest >= list->highest && list->rows <= (uint64_t)pair[0].value * pair[1].value + 2 &&
            (block->tail + 2 < list->count || pair[0].value != odd[0].value ||
@@ -228,7 +229,7 @@ static ktour_status add_line(TourReader *reader, ktour_error *error)
         /* The space below a size says nothing of that between rows. */
         if (above->spacing < reader->tightest && (block->table.count > 1 || line->width == 1))
             reader->tightest = above->spacing;
-        reader->scanner.lines.idle *= line->positives == 0;
+        reader->scanner.lines.idle = line->positives ? 0 : reader->scanner.lines.idle;
     }
     reader->files = numbers_in(line) ? LINE_END : reader->files;
     reader->shape = reader->line.shape;
@@ -247,15 +248,10 @@ static ktour_status pass_over(TourReader *reader, ktour_error *error)
     const bool is_first_text = above->spacing < TEXT_SPACING && reader->block.table.count > 0;
     above->spacing += line->kind == LINE_BLANK || line->kind == LINE_RULE ? 1 : TEXT_SPACING;
     if (line->kind == LINE_RULE && cells->width == reader->block.table.width &&
-        !strchr(reader->scanner.lines.text, '|') && reader->block.doubt.kind == DOUBT_TEXT)
-        reader->block.doubt = (Doubt){DOUBT_RULE, .line = cells->first_line};
-    const uint32_t width = line->unknowns > 1         ? UINT32_MAX
-                           : line->kind == LINE_BLANK ? 0
-                                                      : line->cells + (line->words == 1);
-    if (width > reader->fullest && reader->heading_line != cells->first_line) {
-        reader->fullest = width;
-        reader->fullest_line = cells->first_line;
-    }
+        !strchr(reader->scanner.lines.text, '|') && !reader->rule_line)
+        reader->rule_line = cells->first_line;
+    if (line->unknowns > 1)
+        reader->like_row = cells->first_line;
     if (line->kind == LINE_FILES || line->kind == LINE_FILES_REVERSED) {
         reader->files = line->kind;
         reader->block.files = reader->block.files == LINE_END ? line->kind : reader->block.files;
@@ -304,7 +300,9 @@ static void begin_block(TourReader *reader)
         (CellBlock){block->table, *reader->options, .holes = block->holes, .member = block->member};
     ktour_clear_cells(&block->table);
     ktour_clear_cells(&block->holes);
-    ktour_repeats_free(&reader->repeats);
+    free(reader->repeats.slots);
+    reader->repeats = (Repeats){0};
+    reader->rule_line = 0;
 }
 
 /* Gathers lines until one is left waiting. */
@@ -318,10 +316,9 @@ static ktour_status gather(TourReader *reader, ktour_error *error)
             break;
         TRY(reader->line.kind == LINE_CELLS ? add_line(reader, error) : pass_over(reader, error));
     }
-    Doubt *doubt = &reader->block.doubt; /* a border would stand between all the rows */
-    if (doubt->kind == DOUBT_RULE &&
-        (reader->tightest > 0 || doubt->line > reader->block.table.last_line))
-        *doubt = (Doubt){0};
+    /* A border would stand between all the rows. */
+    if (reader->rule_line && reader->rule_line < reader->block.table.last_line && !reader->tightest)
+        reader->block.doubt = (Doubt){DOUBT_RULE, .line = reader->rule_line};
     return restore_first_step(reader, error);
 }
 
@@ -358,7 +355,8 @@ static ktour_status take_told(TourReader *reader, ktour_error *error)
                         "there is no tour here for certain: this is one of several runs of steps, "
                         "which could be tours or a search's log; give each a file of its own");
     reader->skipped -= told->rows < reader->skipped ? told->rows : reader->skipped;
-    reader->block.doubt = reader->told.doubt;
+    reader->block.doubt =
+        (Doubt){reader->told.line_above ? DOUBT_ROW : DOUBT_TEXT, .line = reader->told.line_above};
     return ktour_move_rows(&reader->block.table, told, error);
 }
 
@@ -401,5 +399,6 @@ void ktour_reader_free(TourReader *reader)
     ktour_free_cells(&reader->as_written);
     ktour_free_cells(&reader->line.table);
     ktour_free_cells(&reader->told.table);
-    ktour_repeats_free(&reader->repeats);
+    free(reader->repeats.slots);
+    *reader = (TourReader){0};
 }

@@ -2,8 +2,21 @@
 #ifndef KTOUR_NOTATION_BLOCKS_H
 #define KTOUR_NOTATION_BLOCKS_H
 
-#include "notation/repeats.h"
-#include "notation/told.h"
+#include "notation/reading.h"
+
+/* The numbers or pairs of a block: a hash table with a bit for each, 64 neighbours to a slot. */
+typedef struct {
+    struct RepeatSlot *slots;
+    size_t size, used, taken; /* slots; cells of the block */
+} Repeats;
+
+/* Runs of text that tell a step to a line in the same words: "Move to b3". */
+typedef struct {
+    CellTable table;          /* of the first that is long enough for a tour */
+    uint64_t line_above;      /* that could be its first step in other words, or 0 */
+    uint32_t runs;            /* of that length */
+    uint32_t length, wording; /* of the latest run */
+} ToldSteps;
 
 /* The lines passed over since the last row. */
 typedef struct {
@@ -20,11 +33,10 @@ typedef struct {
     CellBlock block;          /* its table is empty after the last */
     uint64_t blocks, skipped; /* skipped: lines with words or stray numbers */
 
-    CellTable as_written; /* a copy of that table, if it has a head or a tail */
+    CellTable as_written; /* a copy of that table, if it is small and has a head or a tail */
     bool met_tour;
-    uint64_t vast_area;    /* of the boards that were far larger than their paths */
-    uint64_t fullest_line; /* of those passed over, the one most like a row */
-    uint32_t fullest;      /* the width of that row */
+    uint64_t vast_area; /* of the boards that were far larger than their paths */
+    uint64_t like_row;  /* a line that was passed over, though it has unknown steps; or 0 */
 
     TourLine line;
     bool line_waits; /* for the next block */
@@ -38,6 +50,7 @@ typedef struct {
     /* About the block so far. */
     Repeats repeats;
     uint64_t tightest;    /* the least spacing between two of its rows */
+    uint64_t rule_line;   /* the first - - - that is as wide, or 0 */
     uint32_t shape;       /* of its last line */
     uint32_t heading_end; /* of the lines above it */
 } TourReader;
@@ -48,5 +61,12 @@ void ktour_reader_free(TourReader *reader);
 
 /* Leaves the next in `reader->block`, which the caller may rearrange. */
 ktour_status ktour_next_block(TourReader *reader, ktour_error *error);
+
+/* repeats.c: how many of the line's pairs, or else positive numbers, the block has already. */
+ktour_status ktour_count_repeats(TourReader *reader, bool paired, uint32_t *count,
+                                 ktour_error *error);
+
+/* told.c: takes note of the line, which is text, and may take its cells away. */
+ktour_status ktour_note_told(ToldSteps *told, TourLine *line, ktour_error *error);
 
 #endif

@@ -134,7 +134,8 @@ ktour_status ktour_copy_rows(CellTable *copy, const CellTable *table, size_t fir
     for (size_t i = 0; i < table->step_count && 2 * i + 1 < copy->count; i++)
         TRY(ktour_add_step(copy, table->steps[i], error));
     copy->columns_first = table->columns_first;
-    copy->last_line = table->last_line - table->first_line;
+    copy->first_line = table->first_line;
+    copy->last_line = table->last_line;
     ktour_tally_cells(copy);
     return KTOUR_OK;
 }

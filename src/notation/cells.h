@@ -54,7 +54,7 @@ ktour_status ktour_move_rows(CellTable *table, CellTable *more, ktour_error *err
 
 static inline bool is_number(uint32_t value)
 {
-    return value <= MAX_READ_AREA;
+    return value <= CELL_TOO_LARGE;
 }
 
 static inline bool is_negative(uint32_t value)
@@ -65,6 +65,12 @@ static inline bool is_negative(uint32_t value)
 static inline uint32_t numbers_in(const CellTable *table)
 {
     return table->positives + table->zeros;
+}
+
+/* Be they negative. */
+static inline bool is_all_numbers(const CellTable *table)
+{
+    return numbers_in(table) + table->negatives == table->count;
 }
 
 /* Whether the numbers could be all the steps of a grid. */

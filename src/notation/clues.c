@@ -27,8 +27,8 @@ static ktour_status read_grid(TourReader *reader, Reading *reading, ktour_error 
     if (table->is_crowded || table->width == 1)
         return BAD_LINE(error, table->first_line, "put blanks or commas between the grid's cells");
     TRY(ktour_make_rectangle(block, error));
-    if (reader->fullest >= table->width)
-        return BAD_LINE(error, reader->fullest_line,
+    if (reader->like_row || block->doubt.kind != DOUBT_TEXT)
+        return BAD_LINE(error, reader->like_row ? reader->like_row : block->doubt.line,
                         "this could be a title, a border or a row of the grid; mend or remove it");
     for (size_t i = 0; i < table->count; i++)
         if ((table->cells[i].value == CELL_EMPTY &&

@@ -29,7 +29,7 @@ typedef struct {
         ornaments; /* its signs with no part of a word beside them; the # and * of those */
 } Drawing;
 
-/* Leaves a byte for each character, and no comment. Letters become small, and lines of a box =.
+/* Leaves a byte for each character, and no comment. The lines of a box become =.
  * Symbols, such as coloured squares, stay distinct. 1.0 and 1.00e+00 become 1. */
 static void simplify_line(const Drawing *drawing)
 {
@@ -45,13 +45,13 @@ static void simplify_line(const Drawing *drawing)
         else if ((code >= 0x2580 && code < 0x2e00) || code >= 0x1f000)
             *out = (char)(0x80 | code);
         else
-            *out = (char)(code >= 0x2500 && glyph.plain == '+' ? '=' : small_letter(glyph.plain));
+            *out = (char)(code >= 0x2500 && glyph.plain == '+' ? '=' : glyph.plain);
     }
     *out = '\0';
     for (char *at = line + strspn(line, " \t#/"); *at; at++) {
         const bool follows_blank = *at == '#' && is_among(at[-1], " \t");
         const char *const word = follows_blank ? at + 1 + strspn(at + 1, " ") : "";
-        if (strncmp(at, "//", 2) == 0 || count_letters(word) > strspn(word, "xo"))
+        if (strncmp(at, "//", 2) == 0 || count_letters(word) > strspn(word, "xXoO"))
             at[0] = at[1] = '\0';
     }
 }
@@ -66,7 +66,7 @@ static bool is_named(const Drawing *drawing, char c)
 /* Whether the character is neither a space nor a sign that a board is drawn with. */
 static bool is_wordy(const Drawing *drawing, char c)
 {
-    return !strchr(SPACES ".#01xo*@-_+", c) && (uint8_t)c < 0x80 && !is_named(drawing, c);
+    return !strchr(SPACES ".#01xXoO*@-_+", c) && (uint8_t)c < 0x80 && !is_named(drawing, c);
 }
 
 static ktour_status refuse_sign(const Drawing *drawing, const char *at, const char *complaint,
@@ -83,10 +83,10 @@ static ktour_status add_cell(Drawing *drawing, const char *at, ktour_error *erro
     if (is_wordy(drawing, *at))
         return refuse_sign(drawing, at, "is neither a square nor a hole", error);
     if (!drawing->square && !is_named(drawing, *at))
-        drawing->square = (char)(drawing->holes ? *at : is_digit(*at) ? '1' : '.');
+        drawing->square = (char)(drawing->holes ? small_letter(*at) : is_digit(*at) ? '1' : '.');
     const bool is_hole =
         drawing->holes ? is_named(drawing, *at) : *at == (drawing->square == '1' ? '0' : '#');
-    if (!is_hole && *at != drawing->square)
+    if (!is_hole && small_letter(*at) != drawing->square)
         return refuse_sign(
             drawing, at,
             drawing->holes ? "is a second sign for a square; if it is a hole, add it to --holes"

@@ -113,7 +113,7 @@ static ktour_status read_numbered_edges(GraphFile *file, const char *text, ktour
                         (int)(length < 40 ? length : 40), word, file->size);
         } else if (file->has_lists && !file->centre) {
             file->centre = vertex;
-            file->lines.idle *= ++file->lists > file->size;
+            file->lines.idle = ++file->lists > file->size ? file->lines.idle : 0;
         } else {
             TRY(file->centre ? add_end(file, file->centre - 1, error) : KTOUR_OK);
             TRY(add_end(file, vertex - 1, error));

@@ -140,7 +140,7 @@ static ktour_status take_line(Scanner *scanner, const Board *graph, Reading *rea
     }
     TRY(is_json ? read_json(scanner, reading, error) : read_names(text, reading, error));
     reading->last_line = scanner->lines.number;
-    scanner->lines.idle *= first == NO_SQUARE;
+    scanner->lines.idle = first == NO_SQUARE ? scanner->lines.idle : 0;
     scanner->at = NULL;
     return is_json || reading->flawed ? KTOUR_NO : KTOUR_OK;
 }

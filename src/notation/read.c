@@ -11,34 +11,10 @@ void ktour_reading_free(Reading *reading)
     *reading = (Reading){0};
 }
 
-/* Whether every cell is a number, be it negative. */
-static bool is_all_numbers(const CellTable *table)
-{
-    return numbers_in(table) + table->negatives == table->count;
-}
-
-static ktour_status read_as_list(CellBlock *block, Notation notation, Reading *reading,
-                                 ktour_error *error)
-{
-    const CellTable *table = &block->table;
-    const char *name = ktour_notation_names[notation];
-    const bool is_pairs = notation == NOTATION_COORDS || notation == NOTATION_XY;
-    if (!is_all_numbers(table))
-        return BAD_LINE(error, table->first_line, "%s need a number in every place", name);
-    if (is_pairs && (table->count % 2 || (table->rows > 1 && table->width > 2)))
-        return BAD_LINE(error, table->first_line, "%s need their numbers in pairs", name);
-    if (notation == NOTATION_NUMBERS && !block->options.rows)
-        return FAIL(error, KTOUR_BAD_INPUT, "square numbers need the board: add --size ROWSxCOLS");
-    reading->notation = notation;
-    return ktour_read_list(block, reading, error);
-}
-
 /* Two columns are a grid only if they could number a path, and either some cell is not a number or
  * the piece can tour such a board. */
 static bool are_pairs(const CellTable *table, const ReadOptions *options)
 {
-    if (table->width != 2)
-        return false;
     if (numbers_in(table) < table->count)
         return numbers_in(table) > table->highest + 1 ||
                (!leaps_straight(options) && is_all_numbers(table));
@@ -61,12 +37,11 @@ static ktour_status shape_line(CellTable *table, const ReadOptions *options, kto
                         "grid), the numbers of the squares visited (--from numbers) or ROW COL "
                         "pairs (--from coords); say which%s",
                         table->count, options->rows ? "" : ", and the board with --size ROWSxCOLS");
-    if (!options->rows)
-        return BAD_LINE(error, line, "a grid of %zu cells in a line needs --size ROWSxCOLS",
-                        table->count);
     if (table->count != options->rows * options->cols)
-        return BAD_LINE(error, line, "%zu cells do not fill a grid of %" PRIu32 "x%" PRIu32,
-                        table->count, options->rows, options->cols);
+        return BAD_LINE(
+            error, line,
+            "a grid of %zu cells in a line needs --size ROWSxCOLS, with as many squares",
+            table->count);
     table->rows = options->rows;
     table->width = options->cols;
     return KTOUR_OK;
@@ -78,22 +53,17 @@ static ktour_status read_cells(CellBlock *block, Reading *reading, ktour_error *
     CellTable *table = &block->table;
     const ReadOptions *options = &block->options;
     const Notation from = options->from;
-    if (table->squares)
-        return read_as_list(block, NOTATION_MOVES, reading, error);
-    if (from == NOTATION_NUMBERS) {
-        size_t kept = 0;
-        for (size_t i = 0; i < table->count; i++)
-            if (table->cells[i].value != CELL_EMPTY)
-                table->cells[kept++] = table->cells[i];
-        table->count = kept;
-        return read_as_list(block, from, reading, error);
-    }
+    if (table->highest == CELL_TOO_LARGE)
+        return BAD_LINE(error, table->first_line,
+                        "a number here is too large for any board that can be read");
+    if (table->squares || from == NOTATION_NUMBERS)
+        return ktour_read_list(block, table->squares ? NOTATION_MOVES : from, reading, error);
     TRY(ktour_make_rectangle(block, error));
     if (from == NOTATION_COORDS || from == NOTATION_XY)
-        return read_as_list(block, from, reading, error);
-    if (from != NOTATION_GRID && are_pairs(table, options))
-        return read_as_list(block, table->columns_first ? NOTATION_XY : NOTATION_COORDS, reading,
-                            error);
+        return ktour_read_list(block, from, reading, error);
+    if (from != NOTATION_GRID && table->width == 2 && are_pairs(table, options))
+        return ktour_read_list(block, table->columns_first ? NOTATION_XY : NOTATION_COORDS, reading,
+                               error);
     if (table->rows == 1 || table->width == 1)
         TRY(shape_line(table, options, error));
     return ktour_read_grid(block, reading, error);
@@ -130,19 +100,6 @@ static ktour_status refuse_no_tour(const TourReader *reader, ktour_error *error)
                     : "a grid of step numbers, moves such as a1 b3 c5, or ROW,COL pairs");
 }
 
-/* A few bytes can name a vast board, which costs a bit for each square. A limit on the sum of such
- * boards keeps the time linear in the file. */
-static ktour_status limit_vast_boards(TourReader *reader, const Reading *reading,
-                                      ktour_error *error)
-{
-    if (board_area(&reading->board) > 4096 * (reader->block.table.count + 1))
-        reader->vast_area += board_area(&reading->board);
-    if (reader->vast_area <= UINT64_C(40) * MAX_READ_AREA)
-        return KTOUR_OK;
-    return BAD_LINE(error, reading->first_line,
-                    "too many short paths on vast boards; check them in separate files");
-}
-
 /* Passes over boards without a step. Leaves no path at the end of the stream. */
 static ktour_status read_board_tour(TourReader *reader, Reading *reading, ktour_error *error)
 {
@@ -156,7 +113,8 @@ static ktour_status read_board_tour(TourReader *reader, Reading *reading, ktour_
                              .first_line = block->table.first_line,
                              .last_line = block->table.last_line,
                              .doubt = block->doubt};
-        if (block->head || block->tail)
+        reader->as_written.count = 0;
+        if ((block->head || block->tail) && block->table.count <= MAX_ALIGNED_CELLS)
             TRY(ktour_copy_rows(&reader->as_written, &block->table, 0, block->table.count, error));
         TRY(read_cells(block, reading, error));
         reader->skipped += reading->path ? 0 : block->table.rows;
@@ -165,7 +123,13 @@ static ktour_status read_board_tour(TourReader *reader, Reading *reading, ktour_
     if (block->is_object && reading->notation == NOTATION_COORDS)
         reading->notation = NOTATION_JSON;
     reader->scanner.lines.idle = 0;
-    return limit_vast_boards(reader, reading, error);
+    /* A few bytes can name a vast board, which costs a bit for each square. A limit on the sum of
+     * such boards keeps the time linear in the file. */
+    if (board_area(&reading->board) > 4096 * (block->table.count + 1) &&
+        (reader->vast_area += board_area(&reading->board)) > UINT64_C(40) * MAX_READ_AREA)
+        return BAD_LINE(error, reading->first_line,
+                        "too many short paths on vast boards; check them in separate files");
+    return KTOUR_OK;
 }
 
 ktour_status ktour_read_tour(TourReader *reader, Reading *reading, bool *found, ktour_error *error)
@@ -192,18 +156,17 @@ ktour_status ktour_read_trimmed(const TourReader *reader, bool head, bool tail, 
                                 ktour_error *error)
 {
     const CellBlock *block = &reader->block;
-    const CellTable *whole = &reader->as_written;
+    /* Reading rearranges a grid, but leaves a list of pairs be. */
+    const CellTable *whole = reader->as_written.count ? &reader->as_written : &block->table;
     const Cell *cells = whole->cells;
     const size_t first = head ? block->head : 0, end = tail ? block->tail : whole->count;
     *reading = (Reading){0};
-    if ((head && !first) || !end)
+    if ((head && !first) || !end || first > end || end > whole->count)
         return KTOUR_NO;
+    const bool is_size =
+        whole->count == 2 && cells[1].gap == GAP_BLANK && cells[0].value > 1 && cells[1].value > 1;
     if (first == end) /* after a tour, "5 5" could be its size, but "0,0" is the next cut short */
-        return reader->blocks > 1 &&
-                       (!whole->pairs || (whole->count == 2 && cells[1].gap == GAP_BLANK &&
-                                          cells[0].value > 1 && cells[1].value > 1))
-                   ? KTOUR_OK
-                   : KTOUR_NO;
+        return reader->blocks > 1 && (is_size || !whole->pairs) ? KTOUR_OK : KTOUR_NO;
     CellBlock rest = {.options = block->options, .files = block->files};
     ktour_status status = ktour_copy_rows(&rest.table, whole, first, end, error);
     if (status == KTOUR_OK)

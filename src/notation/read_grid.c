@@ -98,7 +98,7 @@ ktour_status ktour_read_grid(const CellBlock *block, Reading *reading, ktour_err
     const bool misfits = 2 * grid.placed < steps || (grid.repeats > 3 && 3 * grid.repeats > steps);
     const bool could_be_clues =
         reading->is_puzzle || (steps + reading->hole_cells < table->count &&
-                               table->highest <= table->count && !grid.repeats);
+                               table->highest <= board_squares(&reading->board) && !grid.repeats);
     if (misfits && !could_be_clues && options->from != NOTATION_GRID)
         return BAD_LINE(error, reading->first_line,
                         "this table is not ROW,COL pairs, and many of its numbers do not fit a "

@@ -179,12 +179,27 @@ static void follow(Reading *reading, ListedSquare point, bool is_departure)
         reading->path[reading->length++] = square;
 }
 
-ktour_status ktour_read_list(CellBlock *block, Reading *reading, ktour_error *error)
+ktour_status ktour_read_list(CellBlock *block, Notation notation, Reading *reading,
+                             ktour_error *error)
 {
     CellTable *table = &block->table;
     const ReadOptions *options = &block->options;
-    const Notation notation = reading->notation;
+    if (notation == NOTATION_NUMBERS) {
+        if (!options->rows)
+            return FAIL(error, KTOUR_BAD_INPUT,
+                        "square numbers need the board: add --size ROWSxCOLS");
+        size_t kept = 0;
+        for (size_t i = 0; i < table->count; i++)
+            if (table->cells[i].value != CELL_EMPTY)
+                table->cells[kept++] = table->cells[i];
+        table->count = kept;
+    } else if (!table->squares && (table->count % 2 || (table->rows > 1 && table->width > 2))) {
+        return BAD_LINE(error, table->first_line, "coordinates need their numbers in pairs");
+    }
+    if (!is_all_numbers(table))
+        return BAD_LINE(error, table->first_line, "a list needs a number in every place");
     const uint32_t count = (uint32_t)table->count / (notation == NOTATION_NUMBERS ? 1 : 2);
+    reading->notation = notation;
     if (notation == NOTATION_MOVES && options->cols <= 52)
         drop_piece_letter(table);
     if (notation != NOTATION_NUMBERS && table->step_count == count)

@@ -93,8 +93,9 @@ ktour_status ktour_make_rectangle(CellBlock *block, ktour_error *error);
 /* read_grid.c: leaves no path if no cell has a step, unless the options ask for clues. */
 ktour_status ktour_read_grid(const CellBlock *block, Reading *reading, ktour_error *error);
 
-/* read_list.c: the cells are moves, coords, xy or numbers, as `reading->notation` says. */
-ktour_status ktour_read_list(CellBlock *block, Reading *reading, ktour_error *error);
+/* read_list.c: the notation is moves, coords, xy or numbers. */
+ktour_status ktour_read_list(CellBlock *block, Notation notation, Reading *reading,
+                             ktour_error *error);
 
 /* A square as a list in numbers gives it, such as "2,1". Empty for a grid or moves. */
 ktour_error ktour_own_name(const Reading *reading, Square square);

@@ -1,6 +1,4 @@
-#include "notation/repeats.h"
-
-#include <stdlib.h>
+#include "notation/blocks.h"
 
 typedef struct RepeatSlot {
     uint64_t group, bits; /* free while it has no bits */
@@ -28,39 +26,26 @@ static RepeatSlot *slot_for(const Repeats *repeats, uint64_t group)
     return &repeats->slots[at];
 }
 
-static ktour_status grow(Repeats *repeats, ktour_error *error)
+/* The table catches up with the block only when asked, which a file of one tour seldom does. */
+ktour_status ktour_count_repeats(TourReader *reader, bool paired, uint32_t *count,
+                                 ktour_error *error)
 {
-    Repeats grown = *repeats;
-    grown.size = repeats->size ? 2 * repeats->size : 32;
-    if (!(grown.slots = calloc(grown.size, sizeof *grown.slots)))
-        return OUT_OF_MEMORY(error);
-    for (size_t i = 0; i < repeats->size; i++)
-        if (repeats->slots[i].bits)
-            *slot_for(&grown, repeats->slots[i].group) = repeats->slots[i];
-    free(repeats->slots);
-    *repeats = grown;
-    return KTOUR_OK;
-}
-
-ktour_status ktour_count_repeats(Repeats *repeats, const CellTable *block, const CellTable *line,
-                                 bool paired, uint32_t *count, ktour_error *error)
-{
+    Repeats *repeats = &reader->repeats;
     uint64_t key;
-    while (next_key(block, paired, &repeats->taken, &key)) {
-        if (2 * repeats->used >= repeats->size)
-            TRY(grow(repeats, error));
+    while (next_key(&reader->block.table, paired, &repeats->taken, &key)) {
+        if (2 * repeats->used >= repeats->size) { /* start again in a larger table */
+            free(repeats->slots);
+            *repeats = (Repeats){.size = repeats->size ? 4 * repeats->size : 32};
+            if (!(repeats->slots = calloc(repeats->size, sizeof *repeats->slots)))
+                return OUT_OF_MEMORY(error);
+            continue;
+        }
         RepeatSlot *slot = slot_for(repeats, key / 64);
         repeats->used += !slot->bits;
         *slot = (RepeatSlot){key / 64, slot->bits | UINT64_C(1) << key % 64};
     }
     *count = 0;
-    for (size_t at = 0; repeats->used && next_key(line, paired, &at, &key);)
+    for (size_t at = 0; repeats->used && next_key(&reader->line.table, paired, &at, &key);)
         *count += (slot_for(repeats, key / 64)->bits >> key % 64 & 1) != 0;
     return KTOUR_OK;
-}
-
-void ktour_repeats_free(Repeats *repeats)
-{
-    free(repeats->slots);
-    *repeats = (Repeats){0};
 }

@@ -14,7 +14,6 @@ typedef struct {
     bool solid_marks; /* other than those that borders are drawn with */
     uint32_t remark_words, remark_cells;
     bool misspelt; /* the remark's first word is too short to be one */
-    bool too_large;
 } LineTally;
 
 typedef struct {
@@ -80,10 +79,6 @@ static ktour_status take_cell(RowParser *parser, const Token *token)
         return table->step_count > tally->squares
                    ? KTOUR_OK
                    : ktour_add_step(table, token->value, parser->error);
-    if ((token->value == CELL_TOO_LARGE || token->file == CELL_TOO_LARGE) && !tally->too_large)
-        tally->too_large = ktour_refuse_text(parser->scanner, token->text,
-                                             "is too large for any board that can be read",
-                                             parser->error) != KTOUR_OK;
     if (is_square && tally->squares++ == 0) {
         for (size_t i = 0; i < table->count && table->step_count == 0; i++)
             if (is_number(table->cells[i].value))
@@ -163,7 +158,7 @@ static void take_word(RowParser *parser, const char *word)
         parser->table->count = 0;
         for (size_t i = 0; i < length; i++)
             line->wording = 31 * line->wording + (uint8_t)word[i];
-    } else if (tally->remark_words++ == 0 && !tally->too_large) {
+    } else if (tally->remark_words++ == 0) {
         tally->misspelt = length < 3 || is_digit(*word);
         ktour_refuse_text(parser->scanner, word,
                           tally->squares ? "is not a square" : "is not a whole number",
@@ -331,13 +326,22 @@ static ktour_status classify(const RowParser *parser, LineKind *kind)
     } else if (parser->is_step) {
         is_tour = tally->squares || tally->numbers >= 2;
     }
-    if (is_tour && tally->too_large)
-        return KTOUR_BAD_INPUT;
     if (is_tour && tally->squares && tally->numbers > tally->squares + 2)
         return BAD_LINE(parser->error, parser->table->first_line,
                         "the name of a square stands among numbers");
     *kind = cells == 0 ? kind_without_numbers(parser) : is_tour ? LINE_CELLS : LINE_TEXT;
     return KTOUR_OK;
+}
+
+/* The count of delimiters, or without those of cells and at most one word. Pairs and sentences have
+ * none. */
+static uint32_t shape_of(const RowParser *parser)
+{
+    const uint32_t words = parser->line->words, fields = parser->line->cells + words;
+    if (parser->met_colon || parser->delimiters)
+        return parser->met_colon ? 0 : ~parser->delimiters;
+    return words > 1 || fields < 3 || parser->tally.squares ? 0
+                                                            : 2 * fields + parser->tally.bracketed;
 }
 
 static RowParser begin_rows(Scanner *scanner, TourLine *line, CellTable *table, ktour_error *error)
@@ -383,11 +387,7 @@ ktour_status ktour_read_rows(Scanner *scanner, TourLine *line, ktour_error *erro
     if (parser.delimiter && parser.delimiter != LINE_START)
         TRY(take_delimiter(&parser, parser.delimiter));
     TRY(classify(&parser, &line->kind));
-    const uint32_t fields = line->words > 1 || parser.tally.squares ? 0 : line->cells + line->words;
-    line->shape = parser.met_colon    ? 0
-                  : parser.delimiters ? ~parser.delimiters
-                  : fields > 2        ? fields
-                                      : 0;
+    line->shape = shape_of(&parser);
     finish_rows(&parser);
     return KTOUR_OK;
 }
@@ -407,8 +407,6 @@ ktour_status ktour_read_value(Scanner *scanner, CellTable *table, ktour_error *e
         TRY(take(&parser, &token));
         if (token.kind == TOKEN_END)
             TRY(ktour_continue_bracket(scanner, table->first_line, error));
-        if (parser.tally.too_large)
-            return KTOUR_BAD_INPUT;
     } while (!scanner->stopped && (is_quoted || scanner->depth > depth));
     scanner->depth = depth;
     finish_rows(&parser);

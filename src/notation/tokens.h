@@ -5,11 +5,11 @@
 #include "notation/characters.h"
 #include "notation/lines.h"
 
-/* What a cell of a table holds: a number up to MAX_READ_AREA, or one of these. */
+/* What a cell of a table holds: a number, or one of these. */
 enum {
-    CELL_TOO_LARGE = MAX_READ_AREA + 1,
-    CELL_EMPTY, /* nothing between two delimiters */
-    CELL_DASH,  /* a hole in a tour, but perhaps an unknown step in a puzzle */
+    CELL_TOO_LARGE = MAX_READ_AREA + 1, /* stands for any larger number too */
+    CELL_EMPTY,                         /* nothing between two delimiters */
+    CELL_DASH, /* a hole in a tour, but perhaps an unknown step in a puzzle */
     CELL_HOLE,
     CELL_UNVISITED,
     CELL_NEGATIVE, /* plus its size. Not visited, in a grid; off the board, in a list */

@@ -1,13 +1,4 @@
-#include "notation/told.h"
-
-/* As "Start at a1" does, just above "Move to b3". */
-static bool could_precede(const CellTable *above, const CellTable *line)
-{
-    return above->count == line->count && above->squares == line->squares &&
-           above->last_line + 1 == line->first_line &&
-           (above->cells[0].value != line->cells[0].value ||
-            above->cells[1].value != line->cells[1].value);
-}
+#include "notation/blocks.h"
 
 ktour_status ktour_note_told(ToldSteps *told, TourLine *line, ktour_error *error)
 {
@@ -21,9 +12,14 @@ ktour_status ktour_note_told(ToldSteps *told, TourLine *line, ktour_error *error
     told->length = wording == told->wording ? told->length + 1 : 1;
     told->wording = wording;
     if (told->length == 1 && told->runs == 0) {
-        told->doubt = could_precede(&told->table, cells)
-                          ? (Doubt){DOUBT_ROW, .line = told->table.last_line}
-                          : (Doubt){0};
+        /* As "Start at a1" stands above "Move to b3". */
+        const CellTable *above = &told->table;
+        const bool could_precede = above->count == cells->count &&
+                                   above->squares == cells->squares &&
+                                   above->last_line + 1 == cells->first_line &&
+                                   (above->cells[0].value != cells->cells[0].value ||
+                                    above->cells[1].value != cells->cells[1].value);
+        told->line_above = could_precede ? above->last_line : 0;
         ktour_clear_cells(&told->table);
     }
     told->runs += told->length == LEAST_SURE_TOUR;

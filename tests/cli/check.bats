@@ -91,6 +91,7 @@ rows() {
     for format in moves coords json; do
         ktour find 500 --format "$format" | says 0 'on 500x500'
     done
+    ktour find 200 --format coords | tr , ' ' | sed '1i 200 200' | says 2 'line 1: this could be'
     ktour find 500 --format moves | jq -R '{remark: ., moves: .}' | says 0 'on 500x500'
 }
 
@@ -341,7 +342,7 @@ holes: 0 cells taken for holes" \
 @test "numbers in one line need to be explained" {
     says 2 'needs --size' --from grid <"$samples/unclear-flat.txt"
     says 2 '--from numbers' --size 4x5 <"$samples/unclear-flat.txt"
-    says 2 '20 cells do not fill a grid of 5x5' --from grid --size 5 <"$samples/unclear-flat.txt"
+    says 2 '20 cells in a line needs --size ROWSxCOLS, with as many' --from grid --size 5 <"$samples/unclear-flat.txt"
     reads "$tour" --from grid --size 4x5 <"$samples/unclear-flat.txt"
     echo '0 5 6 1 8 3 2 7' | reads "$ring" --from numbers --size 3 --remove b2
     printf '1 6 7 2 9\n4 3 8\n' | reads "$ring" --from numbers --size 3 --remove b2
@@ -463,6 +464,7 @@ holes: 0 cells taken for holes" \
     says 2 'the limit is 250000000 squares' <<<'a1 b3 zzzz99999'
     printf 'a1 b3 c5 wbx15000\n%.0s' {1..100} | says 2 'too many short paths on vast boards'
     says 2 'too large' <<<'a1 b3 c99999999999999999999'
+    sed 's/20/99999999999/' "$samples/grid.txt" | says 2 'too large'
     says 2 'has no "path"' <<<'{"status":"none","reason":"too small"}'
     refuses 2 'lines in a row hold no tour' bash -c 'yes 2>/dev/null | ktour check -'
     refuses 2 'cannot read none.txt: No such file' ktour check none.txt
