@@ -208,7 +208,7 @@ static ktour_status make_room(Unranker *unranker, uint64_t wanted, ktour_error *
         room = 1;
     unranker->budget.used += room * each;
     unranker->traces = malloc(room * sizeof(Trace));
-    unranker->links = malloc(room * stages * sizeof(uint32_t));
+    unranker->links = malloc((room * stages + 1) * sizeof(uint32_t));
     if (!unranker->traces || !unranker->links)
         return OUT_OF_MEMORY(error);
     for (; unranker->room < room; unranker->room++)
