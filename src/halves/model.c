@@ -29,7 +29,6 @@ static const double SECONDS_PER_STATE = 0.6e-9, SECONDS_PER_TERM = 1.45e-9,
 static const double BYTES_PER_STATE = 4.6, OVERLAP = 1.1, BYTES_PER_TABLE_PATTERN = 20;
 /* The branch of degree 1 is so many times as large as another. */
 static const double SIZE_OF_ONE = 2.2;
-static const double COST_OF_PIECES = 2.5;
 /* The chance that a rule's comparison is a tie. */
 static const double TIE[RULES] = {0.45, 0.3};
 
@@ -361,8 +360,16 @@ static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline,
     return forecast;
 }
 
+/* What pieces add to a branch that is too large by some factor. The first pin repeats much and saves
+ * little; and far beyond, pins give way to slices. */
+static double cost_of_pieces(double excess)
+{
+    const double over = excess - 1;
+    return fmin(5 * over, 0.6 + over) + over * over / 8;
+}
+
 /* The peak is that of the branch with degree 1 throughout. Each other degree makes a branch
- * smaller, and one that is too large by some factor goes in pieces that cost about its square. */
+ * smaller. */
 double ktour_crowding(const Forecast *forecast, double room)
 {
     const uint32_t free = forecast->free_at_peak;
@@ -370,7 +377,7 @@ double ktour_crowding(const Forecast *forecast, double room)
     for (uint32_t i = 0; i < free; i++)
         share *= share_of_degree(1);
     for (uint32_t others = 0; others <= free && excess > 1; others++, excess /= SIZE_OF_ONE) {
-        factor += share * (excess * excess - 1) * COST_OF_PIECES;
+        factor += share * cost_of_pieces(excess);
         share *= (free - others) / (others + 1.0) * (1 - share_of_degree(1)) / share_of_degree(1);
     }
     return factor;
