@@ -45,3 +45,14 @@ load helpers
     contains "$(cat run-*/result)" "3x14     1,536"
     contains "$(cat run-*/result)" "55,488,142"
 }
+
+@test "the manual's example runs as written, on a board and nodes that fit" {
+    mkdir home
+    ln -s "$KTOUR_INSTALLED" home/.local
+    sed -n '/^    PATH=/,/^$/p' "$KTOUR_SOURCE/docs/cluster.md" |
+        sed 's/10x12/7x8/g; s/256G/1G/g; s/cpus-per-task=32/cpus-per-task=2/' >example
+    HOME=$PWD/home exits 0 timeout "$PATIENCE" bash -e example
+    contains "$(<7x8/result)" 34,524,432,316
+    contains "$output" "As a Slurm job"
+    contains "$output" "Verified: "
+}
