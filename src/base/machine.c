@@ -149,7 +149,6 @@ uint64_t ktour_control_group_room(const char *root)
     return room;
 }
 
-/* 0 if it is not set. */
 uint64_t ktour_number_in(const char *variable)
 {
     const char *text = getenv(variable);

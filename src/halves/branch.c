@@ -1,5 +1,14 @@
 #include "halves/branch.h"
 
+static void note_largest(Tree *tree, uint32_t half, uint32_t stage, const HalfLayer *layer)
+{
+    const uint32_t middle = layer->states > tree->largest_states ? ktour_middle_pattern(layer) : 0;
+    if (middle > 0) {
+        tree->largest_states = layer->states;
+        tree->lower_slice = (Slice){half, stage, 0, middle};
+    }
+}
+
 static bool take_stage(Worker *worker, bool together, uint32_t half, uint32_t stage,
                        StageRequest request, HalfLayer *from, HalfLayer *to)
 {
@@ -9,10 +18,11 @@ static bool take_stage(Worker *worker, bool together, uint32_t half, uint32_t st
     request.is_live =
         stage < tree->live[half].stage_count ? tree->live[half].is_live[stage].data : NULL;
     request.control = tree->control;
-    to->stages_done = stage + 1;
     if (!together)
         return ktour_step(&request, from, to, &(Stepper *){&worker->stepper}, 1);
     const bool is_done = ktour_step(&request, from, to, tree->steppers, tree->threads);
+    if (is_done && tree->depth == 0)
+        note_largest(tree, half, stage, to);
     const double share = fmin((double)to->states * tree->share_of_a_state, tree->share_to_come);
     tree->share_to_come -= share;
     add_progress(tree, share);

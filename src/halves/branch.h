@@ -30,6 +30,9 @@ typedef struct {
     /* Stages that all threads take add so much progress for a state, up to so much in all. */
     double share_of_a_state, share_to_come;
     double most_done; /* by the end of the errand */
+    /* If no vertex is free: the largest layer that could be sliced, and its lower part. */
+    uint64_t largest_states;
+    Slice lower_slice;
     atomic_bool is_too_wide;
     uint32_t threads;
     Stepper **steppers; /* of them all */

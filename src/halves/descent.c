@@ -43,8 +43,7 @@ struct Descent {
 
     Checkpoint *checkpoint;
     Agenda agenda;
-    Errand *errand; /* under way */
-    Slice remedy;   /* the lower part of the larger layer when memory ran out; or empty */
+    Errand *errand;                  /* under way */
     Branch trunk[MAX_SEPARATOR + 1]; /* the branches that all threads work on together */
     Job *jobs, **by_size;
     uint32_t job_count;
@@ -127,12 +126,8 @@ static bool suits_one_thread(const Descent *descent, const Branch *branch)
 }
 
 /* All before these degrees is counted if the jobs succeed, and nothing that begins with them. */
-static bool give_up_at(Descent *descent, Degrees degrees, const Branch *crowded)
+static bool give_up_at(Descent *descent, Degrees degrees)
 {
-    const HalfLayer *layers = crowded->layers;
-    const uint32_t half = layers[SECOND_HALF].states > layers[FIRST_HALF].states;
-    descent->remedy =
-        (Slice){half, layers[half].stages_done - 1, 0, ktour_middle_pattern(&layers[half])};
     for (uint32_t depth = 0; depth <= descent->tree.depth; depth++)
         ktour_free_branch(&descent->trunk[depth], descent->workers);
     if (finish_jobs(descent) && ktour_compare_with_cursor(descent->errand, &degrees) > 0)
@@ -189,20 +184,20 @@ static bool follow_together(Descent *descent, Branch *branch)
     const double sum = list_children(descent, branch, has);
     for (uint32_t turn = 0; turn < DEGREES; turn++) {
         const uint32_t degree = DEGREE_IN_TURN[turn];
-        if (!has[degree] || !ktour_name_child(&descent->tree, branch, degree, child) ||
+        has[degree] = false;
+        if (!ktour_name_child(&descent->tree, branch, degree, child) ||
             ktour_compare_with_cursor(descent->errand, &child->degrees) < 0)
             continue;
         if (turn > 0 && !save_if_due(descent, &child->degrees))
             return false;
-        has[degree] = false;
         child->share = branch->share * share_of_degree(degree) / sum;
         const bool is_last = !has[0] && !has[1] && !has[2];
         if (!ktour_split_off(descent->workers, is_last ? CONSUMED : KEPT, branch, child))
-            return give_up_at(descent, child->degrees, branch);
+            return give_up_at(descent, child->degrees);
         if (is_last)
             ktour_free_branch(branch, descent->workers);
         if (!advance_together(descent, child))
-            return give_up_at(descent, child->degrees, child);
+            return give_up_at(descent, child->degrees);
         if (!follow_together(descent, child))
             return false;
         ktour_empty_branch(child, descent->workers);
@@ -217,6 +212,8 @@ static void trim(Descent *descent)
         ktour_free_branch(&descent->trunk[depth], descent->workers);
     for (uint32_t i = 0; i < descent->tree.threads; i++)
         ktour_worker_trim(&descent->workers[i]);
+    for (uint32_t half = 0; half < HALVES; half++)
+        ktour_live_patterns_free(&descent->tree.live[half], &descent->budget);
     ktour_page_pool_empty(&descent->pool);
 }
 
@@ -240,8 +237,8 @@ static Forecast foresee(Descent *descent)
     return forecast;
 }
 
-/* Gives the tree the errand's pins and order. False if memory runs out. */
-static bool take_up(Descent *descent, Errand *errand)
+/* Gives the tree the errand's pins and order. */
+static Outcome take_up(Descent *descent, Errand *errand)
 {
     Tree *tree = &descent->tree;
     Bisection bisection = tree->bisection;
@@ -250,15 +247,19 @@ static bool take_up(Descent *descent, Errand *errand)
     const Resources resources = {tree->threads, (uint64_t)room_of(descent),
                                  .control = tree->control};
     if (!errand->has_own_order &&
-        !ktour_reorder(&bisection, &tree->rules, &resources, descent->is_check))
-        return false;
+        !ktour_reorder(&bisection, &tree->rules, &resources, descent->is_check)) {
+        descent->budget.system_refused = true;
+        return NO_ROOM;
+    }
+    if (should_stop(tree->control))
+        return STOPPED;
     memcpy(errand->order, bisection.order, sizeof bisection.order);
     errand->has_own_order = true;
     descent->has_tables &= memcmp(&bisection.pins, &tree->bisection.pins, sizeof(Pins)) == 0 &&
                            memcmp(bisection.order, tree->bisection.order, MAX_NETWORK) == 0;
     tree->bisection = bisection;
     tree->depth = ktour_separator_of(&bisection, tree->separator);
-    return true;
+    return DONE;
 }
 
 /* The pool keeps its pages from errand to errand, unless the tables need their room. */
@@ -269,6 +270,7 @@ static Outcome make_tables(Descent *descent)
     for (uint32_t attempt = 0; outcome == NO_ROOM && attempt < 2; attempt++) {
         if (attempt > 0)
             trim(descent);
+        descent->budget.system_refused = false;
         ktour_tables_free(tree->tables, &descent->budget);
         outcome =
             ktour_tables_build(tree->tables, &tree->bisection, &descent->budget, tree->control);
@@ -292,8 +294,8 @@ static bool follow_errand(Descent *descent)
         fits = ktour_mark_live(&tree->live[half], &descent->errand->slices, &tree->tables[half],
                                half, &descent->budget) &&
                ktour_layer_begin(&root->layers[half], &descent->workers->stepper);
-    fits = fits && (advance_together(descent, root) || give_up_at(descent, (Degrees){0}, root)) &&
-           follow_together(descent, root) && finish_jobs(descent);
+    fits = fits && advance_together(descent, root) && follow_together(descent, root) &&
+           finish_jobs(descent);
     ktour_empty_branch(root, descent->workers);
     if (!fits)
         trim(descent);
@@ -308,28 +310,27 @@ static Outcome try_errand(Descent *descent)
     /* Work that was in vain is no progress, so this may be less than it was. */
     tree->control->done = 1 - ktour_agenda_left(&descent->agenda, descent->agenda.count);
     tree->most_done = 1 - ktour_agenda_left(&descent->agenda, descent->agenda.count - 1);
-    descent->remedy = (Slice){0};
+    tree->largest_states = 0;
     if (!ktour_could_count(descent->whole, &tree->rules, &errand->pins))
         return DONE;
-    if (!take_up(descent, errand)) {
-        descent->budget.system_refused = true;
-        return NO_ROOM;
-    }
+    Outcome outcome = take_up(descent, errand);
+    if (outcome != DONE)
+        return outcome;
     const Forecast forecast = foresee(descent);
     const double early_bytes = fmax(forecast.bytes_at[0], forecast.bytes_at[1]);
     if (tree->depth > 0 && forecast.table_bytes + early_bytes > HOPELESS * room_of(descent))
         return NO_ROOM;
-    const Outcome outcome = make_tables(descent);
-    return outcome != DONE || follow_errand(descent) ? outcome
-           : tree->is_too_wide                       ? TOO_WIDE
-                                                     : NO_ROOM;
+    outcome = make_tables(descent);
+    if (outcome != DONE || follow_errand(descent))
+        return outcome;
+    return tree->is_too_wide ? TOO_WIDE : NO_ROOM;
 }
 
 /* A pin makes all layers smaller and a slice only a few, so slices are the last resort. */
 static bool divide_errand(Descent *descent)
 {
     const Tree *tree = &descent->tree;
-    const Slice lower = descent->remedy;
+    const Slice lower = tree->lower_slice;
     if (descent->errand->cursor.length > 0) {
         ktour_agenda_set_apart(&descent->agenda, tree->separator);
     } else if (tree->depth > 0) {
@@ -337,7 +338,7 @@ static bool divide_errand(Descent *descent)
                          ktour_choose_pin(&tree->bisection, &tree->rules, room_of(descent)));
     } else {
         ktour_agenda_save(&descent->agenda, descent->checkpoint);
-        return lower.past > 0 &&
+        return tree->largest_states > 0 &&
                ktour_agenda_slice(&descent->agenda, lower,
                                   tree->tables[lower.half].stages[lower.stage].target_count);
     }
@@ -466,8 +467,6 @@ void ktour_descent_free(Descent *descent)
         mpz_clear(descent->workers[i].joiner.total);
     for (uint32_t i = 0; i < JOBS_FOR_A_THREAD * descent->tree.threads; i++)
         mpz_clear(descent->jobs[i].count);
-    for (uint32_t half = 0; half < HALVES; half++)
-        ktour_live_patterns_free(&descent->tree.live[half], budget);
     ktour_budget_give(budget, descent->workers, descent->tree.threads * sizeof(Worker));
     free(descent->tree.steppers);
     free(descent->jobs);

@@ -19,7 +19,7 @@ ktour_status ktour_descent_new(const Bisection *bisection, double seconds, bool 
 void ktour_descent_free(Descent *descent);
 
 /* The total weight of a unit: the bisection with some pins, in any order. What does not fit in
- * memory is done in pieces. */
+ * memory is done in parts. */
 ktour_status ktour_descend(Descent *descent, const Bisection *unit, mpz_t count,
                            ktour_error *error);
 

@@ -157,7 +157,7 @@ static bool gather_patterns(const Gathering *gathering, Gatherer *gatherer, uint
     for (; count > 0; count--, entry++) {
         if (!gather_pattern(gathering, gatherer, entry) || should_stop(gathering->request->control))
             return false;
-        *states += entry->states = entry->list ? entry->list->total : 0;
+        *states += entry->list ? entry->list->total : 0;
         if (gathering->request->fate == CONSUMED)
             consume_sources(gathering, gatherer, entry);
     }
@@ -215,7 +215,7 @@ uint32_t ktour_middle_pattern(const HalfLayer *layer)
     const Entry *entries = layer->entries.data;
     uint64_t before = 0;
     for (uint32_t i = 0; i < layer->count; i++) {
-        const uint32_t states = entries[i].states;
+        const uint32_t states = entries[i].list ? entries[i].list->total : 0;
         if (before > 0 && states > 0 && 2 * (before + states) > layer->states)
             return entries[i].pattern;
         before += states;
@@ -229,7 +229,7 @@ bool ktour_layer_begin(HalfLayer *layer, Stepper *stepper)
     if (!list ||
         !scratch_reserve(&layer->entries, sizeof(Entry), stepper->gatherer.stock.pool->budget))
         return false;
-    *(Entry *)layer->entries.data = (Entry){.states = 1, .list = list};
+    *(Entry *)layer->entries.data = (Entry){.list = list};
     layer->states = layer->count = 1;
     return true;
 }

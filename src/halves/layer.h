@@ -7,7 +7,7 @@
 #include "sweep/gather.h"
 
 typedef struct {
-    uint32_t pattern, states;
+    uint32_t pattern;
     uint32_t first_source; /* while it is being made */
     uint32_t uses;         /* that the next layer will still make of the list */
     const Run *list;
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Scratch entries;
-    uint32_t count, stages_done;
+    uint32_t count;
     uint64_t states;
     PageList pages;
 } HalfLayer;
@@ -24,7 +24,7 @@ typedef struct {
 typedef enum {
     KEPT,
     BORROWED, /* it outlives the new one, which may point into it */
-    CONSUMED  /* each list makes room as soon as it is read; only the entries' sizes stay */
+    CONSUMED  /* each list makes room as soon as it is read */
 } Fate;
 
 /* One thread's working space. */

@@ -360,9 +360,9 @@ static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline,
     return forecast;
 }
 
-/* What pieces add to a branch that is too large by some factor. The first pin repeats much and saves
- * little; and far beyond, pins give way to slices. */
-static double cost_of_pieces(double excess)
+/* What dividing adds to a branch that is too large by some factor. The first pin repeats much and
+ * saves little; and far beyond, pins give way to slices. */
+static double cost_of_dividing(double excess)
 {
     const double over = excess - 1;
     return fmin(5 * over, 0.6 + over) + over * over / 8;
@@ -377,7 +377,7 @@ double ktour_crowding(const Forecast *forecast, double room)
     for (uint32_t i = 0; i < free; i++)
         share *= share_of_degree(1);
     for (uint32_t others = 0; others <= free && excess > 1; others++, excess /= SIZE_OF_ONE) {
-        factor += share * cost_of_pieces(excess);
+        factor += share * cost_of_dividing(excess);
         share *= (free - others) / (others + 1.0) * (1 - share_of_degree(1)) / share_of_degree(1);
     }
     return factor;

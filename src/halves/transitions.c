@@ -322,7 +322,8 @@ static bool draft_stage(TableBuilder *builder, const VertexStage *step, DraftTab
 
 /* The ends of a key are in the order of their vertices, so that the finished ones come first. But
  * the vertices that are pinned before any is finished can go ahead of all: their ends then stay in
- * the top digits, which leaves most splices within a block. */
+ * the top digits, which leaves most splices within a block. They are done by the time that one is
+ * finished, so every splice still lies past all finished ends. */
 static void begin_half(TableBuilder *builder)
 {
     const Bisection *bisection = builder->bisection;
