@@ -17,6 +17,7 @@ AM_PROG_AR
 LT_INIT
 AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([shm_open], [rt])
 AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[_Static_assert(sizeof(long) == 8, "");
                                      __extension__ unsigned __int128 wide;]])],
                   [], [AC_MSG_ERROR([ktour needs a 64-bit system, and gcc, clang or their like])])

@@ -80,10 +80,8 @@ static ktour_status load_plan(const Term *term, const json_t *saved, void **plan
     return status;
 }
 
-static ktour_status make_twin(const void *plan, const Term *term, const PlanLimits *limits,
-                              Control *control, void **twin, ktour_error *error)
+static ktour_status make_twin(const void *plan, const Term *term, void **twin, ktour_error *error)
 {
-    (void)limits, (void)control;
     json_t *saved = save_plan(plan);
     *twin = NULL;
     const ktour_status status = saved ? load_plan(term, saved, twin, error) : OUT_OF_MEMORY(error);

@@ -13,6 +13,9 @@
 static const double BRIEF_SEARCH = 0.002, BRIEF_SWEEP = 0.5, BRIEF_LONG_SWEEP = 10;
 /* What a look at the plain sweep may cost, before it is known to be needed. */
 static const double GLANCE = 0.025;
+/* What the halves' orders may take together, so that an estimate comes soon. Units improve on them.
+ */
+static const double PLANNING_SECONDS = 1.6;
 
 /* The best engine so far for a part, which holds its plan. */
 typedef struct {
@@ -23,6 +26,7 @@ typedef struct {
     double patience;     /* a later engine must be faster than this */
     ktour_error refusal; /* the most telling of the sweeps' */
     bool may_search;
+    double effort; /* for the halves */
 } Contest;
 
 static const Engine *search_for(const Term *term)
@@ -124,10 +128,19 @@ static ktour_status hold_contest(Contest *contest, ktour_error *error)
         TRY(enter_search(contest, error));
     if (is_open(contest, is_squat ? BRIEF_SWEEP : BRIEF_LONG_SWEEP) ||
         (part->engine == &ktour_plain_sweep && processes_of(contest->strategy) > 1))
-        TRY(enter(contest, &ktour_halves, INFINITY, error));
+        TRY(enter(contest, &ktour_halves, contest->effort, error));
     if (was_cut_short && (part->engine != &ktour_halves || !is_open(contest, BRIEF_SWEEP)))
         TRY(enter(contest, &ktour_plain_sweep, INFINITY, error));
     return part->engine ? KTOUR_OK : enter_search(contest, error);
+}
+
+/* The terms with the same symmetry, which are about as much work. */
+static uint32_t count_peers(const Plan *plan, const Term *term)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < plan->part_count; i++)
+        count += plan->parts[i]->term.symmetry == term->symmetry;
+    return count;
 }
 
 static ktour_status choose_engine(Plan *plan, Part *part, const Strategy *strategy,
@@ -141,7 +154,14 @@ static ktour_status choose_engine(Plan *plan, Part *part, const Strategy *strate
         part->engine = search_for(term);
         return part->engine->plan(&part->term, &(PlanLimits){0}, control, &part->plan, error);
     }
-    Contest contest = {part, NULL, strategy, control, strategy->patience, {""}, may_backtrack};
+    Contest contest = {part,
+                       NULL,
+                       strategy,
+                       control,
+                       strategy->patience,
+                       {""},
+                       may_backtrack,
+                       PLANNING_SECONDS / count_peers(plan, term)};
     TRY(hold_contest(&contest, error));
     if (part->engine == search_for(term) && ktour_part_seconds(part) > HOUR &&
         cause_of(&contest.refusal) == CAUSE_MEMORY)
@@ -198,7 +218,7 @@ static ktour_status choose_check(Part *part, const Part *first, const Strategy *
 {
     const Engine *const engines[] = {search_for(&part->term), &ktour_plain_sweep, &ktour_halves};
     const double affordable = fmax(10 * ktour_part_seconds(first), strategy->recount_seconds);
-    Contest contest = {part, first, strategy, control, affordable, {""}, false};
+    Contest contest = {part, first, strategy, control, affordable, {""}, false, INFINITY};
     for (size_t i = !is_for_searching(&part->term); i < LENGTH_OF(engines) && !part->engine; i++) {
         contest.patience = affordable;
         if (engines[i] != first->engine)
@@ -230,9 +250,7 @@ ktour_status ktour_plan_check(Plan *plan, const Part *first, bool keeps_units,
     Part *part = plan->parts[plan->part_count - 1];
     if (keeps_units) {
         part->engine = first->engine;
-        return part->engine->twin(first->plan, &part->term,
-                                  &(PlanLimits){.memory = strategy->memory}, control, &part->plan,
-                                  error);
+        return part->engine->twin(first->plan, &part->term, &part->plan, error);
     }
     TRY(choose_check(part, first, strategy, control, error));
     TRY(make_room(part, strategy, &held, error));

@@ -126,10 +126,8 @@ static const char *difference(const void *plan)
     return "with the moves decided in another order";
 }
 
-static ktour_status make_twin(const void *plan, const Term *term, const PlanLimits *limits,
-                              Control *control, void **made, ktour_error *error)
+static ktour_status make_twin(const void *plan, const Term *term, void **made, ktour_error *error)
 {
-    (void)limits, (void)control;
     const SolverPlan *first = plan;
     SolverPlan *twin = *made = malloc(sizeof *twin);
     if (!twin)

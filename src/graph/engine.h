@@ -18,7 +18,7 @@
 typedef struct {
     uint64_t memory;    /* that counting may take */
     double patience;    /* a plan that would take longer may be refused; may be INFINITY */
-    double effort;      /* likewise one that takes longer than this to make */
+    double effort;      /* likewise one that takes longer than this to make; or it is made worse */
     const void *check;  /* a plan of the same engine and term, which this one must differ from */
     uint32_t processes; /* that will each make the plan and its tables; 0 means 1 */
 } PlanLimits;
@@ -79,8 +79,7 @@ typedef struct {
 
     /* A plan with the same units, each of which it counts another way. NULL if the engine can
      * check only whole terms. */
-    ktour_status (*twin)(const void *plan, const Term *term, const PlanLimits *limits,
-                         Control *control, void **twin, ktour_error *error);
+    ktour_status (*twin)(const void *plan, const Term *term, void **twin, ktour_error *error);
 
     /* NULL if memory runs out. Loading distrusts its input. */
     json_t *(*save)(const void *plan);

@@ -224,14 +224,15 @@ static bool is_promising(const Trial *best, uint32_t moves, double patience)
 
 /* Rounds of annealing, after each of which the dearest third of the trials is dropped. The work
  * doubles from round to round, until it comes to its share of the best cost so far. */
-static void race(Search *search, Trial **trials, uint32_t count, double patience)
+static void race(Search *search, Trial **trials, uint32_t count, const PlanLimits *limits)
 {
+    const double most_moves = fmin(limits->effort / SECONDS_PER_MOVE, MOST_MOVES);
     uint32_t spent = 0;
     sort_by_cost(trials, count);
-    for (uint32_t moves = FEW_MOVES; is_promising(trials[0], moves, patience); moves *= 2) {
+    for (uint32_t moves = FEW_MOVES; is_promising(trials[0], moves, limits->patience); moves *= 2) {
         const double left =
             fmin(PLANNING_SHARE * trials[0]->cost / SECONDS_PER_MOVE / sqrt(search->processes),
-                 MOST_MOVES) -
+                 most_moves) -
             spent;
         if (left < 3.0 * moves * count) {
             anneal(search, trials[0], (uint32_t)fmax(left, 0), WARM);
@@ -275,9 +276,9 @@ ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *li
             others[other_count++] = &storage[i];
     }
     if (same)
-        race(&search, &same, 1, limits->patience);
+        race(&search, &same, 1, limits);
     if (other_count > 0)
-        race(&search, others, other_count, limits->patience);
+        race(&search, others, other_count, limits);
     const bool keeps_same =
         same && (other_count == 0 || others[0]->cost > PRICE_OF_A_CHECK * same->cost);
     *best = keeps_same ? same->bisection : others[0]->bisection;

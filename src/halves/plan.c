@@ -250,12 +250,11 @@ ktour_status ktour_halves_plan(const Term *term, const PlanLimits *limits, Contr
     return status;
 }
 
-ktour_status ktour_halves_twin(const void *untyped, const Term *term, const PlanLimits *limits,
-                               Control *control, void **made, ktour_error *error)
+ktour_status ktour_halves_twin(const void *untyped, const Term *term, void **made,
+                               ktour_error *error)
 {
     const HalvesPlan *plan = untyped;
     HalvesPlan *twin;
-    (void)limits, (void)control;
     ktour_status status = ktour_halves_begin(term, &twin, error);
     if (status == KTOUR_OK) {
         twin->bisection = plan->bisection;

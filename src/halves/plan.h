@@ -39,8 +39,8 @@ ktour_status ktour_halves_plan(const Term *term, const PlanLimits *limits, Contr
                                void **untyped, ktour_error *error);
 ktour_status ktour_halves_cut(void *untyped, const Sharing *sharing, Control *control,
                               ktour_error *error);
-ktour_status ktour_halves_twin(const void *untyped, const Term *term, const PlanLimits *limits,
-                               Control *control, void **made, ktour_error *error);
+ktour_status ktour_halves_twin(const void *untyped, const Term *term, void **made,
+                               ktour_error *error);
 Cost ktour_halves_cost(const void *untyped);
 void ktour_halves_free(void *untyped);
 

@@ -213,7 +213,7 @@ TEST(a_twin_counts_the_same_units_through_other_states)
     void *twin;
     mpz_t count;
     mpz_init(count);
-    assert_ok(ktour_halves.twin(plan, &task->term, &AMPLE, NULL, &twin, &error));
+    assert_ok(ktour_halves.twin(plan, &task->term, &twin, &error));
     const uint64_t states = count_first_unit(plan, 1, AMPLE.memory, count);
     assert_int_not_equal(count_first_unit(twin, 1, AMPLE.memory, count), states);
     assert_int_equal(mpz_get_ui(count), 55488142);
