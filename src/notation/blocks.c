@@ -4,7 +4,6 @@
 #define TEXT_SPACING UINT64_C(0x100000000)
 
 enum {
-    MOST_ECHOED = 4,
     FIRST_WORD = 26 * 27 + 1 /* the file aaa */
 };
 
@@ -89,13 +88,6 @@ static ktour_status next_line(TourReader *reader, ktour_error *error)
         line->kind = LINE_TEXT;
     }
     return KTOUR_OK;
-}
-
-/* Numbers such as a program repeats above its tour: a size, and perhaps a start. */
-static bool is_echo(const CellTable *block)
-{
-    return block->count <= MOST_ECHOED && block->count == block->rows * block->width &&
-           !block->squares;
 }
 
 /* "5 5" or "5" above a grid of that width. */
@@ -204,7 +196,7 @@ static void note_stray(CellBlock *block, const CellTable *line)
 {
     const CellTable *table = &block->table;
     const bool is_short = !line->squares && line->rows == 1 && line->step_count == 0 &&
-                          (line->count <= 2 || ktour_counts_on(line) >= 2);
+                          (line->count <= 2 || is_product(line) || ktour_counts_on(line) >= 2);
     if (table->count == 0) {
         block->head = is_short ? line->count : 0;
     } else if (!table->pairs || !line->pairs || table->highest > table->rows ||

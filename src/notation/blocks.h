@@ -55,6 +55,12 @@ typedef struct {
     uint32_t heading_end; /* of the lines above it */
 } TourReader;
 
+/* Numbers such as a program repeats beside its tour: a size, and perhaps a start. */
+static inline bool is_echo(const CellTable *block)
+{
+    return block->count <= 4 && block->count == block->rows * block->width && !block->squares;
+}
+
 /* Refers to the stream and the options until freed. A zeroed reader may be freed too. */
 void ktour_reader_open(TourReader *reader, FILE *stream, const ReadOptions *options);
 void ktour_reader_free(TourReader *reader);

@@ -161,12 +161,13 @@ ktour_status ktour_read_trimmed(const TourReader *reader, bool head, bool tail, 
     const Cell *cells = whole->cells;
     const size_t first = head ? block->head : 0, end = tail ? block->tail : whole->count;
     *reading = (Reading){0};
-    if ((head && !first) || !end || first > end || end > whole->count)
+    /* After a tour, "5,5" could be its size, but "0,0" is the next cut short. */
+    if (reader->blocks > 1 && !block->is_object && is_echo(whole) && whole->count > 0 &&
+        (!whole->pairs || (cells[0].value > 1 && cells[1].value > 1)) &&
+        (whole->rows == 1 || !whole->pairs || cells[0].value == cells[2].value))
+        return KTOUR_OK;
+    if ((head && !first) || first >= end || end > whole->count)
         return KTOUR_NO;
-    const bool is_size =
-        whole->count == 2 && cells[1].gap == GAP_BLANK && cells[0].value > 1 && cells[1].value > 1;
-    if (first == end) /* after a tour, "5 5" could be its size, but "0,0" is the next cut short */
-        return reader->blocks > 1 && (is_size || !whole->pairs) ? KTOUR_OK : KTOUR_NO;
     CellBlock rest = {.options = block->options, .files = block->files};
     ktour_status status = ktour_copy_rows(&rest.table, whole, first, end, error);
     if (status == KTOUR_OK)

@@ -415,6 +415,9 @@ holes: 0 cells taken for holes" \
     { echo 4 5 && cat "$pairs"; } | says 2 "line 1: $doubt"
     { cat "$pairs" && echo 5 5; } | says 2 "line 21: $doubt"
     { cat "$pairs" && printf '\n4 5\n'; } | says 2 "line 22: $doubt"
+    { cat "$pairs" && printf '\n4,5\n'; } | says 2 "line 22: $doubt"
+    printf '1 4 5\n2 3 6\n\n3\n0\n0\n' | says 2 "$doubt" --leaper wazir
+    printf '3 x 3\n1 6 3\n4 x 8\n7 2 5\n' | says 2 "line 1: $doubt"
     printf '1 2 3\n1 8 9\n2 7 6\n3 4 5\n' | says 2 "line 1: $doubt" --leaper wazir
     printf '8\n1 4 7\n-----\n6 # 2\n-----\n3 8 5\n' | says 2 'differ in length'
     tr ' ' '\n' <<<"$tour $tour" | says 2 'to line 40 could be several tours of 20 squares'
