@@ -262,7 +262,8 @@ static Outcome take_up(Descent *descent, Errand *errand)
     return DONE;
 }
 
-/* The pool keeps its pages from errand to errand, unless the tables need their room. */
+/* The pool keeps its pages from errand to errand, unless the tables need their room. One
+ * thread needs less of it than two. */
 static Outcome make_tables(Descent *descent)
 {
     Tree *tree = &descent->tree;
@@ -272,8 +273,8 @@ static Outcome make_tables(Descent *descent)
             trim(descent);
         descent->budget.system_refused = false;
         ktour_tables_free(tree->tables, &descent->budget);
-        outcome =
-            ktour_tables_build(tree->tables, &tree->bisection, &descent->budget, tree->control);
+        outcome = ktour_tables_build(tree->tables, &tree->bisection, &descent->budget,
+                                     attempt ? 1 : tree->threads, tree->control);
     }
     descent->has_tables = outcome == DONE;
     return outcome;

@@ -15,8 +15,8 @@ static const double SHORT_UNIT = 15, BRIEF_UNIT = 0.5;
  * figure if it is more than a worker's share, by the second for the sake of evenness, and by the
  * third for that of a ledger, which any number of ranks may take up. */
 static const double PRICES[] = {2.2, 1.4, 1.1};
-/* A unit gets an order of its own when it is counted, unless it is too brief to look for one. */
-static const double GAIN_OF_A_PIN = 0.06;
+/* A unit gains by an order of its own, unless it has few pins or is too brief to look for one. */
+static const double GAIN_OF_A_PIN = 0.14, IDLE_PINS = 5;
 /* A lack of memory may multiply the whole by this. */
 static const double HIGHEST_PRICE = 40;
 
@@ -98,8 +98,8 @@ HalvesUnit ktour_halves_unit(const HalvesPlan *plan, const Degrees *degrees)
 {
     const Forecast forecast = forecast_unit(plan, degrees);
     const double room = plan->memory - fixed_bytes(&forecast);
-    const double gain =
-        1 + GAIN_OF_A_PIN * degrees->length * forecast.seconds / (forecast.seconds + BRIEF_UNIT);
+    const double gain = 1 + GAIN_OF_A_PIN * fmax(degrees->length - IDLE_PINS, 0) *
+                                forecast.seconds / (forecast.seconds + BRIEF_UNIT);
     return (HalvesUnit){*degrees,
                         forecast.table_seconds +
                             forecast.seconds / gain * ktour_crowding(&forecast, room),

@@ -446,30 +446,38 @@ static bool go_backward(TableBuilder *builder, HalfTables *tables, const Pattern
     return fits;
 }
 
+static Outcome draft_half(TableBuilder *builder, HalfTables *tables, const Control *control)
+{
+    const Outcome outcome = go_forward(builder, tables, control);
+    ktour_scratch_free(&builder->next.patterns, builder->budget);
+    ktour_scratch_free(&builder->groups.entries, builder->budget);
+    ktour_scratch_free(&builder->targets.entries, builder->budget);
+    ktour_scratch_free(&builder->grouping, builder->budget);
+    return outcome;
+}
+
 Outcome ktour_tables_build(HalfTables tables[HALVES], const Bisection *bisection, Budget *budget,
-                           const Control *control)
+                           uint32_t threads, const Control *control)
 {
     memset(tables, 0, HALVES * sizeof *tables);
     TableBuilder builders[HALVES] = {{bisection, budget, FIRST_HALF, .used_slots = 0},
                                      {bisection, budget, SECOND_HALF, .used_slots = 0}};
-    Outcome outcome = DONE;
-    for (TableBuilder *builder = builders; builder < builders + HALVES && outcome == DONE;
-         builder++) {
-        outcome = go_forward(builder, &tables[builder->half], control);
-        ktour_scratch_free(&builder->next.patterns, budget);
-        ktour_scratch_free(&builder->groups.entries, budget);
-        ktour_scratch_free(&builder->targets.entries, budget);
-        ktour_scratch_free(&builder->grouping, budget);
-    }
-    for (uint32_t half = 0; half < HALVES && outcome == DONE; half++)
-        if (!go_backward(&builders[half], &tables[half], &builders[!half].layer))
-            outcome = NO_ROOM;
+    Outcome outcomes[HALVES];
+    (void)threads; /* without OpenMP */
+#pragma omp parallel for num_threads(threads)
+    for (uint32_t half = 0; half < HALVES; half++)
+        outcomes[half] = draft_half(&builders[half], &tables[half], control);
+    const bool are_drafted = outcomes[FIRST_HALF] == DONE && outcomes[SECOND_HALF] == DONE;
+#pragma omp parallel for num_threads(threads)
+    for (uint32_t half = 0; half < HALVES; half++)
+        if (are_drafted && !go_backward(&builders[half], &tables[half], &builders[!half].layer))
+            outcomes[half] = NO_ROOM;
     for (uint32_t half = 0; half < HALVES; half++) {
         ktour_scratch_free(&builders[half].layer.patterns, budget);
         for (uint32_t stage = 0; stage < tables[half].stage_count; stage++)
             free_draft(&builders[half].drafts[stage], budget);
     }
-    return outcome;
+    return outcomes[outcomes[FIRST_HALF] == DONE];
 }
 
 void ktour_tables_free(HalfTables tables[HALVES], Budget *budget)

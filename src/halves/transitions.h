@@ -50,7 +50,7 @@ typedef struct {
 /* Keeps only the patterns that lie on a way from the start to an ending that the other half can
  * match. The tables may be freed whatever this returns. */
 Outcome ktour_tables_build(HalfTables tables[HALVES], const Bisection *bisection, Budget *budget,
-                           const Control *control);
+                           uint32_t threads, const Control *control);
 void ktour_tables_free(HalfTables tables[HALVES], Budget *budget);
 
 static inline bool endings_match(const Network *network, Ending first, Ending second)
