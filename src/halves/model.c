@@ -304,7 +304,7 @@ static double kept_share(const Rules *rules, uint32_t vertex, Pins *known, Weigh
 {
     known->at[vertex] = 1;
     for (Rule rule = SWAP_RULE; rule < RULES; rule++)
-        for (; due_comparison(rules, rule, *weight, known); weight->ties[rule]++)
+        for (; due_comparison(rules, rule, *weight, known); weight->made[rule]++)
             tied[rule] *= TIE[rule];
     return (1 + tied[SWAP_RULE]) * (1 + tied[KEEP_RULE]) / 4;
 }

@@ -73,7 +73,7 @@ Weight ktour_weigh(const Rules *rules, const Pins *known, Weight weight)
                     : pair_at(rules, known, due->left) - pair_at(rules, known, due->right);
             weight.is_doubled[rule] = excess < 0;
             weight.is_zero = excess > 0;
-            weight.ties[rule] += excess == 0;
+            weight.made[rule]++;
         }
     return weight;
 }

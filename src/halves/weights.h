@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     bool is_zero;
     bool is_doubled[RULES];
-    uint8_t ties[RULES];
+    uint8_t made[RULES]; /* comparisons */
 } Weight;
 
 /* The vertices of the separator at which a rule may look. They do not depend on the order. */
@@ -56,14 +56,14 @@ void ktour_rules_from(Rules *rules, const Bisection *bisection, const Respected 
 /* Both in one. */
 void ktour_rules_init(Rules *rules, const Bisection *bisection);
 
-/* The first comparison that is not known to tie, if it could decide and all its degrees are known.
+/* The next comparison, if all before it were ties and all its degrees are known.
  */
 static inline const Comparison *due_comparison(const Rules *rules, Rule rule, Weight weight,
                                                const Pins *known)
 {
-    if (weight.is_zero || weight.is_doubled[rule] || weight.ties[rule] == rules->lengths[rule])
+    if (weight.is_zero || weight.is_doubled[rule] || weight.made[rule] == rules->lengths[rule])
         return NULL;
-    const Comparison *next = &rules->lists[rule][weight.ties[rule]];
+    const Comparison *next = &rules->lists[rule][weight.made[rule]];
     return known->at[next->left.own] != ANY_DEGREE && known->at[next->left.swapped] != ANY_DEGREE &&
                    known->at[next->right.own] != ANY_DEGREE &&
                    known->at[next->right.swapped] != ANY_DEGREE

@@ -192,7 +192,7 @@ ktour_status ktour_multigraph_init(Multigraph *graph, const Term *term, Way way,
     if (!ktour_can_sweep(term))
         return FAIL(error, KTOUR_BAD_INPUT, "a sweep cannot count tours with %s",
                     term->has_clues ? "clues, as it does not know the steps' numbers"
-                                    : "such conditions beside a symmetry");
+                                    : "such conditions");
     TRY(ktour_multigraph_lay_out(graph, term, way, error));
     if (term->symmetry != IDENTITY)
         join_symmetric(graph, term);

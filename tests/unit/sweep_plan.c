@@ -43,7 +43,7 @@ TEST(what_cannot_be_done_is_refused_with_its_cause)
     assert_refused("1000x1000", TOUR_CLOSED, AMPLE, "too wide");
     assert_refused("14x14", TOUR_CLOSED, AMPLE, "too wide");
     assert_refused("8x10", TOUR_OPEN, AMPLE, "cannot be split to fit in 1 GB");
-    assert_refused("5x5", TOUR_STRICTLY_OPEN, AMPLE, "such a term");
+    assert_refused("5x5", TOUR_STRICTLY_OPEN, AMPLE, "with such conditions");
     PlanLimits limits = AMPLE;
     limits.patience = 0.01;
     assert_refused("8x8", TOUR_OPEN, limits, "over 0.01 core-seconds");
