@@ -44,7 +44,7 @@ uint32_t ktour_separator_of(const Bisection *bisection, uint8_t separator[MAX_SE
 
 Bisection ktour_pinned(const Bisection *bisection, const Degrees *degrees)
 {
-    uint8_t separator[MAX_SEPARATOR];
+    uint8_t separator[MAX_SEPARATOR] = {0};
     Bisection pinned = *bisection;
     ktour_separator_of(bisection, separator);
     pinned.pins = pins_with(bisection->pins, separator, degrees);

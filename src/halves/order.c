@@ -279,9 +279,8 @@ ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *li
         race(&search, &same, 1, limits);
     if (other_count > 0)
         race(&search, others, other_count, limits);
-    const bool keeps_same =
-        same && (other_count == 0 || others[0]->cost > PRICE_OF_A_CHECK * same->cost);
-    *best = keeps_same ? same->bisection : others[0]->bisection;
+    const Trial *other = other_count > 0 ? others[0] : storage;
+    *best = (same && other->cost > PRICE_OF_A_CHECK * same->cost ? same : other)->bisection;
     free(storage);
     return should_stop(control) ? sweep_stopped(error) : KTOUR_OK;
 }

@@ -67,7 +67,7 @@ static char *map_aligned(int file, size_t bytes)
 
 static void ask_for_huge_pages(const SharedMemory *shared)
 {
-    for (uint64_t at = 0; at < shared->bytes; at += HUGE_PAGE) {
+    for (uint64_t at = 0; shared->base && at < shared->bytes; at += HUGE_PAGE) {
         (void)*(volatile const char *)(shared->base + at); /* an untouched range is passed over */
 #ifdef MADV_COLLAPSE
         (void)madvise(shared->base + at, HUGE_PAGE, MADV_COLLAPSE); /* only advice */
