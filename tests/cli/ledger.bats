@@ -162,7 +162,7 @@ survives_kills() {
     RANDOM=4
     survives_kills 36122108 5x8 --engine backtrack
     rm l
-    survives_kills 165575218320 7x7 --engine sweep --memory 16M
+    survives_kills 41332850120656 7x8 --engine sweep --memory 64M
 }
 
 @test "half-finished ledgers of each format can be finished" {
