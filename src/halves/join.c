@@ -231,17 +231,26 @@ static bool join_densely(Joiner *joiner, const Run *first, List second, uint32_t
     return true;
 }
 
-/* The states with a top digit, without it. `block` has room for one more than the list. */
-static void keep_digit(List list, uint32_t pairs, uint32_t digit, List *block)
+/* Sorts the states by their top digits, and takes those off. Those of a digit begin at its
+ * `starts`. Most come in long stretches with one digit. */
+static void sort_by_digit(List list, uint32_t pairs, List sorted, size_t starts[2 * MAX_PAIRS + 1])
 {
     const Key rest = pairing_count(pairs - 1);
-    size_t length = 0;
+    Key digit = 0;
     for (size_t i = 0; i < list.length; i++) {
-        const Key key = block->keys[length] = list.keys[i] - digit * rest;
-        block->counts[length] = list.counts[i];
-        length += key - FIRST_KEY < rest;
+        if (list.keys[i] - FIRST_KEY - digit * rest >= rest)
+            digit = (list.keys[i] - FIRST_KEY) / rest;
+        starts[digit + 2]++;
     }
-    block->length = length;
+    for (uint32_t i = 2; i <= 2 * pairs; i++)
+        starts[i] += starts[i - 1];
+    for (size_t i = 0; i < list.length; i++) {
+        if (list.keys[i] - FIRST_KEY - digit * rest >= rest)
+            digit = (list.keys[i] - FIRST_KEY) / rest;
+        const size_t place = starts[digit + 1]++;
+        sorted.keys[place] = list.keys[i] - digit * rest;
+        sorted.counts[place] = list.counts[i];
+    }
 }
 
 /* A splice makes many pairings into one, so the first list is added up anew, as in a stage. */
@@ -251,10 +260,14 @@ static bool join_lists(Joiner *joiner, const Run *first, List second, uint32_t p
     if (pairs <= joiner->tables->dense_pairs)
         return join_densely(joiner, first, second, pairs, shift);
     Gatherer *gatherer = joiner->gatherer;
-    List block;
-    bool fits = reserve_list(joiner, &joiner->seconds[pairs - 1], second.length + 1, &block);
+    List sorted;
+    size_t starts[2 * MAX_PAIRS + 1] = {0};
+    bool fits = reserve_list(joiner, &joiner->seconds[pairs - 1], second.length, &sorted);
+    if (fits)
+        sort_by_digit(second, pairs, sorted, starts);
     for (uint32_t digit = 0; fits && digit < 2 * pairs - 1; digit++) {
-        keep_digit(second, pairs, digit, &block);
+        const List block = {sorted.keys + starts[digit], sorted.counts + starts[digit],
+                            starts[digit + 1] - starts[digit]};
         if (block.length == 0)
             continue;
         const Run *spliced;

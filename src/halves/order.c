@@ -15,6 +15,9 @@ static const double HOT = 0.25, WARM = 0.08;
 static const double INSULATION = 16;
 /* What a check may cost, beside the usual count, for the sake of another separator. */
 static const double PRICE_OF_A_CHECK = 3;
+/* After m moves an order costs about 100 / m more than the best, so the moves that repay themselves
+ * are this times the root of the seconds at stake. */
+static const double MOVES_FOR_A_ROOT = 2000;
 /* Annealing that is under way does not gain so much. */
 static const double MOST_GAIN = 30;
 
@@ -288,8 +291,10 @@ ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *li
 static void improve(Search *search, Trial *trial, uint32_t least_moves)
 {
     trial->cost = cost_of(search, trial, HUGE_VAL);
-    const double seconds = ktour_forecast(&trial->bisection, search->rules).seconds;
-    const double moves = PLANNING_SHARE * seconds / search->processes / SECONDS_PER_MOVE;
+    const double seconds =
+        ktour_forecast(&trial->bisection, search->rules).seconds / search->processes;
+    const double moves =
+        fmin(PLANNING_SHARE * seconds / SECONDS_PER_MOVE, MOVES_FOR_A_ROOT * sqrt(seconds));
     anneal(search, trial, (uint32_t)fmin(fmax(moves, least_moves), MOST_MOVES), WARM);
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "sweep/scatter.h"
 #include "sweep/squeeze.h"
 
 enum {
@@ -9,7 +10,8 @@ enum {
     LEAST_STATES = 400,
     STATES_FOR_A_BLOCK = 2,
     LEAST_COPIED = 32, /* states in a feed; shorter ones are merged into one run */
-    BATCH = 256,
+    FEW_STATES =
+        BLOCK_KEYS / SLOTS_FOR_A_KEY, /* in a block, whose slots are noted as they are met */
     CACHE_LINE = 64
 };
 
@@ -92,16 +94,19 @@ static bool add_strays(Sorter *sorter, const Run *run, uint32_t from, uint32_t t
     if (!scratch_extend(&gatherer->strays, (sorter->stray_count + count) * sizeof(Stray),
                         sorter->budget))
         return false;
-    Key *keys = gatherer->spliced.data;
-    for (uint32_t i = 0; i < count; i++)
-        keys[i] = key_at(run, from + i) - peeled.base;
+    Key *restrict keys = gatherer->spliced.data;
+    const Array listed = {listed_keys(run), run->key_size};
+    const Key first = (Key)run->first - peeled.base;
+    for (size_t i = 0; i < count; i++)
+        keys[i] = first + element(listed, from + i);
     if (!peeled.stays)
         ktour_splice(gatherer->splicer, peeled.inner, keys, count);
     Stray *const strays = gatherer->strays.data, *stray = strays + sorter->stray_count;
-    for (uint32_t i = 0; i < count; i++) {
-        *stray = (Stray){(NarrowKey)keys[i] + peeled.offset,
-                         (uint32_t)array_get(run->counts, size, from + i)};
-        stray += keys[i] != LOOP && stray->count != 0;
+    for (size_t i = 0; i < count; i++) {
+        const Key key = keys[i];
+        const uint32_t term = (uint32_t)array_get(run->counts, size, from + i);
+        *stray = (Stray){(NarrowKey)key + peeled.offset, term};
+        stray += (key != LOOP) & (term != 0);
     }
     sorter->stray_count = (uint32_t)(stray - strays);
     return true;
@@ -186,71 +191,63 @@ static bool sort_strays(Sorter *sorter, uint32_t blocks)
     return true;
 }
 
-/* The slots of some of a feed's states, but for its offset. They are looked up in a loop of their
- * own, so that the additions know their addresses early. */
-static const Slot *slots_of(const Feed *feed, size_t done, size_t count, Slot *restrict found)
+FOR_EACH_VARIANT void add_feed_sized(uint32_t *restrict all_sums, const Feed *feed, size_t size)
+{
+    const Array terms = {feed->counts, size}, in_turn = {NULL, 0};
+    const Array numbers = {feed->numbers, sizeof(Slot)}, table = {feed->table, sizeof(Slot)};
+    uint32_t *const sums = all_sums + feed->offset;
+    const size_t first = (size_t)feed->first; /* may wrap round, until a number is added */
+    if (feed->table && feed->numbers)
+        add_terms(sums, sizeof *sums, terms, feed->count, numbers, first, table);
+    else if (feed->table)
+        add_terms(sums, sizeof *sums, terms, feed->count, in_turn, first, table);
+    else if (feed->numbers)
+        add_terms(sums, sizeof *sums, terms, feed->count, numbers, first, in_turn);
+    else
+        add_terms(sums, sizeof *sums, terms, feed->count, in_turn, first, in_turn);
+}
+
+/* Apart, so that it has all the registers. */
+__attribute__((noinline)) static void add_to_sums(uint32_t *restrict sums, const Feed *feed)
+{
+    if (count_size(feed->bits) == SHORT_COUNT)
+        add_feed_sized(sums, feed, SHORT_COUNT);
+    else
+        add_feed_sized(sums, feed, MEDIUM_COUNT);
+}
+
+/* The slots of `count` of a feed's states, from `done` on. */
+static void list_slots(const Feed *feed, size_t done, size_t count, Slot *restrict slots)
 {
     const Slot *const table = feed->table, *const numbers = feed->numbers;
-    const ptrdiff_t first = feed->first;
-    if (table && !numbers)
-        return table + first + done;
-    if (!table && numbers && first == 0)
-        return numbers + done;
-    if (!table) {
-        for (size_t i = 0; i < count; i++)
-            found[i] = (Slot)(first + (numbers ? numbers[done + i] : (ptrdiff_t)(done + i)));
-        return found;
-    }
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++) {
-        found[i] = table[first + numbers[done + i]];
-        __asm__("" : : "r"(i)); /* vectors, filled one by one, are slower here */
-    }
-    return found;
-}
-
-/* If it `lists_slots`, appends to `met` those whose sums were zero, and returns its new end. */
-FOR_EACH_VARIANT Slot *add_feed_sized(uint32_t *restrict all_sums, const Feed *feed, size_t size,
-                                      bool lists_slots, Slot *restrict met)
-{
-    const size_t offset = feed->offset;
-    uint32_t *const sums = all_sums + offset;
-    if (!lists_slots && !feed->table && !feed->numbers) {
-        for (size_t i = 0, count = feed->count, first = (size_t)feed->first; i < count; i++)
-            sums[first + i] += (uint32_t)array_get(feed->counts, size, i);
-        return met;
-    }
-    Slot found[BATCH];
-    for (size_t done = 0; done < feed->count; done += BATCH) {
-        const size_t count = feed->count - done < BATCH ? feed->count - done : BATCH;
-        const Slot *const slots = slots_of(feed, done, count, found);
-        const void *const counts = (const char *)feed->counts + done * size;
+    const size_t first = (size_t)feed->first, offset = feed->offset;
+    if (table && numbers) {
 #pragma GCC unroll 8
         for (size_t i = 0; i < count; i++) {
-            const uint32_t term = (uint32_t)array_get(counts, size, i), sum = sums[slots[i]];
-            sums[slots[i]] = sum + term;
-            if (lists_slots) {
-                *met = (Slot)(slots[i] + offset);
-                met += (sum == 0) & (term != 0) & (slots[i] < LOOP_SLOT);
-            }
+            slots[i] = (Slot)(offset + table[first + numbers[done + i]]);
+            __asm__("" : : "r"(i)); /* vectors, filled one by one, are slower here */
         }
+        return;
     }
-    return met;
+    for (size_t i = 0; i < count; i++) {
+        const size_t number = first + (numbers ? numbers[done + i] : done + i);
+        slots[i] = (Slot)(offset + (table ? table[number] : number));
+    }
 }
 
-/* Notes the slots that are new, from `met` on, unless that is 0. Returns where they end. */
-static uint32_t add_to_sums(BlockSums *own, const Feed *feed, uint32_t met)
+/* Adds a short feed, and appends to `met` the slots whose sums were zero. Returns its new end. */
+static Slot *add_and_note(uint32_t *restrict sums, const Feed *feed, Slot *met)
 {
-    const bool is_short = count_size(feed->bits) == SHORT_COUNT;
-    Slot *end = own->slots + met;
-    if (met > 0)
-        end = is_short ? add_feed_sized(own->sums, feed, SHORT_COUNT, true, end)
-                       : add_feed_sized(own->sums, feed, MEDIUM_COUNT, true, end);
-    else if (is_short)
-        add_feed_sized(own->sums, feed, SHORT_COUNT, false, end);
-    else
-        add_feed_sized(own->sums, feed, MEDIUM_COUNT, false, end);
-    return (uint32_t)(end - own->slots);
+    Slot slots[FEW_STATES];
+    list_slots(feed, 0, feed->count, slots);
+    const size_t size = count_size(feed->bits);
+    for (size_t i = 0, count = feed->count; i < count; i++) {
+        const uint32_t term = (uint32_t)array_get(feed->counts, size, i), sum = sums[slots[i]];
+        sums[slots[i]] = sum + term;
+        *met = slots[i];
+        met += (sum == 0) & (term != 0) & (slots[i] < LOOP_SLOT);
+    }
+    return met;
 }
 
 /* Runs are too short for the processor to learn that they are read in order. */
@@ -272,10 +269,8 @@ static bool copy_feed(Sorter *sorter, const Feed *feed, NarrowKey base)
         if (!run)
             return false;
         memcpy(run->counts, (const char *)feed->counts + done * size, run->count * size);
-        Slot *own = (Slot *)(void *)((char *)run->counts + keys_offset(run));
-        const Slot *slots = slots_of(feed, done, run->count, own);
-        for (size_t i = 0, count = run->count, offset = feed->offset; i < count; i++)
-            own[i] = (Slot)(slots[i] + offset);
+        list_slots(feed, done, run->count,
+                   (Slot *)(void *)((char *)run->counts + keys_offset(run)));
         done += run->count;
     }
     return true;
@@ -338,10 +333,13 @@ static bool gather_block(Sorter *sorter, uint32_t block, bool are_distinct)
         return fits;
     }
     BlockSums *own = sorter->gatherer->block_sums.data;
-    uint32_t met = states < BLOCK_KEYS / SLOTS_FOR_A_KEY ? 1 : 0;
+    Slot *met = own->slots + (states < FEW_STATES);
     for (const Feed *feed = first; feed != feeds; feed = feeds + feed->next)
-        met = add_to_sums(own, feed, met);
-    return write_block(sorter, own, block * BLOCK_KEYS, states, met);
+        if (states < FEW_STATES)
+            met = add_and_note(own->sums, feed, met);
+        else
+            add_to_sums(own->sums, feed);
+    return write_block(sorter, own, block * BLOCK_KEYS, states, (uint32_t)(met - own->slots));
 }
 
 bool ktour_gather_blocks(Gatherer *gatherer, const Inflow *inflow, uint32_t pairs, const Run **list)
