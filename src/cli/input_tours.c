@@ -188,28 +188,34 @@ static ktour_status refuse_puzzle(TourInput *input, const Reading *reading, ktou
                 input_name(input->path), line, input->number);
 }
 
-/* A fault stands only if it is not owed to a line that could be a size or a heading. */
-static ktour_status refuse_stray_edge(const TourInput *input, const Reading *reading,
-                                      ktour_error *error)
+/* Refuses the last tour if it has no sure fault when read between two of its block's cuts. */
+static ktour_status try_cuts(const TourInput *input, uint32_t from, uint32_t to, ktour_error *error)
 {
-    for (uint32_t way = 1; reading->flawed && !reading->stops_early && way <= 3; way++) {
-        const bool head = way & 1, tail = way & 2;
-        JudgedTour rest = {0};
-        ktour_status status = ktour_read_trimmed(&input->reader, head, tail, &rest.reading, error);
-        if (status == KTOUR_OK && rest.reading.path)
-            status = judge(input, &rest, error);
-        const bool is_valid = status == KTOUR_OK && !rest.reading.flawed;
-        free_tour(&rest);
-        if (status == KTOUR_FAILURE)
-            return status;
-        if (is_valid)
-            return about_input(
-                input->path,
-                BAD_LINE(error, head ? reading->first_line : input->reader.block.tail_line,
-                         "this could be a square or a row that spoils the tour, or other numbers, "
-                         "such as a size or a heading; remove the line"),
-                error);
-    }
+    const CellBlock *block = &input->reader.block;
+    JudgedTour rest = {0};
+    ktour_status status = ktour_read_between(&input->reader, from, to, &rest.reading, error);
+    const bool has_path = rest.reading.path != NULL, has_tail = to < block->cut_count;
+    if (status == KTOUR_OK && has_path)
+        status = judge(input, &rest, error);
+    const bool is_sound = status == KTOUR_BAD_INPUT || (status == KTOUR_OK && !rest.reading.flawed);
+    free_tour(&rest);
+    if (!is_sound)
+        return status == KTOUR_FAILURE ? status : KTOUR_OK;
+    if (from == 0 && !has_tail && has_path)
+        return BAD_LINE(error, block->cuts[0].line,
+                        "this grid is a tour only if its blanks are holes; if so, write them as #");
+    return BAD_LINE(error, block->cuts[from == 0 && has_path ? to : 0].line,
+                    "this could be a square or a row that spoils the tour, or other numbers, such "
+                    "as a size or a heading; remove the line");
+}
+
+/* A fault stands only if it is not owed to the way in which the lines were read. */
+static ktour_status refuse_doubtful_fault(const TourInput *input, ktour_error *error)
+{
+    const uint32_t cuts = input->reader.block.cut_count;
+    for (uint32_t to = cuts; to > 0; to--)
+        for (uint32_t from = 0; from < to; from++)
+            TRY(about_input(input->path, try_cuts(input, from, to, error), error));
     return KTOUR_OK;
 }
 
@@ -233,8 +239,9 @@ ktour_status next_tour(TourInput *input, JudgedTour *tour, ktour_error *error)
         return KTOUR_OK;
     tour->number = input->number;
     TRY(judge(input, tour, error));
-    if (!input->has_fault) /* after one, the file is invalid however this is read */
-        TRY(refuse_stray_edge(input, &tour->reading, error));
+    /* After one fault, the file is invalid however this tour is read. */
+    if (tour->reading.flawed && !tour->reading.stops_early && !input->has_fault)
+        TRY(refuse_doubtful_fault(input, error));
     input->has_fault |= tour->reading.flawed;
     return refuse_puzzle(input, &tour->reading, error);
 }

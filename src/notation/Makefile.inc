@@ -4,6 +4,7 @@ libcore_la_SOURCES += \
 	src/notation/cells.c src/notation/cells.h \
 	src/notation/characters.c src/notation/characters.h \
 	src/notation/clues.c src/notation/clues.h \
+	src/notation/cuts.c \
 	src/notation/drawing.c src/notation/drawing.h \
 	src/notation/graph_file.c src/notation/graph_file.h \
 	src/notation/graph_tour.c \

@@ -7,17 +7,20 @@ enum {
     FIRST_WORD = 26 * 27 + 1 /* the file aaa */
 };
 
-/* Whether the line goes on counting the rows in the first or the last column. */
-static bool continues_labels(const CellTable *block, const CellTable *line)
+/* Whether the line goes on counting the rows in an outer column, or is one more pair. */
+static bool goes_on(const CellTable *block, const CellTable *line)
 {
-    for (int side = 0; side < 2 && block->count == block->rows * line->width; side++) {
-        const size_t col = side ? line->width - 1 : 0;
-        const int64_t next = line->cells[col].value;
-        const int64_t step = next - block->cells[block->count - line->width + col].value;
-        if ((step == 1 || step == -1) && next == block->cells[col].value + step * block->rows)
+    size_t last = block->count - 1;
+    while (block->cells[last].gap != GAP_ROW)
+        last--;
+    for (int side = 0; side < 2 && (line->width == block->width || numbers_in(line) > 2); side++) {
+        const int64_t top = block->cells[side ? block->width - 1 : 0].value;
+        const int64_t next = line->cells[side ? line->width - 1 : 0].value;
+        const int64_t step = next - block->cells[side ? block->count - 1 : last].value;
+        if (llabs(step) == 1 && next == (top == CELL_EMPTY ? -1 : top) + step * block->rows)
             return true;
     }
-    return false;
+    return line->pairs && block->width != line->width && block->count - last == line->width;
 }
 
 /* 1 2 3 or V1 V2 V3 heads a grid. But a1 a2 a3 are squares, and 1 2 3 may go on a table of row,
@@ -33,6 +36,13 @@ static bool numbers_columns(const TourReader *reader)
     return line->count != 3 || block->rows == 0 || block->count != 3 * block->rows ||
            value_at(block, 0, 2) + block->rows != line->highest ||
            value_at(block, block->rows - 1, 2) + 1 != line->highest;
+}
+
+/* A size, and perhaps a start. */
+static bool is_echo(const CellTable *block)
+{
+    const size_t count = block->count;
+    return count <= MOST_ECHOED && count == block->rows * block->width && !block->squares;
 }
 
 static bool suits_notation(const CellTable *table, Notation from)
@@ -81,12 +91,10 @@ static ktour_status next_line(TourReader *reader, ktour_error *error)
     TRY(ktour_read_rows(&reader->scanner, line, error));
     if (line->kind == LINE_RULE && is_row_of_signs(reader))
         line->kind = LINE_CELLS;
-    if (line->kind == LINE_CELLS && numbers_columns(reader)) {
+    const bool is_heading = line->kind == LINE_CELLS && numbers_columns(reader);
+    reader->heading_line = is_heading ? line->table.first_line : reader->heading_line;
+    if (is_heading || (line->kind == LINE_CELLS && is_aside(reader)))
         line->kind = LINE_TEXT;
-        reader->heading_line = line->table.first_line;
-    } else if (line->kind == LINE_CELLS && is_aside(reader)) {
-        line->kind = LINE_TEXT;
-    }
     return KTOUR_OK;
 }
 
@@ -110,9 +118,10 @@ static ktour_status ends_grid(TourReader *reader, bool parted, bool *ends, ktour
 {
     const CellTable *block = &reader->block.table, *line = &reader->line.table;
     const uint32_t area = reader->options->rows * reader->options->cols;
-    const bool may_be_whole = block->highest == block->positives;
+    const bool may_be_whole = block->highest == block->positives &&
+                              (block->rows > 1 || block->cells[0].value != CELL_EMPTY);
     /* However few its steps: a program may print its board after each. */
-    const bool is_whole = may_be_whole && block->rows > 1;
+    const bool is_whole = may_be_whole && block->rows > 1 && !goes_on(block, line);
     uint32_t repeats;
     if (numbers_in(block) == 0)
         *ends = (parted && is_whole) || line->width != block->width ||
@@ -128,7 +137,7 @@ static ktour_status ends_grid(TourReader *reader, bool parted, bool *ends, ktour
             parted || (is_whole && block->width > 2 && (block->zeros <= 1 || line->positives > 0));
     else if (line->positives == 0)
         *ends = parted && block->highest <= block->positives;
-    else if (parted || (may_be_whole && line->positives > 1 && !continues_labels(block, line))) {
+    else if (parted || (may_be_whole && line->positives > 1 && !goes_on(block, line))) {
         TRY(ktour_count_repeats(reader, false, &repeats, error));
         *ends = parted ? 2 * repeats > line->positives : repeats == line->positives;
     }
@@ -174,60 +183,31 @@ static void doubt_text(TourReader *reader)
         reader->shape && reader->above.shape == reader->shape ? DOUBT_ROW : DOUBT_TEXT;
 }
 
-/* Whether the pair is the first that is written unlike the others, or else could be the size of the
- * list so far, and does not just repeat such a line. */
-static bool is_odd_pair(const CellBlock *block, const Cell *pair, uint32_t highest)
-{
-    const CellTable *list = &block->table;
-    const Cell *const odd = list->cells + block->tail;
-    const Cell *const second = list->cells + list->width;
-    if (list->rows < LEAST_SURE_TOUR || (block->tail && odd[1].gap != second[1].gap))
-        return false;
-    if (pair[1].gap != second[1].gap || list->step_count > 0)
-        return true;
-    return highest >= list->highest && list->rows <= (uint64_t)pair[0].value * pair[1].value + 2 &&
-           (block->tail + 2 < list->count || pair[0].value != odd[0].value ||
-            pair[1].value != odd[1].value);
-}
-
-/* Notes the lines that could be a size or a heading: a short first line, and a short last one or
- * the last odd pair of a list. */
-static void note_stray(CellBlock *block, const CellTable *line)
-{
-    const CellTable *table = &block->table;
-    const bool is_short = !line->squares && line->rows == 1 && line->step_count == 0 &&
-                          (line->count <= 2 || is_product(line) || ktour_counts_on(line) >= 2);
-    if (table->count == 0) {
-        block->head = is_short ? line->count : 0;
-    } else if (!table->pairs || !line->pairs || table->highest > table->rows ||
-               (is_short && is_odd_pair(block, line->cells, line->highest))) {
-        block->tail = is_short ? table->count : 0;
-        block->tail_line = line->first_line;
-    }
-}
-
 static ktour_status add_line(TourReader *reader, ktour_error *error)
 {
     CellBlock *block = &reader->block;
-    CellTable *line = &reader->line.table;
+    CellTable *table = &block->table, *line = &reader->line.table;
     const PassedLines *above = &reader->above;
-    note_stray(block, line);
-    if (block->table.count == 0) {
+    ktour_note_cut(block, line);
+    if (table->count == 0) {
         reader->heading_end = above->heading_end;
         reader->tightest = line->rows > 1 ? 0 : TEXT_SPACING - 1;
         block->files = reader->files;
         line->columns_first |= reader->columns_first;
     } else {
-        /* The space below a size says nothing of that between rows. */
-        if (above->spacing < reader->tightest && (block->table.count > 1 || line->width == 1))
+        /* The space below a size or a heading says nothing of that between rows. */
+        if (block->head == table->count &&
+            (line->width != table->width || (ktour_counts_on(table) > 1 && line->width > 2)))
+            reader->tightest = TEXT_SPACING - 1;
+        else if (above->spacing < reader->tightest)
             reader->tightest = above->spacing;
         reader->scanner.lines.idle = line->positives ? 0 : reader->scanner.lines.idle;
     }
     reader->files = numbers_in(line) ? LINE_END : reader->files;
     reader->shape = reader->line.shape;
-    TRY(ktour_move_rows(&block->table, line, error));
+    TRY(ktour_move_rows(table, line, error));
     doubt_text(reader);
-    reader->scanner.stopped |= is_overfull(&block->table);
+    reader->scanner.stopped |= is_overfull(table);
     reader->above = (PassedLines){0};
     return KTOUR_OK;
 }
@@ -320,18 +300,19 @@ static bool is_scrap(const TourReader *reader)
 {
     const CellTable *block = &reader->block.table, *next = &reader->line.table;
     const bool is_last = reader->line.kind == LINE_END, is_first = reader->blocks == 0;
+    const bool has_company = !is_last || reader->told.runs > 0;
     if (reader->options->clues && block->count > 0)
         return !is_last && block->count <= 2 && block->positives == block->count && next->width > 2;
     if (numbers_in(block) == 0)
         return true;
     if (block->rows > 1 || numbers_in(block) > 2)
-        return is_first && !is_last && is_echo(block) && !is_numbering(block) &&
+        return is_first && has_company && is_echo(block) && !is_numbering(block) &&
                !(block->pairs && next->pairs);
     if (is_first)
-        return !is_last || reader->told.runs > 0;
+        return has_company;
     if (block->squares)
         return !reader->was_squares;
-    return !(leaps_straight(reader->options) && is_numbering(block)) &&
+    return !(leaps_straight(reader->options) && block->count > 1 && is_numbering(block)) &&
            !(block->pairs && reader->was_pairs);
 }
 
@@ -355,10 +336,11 @@ static ktour_status take_told(TourReader *reader, ktour_error *error)
 ktour_status ktour_next_block(TourReader *reader, ktour_error *error)
 {
     CellBlock *block = &reader->block;
-    for (;;) {
+    for (reader->scrap_highest = 0;;) {
         TRY(gather(reader, error));
         if (!is_scrap(reader))
             break;
+        reader->scrap_highest = block->table.highest;
         reader->skipped += block->table.has_underscore ? 0 : block->table.rows;
         if (reader->line.kind == LINE_CELLS)
             continue;

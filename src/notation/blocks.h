@@ -33,10 +33,11 @@ typedef struct {
     CellBlock block;          /* its table is empty after the last */
     uint64_t blocks, skipped; /* skipped: lines with words or stray numbers */
 
-    CellTable as_written; /* a copy of that table, if it is small and has a head or a tail */
+    CellTable as_written; /* a copy of that table, if it is small */
     bool met_tour;
-    uint64_t vast_area; /* of the boards that were far larger than their paths */
-    uint64_t like_row;  /* a line that was passed over, though it has unknown steps; or 0 */
+    uint32_t scrap_highest; /* of the numbers that were passed over just before the block */
+    uint64_t vast_area;     /* of the boards that were far larger than their paths */
+    uint64_t like_row;      /* a line that was passed over, though it has unknown steps; or 0 */
 
     TourLine line;
     bool line_waits; /* for the next block */
@@ -54,12 +55,6 @@ typedef struct {
     uint32_t shape;       /* of its last line */
     uint32_t heading_end; /* of the lines above it */
 } TourReader;
-
-/* Numbers such as a program repeats beside its tour: a size, and perhaps a start. */
-static inline bool is_echo(const CellTable *block)
-{
-    return block->count <= 4 && block->count == block->rows * block->width && !block->squares;
-}
 
 /* Refers to the stream and the options until freed. A zeroed reader may be freed too. */
 void ktour_reader_open(TourReader *reader, FILE *stream, const ReadOptions *options);

@@ -2,15 +2,11 @@
 
 #include <stdlib.h>
 
-enum {
-    MAX_CELLS = 2 * MAX_READ_AREA + 2
-};
-
 ktour_status ktour_reserve_cells(CellTable *table, size_t count, ktour_error *error)
 {
     if (count > MAX_CELLS)
         return refuse_area(table->first_line, error);
-    if (!table->edges && !(table->edges = malloc(MAX_ALIGNED_CELLS * sizeof *table->edges)))
+    if (!table->extents && !(table->extents = malloc(MAX_ALIGNED_CELLS * sizeof *table->extents)))
         return OUT_OF_MEMORY(error);
     RESERVE(table->cells, table->capacity, count, error);
     table->capacity = table->capacity < MAX_CELLS ? table->capacity : MAX_CELLS;
@@ -28,7 +24,7 @@ void ktour_clear_cells(CellTable *table)
 {
     *table = (CellTable){.cells = table->cells,
                          .capacity = table->capacity,
-                         .edges = table->edges,
+                         .extents = table->extents,
                          .steps = table->steps,
                          .step_capacity = table->step_capacity};
 }
@@ -36,7 +32,7 @@ void ktour_clear_cells(CellTable *table)
 void ktour_free_cells(CellTable *table)
 {
     free(table->cells);
-    free(table->edges);
+    free(table->extents);
     free(table->steps);
     *table = (CellTable){0};
 }
@@ -126,11 +122,11 @@ ktour_status ktour_copy_rows(CellTable *copy, const CellTable *table, size_t fir
 {
     ktour_clear_cells(copy);
     TRY(ktour_reserve_cells(copy, end - first, error));
-    for (size_t i = first; i < end; i++) {
-        copy->cells[copy->count] = table->cells[i];
-        if (copy->count++ < MAX_ALIGNED_CELLS)
-            copy->edges[i - first] = i < MAX_ALIGNED_CELLS ? table->edges[i] : UINT16_MAX;
-    }
+    copy->count = end - first;
+    memcpy(copy->cells, table->cells + first, copy->count * sizeof *copy->cells);
+    for (size_t i = first; i < end && i - first < MAX_ALIGNED_CELLS; i++)
+        copy->extents[i - first] =
+            i < MAX_ALIGNED_CELLS ? table->extents[i] : (Extent){0, FAR_COLUMN};
     for (size_t i = 0; i < table->step_count && 2 * i + 1 < copy->count; i++)
         TRY(ktour_add_step(copy, table->steps[i], error));
     copy->columns_first = table->columns_first;
@@ -151,7 +147,7 @@ ktour_status ktour_move_rows(CellTable *table, CellTable *more, ktour_error *err
     TRY(ktour_reserve_cells(table, table->count + more->count, error));
     memcpy(table->cells + table->count, more->cells, more->count * sizeof *more->cells);
     if (table->count + more->count <= MAX_ALIGNED_CELLS)
-        memcpy(table->edges + table->count, more->edges, more->count * sizeof *more->edges);
+        memcpy(table->extents + table->count, more->extents, more->count * sizeof *more->extents);
     for (size_t i = 0; i < more->step_count; i++)
         TRY(ktour_add_step(table, more->steps[i], error));
     table->count += more->count;

@@ -5,8 +5,10 @@
 #include "notation/tokens.h"
 
 enum {
+    MAX_CELLS = 2 * MAX_READ_AREA + 2,
     MAX_ALIGNED_CELLS = 1 << 16,
-    MAX_SURPLUS = 1 << 16 /* see is_overfull */
+    FAR_COLUMN = UINT16_MAX, /* or any further */
+    MAX_SURPLUS = 1 << 16    /* see is_overfull */
 };
 
 typedef struct {
@@ -14,10 +16,15 @@ typedef struct {
     unsigned gap : 4;
 } Cell;
 
+/* The places that a cell takes up in its line. */
+typedef struct {
+    uint16_t start, end;
+} Extent;
+
 typedef struct {
     Cell *cells;
     size_t count, capacity;
-    uint16_t *edges; /* for each of the first MAX_ALIGNED_CELLS, the column at which it ends */
+    Extent *extents; /* of the first MAX_ALIGNED_CELLS */
     uint32_t *steps; /* the step numbers written beside a list, as in "1. a1 2. b3" */
     size_t step_count, step_capacity;
     bool squares;       /* the cells are the files and ranks of named squares, in turn */

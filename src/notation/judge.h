@@ -10,8 +10,7 @@
  * again loses the repeat. KTOUR_BAD_INPUT if the fault may lie in a line that was passed over. */
 ktour_status ktour_judge(Reading *reading, const Problem *problem, ktour_error *error);
 
-/* The other way in which a tour that is flawed on `board` could have been meant, if there is one.
- */
+/* The other way in which a tour that is flawed on `board` could have been meant, if any. */
 bool ktour_hint(const Reading *reading, const Board *board, ktour_error *hint);
 
 #endif

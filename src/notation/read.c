@@ -11,6 +11,11 @@ void ktour_reading_free(Reading *reading)
     *reading = (Reading){0};
 }
 
+static bool could_be_grid(const CellTable *table, const ReadOptions *options)
+{
+    return leaps_straight(options) && options->cols <= 2 && !table->is_keyed;
+}
+
 /* Two columns are a grid only if they could number a path, and either some cell is not a number or
  * the piece can tour such a board. */
 static bool are_pairs(const CellTable *table, const ReadOptions *options)
@@ -18,7 +23,25 @@ static bool are_pairs(const CellTable *table, const ReadOptions *options)
     if (numbers_in(table) < table->count)
         return numbers_in(table) > table->highest + 1 ||
                (!leaps_straight(options) && is_all_numbers(table));
-    return !leaps_straight(options) || options->cols > 2 || table->is_keyed || !is_numbering(table);
+    return !could_be_grid(table, options) || !is_numbering(table);
+}
+
+/* They may be a faulty grid instead, whose rows are seldom a move apart when taken for squares. */
+static ktour_status read_pairs(CellBlock *block, Reading *reading, ktour_error *error)
+{
+    const CellTable *table = &block->table;
+    const Notation notation = table->columns_first ? NOTATION_XY : NOTATION_COORDS;
+    TRY(ktour_read_list(block, notation, reading, error));
+    if (!could_be_grid(table, &block->options) || table->rows <= 2)
+        return KTOUR_OK;
+    for (uint32_t step = 1, moves = 0; step < reading->length; step++) {
+        moves += ktour_is_move(&reading->board, reading->path[step - 1], reading->path[step]);
+        if (moves > reading->length / 4)
+            return KTOUR_OK;
+    }
+    return BAD_LINE(
+        error, table->first_line,
+        "these two columns are no tour; say what they are with --from coords or --from grid");
 }
 
 /* A single row or column is a board of that shape only where such a board can have a tour. Else the
@@ -47,8 +70,7 @@ static ktour_status shape_line(CellTable *table, const ReadOptions *options, kto
     return KTOUR_OK;
 }
 
-/* Tells the notation, or refuses to guess it. */
-static ktour_status read_cells(CellBlock *block, Reading *reading, ktour_error *error)
+ktour_status ktour_read_cells(CellBlock *block, Reading *reading, ktour_error *error)
 {
     CellTable *table = &block->table;
     const ReadOptions *options = &block->options;
@@ -62,8 +84,7 @@ static ktour_status read_cells(CellBlock *block, Reading *reading, ktour_error *
     if (from == NOTATION_COORDS || from == NOTATION_XY)
         return ktour_read_list(block, from, reading, error);
     if (from != NOTATION_GRID && table->width == 2 && are_pairs(table, options))
-        return ktour_read_list(block, table->columns_first ? NOTATION_XY : NOTATION_COORDS, reading,
-                               error);
+        return read_pairs(block, reading, error);
     if (table->rows == 1 || table->width == 1)
         TRY(shape_line(table, options, error));
     return ktour_read_grid(block, reading, error);
@@ -114,11 +135,16 @@ static ktour_status read_board_tour(TourReader *reader, Reading *reading, ktour_
                              .last_line = block->table.last_line,
                              .doubt = block->doubt};
         reader->as_written.count = 0;
-        if ((block->head || block->tail) && block->table.count <= MAX_ALIGNED_CELLS)
+        if (!block->table.squares && block->table.count <= MAX_ALIGNED_CELLS)
             TRY(ktour_copy_rows(&reader->as_written, &block->table, 0, block->table.count, error));
-        TRY(read_cells(block, reading, error));
+        TRY(ktour_read_cells(block, reading, error));
         reader->skipped += reading->path ? 0 : block->table.rows;
     }
+    if (reading->clues && (reading->hole_cells > 0 || reading->board.cols == 1) &&
+        reading->length < reader->scrap_highest &&
+        block->table.highest <= block->table.positives + MOST_ECHOED)
+        return BAD_LINE(error, reading->first_line,
+                        "this grid lacks a number; what stands above it could be a size or a row");
     TRY(remove_holes(&block->holes, reading, error));
     if (block->is_object && reading->notation == NOTATION_COORDS)
         reading->notation = NOTATION_JSON;
@@ -142,43 +168,6 @@ ktour_status ktour_read_tour(TourReader *reader, Reading *reading, bool *found, 
     *found = reading->path != NULL;
     reader->met_tour |= *found;
     return reader->met_tour ? KTOUR_OK : refuse_no_tour(reader, error);
-}
-
-/* Above pairs, a pair is a square unless it is written otherwise or is as large as their board. */
-static bool could_be_size(const Cell *pair, const CellTable *pairs, const Board *board)
-{
-    const uint32_t side = board->rows < board->cols ? board->rows : board->cols;
-    return (pair[0].value >= side && pair[1].value >= side) || pair[1].gap != pairs->cells[1].gap ||
-           pairs->step_count == pairs->rows;
-}
-
-ktour_status ktour_read_trimmed(const TourReader *reader, bool head, bool tail, Reading *reading,
-                                ktour_error *error)
-{
-    const CellBlock *block = &reader->block;
-    /* Reading rearranges a grid, but leaves a list of pairs be. */
-    const CellTable *whole = reader->as_written.count ? &reader->as_written : &block->table;
-    const Cell *cells = whole->cells;
-    const size_t first = head ? block->head : 0, end = tail ? block->tail : whole->count;
-    *reading = (Reading){0};
-    /* After a tour, "5,5" could be its size, but "0,0" is the next cut short. */
-    if (reader->blocks > 1 && !block->is_object && is_echo(whole) && whole->count > 0 &&
-        (!whole->pairs || (cells[0].value > 1 && cells[1].value > 1)) &&
-        (whole->rows == 1 || !whole->pairs || cells[0].value == cells[2].value))
-        return KTOUR_OK;
-    if ((head && !first) || first >= end || end > whole->count)
-        return KTOUR_NO;
-    CellBlock rest = {.options = block->options, .files = block->files};
-    ktour_status status = ktour_copy_rows(&rest.table, whole, first, end, error);
-    if (status == KTOUR_OK)
-        status = read_cells(&rest, reading, error);
-    if (status == KTOUR_OK &&
-        (reading->length < LEAST_SURE_TOUR || reading->notation == NOTATION_NUMBERS ||
-         (reading->notation != NOTATION_GRID && first == 2 &&
-          !could_be_size(cells, &rest.table, &reading->board))))
-        status = KTOUR_NO;
-    ktour_free_cells(&rest.table);
-    return status == KTOUR_BAD_INPUT ? KTOUR_NO : status;
 }
 
 ktour_error ktour_reading_text(const Reading *reading)

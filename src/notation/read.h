@@ -13,10 +13,14 @@ extern const char *const ktour_notation_names[];
 ktour_status ktour_read_tour(TourReader *reader, Reading *reading, bool *found, ktour_error *error);
 void ktour_reading_free(Reading *reading);
 
-/* Reads the last tour again without its block's head, its tail or both. KTOUR_NO unless those could
- * be a size or a heading of what is left. If nothing is left, the reading has no path. */
-ktour_status ktour_read_trimmed(const TourReader *reader, bool head, bool tail, Reading *reading,
-                                ktour_error *error);
+/* Tells the notation of a block, or refuses to guess it. */
+ktour_status ktour_read_cells(CellBlock *block, Reading *reading, ktour_error *error);
+
+/* cuts.c: reads the last tour again, from one of its block's cuts to a later one, or to its end if
+ * `to` is their count. KTOUR_NO unless what is left out could be a size, a start or a heading; if
+ * that is all of it, the reading has no path. If nothing is left out, blanks count as cells. */
+ktour_status ktour_read_between(const TourReader *reader, uint32_t from, uint32_t to,
+                                Reading *reading, ktour_error *error);
 
 /* "a grid numbered from 1" and the like. */
 ktour_error ktour_reading_text(const Reading *reading);

@@ -4,7 +4,7 @@
 
 typedef struct {
     Reading *reading;
-    bool no_holes;
+    bool no_holes, has_blanks;
     uint32_t steps;   /* cells with a step's number */
     uint32_t placed;  /* those that have a place in the path */
     uint32_t repeats; /* and those with a number used before */
@@ -16,6 +16,7 @@ static ktour_status place(StepGrid *grid, uint32_t value, Square square, ktour_e
 {
     Reading *reading = grid->reading;
     const uint32_t step = value - reading->first;
+    grid->has_blanks |= value == CELL_EMPTY;
     if (reading->clues)
         reading->clues[square] = is_number(value) ? value : 0;
     if (value >= CELL_EMPTY && value <= CELL_HOLE && !grid->no_holes) {
@@ -85,7 +86,7 @@ ktour_status ktour_read_grid(const CellBlock *block, Reading *reading, ktour_err
     if ((options->clues || table->highest > table->positives) &&
         !(reading->clues = malloc(table->count * sizeof *reading->clues)))
         return OUT_OF_MEMORY(error);
-    StepGrid grid = {reading, options->no_holes, steps, .twice = steps};
+    StepGrid grid = {reading, options->no_holes, .steps = steps, .twice = steps};
     for (uint32_t row = 0; row < rows; row++) {
         for (uint32_t col = 0; col < cols; col++) {
             const uint32_t value = value_at(table, upside_down ? rows - 1 - row : row,
@@ -95,7 +96,9 @@ ktour_status ktour_read_grid(const CellBlock *block, Reading *reading, ktour_err
     }
     reading->is_puzzle = 2 * (steps + reading->hole_cells) < table->count &&
                          (steps == 1 || table->highest > 2 * steps);
-    const bool misfits = 2 * grid.placed < steps || (grid.repeats > 3 && 3 * grid.repeats > steps);
+    const bool misfits = 2 * grid.placed < steps ||
+                         (grid.repeats > 3 && 3 * grid.repeats > steps) ||
+                         (grid.repeats > 1 && grid.has_blanks);
     const bool could_be_clues =
         reading->is_puzzle || (steps + reading->hole_cells < table->count &&
                                table->highest <= board_squares(&reading->board) && !grid.repeats);

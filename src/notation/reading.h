@@ -8,7 +8,9 @@
 #include "notation/write.h"
 
 enum {
-    LEAST_SURE_TOUR = 4 /* fewer squares can be a tour by chance */
+    LEAST_SURE_TOUR = 4, /* fewer squares can be a tour by chance */
+    MOST_ECHOED = 4,     /* numbers that a program repeats beside its tour: a size and a start */
+    MOST_CUTS = 12
 };
 
 typedef enum {
@@ -28,6 +30,7 @@ typedef struct {
     const char *holes;     /* further signs for a hole in a grid, or NULL */
     bool no_holes;         /* every cell without a step is a square not visited */
     bool holes_are_stated; /* by other means than the file */
+    bool blanks_are_cells; /* even where all rows are as long without them */
     bool clues;            /* the grid is a puzzle */
     const Board *graph;    /* whose tours the file holds, or NULL */
 } ReadOptions;
@@ -43,15 +46,22 @@ typedef struct {
     char word[24];
 } Doubt;
 
+/* The start of a line that could be the first of a tour, or the first after it. */
+typedef struct {
+    size_t cell;
+    uint64_t line;
+} Cut;
+
 typedef struct {
     CellTable table;
     ReadOptions options;
     LineKind files;     /* the letters above or below it: LINE_FILES, reversed, or LINE_END */
     bool ranks_descend; /* its labels count from 1 at the top */
     Doubt doubt;
-    size_t head,
-        tail; /* where a line that could be a size or a heading ends, and where one begins; or 0 */
-    uint64_t tail_line;
+    size_t head;         /* the cells at the top that could be a size, a start or a heading */
+    Cut cuts[MOST_CUTS]; /* the first is the block's start; the last few are the latest
+                          */
+    uint32_t cut_count;
     bool is_object, says_closed; /* in JSON */
     CellTable holes, member;     /* of that object: its holes, and the last other value read */
 } CellBlock;
@@ -85,6 +95,9 @@ typedef struct {
  * size, piece and joined edges take the place of those in the block's options. */
 ktour_status ktour_read_object(Scanner *scanner, uint64_t line, CellBlock *block,
                                ktour_error *error);
+
+/* cuts.c: takes note of a line that is about to be added. */
+void ktour_note_cut(CellBlock *block, const CellTable *line);
 
 /* rectangle.c: drops labels and margins, and fills in blanks, to leave `rows` times `width` cells;
  * or refuses. A column of step numbers moves to `steps`. */

@@ -1,7 +1,5 @@
 #include "notation/reading.h"
 
-#include "notation/spell.h"
-
 enum {
     MAX_ALIGNED_AREA = 4 * MAX_ALIGNED_CELLS
 };
@@ -34,27 +32,26 @@ static ktour_status refuse_ragged(const CellTable *table, ktour_error *error)
                     rows.message, row, row_end(table, start) - start, table->width);
 }
 
-/* Turns each cell's edge into its column: a run of places in which some line has a cell. Returns
+/* Makes each cell's `start` its column: a run of places in which some line has a cell. Returns
  * how many there are; 0 if the cells do not stand in columns. */
 static uint32_t find_columns(CellTable *table, uint16_t *columns)
 {
+    Extent *const extents = table->extents;
     size_t end = 0;
     for (size_t i = 0; i < table->count; i++) {
-        const uint32_t value = table->cells[i].value, edge = table->edges[i];
-        const uint32_t length = is_number(value) ? digit_count(value) : 1;
-        if (value == CELL_EMPTY || edge == UINT16_MAX || edge < length)
+        if (table->cells[i].value == CELL_EMPTY || extents[i].end == FAR_COLUMN)
             return 0;
-        for (uint32_t place = edge - length; place < edge; place++)
+        for (uint32_t place = extents[i].start; place < extents[i].end; place++)
             columns[place] = 1;
-        end = edge > end ? edge : end;
+        end = extents[i].end > end ? extents[i].end : end;
     }
     uint16_t count = 0;
     for (size_t place = 0; place < end; place++)
         if (columns[place])
             columns[place] = place > 0 && columns[place - 1] ? count : ++count;
     for (size_t i = 0; i < table->count; i++) {
-        table->edges[i] = (uint16_t)(columns[table->edges[i] - 1] - 1);
-        if (table->cells[i].gap != GAP_ROW && table->edges[i] <= table->edges[i - 1])
+        extents[i].start = (uint16_t)(columns[extents[i].start] - 1);
+        if (table->cells[i].gap != GAP_ROW && extents[i].start <= extents[i - 1].start)
             return 0;
     }
     return count;
@@ -65,13 +62,14 @@ static uint32_t find_columns(CellTable *table, uint16_t *columns)
 static ktour_status fill_blanks(CellTable *table, const ReadOptions *options, ktour_error *error)
 {
     const bool share_lines = table->rows > table->last_line - table->first_line + 1;
-    /* A number too many, alone on the first or last line, is rather no part of the grid. */
-    const bool has_stray = table->positives > table->highest &&
+    /* A number that does not fit, alone on the first or last line, is rather no part of the grid.
+     */
+    const bool has_stray = table->positives != table->highest &&
                            (table->width == 1 || table->cells[table->count - 1].gap == GAP_ROW);
     if (share_lines || has_stray || table->count > MAX_ALIGNED_CELLS ||
         table->highest < table->positives / 2)
         return refuse_ragged(table, error);
-    uint16_t *columns = calloc(UINT16_MAX, sizeof *columns);
+    uint16_t *columns = calloc(FAR_COLUMN, sizeof *columns);
     if (!columns)
         return OUT_OF_MEMORY(error);
     const size_t width = find_columns(table, columns), area = table->rows * width;
@@ -86,7 +84,7 @@ static ktour_status fill_blanks(CellTable *table, const ReadOptions *options, kt
     TRY(ktour_reserve_cells(table, area, error));
     /* Backward, since cells move only to later places. */
     for (size_t place = area, left = table->count, row = table->rows - 1; place-- > 0;) {
-        const bool is_filled = left > 0 && place == row * width + table->edges[left - 1];
+        const bool is_filled = left > 0 && place == row * width + table->extents[left - 1].start;
         const Cell cell = is_filled ? table->cells[--left] : (Cell){CELL_EMPTY, GAP_BLANK};
         row -= cell.gap == GAP_ROW;
         table->cells[place] = (Cell){cell.value, place % width ? GAP_BLANK : GAP_ROW};
@@ -106,7 +104,7 @@ static ktour_status even_rows(CellTable *table, const ReadOptions *options, ktou
         for (size_t i = start + filled; i < end; i++)
             filled = table->cells[i].value != CELL_EMPTY ? i - start + 1 : filled;
     }
-    if (shortest < filled)
+    if (shortest < filled || options->blanks_are_cells)
         return fill_blanks(table, options, error);
     if (table->count != table->rows * filled)
         keep_columns(table, 0, filled, 1);

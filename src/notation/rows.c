@@ -22,6 +22,7 @@ typedef struct {
     CellTable *table;
     ktour_error *error; /* tells the first thing out of place, should the line be refused */
     LineTally tally;
+    const char *token_text;
     Gap gap;
     char delimiter; /* the last since a cell; LINE_START at first */
     bool is_step;   /* the line starts "step 12", so whatever else it says, it gives a square */
@@ -48,8 +49,10 @@ static inline ktour_status add_cell(RowParser *parser, uint32_t value)
     if (table->count == table->capacity)
         TRY(ktour_reserve_cells(table, table->count + 1, parser->error));
     if (table->count < MAX_ALIGNED_CELLS) {
-        const size_t edge = column_of(scanner, scanner->at) - 1;
-        table->edges[table->count] = (uint16_t)(edge < UINT16_MAX ? edge : UINT16_MAX);
+        const size_t start = column_of(scanner, parser->token_text) - 1;
+        const size_t end = column_of(scanner, scanner->at) - 1;
+        table->extents[table->count] =
+            (Extent){(uint16_t)start, (uint16_t)(end < FAR_COLUMN ? end : FAR_COLUMN)};
     }
     table->cells[table->count++] = (Cell){value & 0xfffffff, parser->gap & 0xf};
     parser->gap = GAP_BLANK;
@@ -203,6 +206,7 @@ static ktour_status take(RowParser *parser, const Token *token)
 {
     Scanner *scanner = parser->scanner;
     const TokenKind kind = token->kind;
+    parser->token_text = token->text;
     parser->line->cells += kind == TOKEN_NUMBER || kind == TOKEN_MARK;
     parser->line->unknowns += (kind == TOKEN_NUMBER && !token->value) ||
                               (kind == TOKEN_MARK && token->value >= CELL_UNVISITED);
@@ -304,7 +308,11 @@ static LineKind kind_without_numbers(const RowParser *parser)
     if (3 * parser->letters > 2 * parser->line->words && first != last &&
         (first == 'a' || last == 'a'))
         return first == 'a' ? LINE_FILES : LINE_FILES_REVERSED;
-    if (parser->tally.solid_marks &&
+    /* A border's underscores are not padded or parted like cells. */
+    const bool is_padded = (strstr(text, "_  ") || strpbrk(text, ",;\t")) &&
+                           parser->table->has_underscore && !strstr(text, "__");
+    parser->table->has_underscore &= !is_padded;
+    if ((parser->tally.solid_marks || is_padded) &&
         (!has_words || (!parser->tally.labelled && parser->table->count > 2)))
         return LINE_CELLS;
     const bool is_rule = parser->table->count > 1 && strpbrk(text, "-_") && !strpbrk(text, "+=:") &&

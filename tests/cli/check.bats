@@ -435,6 +435,40 @@ holes: 0 cells taken for holes" \
     tr ' ' '\n' <<<"$tour ${tour/b3 d4/d4 b3}" | says 1 'step 21 repeats a1'
 }
 
+@test "a size and a start beside a tour never make it invalid" {
+    local echoed sample
+    for echoed in $'4 5\n3 0' $'4\n5\n3\n0' '4 5 3 0' $'4 5\n\n4 5\n3 0'; do
+        for sample in "$samples"/{grid,moves,pairs-from-0,pairs-from-1-lines}.txt; do
+            printf '%s\n%s\n' "$echoed" "$(<"$sample")" >above.txt
+            printf '%s\n%s\n' "$(<"$sample")" "$echoed" >below.txt
+            { cat below.txt && echo && cat below.txt; } >between.txt
+            run ktour check above.txt below.txt between.txt
+            [[ $output != *invalid:* && $status != [^02] ]] || { echo "$echoed: $output" && false; }
+        done
+    done
+    { printf '4\n5\n' && tr ' ' '\n' <<<"$tour" | sed 's/^/Move to /'; } | reads "$tour"
+    { cat "$samples/grid.txt" && printf '4 5\n3 0\n'; } | says 2 'line 5: this could be'
+    printf '1 2 3\n6 5 4\n\n1\n' | says 0 'valid: a closed' --leaper wazir
+}
+
+@test "a grid that may have been taken wrongly gets no verdict" {
+    # Each row has one blank, so they are all as long.
+    printf '%s\n' ' 5  2 13 10  7    17 20' '14 11  6  3 16 19  8' ' 1  4 15 12  9    21 18' |
+        says 2 'a tour only if its blanks are holes'
+    printf '4 3\n5 2 1\n6 9\n7 8\n' | says 2 'could be a size or a row' --leaper wazir
+    printf '2 1\n3 4\n6 5\n7 9\n' >narrow.txt
+    says 2 'with --from coords or --from grid' --leaper wazir <narrow.txt
+    says 1 '8 is missing' --leaper wazir --from grid <narrow.txt
+    printf '0 0\n0 1\n1 1\n2 0\n' | says 1 'step 3 to 4' --leaper wazir
+    printf ',0,1,2\n0,5,2,1\n\n1,4,3,\n' | says 2 'line 1' --leaper wazir
+}
+
+@test "underscores that are spaced like cells are a row, not a border" {
+    printf '1  2\n4  3\n_  _\n' | says 1 'legal so far, 4 of 6' --leaper wazir
+    printf '_,_\n1,2\n4,3\n' | says 1 'legal so far, 4 of 6' --leaper wazir
+    { echo '_ _ _ _ _' && cat "$samples/grid.txt" && echo '__  __  __  __  __'; } | reads "$tour"
+}
+
 @test "a slip in a tour is refused with its place" {
     says 2 "line 2, column 10: 'ez' is not a square" <<<$'Tour\n'"${tour/e2/ez}"
     sed 's/20/2O/' "$samples/grid.txt" | says 2 "line 4, column 4: '2O' is not a whole number"

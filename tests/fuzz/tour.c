@@ -98,11 +98,12 @@ static void read_all(const uint8_t *data, size_t size, const ReadOptions *option
         found = is_taken(ktour_read_tour(&reader, &tour, &found, &error), &error) && found;
         if (found)
             check(&tour, format);
-        for (uint32_t way = 1; found && way <= 3; way++) {
-            ktour_reading_free(&tour);
-            if (ktour_read_trimmed(&reader, way & 1, way & 2, &tour, &error) == KTOUR_OK &&
-                tour.path)
-                check(&tour, format);
+        for (uint32_t to = reader.block.cut_count; found && to > 0; to--) {
+            for (uint32_t from = 0; from < to; from++) {
+                ktour_reading_free(&tour);
+                if (ktour_read_between(&reader, from, to, &tour, &error) == KTOUR_OK && tour.path)
+                    check(&tour, format);
+            }
         }
         ktour_reading_free(&tour);
     }
