@@ -3,6 +3,7 @@ libcore_la_SOURCES += \
 	src/halves/agenda.c src/halves/agenda.h \
 	src/halves/bisection.c src/halves/bisection.h \
 	src/halves/branch.c src/halves/branch.h \
+	src/halves/counter.c src/halves/counter.h \
 	src/halves/descent.c src/halves/descent.h \
 	src/halves/engine.c \
 	src/halves/join.c src/halves/join.h \

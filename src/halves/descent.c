@@ -5,10 +5,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "halves/agenda.h"
-#include "halves/branch.h"
-#include "halves/order.h"
-#include "sweep/survey.h"
 
 enum {
     JOBS_FOR_A_THREAD = 64,
@@ -18,38 +14,6 @@ enum {
 };
 
 static const double SECONDS_FOR_A_STATE = 7e-9; /* all told, in large stages */
-/* Of the memory, an order is chosen for the first share, and not tried if it needs the second times
- * that. */
-static const double SAFE_SHARE = 0.9, HOPELESS = 1.15;
-
-/* A branch that is small enough for every thread to follow one. */
-typedef struct {
-    Branch branch;
-    bool is_done;
-    mpz_t count;
-} Job;
-
-struct Descent {
-    Tree tree;
-    const Bisection *whole;
-    bool is_check, has_tables;
-    double growth[MAX_SEPARATOR + 1];    /* of a branch's memory, from each depth to its peak */
-    double own_share[MAX_SEPARATOR + 1]; /* of a branch's work, in making it */
-    Budget budget;
-    JoinTables join_tables;
-    PagePool pool;
-    Splicer *splicer;
-    Worker *workers;
-
-    Checkpoint *checkpoint;
-    Agenda agenda;
-    Errand *errand;                  /* under way */
-    Branch trunk[MAX_SEPARATOR + 1]; /* the branches that all threads work on together */
-    Job *jobs, **by_size;
-    uint32_t job_count;
-    double job_bytes, queued_bytes;
-    _Atomic uint32_t next_worker, next_job;
-};
 
 static double bytes_of(const Descent *descent, const Branch *branch)
 {
@@ -205,8 +169,7 @@ static bool follow_together(Descent *descent, Branch *branch)
     return true;
 }
 
-/* Frees the working space, so that the pool may grow or shrink in its favour. */
-static void trim(Descent *descent)
+void ktour_descent_trim(Descent *descent)
 {
     for (uint32_t depth = 0; descent->workers && depth <= MAX_SEPARATOR; depth++)
         ktour_free_branch(&descent->trunk[depth], descent->workers);
@@ -217,77 +180,33 @@ static void trim(Descent *descent)
     ktour_page_pool_empty(&descent->pool);
 }
 
-/* What the states and the tables may take, by a forecast that is often a little low. */
-static double room_of(const Descent *descent)
+static void foresee(Descent *descent, const Forecast *forecast)
 {
-    return SAFE_SHARE * (double)descent->budget.limit;
-}
-
-static Forecast foresee(Descent *descent)
-{
-    const Forecast forecast = ktour_forecast(&descent->tree.bisection, &descent->tree.rules);
     double peak = 0, seconds = 1e-9;
     for (uint32_t depth = descent->tree.depth + 1; depth-- > 0;) {
-        peak = fmax(peak, forecast.bytes_at[depth]);
-        seconds += forecast.seconds_at[depth];
-        descent->growth[depth] = (peak + 1) / (forecast.bytes_at[depth] + 1);
-        descent->own_share[depth] = forecast.seconds_at[depth] / seconds;
+        peak = fmax(peak, forecast->bytes_at[depth]);
+        seconds += forecast->seconds_at[depth];
+        descent->growth[depth] = (peak + 1) / (forecast->bytes_at[depth] + 1);
+        descent->own_share[depth] = forecast->seconds_at[depth] / seconds;
     }
     descent->tree.share_of_a_state = descent->errand->share * SECONDS_FOR_A_STATE / seconds;
-    return forecast;
 }
 
-/* Gives the tree the errand's pins and order. */
-static Outcome take_up(Descent *descent, Errand *errand)
+void ktour_descent_begin(Descent *descent, const Bisection *unit)
 {
-    Tree *tree = &descent->tree;
-    Bisection bisection = tree->bisection;
-    bisection.pins = errand->pins;
-    memcpy(bisection.order, errand->order, sizeof bisection.order);
-    const Resources resources = {tree->threads, (uint64_t)room_of(descent),
-                                 .control = tree->control};
-    if (!errand->has_own_order &&
-        !ktour_reorder(&bisection, &tree->rules, &resources, descent->is_check)) {
-        descent->budget.system_refused = true;
-        return NO_ROOM;
-    }
-    if (should_stop(tree->control))
-        return STOPPED;
-    memcpy(errand->order, bisection.order, sizeof bisection.order);
-    errand->has_own_order = true;
-    descent->has_tables &= memcmp(&bisection.pins, &tree->bisection.pins, sizeof(Pins)) == 0 &&
-                           memcmp(bisection.order, tree->bisection.order, MAX_NETWORK) == 0;
-    tree->bisection = bisection;
-    tree->depth = ktour_separator_of(&bisection, tree->separator);
-    return DONE;
+    ktour_agenda_begin(&descent->agenda, unit, descent->checkpoint);
+    descent->job_bytes = (double)budget_left(&descent->budget) + (double)descent->pool.bytes;
+    descent->job_bytes /= 8.0 * descent->tree.threads;
 }
 
-/* The pool keeps its pages from errand to errand, unless the tables need their room. One
- * thread needs less of it than two. */
-static Outcome make_tables(Descent *descent)
-{
-    Tree *tree = &descent->tree;
-    Outcome outcome = descent->has_tables ? DONE : NO_ROOM;
-    for (uint32_t attempt = 0; outcome == NO_ROOM && attempt < 2; attempt++) {
-        if (attempt > 0)
-            trim(descent);
-        descent->budget.system_refused = false;
-        ktour_tables_free(tree->tables, &descent->budget);
-        outcome = ktour_tables_build(tree->tables, &tree->bisection, &descent->budget,
-                                     attempt ? 1 : tree->threads, tree->control);
-    }
-    descent->has_tables = outcome == DONE;
-    return outcome;
-}
-
-/* If this fails, all before the errand's new cursor is counted. */
-static bool follow_errand(Descent *descent)
+bool ktour_descend(Descent *descent, const Forecast *forecast)
 {
     Tree *tree = &descent->tree;
     Branch *root = descent->trunk;
     if (tree->tables[FIRST_HALF].stages[0].source_count == 0 ||
         tree->tables[SECOND_HALF].stages[0].source_count == 0)
         return true;
+    foresee(descent, forecast);
     root->share = descent->errand->share;
     root->weight = ktour_weigh(&tree->rules, &tree->bisection.pins, (Weight){0});
     bool fits = true;
@@ -299,97 +218,12 @@ static bool follow_errand(Descent *descent)
            finish_jobs(descent);
     ktour_empty_branch(root, descent->workers);
     if (!fits)
-        trim(descent);
-    return fits;
-}
-
-/* Counts the last errand, unless it is foreseen not to fit before much of it is counted. */
-static Outcome try_errand(Descent *descent)
-{
-    Tree *tree = &descent->tree;
-    Errand *errand = descent->errand = &descent->agenda.errands[descent->agenda.count - 1];
-    /* Work that was in vain is no progress, so this may be less than it was. */
-    tree->control->done = 1 - ktour_agenda_left(&descent->agenda, descent->agenda.count);
-    tree->most_done = 1 - ktour_agenda_left(&descent->agenda, descent->agenda.count - 1);
-    tree->largest_states = 0;
-    if (!ktour_could_count(descent->whole, &tree->rules, &errand->pins))
-        return DONE;
-    Outcome outcome = take_up(descent, errand);
-    if (outcome != DONE)
-        return outcome;
-    const Forecast forecast = foresee(descent);
-    const double early_bytes = fmax(forecast.bytes_at[0], forecast.bytes_at[1]);
-    if (tree->depth > 0 && forecast.table_bytes + early_bytes > HOPELESS * room_of(descent))
-        return NO_ROOM;
-    outcome = make_tables(descent);
-    if (outcome != DONE || follow_errand(descent))
-        return outcome;
-    return tree->is_too_wide ? TOO_WIDE : NO_ROOM;
-}
-
-/* A pin makes all layers smaller and a slice only a few, so slices are the last resort. */
-static bool divide_errand(Descent *descent)
-{
-    const Tree *tree = &descent->tree;
-    const Slice lower = tree->lower_slice;
-    if (descent->errand->cursor.length > 0) {
-        ktour_agenda_set_apart(&descent->agenda, tree->separator);
-    } else if (tree->depth > 0) {
-        ktour_agenda_pin(&descent->agenda,
-                         ktour_choose_pin(&tree->bisection, &tree->rules, room_of(descent)));
-    } else {
-        ktour_agenda_save(&descent->agenda, descent->checkpoint);
-        return tree->largest_states > 0 &&
-               ktour_agenda_slice(&descent->agenda, lower,
-                                  tree->tables[lower.half].stages[lower.stage].target_count);
-    }
-    return true;
-}
-
-static Outcome run_errands(Descent *descent)
-{
-    Outcome outcome = DONE;
-    while (outcome == DONE && descent->agenda.count > 0) {
-        outcome = try_errand(descent);
-        if (outcome == DONE)
-            descent->agenda.count--;
-        else if (should_stop(descent->tree.control))
-            outcome = STOPPED;
-        else if (outcome == NO_ROOM && !descent->budget.system_refused && divide_errand(descent))
-            outcome = DONE;
-        if (outcome == STOPPED || ktour_checkpoint_is_due(descent->checkpoint))
-            ktour_agenda_save(&descent->agenda, descent->checkpoint);
-    }
-    return outcome;
-}
-
-static ktour_status explain_outcome(const Descent *descent, Outcome outcome, ktour_error *error)
-{
-    if (outcome == DONE)
-        return KTOUR_OK;
-    if (outcome == STOPPED)
-        return sweep_stopped(error);
-    if (outcome == TOO_WIDE)
-        return REFUSE(error, CAUSE_TOO_WIDE, "the plan's order is too wide to sweep");
-    if (descent->budget.system_refused)
-        return OUT_OF_MEMORY(error);
-    return REFUSE(error, CAUSE_MEMORY, "the sweep needs more than %s of memory",
-                  ktour_bytes_text((double)descent->budget.limit).text);
-}
-
-ktour_status ktour_descend(Descent *descent, const Bisection *unit, mpz_t count, ktour_error *error)
-{
-    ktour_agenda_begin(&descent->agenda, unit, descent->checkpoint);
-    descent->job_bytes = (double)budget_left(&descent->budget) + (double)descent->pool.bytes;
-    descent->job_bytes /= 8.0 * descent->tree.threads;
-    const Outcome outcome = run_errands(descent);
-    for (uint32_t i = 0; i < descent->tree.threads; i++) {
-        descent->tree.control->states += descent->workers[i].stepper.gatherer.states;
+        ktour_descent_trim(descent);
+    for (uint32_t i = 0; i < tree->threads; i++) {
+        tree->control->states += descent->workers[i].stepper.gatherer.states;
         descent->workers[i].stepper.gatherer.states = 0;
     }
-    TRY(explain_outcome(descent, outcome, error));
-    mpz_mul_ui(count, descent->agenda.total, unit->network->factor);
-    return KTOUR_OK;
+    return fits;
 }
 
 /* The larger tables repay themselves only in a long count, and each thread needs room to match. */
@@ -399,7 +233,8 @@ static uint32_t dense_pairs_for(const Descent *descent, double seconds)
     const uint32_t pairs = seconds > 3 && memory > 128 * MEBIBYTE ? 7
                            : memory > 12 * MEBIBYTE               ? 6
                                                                   : 4;
-    const uint32_t most = (ktour_separator_of(descent->whole, (uint8_t[MAX_SEPARATOR]){0}) + 1) / 2;
+    uint8_t separator[MAX_SEPARATOR];
+    const uint32_t most = (ktour_separator_of(&descent->tree.bisection, separator) + 1) / 2;
     return pairs < most ? pairs : most ? most : 1;
 }
 
@@ -433,14 +268,9 @@ static bool hire_workers(Descent *descent, uint32_t wanted)
     return true;
 }
 
-ktour_status ktour_descent_new(const Bisection *bisection, double seconds, bool is_check,
-                               const Resources *resources, Descent **made, ktour_error *error)
+bool ktour_descent_init(Descent *descent, const Bisection *bisection, double seconds,
+                        const Resources *resources)
 {
-    Descent *descent = *made = calloc(1, sizeof *descent);
-    if (!descent)
-        return OUT_OF_MEMORY(error);
-    descent->whole = bisection;
-    descent->is_check = is_check;
     descent->tree.bisection = *bisection;
     descent->tree.control = resources->control;
     descent->checkpoint = resources->checkpoint;
@@ -452,18 +282,15 @@ ktour_status ktour_descent_new(const Bisection *bisection, double seconds, bool 
     ktour_page_pool_init(&descent->pool, &descent->budget, bisection->network->edge_count);
     const uint64_t room = budget_left(&descent->budget);
     descent->splicer = ktour_splicer_new(&descent->budget, room / TABLES_SHARE);
-    const bool fits = descent->splicer && hire_workers(descent, resources->threads) &&
-                      ktour_join_tables_init(&descent->join_tables,
-                                             dense_pairs_for(descent, seconds), descent->splicer);
-    return explain_outcome(descent, fits ? DONE : NO_ROOM, error);
+    return descent->splicer && hire_workers(descent, resources->threads) &&
+           ktour_join_tables_init(&descent->join_tables, dense_pairs_for(descent, seconds),
+                                  descent->splicer);
 }
 
 void ktour_descent_free(Descent *descent)
 {
-    if (!descent)
-        return;
     Budget *budget = &descent->budget;
-    trim(descent);
+    ktour_descent_trim(descent);
     for (uint32_t i = 0; i < descent->tree.threads; i++)
         mpz_clear(descent->workers[i].joiner.total);
     for (uint32_t i = 0; i < JOBS_FOR_A_THREAD * descent->tree.threads; i++)
@@ -477,5 +304,4 @@ void ktour_descent_free(Descent *descent)
     ktour_tables_free(descent->tree.tables, budget);
     ktour_page_pool_free(&descent->pool);
     mpz_clear(descent->agenda.total);
-    free(descent);
 }

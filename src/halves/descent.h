@@ -7,20 +7,51 @@
 #define KTOUR_HALVES_DESCENT_H
 
 #include "graph/engine.h"
-#include "halves/bisection.h"
+#include "halves/agenda.h"
+#include "halves/branch.h"
+#include "halves/model.h"
 
-/* The working space for one bisection. */
-typedef struct Descent Descent;
+/* A branch that is small enough for every thread to follow one. */
+typedef struct {
+    Branch branch;
+    bool is_done;
+    mpz_t count;
+} Job;
 
-/* `seconds` is about how much work is to come. A check avoids the usual orders. The descent may be
- * freed whatever this returns. */
-ktour_status ktour_descent_new(const Bisection *bisection, double seconds, bool is_check,
-                               const Resources *resources, Descent **made, ktour_error *error);
+typedef struct {
+    Tree tree;
+    Budget budget;
+    JoinTables join_tables;
+    PagePool pool;
+    Splicer *splicer;
+    Worker *workers;
+
+    Checkpoint *checkpoint;
+    Agenda agenda;
+    Errand *errand;                      /* under way */
+    double growth[MAX_SEPARATOR + 1];    /* of a branch's memory, from each depth to its peak */
+    double own_share[MAX_SEPARATOR + 1]; /* of a branch's work, in making it */
+    Branch trunk[MAX_SEPARATOR + 1];     /* the branches that all threads work on together */
+    Job *jobs, **by_size;
+    uint32_t job_count;
+    double job_bytes, queued_bytes;
+    _Atomic uint32_t next_worker, next_job;
+} Descent;
+
+/* The descent starts as zeros, and must be freed whether or not it fits. `seconds` is about how
+ * much work is to come. */
+bool ktour_descent_init(Descent *descent, const Bisection *bisection, double seconds,
+                        const Resources *resources);
 void ktour_descent_free(Descent *descent);
 
-/* The total weight of a unit: the bisection with some pins, in any order. What does not fit in
- * memory is done in parts. */
-ktour_status ktour_descend(Descent *descent, const Bisection *unit, mpz_t count,
-                           ktour_error *error);
+/* Frees the working space, so that the pool may grow or shrink in its favour. */
+void ktour_descent_trim(Descent *descent);
+
+/* Sets the agenda to a unit, or to what its checkpoint has left of it. */
+void ktour_descent_begin(Descent *descent, const Bisection *unit);
+
+/* Adds the errand to the agenda's total. The tree must have its pins, order and tables. If this
+ * fails, all before the errand's new cursor is counted. */
+bool ktour_descend(Descent *descent, const Forecast *forecast);
 
 #endif

@@ -1,13 +1,5 @@
 /* The sweep in halves as an engine. */
-#include <stdlib.h>
-
-#include "halves/descent.h"
-#include "halves/plan.h"
-
-typedef struct {
-    const HalvesPlan *plan;
-    Descent *descent;
-} Counter;
+#include "halves/counter.h"
 
 static double unit_seconds(const void *plan, uint64_t unit)
 {
@@ -27,34 +19,6 @@ static Teamwork teamwork(const void *plan)
     return ONE_UNIT;
 }
 
-static ktour_status open_counter(void *untyped, const Resources *resources, void **made,
-                                 ktour_error *error)
-{
-    const HalvesPlan *plan = untyped;
-    Counter *counter = *made = calloc(1, sizeof *counter);
-    if (!counter)
-        return OUT_OF_MEMORY(error);
-    counter->plan = plan;
-    return ktour_descent_new(&plan->bisection, plan->whole.seconds, plan->is_twin, resources,
-                             &counter->descent, error);
-}
-
-static ktour_status count_unit(void *untyped, uint64_t unit, mpz_t count, ktour_error *error)
-{
-    const Counter *counter = untyped;
-    const Bisection pinned =
-        ktour_pinned(&counter->plan->bisection, &counter->plan->units[unit].degrees);
-    return ktour_descend(counter->descent, &pinned, count, error);
-}
-
-static void close_counter(void *untyped)
-{
-    Counter *counter = untyped;
-    if (counter)
-        ktour_descent_free(counter->descent);
-    free(counter);
-}
-
 const Engine ktour_halves = {.name = "sweep",
                              .method = "in halves",
                              .plan = ktour_halves_plan,
@@ -68,6 +32,6 @@ const Engine ktour_halves = {.name = "sweep",
                              .recognises = ktour_halves_recognises,
                              .load = ktour_halves_load,
                              .teamwork = teamwork,
-                             .open = open_counter,
-                             .count = count_unit,
-                             .close = close_counter};
+                             .open = ktour_halves_open,
+                             .count = ktour_halves_count,
+                             .close = ktour_halves_close};

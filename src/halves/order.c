@@ -331,10 +331,10 @@ uint32_t ktour_choose_pin(const Bisection *bisection, const Rules *rules, double
         double seconds = 0;
         for (uint8_t degree = 0; degree <= 2; degree++) {
             part.pins.at[*vertex] = degree;
+            if (!ktour_could_count(&part, rules, &part.pins))
+                continue;
             const Forecast forecast = ktour_forecast(&part, rules);
-            if (ktour_could_count(&part, rules, &part.pins))
-                seconds +=
-                    forecast.seconds * ktour_crowding(&forecast, memory - forecast.table_bytes);
+            seconds += forecast.seconds * ktour_crowding(&forecast, memory - forecast.table_bytes);
         }
         best = seconds < least ? *vertex : best;
         least = fmin(seconds, least);

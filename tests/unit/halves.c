@@ -1,7 +1,7 @@
 /* The sweep in halves on boards past the reference search: its planner, its memory and its keys. */
 #include <string.h>
 
-#include "halves/descent.h"
+#include "halves/counter.h"
 #include "halves_helpers.h"
 
 static Number count_in_halves(const Term *term, uint32_t threads, uint64_t memory)
@@ -96,7 +96,7 @@ TEST(every_engine_takes_a_graph_that_is_no_board)
 }
 
 /* Pins vertices at random, and gives each choice of their degrees an order of its own. */
-static void add_up_pinned(Descent *descent, Bisection unit, uint32_t pins, Random *random,
+static void add_up_pinned(HalvesCounter *counter, Bisection unit, uint32_t pins, Random *random,
                           mpz_t total)
 {
     uint8_t separator[MAX_SEPARATOR];
@@ -104,14 +104,14 @@ static void add_up_pinned(Descent *descent, Bisection unit, uint32_t pins, Rando
     if (pins > 0 && free_count > 0) {
         uint8_t *pin = &unit.pins.at[separator[random_below(random, free_count)]];
         for (*pin = 0; *pin <= 2; ++*pin)
-            add_up_pinned(descent, unit, pins - 1, random, total);
+            add_up_pinned(counter, unit, pins - 1, random, total);
         return;
     }
     ktour_error error;
     mpz_t count;
     mpz_init(count);
     shake_order(&unit, random);
-    assert_ok(ktour_descend(descent, &unit, count, &error));
+    assert_ok(ktour_halves_count_pinned(counter, &unit, count, &error));
     mpz_add(total, total, count);
     mpz_clear(count);
 }
@@ -126,17 +126,17 @@ TEST(any_pins_in_any_orders_add_up)
         task->term.kind = task->term.kind == TOUR_CLOSED ? TOUR_CLOSED : TOUR_OPEN;
         HalvesPlan *plan = random_halves(&task->term, &random);
         if (plan) {
-            Descent *descent;
+            void *counter;
             mpz_t total;
             mpz_init(total);
             const Resources resources = {1, AMPLE.memory, .control = &(Control){0}};
-            assert_ok(ktour_descent_new(&plan->bisection, 0, false, &resources, &descent, &error));
-            add_up_pinned(descent, plan->bisection, 1 + i % 4, &random, total);
+            assert_ok(ktour_halves_open(plan, &resources, &counter, &error));
+            add_up_pinned(counter, plan->bisection, 1 + i % 4, &random, total);
             assert_int_equal(mpz_get_ui(total),
                              strtoull(count_of(&task->term, false, 1).digits, NULL, 10));
             with_tours += mpz_sgn(total);
             mpz_clear(total);
-            ktour_descent_free(descent);
+            ktour_halves_close(counter);
         }
         ktour_halves_free(plan);
         free_task(task);
