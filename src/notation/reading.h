@@ -59,8 +59,7 @@ typedef struct {
     bool ranks_descend; /* its labels count from 1 at the top */
     Doubt doubt;
     size_t head;         /* the cells at the top that could be a size, a start or a heading */
-    Cut cuts[MOST_CUTS]; /* the first is the block's start; the last few are the latest
-                          */
+    Cut cuts[MOST_CUTS]; /* the block's start, then early ones, then the latest */
     uint32_t cut_count;
     bool is_object, says_closed; /* in JSON */
     CellTable holes, member;     /* of that object: its holes, and the last other value read */

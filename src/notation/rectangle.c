@@ -62,8 +62,7 @@ static uint32_t find_columns(CellTable *table, uint16_t *columns)
 static ktour_status fill_blanks(CellTable *table, const ReadOptions *options, ktour_error *error)
 {
     const bool share_lines = table->rows > table->last_line - table->first_line + 1;
-    /* A number that does not fit, alone on the first or last line, is rather no part of the grid.
-     */
+    /* A lone number that does not fit, on the first or last line, is rather no part of it. */
     const bool has_stray = table->positives != table->highest &&
                            (table->width == 1 || table->cells[table->count - 1].gap == GAP_ROW);
     if (share_lines || has_stray || table->count > MAX_ALIGNED_CELLS ||

@@ -10,8 +10,8 @@ enum {
     LEAST_STATES = 400,
     STATES_FOR_A_BLOCK = 2,
     LEAST_COPIED = 32, /* states in a feed; shorter ones are merged into one run */
-    FEW_STATES =
-        BLOCK_KEYS / SLOTS_FOR_A_KEY, /* in a block, whose slots are noted as they are met */
+    /* In a block with fewer, the slots are noted as they are met. */
+    FEW_STATES = BLOCK_KEYS / SLOTS_FOR_A_KEY,
     CACHE_LINE = 64
 };
 
