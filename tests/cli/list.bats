@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # bats's `run` sets output and stderr
 
 load helpers
+load processes
 
 @test "there are as many different lines as count gives" {
     for options in "" --undirected --classes --strictly-open "--strictly-open --classes" --closed \
@@ -54,9 +55,18 @@ load helpers
     refuses 75 "stopped" ktour list 8 --time-limit 0.2 -o /dev/null
 }
 
+draft_has_tours() {
+    has_records "$(compgen -G 'out.??????')" 0
+}
+
 @test "a signal leaves whole tours, and an older file as it was" {
     echo older >out
-    refuses 75 "out.partial" timeout --preserve-status 1 ktour list 16 --classes -o out
+    start ktour list 16 --classes -o out
+    eventually draft_has_tours
+    kill -TERM "$started"
+    ends_with 75
+    contains "$(<stderr)" "out.partial"
+    [[ ! -s stdout ]]
     prints older cat out
     exits 0 ktour check - < <(tail -n 1 out.partial)
 }
