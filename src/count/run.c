@@ -166,10 +166,19 @@ static bool has_checkpoint(const CountRun *run)
     return false;
 }
 
+/* A recount never resumes: units that are finished at its start are those it leaves out. */
+static Standing standing_at_start(const CountRun *run)
+{
+    const Standing all = ktour_standing(run->tally, run->shard);
+    if (!run->is_recount)
+        return all;
+    return (Standing){.units = all.units - all.units_done, .work = all.work - all.work_done};
+}
+
 ktour_status ktour_run(CountRun *run, ktour_error *error)
 {
     const Crew *crew = run->crew;
-    run->standing = ktour_standing(run->tally, run->shard);
+    run->standing = standing_at_start(run);
     run->next_unit = 0;
     run->units_to_give = run->standing.units - run->standing.units_done;
     if (run->units_to_give == 0)

@@ -3,6 +3,7 @@
 #include "../support/problems.h"
 #include "../support/reference.h"
 #include "../support/unit.h"
+#include "count/verify.h"
 
 static void expect(const Problem *problem, const char *what, mpz_srcptr count, uint64_t expected)
 {
@@ -132,6 +133,32 @@ TEST(backtracking_checks_itself_where_a_sweep_would_take_too_long)
     ktour_problem_free(&question.problem);
 }
 
+static void keep_first_progress(const Progress *progress, void *context)
+{
+    Progress *first = context;
+    if (first->standing.units == 0)
+        *first = *progress;
+}
+
+TEST(the_progress_of_a_spot_check_is_that_of_its_sample)
+{
+    ktour_error error;
+    Question question = {.problem = make_problem("5x6", TOUR_CLOSED, NULL, NULL, NULL)};
+    Settings settings = plain_settings(ENGINE_BACKTRACK, 1);
+    settings.has_depth = true;
+    settings.depth = 6;
+    Answer answer;
+    answer_or_fail(&question, &settings, &answer);
+    assert_true(answer.plan.unit_count > 3);
+    Progress first = {0};
+    settings.observer = (Observer){keep_first_progress, .context = &first};
+    assert_ok(ktour_verify_units(&answer.tally, 3, 1, &settings, &answer.verification, &error));
+    assert_int_equal(first.standing.units, 3);
+    assert_int_equal(first.standing.units_done, 0);
+    ktour_answer_free(&answer);
+    ktour_problem_free(&question.problem);
+}
+
 TEST(terms_that_contradict_each_other_are_no_answer)
 {
     ktour_error error;
@@ -164,6 +191,7 @@ int main(void)
         cmocka_unit_test(the_engines_agree_on_larger_boards),
         cmocka_unit_test(threads_that_share_a_memo_count_exactly),
         cmocka_unit_test(backtracking_checks_itself_where_a_sweep_would_take_too_long),
+        cmocka_unit_test(the_progress_of_a_spot_check_is_that_of_its_sample),
         cmocka_unit_test(terms_that_contradict_each_other_are_no_answer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
