@@ -24,9 +24,10 @@ static ktour_status read_grid(TourReader *reader, Reading *reading, ktour_error 
         return BAD_LINE(error, reader->line.table.first_line,
                         "this stands apart from the rows above it, or differs in length; a file "
                         "of clues holds one grid");
+    if (!table->is_crowded)
+        TRY(ktour_make_rectangle(block, error));
     if (table->is_crowded || table->width == 1)
         return BAD_LINE(error, table->first_line, "put blanks or commas between the grid's cells");
-    TRY(ktour_make_rectangle(block, error));
     if (reader->like_row || block->doubt.kind != DOUBT_TEXT)
         return BAD_LINE(error, reader->like_row ? reader->like_row : block->doubt.line,
                         "this could be a title, a border or a row of the grid; mend or remove it");

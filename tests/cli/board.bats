@@ -140,6 +140,7 @@ row 2, cell 3 could be|1,.,.,4\n.,.,,.\n.,9,.,.
 row 3, cell 2 could be|${clues/9/-9}
 put blanks or commas between|..#.\n..#.\n
 put blanks or commas between|....\n..5.\n
+put blanks or commas between|0000,\n0001,\n
 differ in length|$clues. . .
 differs in length|. . .\n$clues
 line 4: this could be a title, a border or a row|$clues. a . b
