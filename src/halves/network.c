@@ -28,6 +28,8 @@ static void add_edges(Network *network, const Multigraph *graph)
     network->counts[true][true] = graph->terminals == START_AND_END || graph->twisted;
 }
 
+/* On a board in several pieces, a symmetry may keep the colours of one piece and swap those of
+ * another. Some edge to the hub then has no image, which shows in the degrees. */
 static void add_symmetry(Network *network, const Multigraph *graph, Symmetry symmetry)
 {
     uint8_t *images = network->images[network->symmetry_count];
@@ -37,7 +39,8 @@ static void add_symmetry(Network *network, const Multigraph *graph, Symmetry sym
                 graph->vertex_of[image_of(graph->source, symmetry, graph->vertices[vertex].first)];
     images[graph->size] = (uint8_t)graph->size;
     for (uint32_t vertex = 0; vertex < graph->size; vertex++)
-        if (images[images[vertex]] != vertex)
+        if (images[images[vertex]] != vertex ||
+            network->degrees[images[vertex]] != network->degrees[vertex])
             return;
     network->symmetry_names[network->symmetry_count++] = symmetry;
 }

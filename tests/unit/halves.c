@@ -346,6 +346,28 @@ TEST(a_damaged_plan_is_refused)
     free_task(task);
 }
 
+/* A ledger may name any symmetry of the network, also where the board falls into pieces. */
+TEST(a_symmetry_of_a_network_maps_edges_to_edges)
+{
+    static const Leaper leapers[] = {{1, 2}, {0, 2}, {2, 2}, {2, 4}, {1, 3}, {2, 12}};
+    uint32_t images = 0;
+    for (uint32_t i = 0; i < LENGTH_OF(leapers); i++)
+        for (uint32_t side = 4; side <= 7; side++) {
+            ktour_error error;
+            Problem problem;
+            Network network;
+            assert_ok(ktour_problem_init(&problem, side, side, leapers[i], &error));
+            Task *task = task_for(problem);
+            task->term.kind = TOUR_OPEN;
+            assert_ok(ktour_network_init(&network, &task->term, &error));
+            for (uint32_t symmetry = 1; symmetry < network.symmetry_count; symmetry++)
+                for (uint32_t edge = 0; edge < network.edge_count; edge++, images++)
+                    assert_true(ktour_edge_image(&network, symmetry, edge) < network.edge_count);
+            free_task(task);
+        }
+    assert_true(images > 0);
+}
+
 TEST(what_cannot_be_done_is_refused_with_its_cause)
 {
     static const struct {
@@ -383,6 +405,7 @@ int main(void)
         cmocka_unit_test(a_check_takes_another_separator),
         cmocka_unit_test(pairings_of_eleven_pairs_are_counted),
         cmocka_unit_test(a_damaged_plan_is_refused),
+        cmocka_unit_test(a_symmetry_of_a_network_maps_edges_to_edges),
         cmocka_unit_test(what_cannot_be_done_is_refused_with_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
