@@ -11,6 +11,7 @@ libcore_la_SOURCES += \
 	src/count/list.c src/count/list.h \
 	src/count/merge.c \
 	src/count/observer.h \
+	src/count/pace.c src/count/pace.h \
 	src/count/plan.c src/count/plan.h \
 	src/count/planner.c src/count/planner.h \
 	src/count/pool.c src/count/pool.h \
@@ -48,7 +49,7 @@ libcli_a_SOURCES += \
 	src/cli/submit_line.c src/cli/submit_line.h
 
 unit_tests += tests/unit/choose tests/unit/count tests/unit/list tests/unit/published \
-	tests/unit/quantity tests/unit/saved_plan
+	tests/unit/pace tests/unit/quantity tests/unit/saved_plan
 cli_tests += tests/cli/choose.bats tests/cli/checkpoint.bats tests/cli/limits.bats tests/cli/verify.bats \
 	tests/cli/count.bats tests/cli/estimate.bats tests/cli/ledger.bats \
 	tests/cli/list.bats tests/cli/range.bats tests/cli/shards.bats

@@ -47,6 +47,8 @@ static ktour_status prepare(Count *count, ktour_error *error)
     }
     TRY(has_plan ? ktour_check_hope(plan, settings, error)
                  : ktour_make_plan(&count->question, count->range, settings, plan, error));
+    if (has_plan)
+        ktour_plan_allow_for_memory(plan, settings->resources.memory);
     if (!count->range || count->range->board == 0)
         ktour_warn_of_options(plan, settings, has_plan);
     if (settings->ledger && !count->ledger.is_blank)

@@ -92,6 +92,13 @@ uint64_t ktour_part_bytes(const Part *part)
     return sizeof *part + part->engine->cost(part->plan).plan_bytes;
 }
 
+void ktour_plan_allow_for_memory(Plan *plan, uint64_t memory)
+{
+    for (uint32_t i = 0; i < plan->part_count; i++)
+        if (plan->parts[i]->engine->allow_for_memory)
+            plan->parts[i]->engine->allow_for_memory(plan->parts[i]->plan, memory);
+}
+
 double ktour_part_seconds(const Part *part)
 {
     return part->engine ? part->engine->cost(part->plan).seconds : 0;

@@ -157,6 +157,10 @@ static inline bool has_next_in_turn(const Part *part, uint64_t unit)
 /* The memory that a part holds while it waits to be counted. */
 uint64_t ktour_part_bytes(const Part *part);
 
+/* Brings the estimates of a loaded plan into line with those of one that is made for this memory.
+ */
+void ktour_plan_allow_for_memory(Plan *plan, uint64_t memory);
+
 /* Times are estimates for a nominal core. */
 double ktour_part_seconds(const Part *part);
 double ktour_plan_seconds(const Plan *plan);

@@ -3,12 +3,10 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "count/pace.h"
 
 /* How long a finished unit may wait to be recorded, and another rank for an answer. */
 static const double TICK_ALONE = 0.02, TICK_WITH_CREW = 0.004;
-
-/* Less progress than this share, over the seconds so far, says little of the pace. */
-static const double LEAST_FOR_A_PACE = 0.05;
 
 /* Batches shrink toward the end, so that no rank sits on work while others have none. A sweep needs
  * a whole rank, and goes alone. */
@@ -64,27 +62,16 @@ ktour_status ktour_run_record(const UnitResult *result, void *context, ktour_err
     return status;
 }
 
-/* A unit that resumes from a checkpoint leaps ahead at first, which says nothing of its pace. So
- * the pace is taken from the first progress on. */
-typedef struct {
-    double began, first_at, first_done;
-} Pace;
-
-static void report_progress(const CountRun *run, Pool *pool, Pace *pace)
+static void report_progress(const CountRun *run, Pool *pool, Pace *pace, double seconds)
 {
     const Standing *standing = &run->standing;
     if (!run->observer->progress)
         return;
     const double done = fmin(standing->work_done + ktour_pool_work_under_way(pool), standing->work);
-    const double now = clock_seconds();
-    if (pace->first_at == 0 && done > pace->first_done)
-        *pace = (Pace){pace->began, now, done};
-    const double gain = done - pace->first_done;
-    const bool has_pace = gain * (1 + now - pace->began) > LEAST_FOR_A_PACE * standing->work;
-    const double left = has_pace ? (now - pace->first_at) * (standing->work - done) / gain : -1;
-    run->observer->progress(
-        &(Progress){*standing, done / standing->work, now - pace->began, left, run->is_recount},
-        run->observer->context);
+    const double share = done / standing->work;
+    const double left = ktour_seconds_left(pace, (Milestone){seconds, share});
+    run->observer->progress(&(Progress){*standing, share, seconds, left, run->is_recount},
+                            run->observer->context);
 }
 
 static void feed(CountRun *run, Pool *pool)
@@ -106,7 +93,8 @@ static void keep_first(const CountRun *run, ktour_status *first, ktour_error *fi
 
 static ktour_status supervise(CountRun *run, Pool *pool, ktour_error *error)
 {
-    Pace pace = {clock_seconds(), 0, run->standing.work_done};
+    const double began = clock_seconds();
+    Pace pace = pace_from(run->standing.work_done / run->standing.work);
     const Crew *crew = run->crew;
     ktour_status status = KTOUR_OK;
     for (;;) {
@@ -128,7 +116,7 @@ static ktour_status supervise(CountRun *run, Pool *pool, ktour_error *error)
                        &cause);
         if (is_over)
             return status;
-        report_progress(run, pool, &pace);
+        report_progress(run, pool, &pace, clock_seconds() - began);
         if (!heard)
             ktour_pool_wait(pool, crew ? TICK_WITH_CREW : TICK_ALONE);
     }

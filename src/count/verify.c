@@ -188,6 +188,7 @@ static ktour_status recount_units(Recount *recount, const Audit *audit, const Pa
     const uint64_t *first = audit->tally->signatures + part->first_unit;
     const bool *is_drawn = audit->is_drawn + part->first_unit;
     TRY(add_term(recount, part, true, error));
+    ktour_plan_allow_for_memory(&recount->plan, audit->settings->resources.memory);
     TRY(start_tally(recount, error));
     uint64_t *second = recount->tally.signatures;
     for (uint64_t unit = 0; unit < part->unit_count; unit++)

@@ -85,6 +85,9 @@ typedef struct {
     json_t *(*save)(const void *plan);
     bool (*recognises)(const json_t *saved); /* among those of its name; NULL for all */
     ktour_status (*load)(const Term *term, const json_t *saved, void **plan, ktour_error *error);
+    /* A saved plan does not state its memory. This adds to the estimates of a loaded one, or of its
+     * twin, what having only so much will cost. May be NULL. */
+    void (*allow_for_memory)(void *plan, uint64_t memory);
 
     /* A counter keeps what serves from one unit to the next, within the resources' memory. The
      * resources' threads are those that will use it. After a stop or a failure, it is spent. */

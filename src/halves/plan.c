@@ -270,6 +270,17 @@ ktour_status ktour_halves_twin(const void *untyped, const Term *term, void **mad
     return status;
 }
 
+/* The memory may be one for which no plan would be made, and where the model has no meaning. */
+void ktour_halves_allow_for_memory(void *untyped, uint64_t memory)
+{
+    HalvesPlan *plan = untyped;
+    plan->memory = (double)memory;
+    for (HalvesUnit *unit = plan->units; unit < plan->units + plan->unit_count; unit++)
+        if (unit->bytes > plan->memory)
+            unit->seconds = fmin(ktour_halves_unit(plan, &unit->degrees).seconds,
+                                 HIGHEST_PRICE * unit->seconds);
+}
+
 Cost ktour_halves_cost(const void *untyped)
 {
     const HalvesPlan *plan = untyped;

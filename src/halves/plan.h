@@ -18,7 +18,7 @@ typedef struct {
     Network network;
     Bisection bisection;
     Forecast whole;
-    double memory;          /* that it was made for; a loaded plan does not know */
+    double memory;          /* that the units' estimates allow for */
     bool has_new_separator; /* of a plan that checks another */
     bool is_twin;
     uint32_t unit_count, unit_capacity;
@@ -41,6 +41,7 @@ ktour_status ktour_halves_cut(void *untyped, const Sharing *sharing, Control *co
                               ktour_error *error);
 ktour_status ktour_halves_twin(const void *untyped, const Term *term, void **made,
                                ktour_error *error);
+void ktour_halves_allow_for_memory(void *untyped, uint64_t memory);
 Cost ktour_halves_cost(const void *untyped);
 void ktour_halves_free(void *untyped);
 

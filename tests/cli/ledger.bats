@@ -183,3 +183,14 @@ survives_kills() {
     refuses 4 "disagree" "${small[@]}" --ledger l --verify
     refuses 4 "disagree" ktour merge whole l
 }
+
+@test "a resumed count weighs its largest unit by the memory at hand" {
+    local shares=()
+    for memory in 2G 1G; do
+        cat "$KTOUR_SOURCE/tests/data/ledgers/begun-9x9.jsonl" >"l$memory"
+        refuses 75 "1 of 108 units done" ktour count 9x9 --ledger "l$memory" --memory "$memory" --time-limit 0.001
+        [[ $stderr =~ about\ ([0-9]+) ]]
+        shares+=("${BASH_REMATCH[1]}")
+    done
+    ((shares[0] < shares[1]))
+}

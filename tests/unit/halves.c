@@ -245,6 +245,24 @@ TEST(shards_get_units_that_fit_and_like_shares)
     free_task(task);
 }
 
+TEST(a_loaded_plan_allows_for_memory_as_a_new_one_does)
+{
+    ktour_error error;
+    Task *task = task_of("8x8", TOUR_OPEN);
+    const PlanLimits limits = {26 * MEBIBYTE, INFINITY, INFINITY, NULL, 1};
+    void *plan = plan_of(&ktour_halves, &task->term, limits);
+    assert_ok(
+        ktour_halves.cut(plan, &(Sharing){1, true, 1, 1, 1, false, 0}, &(Control){0}, &error));
+    const double all = ktour_halves.cost(plan).seconds, first = ktour_halves.unit_seconds(plan, 0);
+    plan = reloaded(&ktour_halves, &task->term, plan);
+    assert_true(ktour_halves.unit_seconds(plan, 0) < first / 2);
+    ktour_halves.allow_for_memory(plan, limits.memory);
+    assert_float_equal(ktour_halves.unit_seconds(plan, 0), first, 1e-3);
+    assert_float_equal(ktour_halves.cost(plan).seconds, all, 1e-3);
+    ktour_halves.free(plan);
+    free_task(task);
+}
+
 TEST(a_check_takes_another_separator)
 {
     Task *task = task_of("7x7", TOUR_OPEN);
@@ -402,6 +420,7 @@ int main(void)
         cmocka_unit_test(a_unit_with_nothing_left_to_pin_is_sliced),
         cmocka_unit_test(a_twin_counts_the_same_units_through_other_states),
         cmocka_unit_test(shards_get_units_that_fit_and_like_shares),
+        cmocka_unit_test(a_loaded_plan_allows_for_memory_as_a_new_one_does),
         cmocka_unit_test(a_check_takes_another_separator),
         cmocka_unit_test(pairings_of_eleven_pairs_are_counted),
         cmocka_unit_test(a_damaged_plan_is_refused),
