@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([ktour], [1.3.0])
+AC_INIT([ktour], [1.4.0])
 AC_CONFIG_SRCDIR([include/ktour.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
@@ -34,6 +34,9 @@ AS_IF([test "$enable_avx2" != no], [
 AC_SUBST([AVX2_CFLAGS])
 AM_CONDITIONAL([HAVE_AVX2_VARIANT], [test -n "$AVX2_CFLAGS"])
 
+AC_ARG_ENABLE([checking], [AS_HELP_STRING([--enable-checking], [assert the invariants, at some cost in time])])
+AS_IF([test "$enable_checking" = yes], [AC_DEFINE([CHECKING], [1], [Define to assert the invariants.])])
+
 AC_OPENMP
 AS_IF([test -n "$OPENMP_CFLAGS"], [have_openmp=yes],
       [test "$enable_openmp" = no], [have_openmp="no (disabled): one thread"],
@@ -51,7 +54,7 @@ KTOUR_REQUIRE_NAME([gmp.h], [mpz_roinit_n], [GMP 6.0 or later])
 KTOUR_REQUIRE_NAME([jansson.h], [json_sprintf], [Jansson 2.11 or later])
 KTOUR_REQUIRE_NAME([zlib.h], [crc32_z], [zlib 1.2.9 or later])
 KTOUR_REQUIRE_NAME([pthread.h], [pthread_condattr_setclock], [POSIX threads with a monotonic clock])
-AC_CHECK_FUNCS([mallopt pthread_setattr_default_np])
+AC_CHECK_FUNCS([getcpu mallopt pthread_setattr_default_np])
 
 KTOUR_FIND_MPI
 

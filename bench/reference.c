@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "../tests/support/reference.h"
-#include "notation/words.h"
+#include "text/words.h"
 
-static ktour_status count(const char *size, bool closed, Problem *problem, ktour_error *error)
+static ktour_status count(const char *size, bool closed, Problem *problem, Error *error)
 {
     uint64_t rows, cols;
     TRY(ktour_parse_size(size, &rows, &cols, error));
@@ -27,7 +27,7 @@ int main(int argc, char **argv)
 {
     const bool closed = argc == 3 && strcmp(argv[2], "--closed") == 0;
     Problem problem = {0};
-    ktour_error error = {"usage: reference BOARD [--closed]"};
+    Error error = {.message = "usage: reference BOARD [--closed]"};
     const ktour_status status =
         argc == 2 + closed ? count(argv[1], closed, &problem, &error) : KTOUR_BAD_INPUT;
     if (status != KTOUR_OK)

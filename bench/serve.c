@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "count/ledger_reader.h"
-#include "mpi/leader.h"
+#include "ledger/ledger.h"
+#include "mpi/launch.h"
 
 enum {
     WORKERS = 32
@@ -27,15 +27,16 @@ static void pose_as_workers(void)
     UnitResult result = {.seconds = 1};
     mpz_init_set_ui(result.count, 123456789);
     for (int i = 0; i < WORKERS; i++)
-        report(&result, &parcel, (ReportHead){.wanted = 1});
+        report(&result, &parcel, (ReportHead){.asks = true, .wanted = 1});
     for (int asking = WORKERS; asking > 0;) {
-        uint32_t unit = UINT32_MAX;
-        MPI_Recv(&unit, 1, MPI_UINT32_T, LEADER, TAG_UNITS, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-        result.unit = unit;
-        if (unit == UINT32_MAX)
+        Assignment answer = {0};
+        MPI_Recv(&answer, sizeof answer, MPI_BYTE, LEADER, TAG_UNITS, MPI_COMM_WORLD,
+                 MPI_STATUS_IGNORE);
+        result.unit = answer.subunits->unit;
+        if (answer.count == 0)
             asking--;
         else
-            report(&result, &parcel, (ReportHead){.wanted = 1, .results = 1});
+            report(&result, &parcel, (ReportHead){.asks = true, .wanted = 1, .results = 1});
     }
     MPI_Recv(NULL, 0, MPI_BYTE, LEADER, TAG_END, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     report(&result, &parcel, (ReportHead){.is_last = true});
@@ -43,21 +44,19 @@ static void pose_as_workers(void)
     free(parcel.bytes);
 }
 
-static ktour_status serve_all(Tally *tally, Ledger *ledger, ktour_error *error)
+static ktour_status serve_all(Tally *tally, Ledger *ledger, Error *error)
 {
     static Control control;
     Leader leader = {.ranks = 2, .working = 1};
-    const Crew crew = crew_of(&leader, 2);
-    CountRun run = {tally,
-                    WHOLE_COUNT,
-                    ledger,
-                    &crew,
-                    .resources = {.control = &control},
-                    .standing = ktour_standing(tally, WHOLE_COUNT),
+    const Ranks others = ranks_of(&leader, 1);
+    Settings settings = DEFAULT_SETTINGS;
+    settings.resources.control = &control;
+    settings.other_ranks = 1;
+    CountRun run = {tally, &settings, ledger, .completion = ktour_completion(tally, WHOLE_COUNT),
                     .units_to_give = tally->plan->unit_count};
     const double began = clock_seconds();
     for (bool heard, busy = true; busy;) {
-        TRY(crew.serve(&leader, &run, &heard, &busy, error));
+        TRY(others.serve(&leader, &run, &heard, &busy, error));
         TRY(ktour_ledger_sync(ledger, !busy, error));
     }
     printf("%.0f\n", (double)tally->finished / (clock_seconds() - began));
@@ -65,7 +64,7 @@ static ktour_status serve_all(Tally *tally, Ledger *ledger, ktour_error *error)
 }
 
 /* The process ends soon after, so nothing is freed. */
-static ktour_status lead(const char *model, const char *scratch, ktour_error *error)
+static ktour_status lead(const char *model, const char *scratch, Error *error)
 {
     static const Observer observer;
     LedgerReader reader;
@@ -76,7 +75,7 @@ static ktour_status lead(const char *model, const char *scratch, ktour_error *er
     if (!file)
         return FAIL(error, KTOUR_BAD_INPUT, "cannot open %s", model);
     TRY(ktour_ledger_reader_init(&reader, file, model, error));
-    TRY(ktour_ledger_read_plan(&reader, &plan, error));
+    TRY(ktour_ledger_read_plan(&reader, UINT64_MAX, &plan, error));
     TRY(ktour_tally_init(&tally, &plan, error));
     TRY(ktour_ledger_open(&ledger, scratch, &observer, error));
     if (!ledger.is_blank)
@@ -91,7 +90,7 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    ktour_error error = {"usage: mpirun -n 2 serve LEDGER NEW-LEDGER"};
+    Error error = {.message = "usage: mpirun -n 2 serve LEDGER NEW-LEDGER"};
     if (argc != 3 || ranks != 2 || (rank == LEADER && lead(argv[1], argv[2], &error) != KTOUR_OK))
         abandon_job(error.message);
     if (rank != LEADER)

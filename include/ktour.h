@@ -9,6 +9,7 @@
 #define KTOUR_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -96,6 +97,24 @@ KTOUR_API ktour_status ktour_query_new_graph(uint32_t vertices, const ktour_squa
                                              uint32_t edges, ktour_query **query,
                                              ktour_error *error);
 
+/* The same, with a name for each vertex, for texts and messages. Names are copied. Each has up to
+ * 100 bytes of printable UTF-8, and is longer than the one before it, or as long and greater. */
+KTOUR_API ktour_status ktour_query_new_named_graph(uint32_t vertices, const char *const *names,
+                                                   const ktour_square *ends, uint32_t edges,
+                                                   ktour_query **query, ktour_error *error);
+
+typedef enum ktour_source {
+    KTOUR_SIZE = 0,      /* 5x6, or 8 */
+    KTOUR_DRAWING = 1,   /* as for --board */
+    KTOUR_CLUE_GRID = 2, /* as for --clues */
+    KTOUR_TOUR = 3       /* in any notation: the query has its board, and nothing else of it */
+} ktour_source;
+
+/* Open tours of the board in a text of so many bytes. `holes` is as for --holes, or NULL. *query is
+ * NULL after a failure. */
+KTOUR_API ktour_status ktour_query_read(ktour_source source, const char *text, size_t size,
+                                        const char *holes, ktour_query **query, ktour_error *error);
+
 /* Also frees the query's tour and count. NULL is harmless. */
 KTOUR_API void ktour_query_free(ktour_query *query);
 
@@ -107,6 +126,9 @@ KTOUR_API ktour_status ktour_set_leaper(ktour_query *query, uint32_t a, uint32_t
 KTOUR_API ktour_status ktour_add_leaper(ktour_query *query, uint32_t a, uint32_t b,
                                         ktour_error *error);
 
+/* The piece as for --leaper: "king", "1,3", "knight+camel". */
+KTOUR_API ktour_status ktour_set_piece(ktour_query *query, const char *name, ktour_error *error);
+
 /* Moves may cross edges that are joined. KTOUR_CLASSES is then refused. */
 KTOUR_API ktour_status ktour_set_wrap(ktour_query *query, ktour_wrap wrap, ktour_error *error);
 
@@ -114,6 +136,14 @@ KTOUR_API ktour_status ktour_set_wrap(ktour_query *query, ktour_wrap wrap, ktour
  */
 KTOUR_API ktour_status ktour_remove_square(ktour_query *query, ktour_square square,
                                            ktour_error *error);
+
+/* A move that every tour makes, or none does, in either direction. It must be a move of the piece
+ * between two squares that are no holes, and stay one. The closing move is one of a tour's moves
+ * if the kind is KTOUR_CLOSED. */
+KTOUR_API ktour_status ktour_require_move(ktour_query *query, ktour_square one, ktour_square other,
+                                          ktour_error *error);
+KTOUR_API ktour_status ktour_forbid_move(ktour_query *query, ktour_square one, ktour_square other,
+                                         ktour_error *error);
 
 KTOUR_API ktour_status ktour_set_kind(ktour_query *query, ktour_kind kind, ktour_error *error);
 
@@ -149,8 +179,12 @@ KTOUR_API ktour_status ktour_set_memory(ktour_query *query, uint64_t bytes, ktou
 /* The squares in a tour: the board without its holes. 0 for NULL. */
 KTOUR_API uint32_t ktour_tour_length(const ktour_query *query);
 
+/* Of the board; a graph has one row. 0 for NULL. */
+KTOUR_API uint32_t ktour_rows(const ktour_query *query);
+KTOUR_API uint32_t ktour_cols(const ktour_query *query);
+
 /* ---- Questions. Callbacks run on the caller's thread, and must return: no longjmp, no exception.
- * They may cancel their query, check tours against it and ask its length, but must not free it;
+ * They may cancel their query, and call the functions that take it as const, but must not free it;
  * its other functions refuse them. ---- */
 
 /* One tour, the same each time within a version. *tour belongs to the query, and lasts until its
@@ -159,6 +193,29 @@ KTOUR_API uint32_t ktour_tour_length(const ktour_query *query);
  * KTOUR_UNDECIDED: a case that needs search ran out of `seconds`, which may be INFINITY. */
 KTOUR_API ktour_status ktour_find(ktour_query *query, double seconds, const ktour_square **tour,
                                   ktour_error *error);
+
+/* Likewise, but it can be cancelled, which is KTOUR_INCOMPLETE. Unless `seed` is NULL, each seed
+ * gives another tour. */
+KTOUR_API ktour_status ktour_find_seeded(ktour_query *query, const uint64_t *seed, double seconds,
+                                         const ktour_square **tour, ktour_error *error);
+
+/* A random tour, as from ktour_find_seeded, and in `steps` the clues that only it has, as
+ * ktour_set_clues takes them. None is spare, except to make up `keep` of them. Takes up to 1,024
+ * squares. */
+KTOUR_API ktour_status ktour_puzzle(ktour_query *query, uint64_t seed, uint32_t keep,
+                                    double seconds, const ktour_square **tour, uint32_t *steps,
+                                    ktour_error *error);
+
+typedef struct ktour_estimation {
+    double tours, low, high; /* with two standard errors either way; NAN if unknown */
+    double core_seconds;     /* to count them, within a factor of about 3 */
+    double bytes;            /* that the count can put to use */
+} ktour_estimation;
+
+/* From about `seconds` of random probes, or from a count if that is as quick. */
+KTOUR_API ktour_status ktour_estimate(ktour_query *query, ktour_convention convention,
+                                      double seconds, ktour_estimation *forecast,
+                                      ktour_error *error);
 
 typedef struct ktour_progress {
     double done;         /* an estimate, from 0 to 1 */
@@ -197,6 +254,12 @@ typedef bool (*ktour_tour_callback)(const ktour_square *tour, uint32_t length, v
 KTOUR_API ktour_status ktour_list(ktour_query *query, ktour_convention convention,
                                   ktour_tour_callback on_tour, void *context, ktour_error *error);
 
+/* As ktour_list, for callers to whom a call is dear: each has one tour or more, end to end, and
+ * `length` is that of them all. */
+KTOUR_API ktour_status ktour_list_batches(ktour_query *query, ktour_convention convention,
+                                          ktour_tour_callback on_tours, void *context,
+                                          ktour_error *error);
+
 /* Shows `on_tour` so many tours, each drawn uniformly and independently from those of ktour_list,
  * on boards of up to 4,096 squares. Within a version, the same seed gives the same draws.
  * KTOUR_NO: there is no tour.
@@ -206,8 +269,8 @@ KTOUR_API ktour_status ktour_draw(ktour_query *query, ktour_convention conventio
                                   uint64_t seed, ktour_tour_callback on_tour, void *context,
                                   ktour_error *error);
 
-/* Ends the query's running count, list or draw within moments; if none runs, the next one.
- * Work that is all but done may still succeed. May be called from any thread, a callback or a
+/* Ends the query's running question, other than ktour_find, within moments; if none runs, the next
+ * one. Work that is all but done may still succeed. May be called from any thread, a callback or a
  * signal handler. NULL is harmless. */
 KTOUR_API void ktour_cancel(ktour_query *query);
 
@@ -216,6 +279,48 @@ KTOUR_API void ktour_cancel(ktour_query *query);
  * the path is legal but unfinished. */
 KTOUR_API ktour_status ktour_check(const ktour_query *query, const ktour_square *path,
                                    uint32_t length, uint32_t *fault, ktour_error *error);
+
+/* ---- Notations. Give what these make to ktour_free; it is NULL unless the status is KTOUR_OK.
+ * ---- */
+
+KTOUR_API void ktour_free(void *made);
+
+typedef enum ktour_listing {
+    KTOUR_SET = 0,  /* "a1 c3", as for --remove */
+    KTOUR_PATH = 1, /* "a1-b3" too, as for --prefix */
+    KTOUR_CHAIN = 2 /* as for --require */
+} ktour_listing;
+
+KTOUR_API ktour_status ktour_read_squares(const ktour_query *query, ktour_listing listing,
+                                          const char *text, ktour_square **squares, uint32_t *count,
+                                          ktour_error *error);
+
+/* One of the query's tours, in any notation that `ktour check` reads. KTOUR_NO, with its first
+ * fault, if it is not one. */
+KTOUR_API ktour_status ktour_read_path(const ktour_query *query, const char *text, size_t size,
+                                       ktour_square **tour, ktour_error *error);
+
+/* One of the first five, plus any of the others. */
+enum {
+    KTOUR_GRID = 0,
+    KTOUR_MOVES = 1,
+    KTOUR_COORDS = 2,
+    KTOUR_JSON = 3,
+    KTOUR_SVG = 4,
+    KTOUR_PLAIN = 16,
+    KTOUR_LINES = 32,
+    KTOUR_ANIMATED = 64
+};
+
+/* Any squares of the board, as `ktour show` writes them. Unless it is NULL, `steps` has a puzzle's
+ * clues: without a path that is its worksheet, and with its tour the key. */
+KTOUR_API ktour_status ktour_write(const ktour_query *query, const ktour_square *path,
+                                   uint32_t length, const uint32_t *steps, uint32_t format,
+                                   char **text, ktour_error *error);
+
+/* As ktour_check; and a tour's traits, as `ktour check --format json` has them. */
+KTOUR_API ktour_status ktour_describe(const ktour_query *query, const ktour_square *path,
+                                      uint32_t length, char **json, ktour_error *error);
 
 #ifdef __cplusplus
 }

@@ -9,8 +9,8 @@
 
 # Slurm runs a copy of this file. The rest of the job lies beside the original, or else on PATH.
 original=${1#--script=}
-[[ $original != "$1" ]] || original=$(scontrol show job "${SLURM_JOB_ID:?is not set: use submit or sbatch}" |
-    sed -n '/^ *Command=/{s///p;q}')
+[[ $original != "$1" ]] || original=$(unset SLURM_CLUSTERS &&
+    scontrol show job "${SLURM_JOB_ID:?is not set: use submit or sbatch}" | sed -n '/^ *Command=/{s///p;q}')
 rest=$(dirname "${original%%" $*"*}")/running.bash
 [[ -f $rest ]] || rest=running.bash
 # shellcheck source=jobs/running.bash
@@ -21,7 +21,7 @@ begin '' "$@"
 [[ -n $shards && -n $SLURM_ARRAY_TASK_ID ]] || fail $BAD_INPUT "this needs --array and --shards"
 
 ledger=$run_dir/shard-$SLURM_ARRAY_TASK_ID.jsonl threads=${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}
-memory=$(slurm_memory "$threads" 1)
+slurm_memory "$threads" 1
 # All shards must make one plan, whatever memory a later submission has. The first to start decides.
 if [[ ! -s $ledger ]]; then
     ln -s "${memory:-none}" "$run_dir/planned-memory" 2>/dev/null

@@ -16,11 +16,22 @@ fail() {
     exit "$1"
 }
 
-# Whatever filters and formats the user has set for squeue are not meant for us.
-squeue() (
-    unset "${!SQUEUE_@}"
-    command squeue "$@"
+# ask COMMAND ARGUMENT...: the user's filters, formats and choice of cluster are not meant for us.
+ask() (
+    unset "${!SQUEUE_@}" "${!SINFO_@}" "${!SCONTROL_@}" SLURM_CLUSTERS
+    "$@"
 )
+
+# node_sizes SINFO-OPTION...: prints the mebibytes and CPUs of each kind of node, the smallest first.
+node_sizes() {
+    ask sinfo --noheader --exact --format='%m %c' "$@" | grep '^[0-9]' | sort -n
+}
+
+# Unsets what a launcher tells a task, where MPI or srun would take it for their own.
+forget_step() {
+    unset "${!SLURM_STEP@}" "${!SLURM_CPU_BIND@}" "${!SLURM_MEM_BIND@}" SLURM_DISTRIBUTION \
+        "${!PMI_@}" "${!PMIX_SERVER_@}" "${!PMIX_DSTORE_@}" PMIX_{RANK,NAMESPACE} "${!OMPI_COMM_WORLD_@}"
+}
 
 absolute() {
     [[ $1 == /* ]] || printf '%s/' "${PWD%/}"
@@ -53,7 +64,7 @@ set_option() {
 # read_options [OPTION...] [SCHEDULER-OPTION... --] BOARD [COUNT-OPTION...]
 read_options() {
     run_dir=ktour-run setup_file='' ktour='' shards='' at_once='' requeues=20 margin=30
-    memory='' launcher=() job_options=() scheduler_options=() count_options=()
+    memory='' wants_all_memory=false launcher=() job_options=() scheduler_options=() count_options=()
     while (($#)) && [[ $1 != -- ]]; do
         case ${1%%=*} in
         --dir | --setup | --ktour | --launcher | --shards | --at-once | --requeues | --margin)
@@ -65,6 +76,7 @@ read_options() {
             fi
             ;;
         --script) ;;
+        --all-memory) wants_all_memory=true ;; # from submit: Slurm does not show --mem=0
         *) count_options+=("$1") ;;
         esac
         shift
@@ -117,6 +129,7 @@ load_setup() {
 # Whatever the file assigns to these names stays in this function.
 source_apart() {
     local run_dir ktour launcher shards requeues margin kind jobs_dir start_dir memory name before
+    local job may_get_more wants_all_memory
     # shellcheck disable=SC1090 # the user's file
     source "$setup_file"
 }
@@ -154,13 +167,17 @@ list_ledgers() {
     done
 }
 
-# try_count SECONDS OPTION...: fails with ktour's message if it refuses the count.
+# try_count SECONDS LEDGER [OPTION...]: exits with ktour's message if it refuses the count. False if
+# the time ran out while it was still reading.
 try_count() {
     local message status
-    message=$("$ktour" count ${memory:+--memory="$memory"} "${count_options[@]}" "${@:2}" --threads 1 --time-limit "$1" \
-        2>&1 >/dev/null </dev/null)
+    message=$("$ktour" count ${memory:+--memory="$memory"} "${count_options[@]}" --ledger "$2" "${@:3}" \
+        --threads 1 --time-limit "$1" 2>&1 >/dev/null </dev/null)
     status=$?
+    [[ $message != *'stopped while reading'* ]] || return 1
     ((status == 0 || status == INCOMPLETE)) && return
+    # Once there is a plan, a want of memory is this machine's, and says nothing of the job's nodes.
+    [[ -s $2 && $message == *'sweep needs '*' of memory'* ]] && return
     echo "$message" >&2
     exit $status
 }
@@ -169,14 +186,18 @@ try_count() {
 check_ledgers() {
     list_ledgers
     ((${#ledgers[@]})) || return 0
-    local first=${ledgers[0]} index=${ledgers[0]##*/shard-}
+    local first=${ledgers[0]} index=${ledgers[0]##*/shard-} shard seconds
     if [[ -z $shards && ${ledgers[-1]} == "$run_dir/ledger.jsonl" ]]; then
-        try_count 0 --ledger "$first"
+        shard=0/1
     elif [[ -n $shards && $first != "$run_dir/ledger.jsonl" ]]; then
-        try_count 0 --ledger "$first" --shard "${index%.jsonl}/$shards"
+        shard=${index%.jsonl}/$shards
     else
         fail $BAD_INPUT "an array and a single job cannot share $run_dir; give another --dir"
     fi
+    for seconds in 0 5 60 600; do
+        ! try_count $seconds "$first" --shard "$shard" || return 0
+    done
+    fail $FAILURE "ktour did not get through reading $first"
 }
 
 # Saves and prints the result, if the ledgers are complete. They alone decide that: a launcher may

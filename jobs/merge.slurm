@@ -6,8 +6,8 @@
 
 # Slurm runs a copy of this file. The rest of the job lies beside the original, or else on PATH.
 original=${1#--script=}
-[[ $original != "$1" ]] || original=$(scontrol show job "${SLURM_JOB_ID:?is not set: use submit or sbatch}" |
-    sed -n '/^ *Command=/{s///p;q}')
+[[ $original != "$1" ]] || original=$(unset SLURM_CLUSTERS &&
+    scontrol show job "${SLURM_JOB_ID:?is not set: use submit or sbatch}" | sed -n '/^ *Command=/{s///p;q}')
 rest=$(dirname "${original%%" $*"*}")/running.bash
 [[ -f $rest ]] || rest=running.bash
 # shellcheck source=jobs/running.bash

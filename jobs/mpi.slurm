@@ -8,8 +8,8 @@
 
 # Slurm runs a copy of this file. The rest of the job lies beside the original, or else on PATH.
 original=${1#--script=}
-[[ $original != "$1" ]] || original=$(scontrol show job "${SLURM_JOB_ID:?is not set: use submit or sbatch}" |
-    sed -n '/^ *Command=/{s///p;q}')
+[[ $original != "$1" ]] || original=$(unset SLURM_CLUSTERS &&
+    scontrol show job "${SLURM_JOB_ID:?is not set: use submit or sbatch}" | sed -n '/^ *Command=/{s///p;q}')
 rest=$(dirname "${original%%" $*"*}")/running.bash
 [[ -f $rest ]] || rest=running.bash
 # shellcheck source=jobs/running.bash
@@ -26,7 +26,7 @@ if ((ranks > SLURM_JOB_NUM_NODES)); then
 elif [[ -z $SLURM_CPUS_PER_TASK ]]; then
     threads=$(numbers_in "$SLURM_JOB_CPUS_PER_NODE" | head -n 1)
 fi
-memory=$(slurm_memory "$threads" "$on_a_node")
+slurm_memory "$threads" "$on_a_node"
 
 ((${#launcher[@]})) || launcher=(srun)
 if [[ ${launcher[0]##*/} == srun ]]; then

@@ -8,8 +8,8 @@
 
 # Slurm runs a copy of this file. The rest of the job lies beside the original, or else on PATH.
 original=${1#--script=}
-[[ $original != "$1" ]] || original=$(scontrol show job "${SLURM_JOB_ID:?is not set: use submit or sbatch}" |
-    sed -n '/^ *Command=/{s///p;q}')
+[[ $original != "$1" ]] || original=$(unset SLURM_CLUSTERS &&
+    scontrol show job "${SLURM_JOB_ID:?is not set: use submit or sbatch}" | sed -n '/^ *Command=/{s///p;q}')
 rest=$(dirname "${original%%" $*"*}")/running.bash
 [[ -f $rest ]] || rest=running.bash
 # shellcheck source=jobs/running.bash
@@ -18,6 +18,6 @@ source "$rest" || { echo "ktour job: a copied script needs ktour's jobs/ on PATH
 begin '' "$@"
 check_ledgers
 threads=${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}
-memory=$(slurm_memory "$threads" 1)
+slurm_memory "$threads" 1
 count "$run_dir/ledger.jsonl" "$threads" "$(slurm_time_left)" "$ktour" count
 finish

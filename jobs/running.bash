@@ -3,9 +3,6 @@
 # shellcheck source=jobs/common.bash
 source "$(dirname "${BASH_SOURCE[0]}")/common.bash"
 
-# The bare id of an array's last task would stand for the whole array.
-job=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}
-
 # The warning comes to this script alone, because mpirun's ranks would not all get it from Slurm.
 child='' was_warned=false
 pass_on_warning() {
@@ -19,8 +16,49 @@ begin() {
     read_options "${@:2}"
     ((${#scheduler_options[@]} == 0)) ||
         fail $BAD_INPUT "unknown option '${scheduler_options[0]}'; sbatch's go before the script"
+    [[ -z $SLURM_JOB_ID || $2 == --script=* ]] || drop_inherited
+    # The bare id of an array's last task would stand for the whole array.
+    job=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}
     prepare "$1"
+    unset SLURM_CLUSTERS # or srun and scontrol would look for this job there
     mkdir -p "$run_dir" || exit $FAILURE
+}
+
+# Sets $description to what Slurm says of this job. A busy controller gets a few chances.
+describe_job() {
+    local id=$SLURM_JOB_ID pause
+    [[ $id != "$SLURM_ARRAY_JOB_ID" ]] || id+=_$SLURM_ARRAY_TASK_ID
+    for pause in 0 1 10 30; do
+        sleep $pause
+        description=$(ask scontrol --details show job "$id") && return
+    done
+    fail $FAILURE "Slurm does not say what this job was given"
+}
+
+# described FIELD: its first value, past the line with the job's name.
+described() {
+    [[ ${description#*$'\n'} =~ [[:space:]]$1=([^[:space:]]*) ]] && echo "${BASH_REMATCH[1]}"
+}
+
+# Slurm sets a variable only for an option that the job has. Any other came through sbatch from the job
+# that this one was submitted in; submit lets none through.
+drop_inherited() {
+    describe_job
+    [[ -z $SLURM_STEP_ID ]] || forget_step
+    [[ $description == "JobId=$SLURM_JOB_ID ArrayJobId="* ]] || unset "${!SLURM_ARRAY_@}"
+    [[ $(described Restarts) != 0 ]] || unset SLURM_RESTART_COUNT
+    if [[ $(described NtasksPerN:B:S:C) != [1-9]* ]]; then
+        unset SLURM_NTASKS_PER_NODE
+        (($(described NumTasks | tr -cd 0-9) + 0 > SLURM_JOB_NUM_NODES)) || unset SLURM_NTASKS SLURM_NPROCS
+    fi
+    [[ $(described NtasksPerN:B:S:C) != *:\* ]] || unset SLURM_NTASKS_PER_CORE
+    [[ $(described ReqB:S:C:T) != *:\* ]] || unset SLURM_THREADS_PER_CORE
+    # Slurm shows 1 whether or not it was asked for.
+    [[ $(described CPUs/Task) != 1 ]] || unset SLURM_CPUS_PER_TASK
+    [[ -n $(described TresPerTask) ]] || unset SLURM_TRES_PER_TASK
+    [[ -n $(described 'TresPer[A-Za-z]*') ]] || unset "${!SLURM_GPUS@}" SLURM_{CPUS,MEM,NTASKS}_PER_GPU
+    [[ $(described MinMemoryCPU) == [1-9]* ]] || unset SLURM_MEM_PER_CPU
+    [[ $(described MinMemoryNode) == [1-9]* ]] || unset SLURM_MEM_PER_NODE
 }
 
 # time_limit [[DAYS-]HOURS:]MINUTES:SECONDS: that less the margin, for --time-limit.
@@ -36,7 +74,7 @@ time_limit() {
 }
 
 slurm_time_left() {
-    squeue --noheader --jobs="$job" --format=%L
+    ask squeue --noheader --jobs="$job" --format=%L
 }
 
 # numbers_in LIST: the numbers in one like 32(x7),16, the least first.
@@ -44,10 +82,26 @@ numbers_in() {
     tr , '\n' <<<"$1" | cut -d '(' -f 1 | sort -n
 }
 
-# slurm_memory THREADS PROCESSES-ON-A-NODE: the job's memory for each, if Slurm tells it.
+# slurm_memory THREADS PROCESSES-ON-A-NODE: sets $memory to the job's for each, if Slurm tells it.
 slurm_memory() {
     local mebibytes=$((SLURM_MEM_PER_CPU ? SLURM_MEM_PER_CPU * $1 : SLURM_MEM_PER_NODE / $2))
-    ((mebibytes == 0)) || echo "${mebibytes}M"
+    if ((mebibytes == 0)); then
+        describe_job
+        mebibytes=$(($(least_on_a_node) / $2))
+    fi
+    # A node whose memory the site has not stated has 1 MB.
+    ((mebibytes <= 1)) || memory=${mebibytes}M
+}
+
+# Prints the mebibytes of a job that has no amount in its variables, as under --mem=0; else 0.
+least_on_a_node() {
+    local allotted size cpus
+    allotted=$(sed -n 's/^ *Nodes=.* Mem=\([0-9]*\).*/\1/p' <<<"$description" | sort -n | head -n 1)
+    # Some sites allot none. Then a node's memory is for a job that asked for it all, or is alone there.
+    if ((allotted == 0)) && read -r size cpus < <(node_sizes --all --nodes="$SLURM_JOB_NODELIST"); then
+        if $wants_all_memory || ((SLURM_CPUS_ON_NODE >= cpus)); then allotted=$size; fi
+    fi
+    echo $((allotted))
 }
 
 # progress_of LEDGER: changes with each record, and with each checkpoint that has come further.
@@ -100,7 +154,7 @@ requeue_or_give_up() {
     fi
     local restarts=${SLURM_RESTART_COUNT:-0} advice="submit the same command to resume"
     # scancel may reach the ranks before this script, and a requeue would undo it.
-    case $(squeue --noheader --jobs="$job" --format=%T) in
+    case $(ask squeue --noheader --jobs="$job" --format=%T) in
     COMPLETING | CANCELLED) fail $INCOMPLETE "ended by Slurm; $advice" ;;
     esac
     [[ $outlook == go-on ]] || fail $INCOMPLETE \

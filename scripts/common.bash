@@ -4,6 +4,9 @@
 build_packages=(gcc libc6-dev make autoconf automake libtool libgmp-dev libjansson-dev zlib1g-dev)
 mpi_packages=(libopenmpi-dev openmpi-bin)
 test_packages=(libcmocka-dev bats jq libxml2-utils time procps)
+python_packages=(python3-pytest python3-networkx python3-tqdm)
+# Debian's packages serve only Debian's Python, which may not be the first on PATH.
+python=${PYTHON:-/usr/bin/python3}
 
 # need_packages PACKAGE...: installs the Debian packages that are missing. Scripts that run side by
 # side take turns.
@@ -81,10 +84,11 @@ configure_in() {
     fi
     # Relative, because Autoconf refuses a source path with a blank in it.
     source=$(realpath --relative-to="$directory" "$source")
-    if ! grep -qsxF "srcdir = $source" "$directory/Makefile"; then
+    if ! grep -qsxF "$source $*" "$directory/configured" || [[ ! -f $directory/Makefile ]]; then
         echo "Building in $directory ..." >&2
         find "$directory" -mindepth 1 ! -name lock -delete
-        quietly "$directory/configure.log" env -C "$directory" "$source/configure" "$@"
+        quietly "$directory/configure.log" env -C "$directory" "$source/configure" "$@" || return
+        echo "$source $*" >"$directory/configured"
     fi
 }
 

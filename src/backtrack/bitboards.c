@@ -1,6 +1,6 @@
 #include "backtrack/bitboards.h"
 
-ktour_status ktour_check_bitboard_size(uint32_t vertices, ktour_error *error)
+ktour_status ktour_check_bitboard_size(uint32_t vertices, Error *error)
 {
     if (vertices > MAX_VERTICES)
         return REFUSE(error, CAUSE_TOO_WIDE,
@@ -9,7 +9,7 @@ ktour_status ktour_check_bitboard_size(uint32_t vertices, ktour_error *error)
     return KTOUR_OK;
 }
 
-ktour_status ktour_bitboards_init(Bitboards *bitboards, const Graph *graph, ktour_error *error)
+ktour_status ktour_bitboards_init(Bitboards *bitboards, const Graph *graph, Error *error)
 {
     TRY(ktour_check_bitboard_size(graph->size, error));
     *bitboards = (Bitboards){.size = graph->size};

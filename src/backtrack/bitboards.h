@@ -19,8 +19,8 @@ typedef struct {
 } Bitboards;
 
 /* Refuses more than MAX_VERTICES. */
-ktour_status ktour_check_bitboard_size(uint32_t vertices, ktour_error *error);
-ktour_status ktour_bitboards_init(Bitboards *bitboards, const Graph *graph, ktour_error *error);
+ktour_status ktour_check_bitboard_size(uint32_t vertices, Error *error);
+ktour_status ktour_bitboards_init(Bitboards *bitboards, const Graph *graph, Error *error);
 
 /* The first squares of some tours, and where those tours may end. */
 typedef struct {

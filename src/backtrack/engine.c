@@ -1,19 +1,112 @@
-/* The backtracker as an engine. */
+/* The backtracker as an engine: weighing a search, and cutting it into units. */
 #include "graph/engine.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "backtrack/backtrack.h"
+#include "backtrack/probe.h"
+
+enum {
+    DEEPEST_CUT = 40,
+    FREEDOM_STEP = 24 /* about doubles the prefixes */
+};
+
+ktour_status ktour_backtrack_weigh(BacktrackPlan *plan, const Control *control, Error *error)
+{
+    const uint32_t roots = plan->forest.count;
+    double *share = plan->root_share = calloc(roots + 1, sizeof *share);
+    if (!share)
+        return OUT_OF_MEMORY(error);
+    /* A glance is enough for a small search, which a good look would only delay. */
+    Random random = {1};
+    TreeSize size;
+    TRY(ktour_probe(&plan->forest,
+                    ktour_probe_width(&plan->forest, plan->forest.graph.size <= 25 ? 3 : 12),
+                    &random, control, &size, share, error));
+    if (size.forks > 1e7) {
+        const uint32_t width = size.forks > 1e9 && size.forks < 1e20 ? 1024 : 128;
+        for (uint32_t root = 0; root < roots; root++)
+            share[root] = 0;
+        TRY(ktour_probe(&plan->forest, ktour_probe_width(&plan->forest, width), &random, control,
+                        &size, share, error));
+    }
+    plan->forks = size.forks;
+    plan->seconds = ktour_search_seconds(&plan->forest, size.forks);
+    /* A root that no probe went down still has some work in it. */
+    for (uint32_t root = 0; root < roots; root++)
+        share[root] = 0.95 * share[root] / (size.forks + 1) + 0.05 / roots;
+    return KTOUR_OK;
+}
+
+static void free_plan(void *untyped)
+{
+    BacktrackPlan *plan = untyped;
+    if (!plan)
+        return;
+    ktour_prefixes_free(&plan->prefixes);
+    ktour_forest_free(&plan->forest);
+    free(plan->root_share);
+    free(plan);
+}
+
+/* Keeps the old cut unless the new one succeeds. */
+static ktour_status try_cut(BacktrackPlan *plan, Reach reach, uint64_t most, const Control *control,
+                            Error *error)
+{
+    Prefixes prefixes;
+    const ktour_status status =
+        ktour_prefixes_init(&prefixes, &plan->forest, reach, most, control, error);
+    ktour_prefixes_free(status == KTOUR_OK ? &plan->prefixes : &prefixes);
+    if (status == KTOUR_OK)
+        plan->prefixes = prefixes;
+    return status;
+}
+
+ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, Reach reach, const Control *control,
+                                    Error *error)
+{
+    return try_cut(plan, reach, MAX_PREFIXES, control, error);
+}
+
+/* Cuts into at least so many units of like size, or as near as the limits allow. */
+static ktour_status cut_into(BacktrackPlan *plan, uint64_t units, const Control *control,
+                             Error *error)
+{
+    TRY(try_cut(plan, (Reach){0, 0}, MAX_PREFIXES, control, error));
+    const Prefixes *cut = &plan->prefixes;
+    const uint64_t spread =
+        any(plan->forest.graph.crowded) ? plan->forest.graph.most_moves : USUAL_MOVES;
+    const uint64_t most = units < MAX_PREFIXES / spread ? units * spread : MAX_PREFIXES;
+    uint32_t floor = cut->count < units ? ktour_freedom_of(&plan->forest) : 0;
+    for (; cut->count > 0 && cut->count < units && floor > FREEDOM_STEP; floor -= FREEDOM_STEP) {
+        const ktour_status status =
+            try_cut(plan, (Reach){DEEPEST_CUT, floor}, most, control, error);
+        if (status != KTOUR_OK)
+            return status == KTOUR_BAD_INPUT ? KTOUR_OK : status;
+    }
+    return KTOUR_OK;
+}
+
+double ktour_backtrack_share(const BacktrackPlan *plan, uint64_t unit)
+{
+    const uint32_t root = ktour_root_of_prefix(&plan->prefixes, unit);
+    const uint64_t *first = plan->prefixes.first_of_root;
+    return plan->root_share[root] / (double)(first[root + 1] - first[root]);
+}
 
 static ktour_status make_plan(const Term *term, const PlanLimits *limits, Control *control,
-                              void **plan, ktour_error *error)
+                              void **made, Error *error)
 {
-    (void)control;
-    BacktrackPlan *made = NULL;
-    const ktour_status status = ktour_backtrack_plan(term, limits->check != NULL, &made, error);
-    *plan = made;
-    return status;
+    BacktrackPlan *plan = *made = calloc(1, sizeof *plan);
+    if (!plan)
+        return OUT_OF_MEMORY(error);
+    TRY(ktour_forest_init(&plan->forest, term, limits->check != NULL, error));
+    if (plan->forest.count > MAX_END_CLASSES)
+        return REFUSE(error, CAUSE_TOO_WIDE,
+                      "backtracking takes up to %d openings, and so dense a board has %u",
+                      MAX_END_CLASSES, plan->forest.count);
+    return ktour_backtrack_weigh(plan, control, error);
 }
 
 /* How many prefixes a count should have, if all of it were backtracking. */
@@ -27,29 +120,27 @@ static double wanted_prefixes(double seconds, const Sharing *sharing)
     return fmax(fmax(by_time, by_workers), sharing->for_ledger ? 32.0 * sharing->shards : 1);
 }
 
-static ktour_status cut_plan(void *untyped, const Sharing *sharing, Control *control,
-                             ktour_error *error)
+static ktour_status cut_plan(void *untyped, const Sharing *sharing, Control *control, Error *error)
 {
     BacktrackPlan *plan = untyped;
     if (sharing->has_depth)
         return ktour_backtrack_cut_at(plan, (Reach){sharing->depth, 0}, control, error);
     const double in_all = sharing->share > 0 ? plan->seconds / sharing->share : 0;
-    return ktour_backtrack_cut_into(
-        plan, (uint64_t)(sharing->share * wanted_prefixes(in_all, sharing)), control, error);
+    return cut_into(plan, (uint64_t)(sharing->share * wanted_prefixes(in_all, sharing)), control,
+                    error);
 }
 
-static void free_plan(void *plan)
-{
-    ktour_backtrack_plan_free(plan);
-}
-
-static Cost cost_of(const void *untyped)
+static Summary summarise(const void *untyped)
 {
     const BacktrackPlan *plan = untyped;
-    return (Cost){.units = plan->prefixes.count,
-                  .seconds = plan->seconds,
-                  .counter_bytes = (double)ktour_useful_memo_bytes(plan),
-                  .plan_bytes = sizeof *plan + plan->forest.count * sizeof(Root)};
+    return (Summary){.units = plan->prefixes.count,
+                     .threading =
+                         ktour_is_worth_sharing(plan) ? ONE_COUNTER : COUNTER_FOR_EACH_THREAD,
+                     .seconds = plan->seconds,
+                     .counter_bytes = (double)ktour_useful_memo_bytes(plan),
+                     .plan_bytes = sizeof *plan + plan->forest.count * sizeof(Root),
+                     .difference = plan->is_reversed ? "from the other end of each tour"
+                                                     : "from other squares and without symmetry"};
 }
 
 static double unit_seconds(const void *untyped, uint64_t unit)
@@ -58,81 +149,43 @@ static double unit_seconds(const void *untyped, uint64_t unit)
     return plan->seconds * ktour_backtrack_share(plan, unit);
 }
 
-static const char *difference(const void *plan)
+/* A recount of the units cannot show that they cover the term. Roots that are derived again do. */
+static ktour_status make_twin(const void *untyped, const Term *term, uint64_t memory, void **made,
+                              Error *error)
 {
-    return ((const BacktrackPlan *)plan)->is_reversed ? "from the other end of each tour"
-                                                      : "from other squares and without symmetry";
-}
-
-static json_t *save_plan(const void *plan)
-{
-    return ktour_backtrack_plan_save(plan);
-}
-
-static ktour_status load_plan(const Term *term, const json_t *saved, void **plan,
-                              ktour_error *error)
-{
-    BacktrackPlan *loaded = NULL;
-    const ktour_status status = !is_selective_term(term)
-                                    ? ktour_backtrack_plan_load(term, saved, &loaded, error)
-                                    : FAIL(error, KTOUR_BAD_INPUT, "its plan is malformed");
-    *plan = loaded;
-    return status;
-}
-
-static ktour_status make_twin(const void *plan, const Term *term, void **twin, ktour_error *error)
-{
-    json_t *saved = save_plan(plan);
-    *twin = NULL;
-    const ktour_status status = saved ? load_plan(term, saved, twin, error) : OUT_OF_MEMORY(error);
-    json_decref(saved);
-    if (status == KTOUR_OK && *twin)
-        ((BacktrackPlan *)*twin)->is_reversed = true;
-    return status;
-}
-
-static Teamwork teamwork(const void *plan)
-{
-    return ktour_is_worth_sharing(plan) ? ONE_COUNTER : COUNTER_FOR_EACH_THREAD;
+    (void)memory;
+    const BacktrackPlan *first = untyped;
+    BacktrackPlan *twin = *made = calloc(1, sizeof *twin);
+    if (!twin)
+        return OUT_OF_MEMORY(error);
+    TRY(ktour_forest_init(&twin->forest, term, false, error));
+    if (!ktour_have_same_roots(&first->forest, &twin->forest))
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "the plan's roots are not those that follow from its problem, so its units may "
+                    "miss some tours or repeat them; only a whole recount can verify it");
+    for (uint32_t i = 0; i < first->forest.count; i++) /* their order numbers the units */
+        twin->forest.roots[i] = first->forest.roots[i];
+    twin->is_reversed = true;
+    TRY(ktour_backtrack_weigh(twin, NULL, error));
+    return ktour_backtrack_cut_at(twin, first->prefixes.reach, NULL, error);
 }
 
 static ktour_status open_counter(void *plan, const Resources *resources, void **counter,
-                                 ktour_error *error)
+                                 Error *error)
 {
-    Searcher *searcher = *counter = malloc(sizeof *searcher);
-    if (!searcher)
-        return OUT_OF_MEMORY(error);
-    ktour_searcher_init(searcher, plan, ktour_best_variant(), 0, resources->memory,
-                        resources->control);
-    if (resources->threads == 1 && !resources->shared_memory)
-        return KTOUR_OK;
-    return ktour_searcher_share(searcher, resources->shared_memory) ? KTOUR_OK
-                                                                    : OUT_OF_MEMORY(error);
-}
-
-static ktour_status count_unit(void *counter, uint64_t unit, mpz_t count, ktour_error *error)
-{
-    return ktour_search(counter, unit, count, error);
-}
-
-static void close_counter(void *counter)
-{
-    if (counter)
-        ktour_searcher_free(counter);
-    free(counter);
+    return ktour_searcher_open(plan, ktour_best_variant(), 0, resources, counter, error);
 }
 
 const Engine ktour_backtracker = {.name = "backtrack",
+                                  .field = "generator",
                                   .plan = make_plan,
                                   .cut = cut_plan,
                                   .free = free_plan,
-                                  .cost = cost_of,
+                                  .summary = summarise,
                                   .unit_seconds = unit_seconds,
-                                  .difference = difference,
                                   .twin = make_twin,
-                                  .save = save_plan,
-                                  .load = load_plan,
-                                  .teamwork = teamwork,
+                                  .save = ktour_backtrack_plan_save,
+                                  .load = ktour_backtrack_plan_load,
                                   .open = open_counter,
-                                  .count = count_unit,
-                                  .close = close_counter};
+                                  .count = ktour_search,
+                                  .close = ktour_searcher_close};

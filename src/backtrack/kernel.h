@@ -4,6 +4,7 @@
 
 #include "backtrack/bitboards.h"
 #include "base/control.h"
+#include "base/cpu.h"
 
 enum {
     MAX_END_CLASSES = 4096
@@ -22,8 +23,7 @@ typedef struct {
     uint32_t end_class;
     Memo memo;
     const Control *control;
-    uint64_t
-        *nodes; /* gains the nodes that were branched on, bar the last few levels; may be NULL */
+    uint64_t *nodes; /* gains the nodes that were branched on, bar the last few levels */
 } KernelTask;
 
 /* The tours that continue the opening. If the control says stop, the result is void, but the memo
@@ -32,5 +32,16 @@ typedef Uint128 Kernel(const KernelTask *task);
 
 Kernel ktour_portable_kernel_1, ktour_portable_kernel_2, ktour_portable_kernel_4;
 Kernel ktour_avx2_kernel_1, ktour_avx2_kernel_2, ktour_avx2_kernel_4;
+
+/* variant.c */
+const char *ktour_variant_name(Variant variant);
+
+/* 1, 2 or 4. */
+uint32_t ktour_words_for(const Bitboards *graph);
+
+/* Whether threads that run this kernel may use one memo. */
+bool ktour_kernel_shares_memo(Variant variant, uint32_t words);
+
+Kernel *ktour_kernel(Variant variant, uint32_t words);
 
 #endif

@@ -3,17 +3,18 @@
 #include "backtrack/node.h"
 
 #ifdef AVX2_VARIANT
-#define KERNEL_NAME(words) ktour_avx2_kernel_##words
+#define KERNEL_FOR(words) ktour_avx2_kernel_##words
 #else
-#define KERNEL_NAME(words) ktour_portable_kernel_##words
+#define KERNEL_FOR(words) ktour_portable_kernel_##words
 #endif
+#define KERNEL_NAME(words) KERNEL_FOR(words) /* expands WORDS before it is pasted */
 
 enum {
     TAG_BITS = 21,
     /* With fewer free squares, searching again is cheaper than looking up. */
     LEAST_TO_REMEMBER = 10,
-    /* Below this many free squares, a subtree is over in a moment. */
-    LEAST_TO_POLL = MAY_BE_CROWDED ? 12 : 24
+    /* Among crowded squares, nine free ones can have 9! tours. */
+    LEAST_IF_CROWDED = 5
 };
 
 typedef struct {
@@ -81,6 +82,13 @@ INLINE void write_entry(void *place, Entry entry)
 static Uint128 count_open_end(KernelState *search, const TreeNode *node);
 static Uint128 count_both_ends(KernelState *search, const TreeNode *node);
 
+INLINE bool is_few(const SearchRules *rules, const TreeNode *node)
+{
+    const uint32_t free = size_of(node->free);
+    return free < LEAST_TO_REMEMBER &&
+           (!MAY_BE_CROWDED || free < LEAST_IF_CROWDED || !any(rules->crowded));
+}
+
 /* Near the leaves: no memo, and at most LEAST_TO_REMEMBER factorial tours. */
 static uint32_t count_few(const SearchRules *rules, const TreeNode *node)
 {
@@ -109,8 +117,7 @@ INLINE Uint128 count_remembering(KernelState *search, const Child *child, bool e
     const Uint128 tours = end_is_open && child->node.tail == NO_VERTEX
                               ? count_open_end(search, &child->node)
                               : count_both_ends(search, &child->node);
-    const bool is_void = size_of(child->node.free) >= LEAST_TO_POLL && should_stop(search->control);
-    if (tours >> (64 - TAG_BITS) == 0 && !is_void)
+    if (tours >> (64 - TAG_BITS) == 0 && !should_stop(search->control))
         write_entry(child->entry,
                     (Entry){child->node.free, (uint64_t)tours << TAG_BITS | child->tag});
     return tours;
@@ -140,7 +147,7 @@ INLINE Uint128 count_some_children(KernelState *search, const TreeNode *node, Bi
             continue;
         }
         last->node = child;
-        if (!end_is_open && size_of(child.free) < LEAST_TO_REMEMBER) {
+        if (!end_is_open && is_few(&search->rules, &child)) {
             tours += count_few(&search->rules, &last->node);
             continue;
         }
@@ -157,7 +164,7 @@ INLINE Uint128 count_some_children(KernelState *search, const TreeNode *node, Bi
 
 INLINE Uint128 count_children(KernelState *search, const TreeNode *node, bool end_is_open)
 {
-    if (size_of(node->free) >= LEAST_TO_POLL && should_stop(search->control))
+    if (should_stop(search->control))
         return 0;
     search->nodes++;
     Uint128 tours = 0;
@@ -178,7 +185,7 @@ static Uint128 count_both_ends(KernelState *search, const TreeNode *node)
     return count_children(search, node, false);
 }
 
-INLINE Uint128 count_tours(const KernelTask *task)
+Uint128 KERNEL_NAME(WORDS)(const KernelTask *task)
 {
     KernelState search;
     rules_init(&search.rules, task->graph, task->opening);
@@ -195,7 +202,6 @@ INLINE Uint128 count_tours(const KernelTask *task)
     root.tag = tag_of(&search, &root.node);
     root.entry = entry_for(&search, root.node.free, root.tag);
     const Uint128 tours = count_remembering(&search, &root, true) * root.node.worth;
-    if (task->nodes)
-        *task->nodes += search.nodes;
+    *task->nodes += search.nodes;
     return tours;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/random.h"
 
 enum {
@@ -118,69 +119,27 @@ static bool step_on(PrefixCursor *cursor)
     return cursor->opening.length-- > cursor->base && descend(cursor);
 }
 
-static ktour_status mark(Prefixes *prefixes, const PrefixCursor *cursor, ktour_error *error)
+static ktour_status mark(Prefixes *prefixes, const PrefixCursor *cursor, Error *error)
 {
     const uint64_t index = prefixes->count / MARK_SPACING;
-    if ((index & (index - 1)) == 0) {
-        uint8_t *larger = realloc(prefixes->marks, (2 * index + 1) * prefixes->reach.depth + 1);
-        if (!larger)
-            return OUT_OF_MEMORY(error);
-        prefixes->marks = larger;
-    }
+    RESERVE(prefixes->marks, prefixes->capacity, (index + 1) * prefixes->reach.depth, error);
     memcpy(prefixes->marks + index * prefixes->reach.depth, cursor->opening.path + cursor->base,
            cursor->opening.length - cursor->base);
     return KTOUR_OK;
 }
 
-ktour_status ktour_refuse_prefixes(Reach reach, uint64_t most, ktour_error *error)
+/* Knuth's estimate of the steps that listing them all would take, to spare the wait for a refusal.
+ */
+static bool are_countless(const Prefixes *prefixes, uint64_t most)
 {
-    return REFUSE(error, CAUSE_TOO_MANY_PREFIXES,
-                  "a split depth of %u is too deep: a count has at most %llu prefixes", reach.depth,
-                  (unsigned long long)most);
-}
-
-ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, Reach reach,
-                                 uint64_t most, const Control *control, ktour_error *error)
-{
-    *prefixes = (Prefixes){.forest = forest, .reach = reach};
-    prefixes->first_of_root = calloc(forest->count + 1, sizeof *prefixes->first_of_root);
-    if (!prefixes->first_of_root)
-        return OUT_OF_MEMORY(error);
-    PrefixCursor cursor;
-    cursor.steps_left = most * MOST_STEPS_EACH + SPARE_STEPS;
-    for (uint32_t root = 0; root < forest->count; root++) {
-        for (bool found = start_at(&cursor, prefixes, root) && descend(&cursor); found;
-             found = step_on(&cursor)) {
-            if (prefixes->count % MARK_SPACING == 0)
-                TRY(mark(prefixes, &cursor, error));
-            if (control && should_stop(control))
-                return FAIL(error, KTOUR_INCOMPLETE, "stopped while planning");
-            if (++prefixes->count > most)
-                return ktour_refuse_prefixes(reach, most, error);
-        }
-        prefixes->first_of_root[root + 1] = prefixes->count;
-    }
-    return cursor.steps_left ? KTOUR_OK : ktour_refuse_prefixes(reach, most, error);
-}
-
-void ktour_prefixes_free(Prefixes *prefixes)
-{
-    free(prefixes->first_of_root);
-    free(prefixes->marks);
-    *prefixes = (Prefixes){0};
-}
-
-/* Knuth's estimate of the steps that listing them all would take. */
-bool ktour_prefixes_are_countless(const Forest *forest, uint32_t depth, uint64_t most)
-{
-    const Prefixes prefixes = {.forest = forest, .reach = {depth, 0}};
-    const uint32_t probes = forest->count && depth > 4 ? 2000 : 0;
+    const Forest *forest = prefixes->forest;
+    const uint32_t probes = forest->count && prefixes->reach.depth > 4 ? 2000 : 0;
     Random random = {1};
     PrefixCursor cursor;
     double steps = 0;
     for (uint32_t probe = 0; probe < probes; probe++) {
         double like_it = (double)forest->count / probes;
-        bool viable = start_at(&cursor, &prefixes, probe % forest->count);
+        bool viable = start_at(&cursor, prefixes, probe % forest->count);
         for (uint32_t length = cursor.base; viable && length < cursor.goal; length++) {
             const uint32_t moves = size_of(cursor.untried[length]);
             like_it *= moves;
@@ -193,6 +152,45 @@ bool ktour_prefixes_are_countless(const Forest *forest, uint32_t depth, uint64_t
         }
     }
     return steps > (double)most * MOST_STEPS_EACH;
+}
+
+static ktour_status refuse(Reach reach, uint64_t most, Error *error)
+{
+    return REFUSE(error, CAUSE_TOO_MANY_PREFIXES,
+                  "a split depth of %u is too deep: a count has at most %llu prefixes", reach.depth,
+                  (unsigned long long)most);
+}
+
+ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, Reach reach,
+                                 uint64_t most, const Control *control, Error *error)
+{
+    *prefixes = (Prefixes){.forest = forest, .reach = reach};
+    if (reach.floor == 0 && are_countless(prefixes, most))
+        return refuse(reach, most, error);
+    prefixes->first_of_root = calloc(forest->count + 1, sizeof *prefixes->first_of_root);
+    if (!prefixes->first_of_root)
+        return OUT_OF_MEMORY(error);
+    PrefixCursor cursor;
+    cursor.steps_left = most * MOST_STEPS_EACH + SPARE_STEPS;
+    for (uint32_t root = 0; root < forest->count; root++) {
+        for (bool found = start_at(&cursor, prefixes, root) && descend(&cursor); found;
+             found = step_on(&cursor)) {
+            if (prefixes->count % MARK_SPACING == 0)
+                TRY(mark(prefixes, &cursor, error));
+            TRY(heed_stop(control, error));
+            if (++prefixes->count > most)
+                return refuse(reach, most, error);
+        }
+        prefixes->first_of_root[root + 1] = prefixes->count;
+    }
+    return cursor.steps_left ? KTOUR_OK : refuse(reach, most, error);
+}
+
+void ktour_prefixes_free(Prefixes *prefixes)
+{
+    free(prefixes->first_of_root);
+    free(prefixes->marks);
+    *prefixes = (Prefixes){0};
 }
 
 uint32_t ktour_freedom_of(const Forest *forest)

@@ -26,17 +26,14 @@ typedef struct {
     uint64_t count;
     uint64_t *first_of_root; /* one for each root, then `count` */
     uint8_t *marks;          /* the added moves of every so many prefixes */
+    size_t capacity;
 } Prefixes;
 
 /* Refuses more than `most`, as CAUSE_TOO_MANY_PREFIXES. `control` may be NULL. The prefixes may
  * be freed whatever this returns. */
 ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, Reach reach,
-                                 uint64_t most, const Control *control, ktour_error *error);
-ktour_status ktour_refuse_prefixes(Reach reach, uint64_t most, ktour_error *error);
+                                 uint64_t most, const Control *control, Error *error);
 void ktour_prefixes_free(Prefixes *prefixes);
-
-/* A quick guess that there are far more than `most`, to spare the wait for a refusal. */
-bool ktour_prefixes_are_countless(const Forest *forest, uint32_t depth, uint64_t most);
 
 /* The most that any root has. It rises by about 16 as the search below doubles. */
 uint32_t ktour_freedom_of(const Forest *forest);

@@ -7,8 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "backtrack/kernel.h"
 #include "backtrack/node.h"
-#include "backtrack/variant.h"
 
 /* A dense graph would take weights past what a double holds. Tours are summed as squares too. */
 static const double MOST_WEIGHT = 1e290, MOST_TOURS = 1e150;
@@ -102,8 +102,8 @@ static void expand(Probing *descent, const Probe *parent)
     }
 }
 
-ktour_status ktour_probe(const Forest *forest, uint32_t width, Random *random, TreeSize *size,
-                         double *root_forks, ktour_error *error)
+ktour_status ktour_probe(const Forest *forest, uint32_t width, Random *random,
+                         const Control *control, TreeSize *size, double *root_forks, Error *error)
 {
     Probe *parents =
         malloc((width * (1 + forest->graph.most_moves) + forest->count) * sizeof *parents);
@@ -118,11 +118,14 @@ ktour_status ktour_probe(const Forest *forest, uint32_t width, Random *random, T
                   open_with(&descent.rules, &forest->graph, &forest->roots[root].opening,
                             &probe.node, NULL));
     }
-    while (descent.child_count > 0) {
+    ktour_status status = KTOUR_OK;
+    while (descent.child_count > 0 && status == KTOUR_OK) {
         const uint32_t kept =
             thin_out(descent.children, descent.child_count, width, parents, random);
         descent.child_count = 0;
-        for (const Probe *parent = parents; parent < parents + kept; parent++) {
+        for (const Probe *parent = parents; parent < parents + kept && status == KTOUR_OK;
+             parent++) {
+            status = heed_stop(control, error);
             expand(&descent, parent);
             if (root_forks)
                 root_forks[parent->root] += parent->weight;
@@ -131,7 +134,7 @@ ktour_status ktour_probe(const Forest *forest, uint32_t width, Random *random, T
     *size = descent.size;
     size->tours = size->tours < MOST_TOURS ? size->tours : 0;
     free(parents);
-    return KTOUR_OK;
+    return status;
 }
 
 /* The tenth root of a number, but from 1 to 2.5. The last digits of pow differ between machines. */

@@ -3,44 +3,61 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
+
 typedef struct {
     Forest *forest;
     const Bitboards *graph;
     const Graph *plain;
     SymmetrySet group;
     bool other_way;
-    ktour_error *error;
-} Planter;
+    Error *error;
+} RootFinder;
 
 void ktour_forest_free(Forest *forest)
 {
     free(forest->roots);
     forest->roots = NULL;
+    forest->capacity = 0;
 }
 
-ktour_status ktour_forest_add(Forest *forest, const Root *root, ktour_error *error)
+ktour_status ktour_forest_add(Forest *forest, const Root *root, Error *error)
 {
-    const uint32_t count = forest->count;
-    if ((count & (count - 1)) == 0) {
-        Root *larger = realloc(forest->roots, (count ? 2 * count : 1) * sizeof *larger);
-        if (!larger)
-            return OUT_OF_MEMORY(error);
-        forest->roots = larger;
-    }
+    RESERVE(forest->roots, forest->capacity, forest->count + 1, error);
     forest->roots[forest->count++] = *root;
     return KTOUR_OK;
 }
 
+static bool is_same_root(const Root *one, const Root *other)
+{
+    const Opening *a = &one->opening, *b = &other->opening;
+    return one->weight == other->weight && a->length == b->length &&
+           memcmp(a->path, b->path, a->length) == 0 &&
+           !any((a->ends ^ b->ends) | (a->double_ends ^ b->double_ends));
+}
+
+bool ktour_have_same_roots(const Forest *forest, const Forest *distinct)
+{
+    for (uint32_t i = 0; i < distinct->count; i++) {
+        uint32_t match = 0;
+        while (match < forest->count && !is_same_root(&forest->roots[match], &distinct->roots[i]))
+            match++;
+        if (match == forest->count)
+            return false;
+    }
+    return forest->count == distinct->count;
+}
+
 /* The free square with the fewest moves. A search that starts there branches least, and is rid of
  * the square that most often ends a tour. */
-static Vertex tightest(const Planter *planter, Bits among)
+static Vertex tightest(const RootFinder *finder, Bits among)
 {
     Vertex best = NO_VERTEX;
     uint32_t fewest = MAX_VERTICES;
     while (any(among)) {
         const Vertex vertex = pop_lowest(&among);
-        const uint32_t degree = size_of(planter->graph->neighbours[vertex]);
-        if (degree < fewest + planter->other_way) {
+        const uint32_t degree = size_of(finder->graph->neighbours[vertex]);
+        if (degree < fewest + finder->other_way) {
             best = vertex;
             fewest = degree;
         }
@@ -63,7 +80,7 @@ static Bits possible_ends(const Bitboards *graph, Vertex start)
 /* Finds the distinct images of a path under `group`, and makes them the root's. A symmetry maps the
  * tours that contain a path one to one onto those that contain its image, so one path can stand for
  * all: false unless this one is the least. An `undirected` path is the same as its reverse. */
-static bool stands_for_images(const Planter *planter, SymmetrySet group, const uint8_t *path,
+static bool stands_for_images(const RootFinder *finder, SymmetrySet group, const uint8_t *path,
                               uint32_t length, bool undirected, Root *root)
 {
     uint8_t seen[MAX_SYMMETRIES][MAX_VERTICES];
@@ -72,11 +89,11 @@ static bool stands_for_images(const Planter *planter, SymmetrySet group, const u
         if (!has_symmetry(group, g))
             continue;
         const Symmetry symmetry = (Symmetry)g;
-        const bool turn = undirected && image_of(planter->plain, symmetry, path[length - 1]) <
-                                            image_of(planter->plain, symmetry, path[0]);
+        const bool turn = undirected && image_of(finder->plain, symmetry, path[length - 1]) <
+                                            image_of(finder->plain, symmetry, path[0]);
         uint8_t *image = seen[root->weight];
         for (uint32_t i = 0; i < length; i++)
-            image[i] = (uint8_t)image_of(planter->plain, symmetry, path[turn ? length - 1 - i : i]);
+            image[i] = (uint8_t)image_of(finder->plain, symmetry, path[turn ? length - 1 - i : i]);
         if (memcmp(image, path, length) < 0)
             return false;
         bool is_new = true;
@@ -90,24 +107,24 @@ static bool stands_for_images(const Planter *planter, SymmetrySet group, const u
 
 /* Adds the opening for all its images under `group`, which must map its ends onto themselves. If
  * the start alone is fixed by a symmetry, the first move is chosen here too, to use that. */
-static ktour_status plant(const Planter *planter, SymmetrySet group, const Opening *opening)
+static ktour_status add_roots(const RootFinder *finder, SymmetrySet group, const Opening *opening)
 {
     Root root = {.opening = *opening};
     const Vertex start = opening->path[0];
     if (!any(opening->ends))
         return KTOUR_OK;
-    Bits moves = planter->graph->neighbours[start];
+    Bits moves = finder->graph->neighbours[start];
     if (opening->length > 1 || !any(moves) ||
-        ktour_fixing(planter->plain, group, start) == ONLY_IDENTITY) {
-        if (!stands_for_images(planter, group, opening->path, opening->length, false, &root))
+        ktour_fixing(finder->plain, group, start) == ONLY_IDENTITY) {
+        if (!stands_for_images(finder, group, opening->path, opening->length, false, &root))
             return KTOUR_OK;
-        return ktour_forest_add(planter->forest, &root, planter->error);
+        return ktour_forest_add(finder->forest, &root, finder->error);
     }
     root.opening.length = 2;
     while (any(moves)) {
         root.opening.path[1] = (uint8_t)pop_lowest(&moves);
-        if (stands_for_images(planter, group, root.opening.path, 2, false, &root))
-            TRY(ktour_forest_add(planter->forest, &root, planter->error));
+        if (stands_for_images(finder, group, root.opening.path, 2, false, &root))
+            TRY(ktour_forest_add(finder->forest, &root, finder->error));
     }
     return KTOUR_OK;
 }
@@ -115,42 +132,42 @@ static ktour_status plant(const Planter *planter, SymmetrySet group, const Openi
 /* Reversal. Take the orbits of squares in some order. A tour whose ends lie in different orbits
  * starts in the earlier one or is the reverse of one that does: count the first kind twice and
  * never search the second. A tour with both ends in one orbit is found in both directions. */
-static ktour_status plant_open(const Planter *planter)
+static ktour_status add_open_roots(const RootFinder *finder)
 {
-    const SymmetrySet group = planter->group;
-    for (Bits rest = planter->graph->all; any(rest);) {
-        const Vertex member = tightest(planter, rest);
+    const SymmetrySet group = finder->group;
+    for (Bits rest = finder->graph->all; any(rest);) {
+        const Vertex member = tightest(finder, rest);
         Bits orbit = NO_BITS;
         for (uint32_t g = 0; g < MAX_SYMMETRIES; g++)
             if (has_symmetry(group, g))
-                orbit |= bit(image_of(planter->plain, (Symmetry)g, member));
+                orbit |= bit(image_of(finder->plain, (Symmetry)g, member));
         const Vertex start = lowest(orbit);
-        const Bits ends = rest & possible_ends(planter->graph, start);
+        const Bits ends = rest & possible_ends(finder->graph, start);
         rest &= ~orbit;
-        TRY(plant(planter, group, &(Opening){1, {(uint8_t)start}, ends, ends & rest}));
+        TRY(add_roots(finder, group, &(Opening){1, {(uint8_t)start}, ends, ends & rest}));
     }
     return KTOUR_OK;
 }
 
 /* Grows a stretch of a cycle outward from its middle, a square at each side in turn. A whole one
  * becomes a root by cutting the cycle after the stretch's first square. */
-static ktour_status plant_stretches(const Planter *planter, SymmetrySet group, uint8_t *stretch,
-                                    uint32_t length, uint32_t placed, Bits used)
+static ktour_status add_stretches(const RootFinder *finder, SymmetrySet group, uint8_t *stretch,
+                                  uint32_t length, uint32_t placed, Bits used)
 {
     if (placed == length) {
         Root root = {.opening = {.length = length - 1, .ends = bit(stretch[0])}};
         memcpy(root.opening.path, stretch + 1, length - 1);
         if (stretch[0] > stretch[length - 1] ||
-            !stands_for_images(planter, group, stretch, length, true, &root))
+            !stands_for_images(finder, group, stretch, length, true, &root))
             return KTOUR_OK;
-        return ktour_forest_add(planter->forest, &root, planter->error);
+        return ktour_forest_add(finder->forest, &root, finder->error);
     }
     const uint32_t reach = (placed + 1) / 2;
     const uint32_t at = placed % 2 ? length / 2 - reach : length / 2 + reach;
     const Vertex inner = stretch[placed % 2 ? at + 1 : at - 1];
-    for (Bits moves = planter->graph->neighbours[inner] & ~used; any(moves);) {
+    for (Bits moves = finder->graph->neighbours[inner] & ~used; any(moves);) {
         stretch[at] = (uint8_t)pop_lowest(&moves);
-        TRY(plant_stretches(planter, group, stretch, length, placed + 1, used | bit(stretch[at])));
+        TRY(add_stretches(finder, group, stretch, length, placed + 1, used | bit(stretch[at])));
     }
     return KTOUR_OK;
 }
@@ -158,24 +175,24 @@ static ktour_status plant_stretches(const Planter *planter, SymmetrySet group, u
 /* Every cycle passes through the pivot, along exactly one undirected stretch centred there. The
  * symmetries that fix the pivot permute the stretches, and have more to permute in longer ones;
  * but crowded squares would make too many of those. */
-static ktour_status plant_closed(const Planter *planter)
+static ktour_status add_closed_roots(const RootFinder *finder)
 {
-    const Bitboards *graph = planter->graph;
-    const Vertex pivot = tightest(planter, graph->all);
-    const SymmetrySet group = ktour_fixing(planter->plain, planter->group, pivot);
+    const Bitboards *graph = finder->graph;
+    const Vertex pivot = tightest(finder, graph->all);
+    const SymmetrySet group = ktour_fixing(finder->plain, finder->group, pivot);
     const uint32_t length =
         group != ONLY_IDENTITY && graph->size >= 5 && !any(graph->crowded) ? 5 : 3;
     uint8_t stretch[5];
     stretch[length / 2] = (uint8_t)pivot;
     if (graph->size < 3 || size_of(graph->colours[0]) != size_of(graph->colours[1]))
         return KTOUR_OK;
-    return plant_stretches(planter, group, stretch, length, 1, bit(pivot));
+    return add_stretches(finder, group, stretch, length, 1, bit(pivot));
 }
 
-static ktour_status plant_fixed(const Planter *planter, const Term *term)
+static ktour_status add_fixed_roots(const RootFinder *finder, const Term *term)
 {
-    const Bitboards *graph = planter->graph;
-    const bool backward = planter->forest->backward = term->prefix_length == 0;
+    const Bitboards *graph = finder->graph;
+    const bool backward = finder->forest->backward = term->prefix_length == 0;
     Opening opening = {.length = backward ? 1 : term->prefix_length};
     for (uint32_t i = 0; i < opening.length; i++)
         opening.path[i] = (uint8_t)(backward ? end_vertex(term) : prefix_vertex(term, i));
@@ -184,18 +201,19 @@ static ktour_status plant_fixed(const Planter *planter, const Term *term)
         opening.ends &= graph->size >= 3 ? graph->neighbours[opening.path[0]] : NO_BITS;
     if (!backward && term->end != NO_SQUARE)
         opening.ends &= bit(end_vertex(term));
-    return plant(planter, planter->group, &opening);
+    return add_roots(finder, finder->group, &opening);
 }
 
-ktour_status ktour_forest_init(Forest *forest, const Term *term, bool other_way, ktour_error *error)
+ktour_status ktour_forest_init(Forest *forest, const Term *term, bool other_way, Error *error)
 {
     *forest = (Forest){0};
-    if (is_selective_term(term))
-        return FAIL(error, KTOUR_BAD_INPUT, "this search knows neither clues nor symmetric tours");
+    if (term_needs_solver(term))
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "this search knows no clues, required moves or symmetric tours");
     TRY(ktour_bitboards_init(&forest->graph, term->graph, error));
     const SymmetrySet group = other_way ? ONLY_IDENTITY : symmetries_of_term(term);
-    const Planter planter = {forest, &forest->graph, term->graph, group, other_way, error};
+    const RootFinder finder = {forest, &forest->graph, term->graph, group, other_way, error};
     if (has_fixed_vertices(term))
-        return plant_fixed(&planter, term);
-    return term->kind == TOUR_CLOSED ? plant_closed(&planter) : plant_open(&planter);
+        return add_fixed_roots(&finder, term);
+    return term->kind == TOUR_CLOSED ? add_closed_roots(&finder) : add_open_roots(&finder);
 }

@@ -17,17 +17,20 @@ typedef struct {
     Bitboards graph;
     bool backward; /* only the end is fixed, so the openings start there */
     uint32_t count;
+    size_t capacity;
     Root *roots;
 } Forest;
 
 /* Roots for the tours of a term, unless it is selective; strictly open is taken as open.
  * `other_way` uses no symmetry and takes the squares in the opposite order, as a check. The forest
  * may be freed whatever this returns. */
-ktour_status ktour_forest_init(Forest *forest, const Term *term, bool other_way,
-                               ktour_error *error);
+ktour_status ktour_forest_init(Forest *forest, const Term *term, bool other_way, Error *error);
 void ktour_forest_free(Forest *forest);
 
+/* In any order. The roots of `distinct` must differ from each other. */
+bool ktour_have_same_roots(const Forest *forest, const Forest *distinct);
+
 /* Appends a copy. */
-ktour_status ktour_forest_add(Forest *forest, const Root *root, ktour_error *error);
+ktour_status ktour_forest_add(Forest *forest, const Root *root, Error *error);
 
 #endif

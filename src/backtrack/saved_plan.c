@@ -25,8 +25,9 @@ static json_t *save_root(const Bitboards *graph, const Root *root)
                      (int)root->weight);
 }
 
-json_t *ktour_backtrack_plan_save(const BacktrackPlan *plan)
+json_t *ktour_backtrack_plan_save(const void *untyped)
 {
+    const BacktrackPlan *plan = untyped;
     json_t *roots = json_array();
     for (uint32_t i = 0; i < plan->forest.count; i++)
         roots = json_append(roots, save_root(&plan->forest.graph, &plan->forest.roots[i]));
@@ -72,25 +73,22 @@ static bool load_root(const Graph *graph, const json_t *saved, Root *root)
     return opening->length > 0 && !any(opening->double_ends & ~opening->ends);
 }
 
-static bool load_number(const json_t *saved, const char *key, uint32_t most, uint32_t *number)
+ktour_status ktour_backtrack_plan_load(const Term *term, json_t *saved, uint64_t memory,
+                                       void **made, Error *error)
 {
-    const json_t *value = json_object_get(saved, key);
-    *number = (uint32_t)json_integer_value(value);
-    return json_is_integer(value) && json_integer_value(value) >= 0 &&
-           json_integer_value(value) <= most;
-}
-
-static ktour_status load(const Term *term, const json_t *saved, BacktrackPlan *plan,
-                         ktour_error *error)
-{
+    (void)memory;
+    BacktrackPlan *plan = *made = calloc(1, sizeof *plan);
+    if (!plan)
+        return OUT_OF_MEMORY(error);
     const char *generator = json_string_value(json_object_get(saved, "generator"));
     const json_t *roots = json_object_get(saved, "roots");
-    Reach reach;
+    json_int_t depth, floor;
     if (!generator || strcmp(generator, PREFIX_GENERATOR) != 0)
         return FAIL(error, KTOUR_BAD_INPUT, "its prefixes are of a kind unknown to this version");
-    if (!json_is_array(roots) || json_array_size(roots) > MAX_END_CLASSES ||
-        !load_number(saved, "depth", MAX_VERTICES, &reach.depth) ||
-        !load_number(saved, "floor", UINT16_MAX, &reach.floor))
+    if (term_needs_solver(term) || !json_is_array(roots) ||
+        json_array_size(roots) > MAX_END_CLASSES ||
+        json_unpack(saved, "{sI sI}", "depth", &depth, "floor", &floor) != 0 || depth < 0 ||
+        depth > MAX_VERTICES || floor < 0 || floor > UINT16_MAX)
         return FAIL(error, KTOUR_BAD_INPUT, "its prefixes are malformed");
     TRY(ktour_bitboards_init(&plan->forest.graph, term->graph, error));
     for (size_t i = 0; i < json_array_size(roots); i++) {
@@ -99,20 +97,6 @@ static ktour_status load(const Term *term, const json_t *saved, BacktrackPlan *p
             return FAIL(error, KTOUR_BAD_INPUT, "root %zu of its prefixes is malformed", i);
         TRY(ktour_forest_add(&plan->forest, &root, error));
     }
-    TRY(ktour_backtrack_weigh(plan, error));
-    return ktour_backtrack_cut_at(plan, reach, NULL, error);
-}
-
-ktour_status ktour_backtrack_plan_load(const Term *term, const json_t *saved, BacktrackPlan **plan,
-                                       ktour_error *error)
-{
-    *plan = calloc(1, sizeof **plan);
-    if (!*plan)
-        return OUT_OF_MEMORY(error);
-    const ktour_status status = load(term, saved, *plan, error);
-    if (status != KTOUR_OK) {
-        ktour_backtrack_plan_free(*plan);
-        *plan = NULL;
-    }
-    return status;
+    TRY(ktour_backtrack_weigh(plan, NULL, error));
+    return ktour_backtrack_cut_at(plan, (Reach){(uint32_t)depth, (uint32_t)floor}, NULL, error);
 }

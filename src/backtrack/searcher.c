@@ -1,6 +1,8 @@
 /* Running the kernel on one unit after another. */
 #include "backtrack/backtrack.h"
 
+#include <stdlib.h>
+
 #include "base/memory.h"
 
 enum {
@@ -15,6 +17,17 @@ enum {
     FORKS_FOR_A_DEAR_ENTRY = 128,
     MEMO_FORESIGHT = 8
 };
+
+/* The means of counting the units of one plan. Its memo lasts from unit to unit. */
+typedef struct {
+    const BacktrackPlan *plan;
+    Kernel *kernel;
+    Memo memo;
+    uint32_t words, most_log_size;
+    double forks_taken;
+    bool is_shared, is_borrowed;
+    Control *control;
+} Searcher;
 
 static uint32_t log_size_for(double forks)
 {
@@ -37,25 +50,44 @@ uint64_t ktour_useful_memo_bytes(const BacktrackPlan *plan)
     return memo_bytes(ktour_words_for(&plan->forest.graph), log_size_for(plan->forks));
 }
 
-void ktour_searcher_init(Searcher *searcher, const BacktrackPlan *plan, Variant variant,
-                         uint32_t words, uint64_t memory, Control *control)
+ktour_status ktour_searcher_open(const BacktrackPlan *plan, Variant variant, uint32_t words,
+                                 const Resources *resources, void **made, Error *error)
 {
+    Searcher *searcher = *made = malloc(sizeof *searcher);
+    if (!searcher)
+        return OUT_OF_MEMORY(error);
     words = words ? words : ktour_words_for(&plan->forest.graph);
     uint32_t log_size = log_size_for(plan->forks);
-    while (log_size > 1 && memo_bytes(words, log_size) > memory)
+    while (log_size > 1 && memo_bytes(words, log_size) > resources->memory)
         log_size--;
     *searcher = (Searcher){.plan = plan,
                            .kernel = ktour_kernel(variant, words),
+                           .memo = {resources->shared_memory, log_size},
                            .words = words,
                            .most_log_size = log_size,
-                           .control = control};
+                           .is_shared = resources->threads != 1 || resources->shared_memory,
+                           .is_borrowed = resources->shared_memory != NULL,
+                           .control = resources->control};
+    /* A memo that threads share cannot grow later, so it is as large as the system allows. */
+    for (; searcher->is_shared && !searcher->memo.entries; log_size--) {
+        if (log_size == 0)
+            return OUT_OF_MEMORY(error);
+        searcher->memo = (Memo){ktour_map(memo_bytes(words, log_size)), log_size};
+    }
+    return KTOUR_OK;
 }
 
-void ktour_searcher_free(Searcher *searcher)
+static void drop_memo(const Searcher *searcher)
 {
     if (!searcher->is_borrowed)
         ktour_unmap(searcher->memo.entries, memo_bytes(searcher->words, searcher->memo.log_size));
-    searcher->memo.entries = NULL;
+}
+
+void ktour_searcher_close(void *searcher)
+{
+    if (searcher)
+        drop_memo(searcher);
+    free(searcher);
 }
 
 bool ktour_is_worth_sharing(const BacktrackPlan *plan)
@@ -64,21 +96,9 @@ bool ktour_is_worth_sharing(const BacktrackPlan *plan)
            ktour_kernel_shares_memo(ktour_best_variant(), ktour_words_for(&plan->forest.graph));
 }
 
-bool ktour_searcher_share(Searcher *searcher, void *borrowed)
-{
-    searcher->memo = (Memo){borrowed, searcher->most_log_size};
-    searcher->is_shared = searcher->is_borrowed = borrowed != NULL;
-    for (uint32_t log_size = searcher->most_log_size; log_size > 0 && !searcher->is_shared;
-         log_size--) {
-        searcher->memo = (Memo){ktour_map(memo_bytes(searcher->words, log_size)), log_size};
-        searcher->is_shared = searcher->memo.entries != NULL;
-    }
-    return searcher->is_shared;
-}
-
 /* Fresh memory is slow to come by, so the memo grows with the work that this thread has taken on:
  * one of many workers, or a job that is soon stopped, never pays for the full size. */
-static ktour_status fit_memo(Searcher *searcher, uint64_t unit, ktour_error *error)
+static ktour_status fit_memo(Searcher *searcher, uint64_t unit, Error *error)
 {
     searcher->forks_taken += searcher->plan->forks * ktour_backtrack_share(searcher->plan, unit);
     const uint32_t earned = log_size_for(MEMO_FORESIGHT * searcher->forks_taken);
@@ -87,7 +107,7 @@ static ktour_status fit_memo(Searcher *searcher, uint64_t unit, ktour_error *err
         log_size -= 2;
     if (searcher->memo.entries && log_size == searcher->memo.log_size)
         return KTOUR_OK;
-    ktour_searcher_free(searcher);
+    drop_memo(searcher);
     searcher->memo = (Memo){ktour_map(memo_bytes(searcher->words, log_size)), log_size};
     return searcher->memo.entries ? KTOUR_OK : OUT_OF_MEMORY(error);
 }
@@ -125,8 +145,9 @@ static Uint128 search_backward(const Searcher *searcher, KernelTask task)
     return tours;
 }
 
-ktour_status ktour_search(Searcher *searcher, uint64_t unit, mpz_t count, ktour_error *error)
+ktour_status ktour_search(void *untyped, uint64_t unit, mpz_t count, Error *error)
 {
+    Searcher *searcher = untyped;
     if (!searcher->is_shared)
         TRY(fit_memo(searcher, unit, error));
     const Forest *forest = &searcher->plan->forest;
@@ -141,5 +162,5 @@ ktour_status ktour_search(Searcher *searcher, uint64_t unit, mpz_t count, ktour_
     searcher->control->nodes += nodes;
     mpz_import(count, 1, 1, sizeof tours, 0, 0, &tours);
     mpz_mul_ui(count, count, forest->roots[ktour_root_of_prefix(prefixes, unit)].weight);
-    return should_stop(searcher->control) ? FAIL(error, KTOUR_INCOMPLETE, "stopped") : KTOUR_OK;
+    return should_stop(searcher->control) ? was_stopped(error) : KTOUR_OK;
 }

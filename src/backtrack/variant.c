@@ -1,4 +1,5 @@
-#include "backtrack/variant.h"
+/* Which compiled kernel runs on this CPU. */
+#include "backtrack/kernel.h"
 
 const char *ktour_variant_name(Variant variant)
 {

@@ -3,6 +3,14 @@
 
 #include <time.h>
 
+/* In seconds. */
+enum {
+    MINUTE = 60,
+    HOUR = 60 * MINUTE,
+    DAY = 24 * HOUR,
+    YEAR = 365 * DAY + 6 * HOUR
+};
+
 static inline double seconds_on(clockid_t clock)
 {
     struct timespec now;

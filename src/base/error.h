@@ -2,17 +2,12 @@
 #ifndef KTOUR_BASE_ERROR_H
 #define KTOUR_BASE_ERROR_H
 
-#include <stddef.h>
+#include <assert.h>
 
+#include "base/text.h"
 #include "ktour.h"
 
-#define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
-
-/* Sets the message, unless `error` is NULL. The old message may be one of the arguments, and its
- * cause stays. Control characters and bytes that are not UTF-8 become \xNN, so users' text is safe
- * on a terminal. */
-void ktour_explain(ktour_error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* What lies behind a refusal, where a caller may act on it or has advice to add. */
 typedef enum {
@@ -24,24 +19,35 @@ typedef enum {
     CAUSE_TOO_MANY_TO_COUNT, /* squares */
     CAUSE_TOO_MANY_TO_LIST,
     CAUSE_TOO_MANY_PREFIXES,
-    CAUSE_TOO_SLOW, /* for the patience that was given */
+    CAUSE_TOO_SLOW, /* for the time that was allowed */
     CAUSE_HOPELESS,
     CAUSE_UNBOUNDED /* a long count, which nothing would end or save */
 } Cause;
 
-/* ktour_error is public and cannot grow, so the cause is its last byte, which no message reaches.
- */
-static inline Cause cause_of(const ktour_error *error)
-{
-    return (Cause)error->message[sizeof error->message - 1];
-}
+typedef struct {
+    char message[TEXT_BYTES];
+    Cause cause;
+} Error;
+
+/* Sets the message, made safe as a Text is, unless `error` is NULL. The old message may be one of
+ * the arguments, and the cause stays. */
+void ktour_explain(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Does nothing if `error` is NULL. Returns it. */
-static inline ktour_error *with_cause(ktour_error *error, Cause cause)
+static inline Error *with_cause(Error *error, Cause cause)
 {
     if (error)
-        error->message[sizeof error->message - 1] = (char)cause;
+        error->cause = cause;
     return error;
+}
+
+/* After a failure, puts what it is about before the message. Returns the status. */
+static inline ktour_status about(const char *lead, const char *subject, ktour_status status,
+                                 Error *error)
+{
+    if (status != KTOUR_OK)
+        ktour_explain(error, "%s%.200s: %s", lead, subject, error->message);
+    return status;
 }
 
 /* `return FAIL(error, status, format, ...)`. Macros, so that analysers see the status. */
@@ -51,6 +57,12 @@ static inline ktour_error *with_cause(ktour_error *error, Cause cause)
     (ktour_explain(with_cause(error, cause), __VA_ARGS__), KTOUR_BAD_INPUT)
 #define OUT_OF_MEMORY(error) FAIL(error, KTOUR_FAILURE, "out of memory")
 
+/* An invariant, which only a build with --enable-checking tests. Every build compiles it. */
+#ifndef CHECKING
+#define CHECKING 0
+#endif
+#define INVARIANT(condition) assert(!CHECKING || (condition))
+
 /* Returns from the calling function unless `call` succeeds. */
 #define TRY(call)                                                                                  \
     do {                                                                                           \
@@ -58,8 +70,5 @@ static inline ktour_error *with_cause(ktour_error *error, Cause cause)
         if (tried_ != KTOUR_OK)                                                                    \
             return tried_;                                                                         \
     } while (0)
-
-/* Bytes in the printable UTF-8 character that `text` starts with; 0 if it starts with none. */
-size_t ktour_printable_length(const char *text);
 
 #endif

@@ -204,7 +204,7 @@ static uint64_t address_room(void)
 }
 
 ktour_status ktour_memory_for(uint64_t wanted, uint32_t processes, uint32_t threads,
-                              uint64_t *memory, ktour_error *error)
+                              uint64_t *memory, Error *error)
 {
     const uint64_t stack = thread_stack_bytes(), addresses = address_room();
     *memory = 0;
@@ -251,7 +251,7 @@ static void *start_next(void *untyped)
     return NULL;
 }
 
-ktour_status ktour_try_threads(uint32_t threads, ktour_error *error)
+ktour_status ktour_try_threads(uint32_t threads, Error *error)
 {
     Relay relay = {threads, 0};
     start_next(&relay);

@@ -22,7 +22,7 @@ uint32_t ktour_usable_threads(uint32_t wanted);
  * control groups, Slurm and the resource limits leave, once the threads have their stacks.
  * KTOUR_FAILURE if those do not fit. */
 ktour_status ktour_memory_for(uint64_t wanted, uint32_t processes, uint32_t threads,
-                              uint64_t *memory, ktour_error *error);
+                              uint64_t *memory, Error *error);
 
 /* All that a lone thread may have. */
 uint64_t ktour_memory_available(void);
@@ -38,6 +38,6 @@ uint64_t ktour_memory_resident(void);
 uint64_t ktour_memory_peak(void);
 
 /* Starts so many threads and ends them. OpenMP would end the process if it could not. */
-ktour_status ktour_try_threads(uint32_t threads, ktour_error *error);
+ktour_status ktour_try_threads(uint32_t threads, Error *error);
 
 #endif

@@ -1,9 +1,6 @@
 #include "base/memory.h"
 
-#include <stdio.h>
 #include <sys/mman.h>
-
-#include "base/error.h"
 
 void *ktour_map(size_t bytes)
 {
@@ -24,13 +21,10 @@ void ktour_unmap(void *block, size_t bytes)
         munmap(block, bytes);
 }
 
-BytesText ktour_bytes_text(double bytes)
+ktour_status ktour_check_room(uint64_t bytes, uint64_t room, const char *what, Error *error)
 {
-    static const char *const units[] = {"bytes", "KB", "MB", "GB", "TB", "PB"};
-    size_t unit = 0;
-    for (; bytes >= 1000 && unit + 1 < LENGTH_OF(units); unit++)
-        bytes /= 1024;
-    BytesText result;
-    snprintf(result.text, sizeof result.text, "%.3g %s", bytes, units[unit]);
-    return result;
+    if (bytes <= room)
+        return KTOUR_OK;
+    return REFUSE(error, CAUSE_MEMORY, "too little memory: %s needs more than the %s that are left",
+                  what, ktour_bytes_text((double)room).text);
 }

@@ -1,9 +1,11 @@
-/* Large blocks of memory, and their sizes in words. */
+/* Large blocks of memory. */
 #ifndef KTOUR_BASE_MEMORY_H
 #define KTOUR_BASE_MEMORY_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+#include "base/error.h"
 
 #define MEBIBYTE (UINT64_C(1) << 20)
 
@@ -12,11 +14,7 @@
 void *ktour_map(size_t bytes);
 void ktour_unmap(void *block, size_t bytes);
 
-typedef struct {
-    char text[24];
-} BytesText;
-
-/* "1.5 GB", in powers of 1024 like --memory. */
-BytesText ktour_bytes_text(double bytes);
+/* Refuses, as CAUSE_MEMORY, to make something of more than `room` bytes. */
+ktour_status ktour_check_room(uint64_t bytes, uint64_t room, const char *what, Error *error);
 
 #endif

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
+#include "board/square_name.h"
+
 /* Whether two displacements along an axis come to the same. */
 static bool agree(int64_t a, int64_t b, uint32_t lines, bool wraps)
 {
@@ -41,7 +44,7 @@ static void add_steps(Board *board, Leaper leaper)
 }
 
 ktour_status ktour_board_init_with(Board *board, uint64_t rows, uint64_t cols,
-                                   const Movement *movement, ktour_error *error)
+                                   const Movement *movement, Error *error)
 {
     const Movement wanted = *movement; /* which may be the board's own */
     *board = (Board){0};
@@ -63,7 +66,7 @@ ktour_status ktour_board_init_with(Board *board, uint64_t rows, uint64_t cols,
 }
 
 ktour_status ktour_board_init(Board *board, uint64_t rows, uint64_t cols, Leaper leaper,
-                              ktour_error *error)
+                              Error *error)
 {
     return ktour_board_init_with(board, rows, cols, &(Movement){.leapers = {leaper}}, error);
 }
@@ -74,7 +77,7 @@ Board ktour_board_of_graph(NamedGraph *graph)
 }
 
 ktour_status ktour_upright_board(Board *upright, const Board *board, bool rows_vary,
-                                 uint64_t length, ktour_error *error)
+                                 uint64_t length, Error *error)
 {
     Movement movement = board->movement;
     if (!rows_vary && (movement.wrap == WRAP_ROWS || movement.wrap == WRAP_COLS))
@@ -83,7 +86,7 @@ ktour_status ktour_upright_board(Board *upright, const Board *board, bool rows_v
                                  error);
 }
 
-ktour_status ktour_board_copy(Board *copy, const Board *board, ktour_error *error)
+ktour_status ktour_board_copy(Board *copy, const Board *board, Error *error)
 {
     if (board->graph)
         *copy = ktour_board_of_graph(ktour_named_graph_share(board->graph));
@@ -91,6 +94,8 @@ ktour_status ktour_board_copy(Board *copy, const Board *board, ktour_error *erro
         TRY(ktour_board_init_with(copy, board->rows, board->cols, &board->movement, error));
     for (uint32_t i = 0; i < board->hole_count; i++)
         TRY(ktour_board_remove(copy, board->holes[i], error));
+    EACH_MARK (mark, board, ANY_RULE)
+        TRY(ktour_board_mark(copy, mark->ends[0], mark->ends[1], mark->rules, error));
     return KTOUR_OK;
 }
 
@@ -99,28 +104,28 @@ void ktour_board_free(Board *board)
     ktour_named_graph_release(board->graph);
     free(board->holes);
     free(board->hole_bits);
+    free(board->marks.at);
     *board = (Board){0};
 }
 
-ktour_status ktour_board_remove(Board *board, Square square, ktour_error *error)
+ktour_status ktour_board_remove(Board *board, Square square, Error *error)
 {
     if (is_hole(board, square))
         return KTOUR_OK;
     if (board_squares(board) == 1)
         return FAIL(error, KTOUR_BAD_INPUT, "the holes leave no %s on the board",
                     square_word(board));
+    EACH_MARK (mark, board, ANY_RULE)
+        if (mark->ends[0] == square || mark->ends[1] == square)
+            return FAIL(
+                error, KTOUR_BAD_INPUT, "%s cannot be a hole: the move %s is required or forbidden",
+                ktour_square_name(board, square).text, ktour_move_name(board, mark->ends).text);
     if (!board->hole_bits)
         board->hole_bits = calloc(board_area(board) / 64 + 1, sizeof *board->hole_bits);
     if (!board->hole_bits)
         return OUT_OF_MEMORY(error);
 
-    const size_t count = board->hole_count;
-    if ((count & (count - 1)) == 0) { /* the list doubles at each power of two */
-        Square *holes = realloc(board->holes, (count ? 2 * count : 1) * sizeof *holes);
-        if (!holes)
-            return OUT_OF_MEMORY(error);
-        board->holes = holes;
-    }
+    RESERVE(board->holes, board->hole_capacity, board->hole_count + 1, error);
     board->holes[board->hole_count++] = square;
     board->hole_bits[square / 64] |= UINT64_C(1) << (square % 64);
     return KTOUR_OK;

@@ -53,7 +53,7 @@ json_t *ktour_board_save(const Board *board, bool whole)
     return json_put(saved, "wrap", json_string(ktour_wrap_names[board->movement.wrap]));
 }
 
-static ktour_status malformed(const char *what, ktour_error *error)
+static ktour_status malformed(const char *what, Error *error)
 {
     return FAIL(error, KTOUR_BAD_INPUT, "its %s is malformed", what);
 }
@@ -71,7 +71,7 @@ static bool load_pair(const json_t *saved, uint32_t pair[2])
 }
 
 static ktour_status load_movement(Movement *movement, const json_t *leapers, const json_t *wrap,
-                                  ktour_error *error)
+                                  Error *error)
 {
     uint32_t pair[2];
     const bool is_bare = load_pair(leapers, pair);
@@ -89,7 +89,7 @@ static ktour_status load_movement(Movement *movement, const json_t *leapers, con
     return malformed("problem", error);
 }
 
-static ktour_status load_graph(Board *board, const json_t *saved, ktour_error *error)
+static ktour_status load_graph(Board *board, const json_t *saved, Error *error)
 {
     const json_t *names = json_object_get(saved, "names"), *edges = json_object_get(saved, "edges");
     GraphSpec spec = {.edge_count = json_array_size(edges)};
@@ -120,7 +120,7 @@ static ktour_status load_graph(Board *board, const json_t *saved, ktour_error *e
     return status;
 }
 
-ktour_status ktour_board_load(Board *board, const json_t *saved, size_t *fields, ktour_error *error)
+ktour_status ktour_board_load(Board *board, const json_t *saved, size_t *fields, Error *error)
 {
     const json_t *graph = json_object_get(saved, "graph"), *wrap = json_object_get(saved, "wrap");
     *board = (Board){0};

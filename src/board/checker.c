@@ -4,6 +4,91 @@
 
 #include "board/square_name.h"
 
+#define NAME(square) ktour_square_name(board, square).text
+
+/* Divides a square's number by the columns with a multiplication. Rounding the factor up adds less
+ * than 2^31 / 2^shift <= 1 / cols to the quotient, which is too little to reach the next row. */
+typedef struct {
+    uint32_t factor, shift;
+} Divider;
+
+static Divider divider_for(uint32_t cols)
+{
+    uint32_t shift = 31;
+    while (UINT64_C(1) << (shift - 31) < cols)
+        shift++;
+    return (Divider){(uint32_t)(((UINT64_C(1) << shift) + cols - 1) / cols), shift};
+}
+
+enum {
+    BATCH = 256
+};
+
+/* Whether path[0] to path[BATCH] are on a plain board and a move apart. Written without branches,
+ * so that compilers can check several squares at once. */
+static bool is_legal_batch(const Board *board, Divider divider, const Square *path)
+{
+    uint32_t rows[BATCH + 1], cols[BATCH + 1], faults = 0;
+    for (uint32_t i = 0; i <= BATCH; i++) {
+        rows[i] = (uint32_t)((uint64_t)path[i] * divider.factor >> divider.shift);
+        cols[i] = path[i] - rows[i] * board->cols;
+        faults |= path[i] >= board_area(board);
+    }
+    if (faults)
+        return false;
+    const Leaper leaper = board->movement.leapers[0];
+    const int32_t a = (int32_t)leaper.shorter, b = (int32_t)leaper.longer;
+    for (uint32_t i = 0; i < BATCH; i++) {
+        const int32_t down = abs((int32_t)rows[i + 1] - (int32_t)rows[i]);
+        const int32_t across = abs((int32_t)cols[i + 1] - (int32_t)cols[i]);
+        faults |= !(((down == a) & (across == b)) | ((down == b) & (across == a)));
+    }
+    return !faults;
+}
+
+/* The number of squares before the first that is off the board or no move from the one before. */
+static uint32_t count_legal(const Board *board, const Square *path, uint32_t length)
+{
+    const Divider divider = divider_for(board->cols);
+    uint32_t legal = 0;
+    while (is_plain_board(board) && length - legal > BATCH &&
+           is_legal_batch(board, divider, path + legal))
+        legal += BATCH;
+    while (legal < length && path[legal] < board_area(board) &&
+           (legal == 0 || ktour_is_move(board, path[legal - 1], path[legal])))
+        legal++;
+    return legal;
+}
+
+/* The number of squares before the first that is a hole or a repeat. */
+static uint32_t count_fresh(const Board *board, const Square *path, uint32_t length, uint64_t *seen)
+{
+    for (uint32_t i = 0; i < board->hole_count; i++)
+        seen[board->holes[i] / 64] |= UINT64_C(1) << (board->holes[i] % 64);
+    for (uint32_t i = 0; i < length; i++) {
+        const uint64_t bit = UINT64_C(1) << (path[i] % 64);
+        if (seen[path[i] / 64] & bit)
+            return i;
+        seen[path[i] / 64] |= bit;
+    }
+    return length;
+}
+
+/* The first fault up to FAULT_UNFINISHED; the others depend on more than the board. */
+static Verdict judge_steps(const Board *board, const Square *path, uint32_t length, uint64_t *seen)
+{
+    const uint32_t legal = count_legal(board, path, length);
+    const bool jumps = legal < length && path[legal] < board_area(board);
+    const uint32_t fresh = count_fresh(board, path, legal + jumps, seen);
+    if (fresh < legal + jumps)
+        return (Verdict){is_hole(board, path[fresh]) ? FAULT_HOLE : FAULT_REPEAT, .at = fresh};
+    if (legal < length)
+        return (Verdict){jumps ? FAULT_NOT_A_MOVE : FAULT_OFF_BOARD, .at = legal};
+    if (length < board_squares(board))
+        return (Verdict){FAULT_UNFINISHED, .at = length};
+    return (Verdict){.closed = length >= 3 && ktour_is_move(board, path[length - 1], path[0])};
+}
+
 /* All but the symmetry. */
 static Verdict judge_conditions(const Problem *problem, const Square *tour)
 {
@@ -57,6 +142,26 @@ bool ktour_is_symmetric(const Problem *problem, const Square *tour)
     return first_asymmetry(problem, tour) == 0;
 }
 
+/* A mark, with its lower end on that step, that the path goes against; NULL if there is none. An
+ * unfinished path may yet make a required move. */
+static const Mark *broken_mark(const Problem *problem, const Square *path, uint32_t length,
+                               uint32_t step)
+{
+    const Marks *marks = &problem->board.marks;
+    const bool is_tour = length == board_squares(&problem->board);
+    const bool closes = is_tour && problem->kind == TOUR_CLOSED;
+    for (uint32_t i = ktour_first_mark(&problem->board, path[step]);
+         i < marks->count && marks->at[i].ends[0] == path[step]; i++) {
+        const Square other = marks->at[i].ends[1];
+        const bool is_made =
+            ((closes || step > 0) && path[(step + length - 1) % length] == other) ||
+            ((closes || step + 1 < length) && path[(step + 1) % length] == other);
+        if (marks->at[i].rules & (is_made ? MOVE_FORBIDDEN : is_tour ? MOVE_REQUIRED : 0))
+            return &marks->at[i];
+    }
+    return NULL;
+}
+
 void ktour_reverse(Square *path, uint32_t length)
 {
     for (uint32_t i = 0; i < length / 2; i++) {
@@ -90,55 +195,93 @@ bool ktour_fit_either_way(const Problem *problem, Square *tour)
     return ktour_fit_tour(problem, tour);
 }
 
-static ktour_status describe_asymmetry(const Problem *problem, const Square *move,
-                                       ktour_error *error)
+static ktour_status describe_asymmetry(const Problem *problem, const Square *move, Error *error)
 {
     const Board *board = &problem->board;
     const SymmetryGroup box = ktour_bounding_box(board);
-    return FAIL(
-        error, KTOUR_NO,
-        "the tour lacks the symmetry %s: it has the move %s-%s, but not its image %s-%s",
-        symmetry_name(problem), ktour_square_name(board, move[0]).text,
-        ktour_square_name(board, move[1]).text,
-        ktour_square_name(board, ktour_image(board, &box, problem->symmetry, move[0])).text,
-        ktour_square_name(board, ktour_image(board, &box, problem->symmetry, move[1])).text);
+    const Square image[] = {ktour_image(board, &box, problem->symmetry, move[0]),
+                            ktour_image(board, &box, problem->symmetry, move[1])};
+    return FAIL(error, KTOUR_NO,
+                "the tour lacks the symmetry %s: it has the move %s, but not its image %s",
+                symmetry_name(problem), ktour_move_name(board, move).text,
+                ktour_move_name(board, image).text);
+}
+
+static Text move_text(const Board *board)
+{
+    if (board->graph)
+        return ktour_text("edge of the graph");
+    const char *piece = ktour_proper_name(board->movement.leapers);
+    return ktour_text("%s move", piece ? piece : "legal");
 }
 
 ktour_status ktour_describe_verdict(const Problem *problem, const Square *path, Verdict verdict,
-                                    uint32_t first_step, ktour_error *error)
+                                    uint32_t first_step, Error *error)
 {
     const Board *board = &problem->board;
-    const uint32_t at = verdict.at;
-    if (verdict.fault == FAULT_SYMMETRY)
-        return describe_asymmetry(problem, path + at - 1, error);
-    if (verdict.fault == FAULT_CLUE)
-        return FAIL(error, KTOUR_NO, "the clue %" PRIu32 " is on %s, but the tour is then on %s",
-                    at + 1, ktour_square_name(board, problem->clues[at]).text,
-                    ktour_square_name(board, path[at]).text);
-    if (verdict.fault == FAULT_PREFIX)
-        return FAIL(error, KTOUR_NO, "step %" PRIu32 " is on %s, not on %s", at + first_step,
-                    ktour_square_name(board, path[at]).text,
-                    ktour_square_name(board, problem->prefix[at]).text);
-    if (verdict.fault == FAULT_END)
-        return FAIL(error, KTOUR_NO, "the tour ends on %s, not on %s",
-                    ktour_square_name(board, path[at]).text,
-                    ktour_square_name(board, problem->end).text);
-    if (verdict.fault == FAULT_KIND)
-        return FAIL(error, KTOUR_NO, "the tour from %s to %s is %s",
-                    ktour_square_name(board, path[0]).text, ktour_square_name(board, path[at]).text,
+    const uint32_t at = verdict.at, step = at + first_step;
+    switch (verdict.fault) {
+    case FAULT_OFF_BOARD:
+        return FAIL(error, KTOUR_NO, "step %" PRIu32 " is %s", step,
+                    board->graph ? "no vertex of the graph" : "off the board");
+    case FAULT_HOLE:
+        return FAIL(error, KTOUR_NO, "step %" PRIu32 " (%s) is on a hole", step, NAME(path[at]));
+    case FAULT_NOT_A_MOVE:
+        return FAIL(error, KTOUR_NO, "step %" PRIu32 " to %" PRIu32 " (%s to %s) is no %s",
+                    step - 1, step, NAME(path[at - 1]), NAME(path[at]), move_text(board).text);
+    case FAULT_REPEAT:
+        return FAIL(error, KTOUR_NO, "step %" PRIu32 " repeats %s, the %s of step %" PRIu32, step,
+                    NAME(path[at]), square_word(board), step_on(path, path[at]) + first_step);
+    case FAULT_UNFINISHED:
+        return FAIL(error, KTOUR_NO, "legal so far, %" PRIu32 " of %" PRIu32 " %s", at,
+                    board_squares(board), squares_word(board));
+    case FAULT_PREFIX:
+        return FAIL(error, KTOUR_NO, "step %" PRIu32 " is on %s, not on %s", step, NAME(path[at]),
+                    NAME(problem->prefix[at]));
+    case FAULT_END:
+        return FAIL(error, KTOUR_NO, "the tour ends on %s, not on %s", NAME(path[at]),
+                    NAME(problem->end));
+    case FAULT_KIND:
+        if (verdict.closed && problem->kind == TOUR_CLOSED)
+            return FAIL(error, KTOUR_NO, "the closing move %s is forbidden",
+                        ktour_move_name(board, (Square[]){path[at], path[0]}).text);
+        return FAIL(error, KTOUR_NO, "the tour from %s to %s is %s", NAME(path[0]), NAME(path[at]),
                     verdict.closed ? "closed" : "not closed");
-    return ktour_describe_fault(board, path, verdict, first_step, error);
+    case FAULT_CLUE:
+        return FAIL(error, KTOUR_NO, "the clue %" PRIu32 " is on %s, but the tour is then on %s",
+                    at + 1, NAME(problem->clues[at]), NAME(path[at]));
+    case FAULT_SYMMETRY:
+        return describe_asymmetry(problem, path + at - 1, error);
+    case FAULT_MARK:
+        return FAIL(error, KTOUR_NO,
+                    verdict.mark->rules & MOVE_FORBIDDEN ? "the move %s is forbidden"
+                                                         : "the required move %s is missing",
+                    ktour_move_name(board, verdict.mark->ends).text);
+    default:
+        return KTOUR_OK;
+    }
 }
 
 ktour_status ktour_check_path(const Problem *problem, const Square *path, uint32_t length,
-                              Verdict *verdict, ktour_error *error)
+                              Verdict *verdict, Error *error)
 {
-    TRY(ktour_follow_path(&problem->board, path, length, verdict, error));
+    uint64_t *seen = calloc(board_area(&problem->board) / 64 + 1, sizeof *seen);
+    if (!seen)
+        return OUT_OF_MEMORY(error);
+    *verdict = judge_steps(&problem->board, path, length, seen);
+    free(seen);
     if (verdict->fault == FAULT_NONE) {
         Verdict own = judge_conditions(problem, path);
         if (own.fault == FAULT_NONE && (own.at = first_asymmetry(problem, path)) > 0)
             own.fault = FAULT_SYMMETRY;
-        *verdict = (Verdict){own.fault, own.at, verdict->closed};
+        *verdict = (Verdict){own.fault, own.at, .closed = verdict->closed};
+    }
+    const bool is_legal = verdict->fault == FAULT_NONE || verdict->fault == FAULT_UNFINISHED;
+    for (uint32_t step = 0;
+         is_legal && problem->board.marks.count && !verdict->mark && step < length; step++) {
+        const Mark *mark = broken_mark(problem, path, length, step);
+        if (mark)
+            *verdict = (Verdict){FAULT_MARK, step, verdict->closed, mark};
     }
     return ktour_describe_verdict(problem, path, *verdict, 1, error);
 }

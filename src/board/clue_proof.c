@@ -1,4 +1,5 @@
-#include "board/clue_proof.h"
+/* Proofs that clues contradict each other, or the other fixed squares. */
+#include "board/proof.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ typedef struct {
 } Examiner;
 
 static ktour_status agree_with_clues(const Examiner *examiner, uint32_t step, Square square,
-                                     ktour_error *reason)
+                                     Error *reason)
 {
     const Board *board = &examiner->problem->board;
     const Square clue = clue_at(examiner->problem, step);
@@ -36,7 +37,7 @@ static void mark_clues(const Examiner *examiner, bool is_on)
             examiner->marks[problem->clues[step]] = is_on ? step + 1 : 0;
 }
 
-static ktour_status by_other_fixed_squares(const Examiner *examiner, ktour_error *reason)
+static ktour_status by_other_fixed_squares(const Examiner *examiner, Error *reason)
 {
     const Problem *problem = examiner->problem;
     mark_clues(examiner, true);
@@ -65,8 +66,7 @@ static bool is_within(const Examiner *examiner, Square from, Square to, uint32_t
 }
 
 /* `later` may be before `step`, round the end of a closed tour. */
-static ktour_status by_gap(const Examiner *examiner, uint32_t step, uint32_t later,
-                           ktour_error *reason)
+static ktour_status by_gap(const Examiner *examiner, uint32_t step, uint32_t later, Error *reason)
 {
     const Board *board = &examiner->problem->board;
     const Square from = fixed_square_at(examiner->problem, step);
@@ -85,12 +85,12 @@ static ktour_status by_gap(const Examiner *examiner, uint32_t step, uint32_t lat
     return FAIL(reason, KTOUR_NO,
                 "step %" PRIu32 " on %s and step %" PRIu32 " on %s clash: they are %" PRIu32
                 " move%s apart%s, but %s",
-                step + 1, NAME(from), later + 1, NAME(to), moves, moves > 1 ? "s" : "",
+                step + 1, NAME(from), later + 1, NAME(to), moves, plural(moves),
                 later < step ? " round a closed tour" : "", fault);
 }
 
 /* If any two fixed steps clash by distance or colour, so do two that follow each other. */
-static ktour_status by_gaps(const Examiner *examiner, ktour_error *reason)
+static ktour_status by_gaps(const Examiner *examiner, Error *reason)
 {
     const Problem *problem = examiner->problem;
     const Board *board = &problem->board;
@@ -119,7 +119,7 @@ static ktour_status by_gaps(const Examiner *examiner, ktour_error *reason)
                 first + 1, NAME(square), squares_word(board));
 }
 
-ktour_status ktour_rule_out_by_clues(const Problem *problem, ktour_error *reason)
+ktour_status ktour_rule_out_by_clues(const Problem *problem, Error *reason)
 {
     if (problem->clued_steps == 0)
         return KTOUR_OK;

@@ -1,4 +1,7 @@
-#include "board/four_lines.h"
+/* The knight on a board four squares wide. From an outer line it can only move to an inner one. So
+ * the squares fall into two layers, each with the outer squares of one colour and the inner squares
+ * of the other, and only a move between two inner squares passes from layer to layer. */
+#include "board/proof.h"
 
 #include "board/square_name.h"
 
@@ -68,7 +71,7 @@ static bool layers_allow(const Problem *problem)
     return layers_suffice(board, &unvisited, ends, 2);
 }
 
-ktour_status ktour_rule_out_by_layers(const Problem *problem, ktour_error *reason)
+ktour_status ktour_rule_out_by_layers(const Problem *problem, Error *reason)
 {
     const Board *board = &problem->board;
     if (!is_knights_board(board) || (board->rows != 4 && board->cols != 4) || layers_allow(problem))

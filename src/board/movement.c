@@ -21,7 +21,7 @@ static bool comes_before(Leaper a, Leaper b)
     return a.shorter != b.shorter ? a.shorter < b.shorter : a.longer < b.longer;
 }
 
-ktour_status ktour_movement_add(Movement *movement, uint64_t a, uint64_t b, ktour_error *error)
+ktour_status ktour_movement_add(Movement *movement, uint64_t a, uint64_t b, Error *error)
 {
     if (a > MAX_LEAP || b > MAX_LEAP || a + b == 0)
         return FAIL(error, KTOUR_BAD_INPUT, "a leaper's longer step must be from 1 to %d",
@@ -56,7 +56,7 @@ static bool are_same_leapers(const Leaper *a, const Leaper *b)
     return false;
 }
 
-static const char *proper_name(const Leaper *leapers)
+const char *ktour_proper_name(const Leaper *leapers)
 {
     for (size_t i = 0; i < LENGTH_OF(named_pieces); i++)
         if (are_same_leapers(leapers, named_pieces[i].leapers))
@@ -64,27 +64,20 @@ static const char *proper_name(const Leaper *leapers)
     return NULL;
 }
 
-bool ktour_has_proper_name(const Movement *movement)
+Text ktour_piece_name(const Movement *movement)
 {
-    return proper_name(movement->leapers) != NULL;
-}
-
-ktour_error ktour_piece_name(const Movement *movement)
-{
-    ktour_error text = {""};
-    const char *name = proper_name(movement->leapers);
-    if (name) {
-        ktour_explain(&text, "%s", name);
-        return text;
-    }
+    Text text = {""};
+    const char *name = ktour_proper_name(movement->leapers);
+    if (name)
+        return ktour_text("%s", name);
     for (const Leaper *leaper = movement->leapers; leaper->longer; leaper++) {
         const char *joint = leaper == movement->leapers ? "" : "+";
-        name = proper_name((Leaper[]){*leaper, {0, 0}});
+        name = ktour_proper_name((Leaper[]){*leaper, {0, 0}});
         if (name)
-            ktour_explain(&text, "%s%s%s", text.message, joint, name);
+            ktour_append(&text, "%s%s", joint, name);
         else
-            ktour_explain(&text, "%s%s(%" PRIu32 ",%" PRIu32 ")%s", text.message, joint,
-                          leaper->shorter, leaper->longer, leaper[1].longer ? "" : "-leaper");
+            ktour_append(&text, "%s(%" PRIu32 ",%" PRIu32 ")%s", joint, leaper->shorter,
+                         leaper->longer, leaper[1].longer ? "" : "-leaper");
     }
     return text;
 }

@@ -37,17 +37,17 @@ typedef struct {
 } Movement;
 
 /* Takes the two steps in either order. Adding a leaper twice is harmless. */
-ktour_status ktour_movement_add(Movement *movement, uint64_t a, uint64_t b, ktour_error *error);
+ktour_status ktour_movement_add(Movement *movement, uint64_t a, uint64_t b, Error *error);
 
 /* The leapers of "knight", "king" and so on, ending with zeros; NULL if the first `length`
  * characters of `name` name no piece. */
 const Leaper *ktour_piece_named(const char *name, size_t length);
 
 /* "knight", "(2,5)-leaper" or "knight+camel". */
-ktour_error ktour_piece_name(const Movement *movement);
+Text ktour_piece_name(const Movement *movement);
 
-/* Whether that name is a single word. */
-bool ktour_has_proper_name(const Movement *movement);
+/* That name if it is a single word, and else NULL. The leapers end with zeros. */
+const char *ktour_proper_name(const Leaper *leapers);
 
 bool ktour_move_alike(const Movement *a, const Movement *b);
 
@@ -57,11 +57,6 @@ uint32_t ktour_reach(const Movement *movement);
 static inline bool is_compound(const Movement *movement)
 {
     return movement->leapers[1].longer > 0;
-}
-
-static inline bool is_knight(Leaper leaper)
-{
-    return leaper.shorter == 1 && leaper.longer == 2;
 }
 
 #endif

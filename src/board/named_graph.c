@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-ktour_status ktour_check_graph_size(uint64_t vertices, uint64_t edges, ktour_error *error)
+ktour_status ktour_check_graph_size(uint64_t vertices, uint64_t edges, Error *error)
 {
     if (vertices > MAX_GRAPH_VERTICES)
         return FAIL(error, KTOUR_BAD_INPUT, "the graph is too large: the limit is %d vertices",
@@ -15,15 +15,15 @@ ktour_status ktour_check_graph_size(uint64_t vertices, uint64_t edges, ktour_err
     return KTOUR_OK;
 }
 
-ktour_status ktour_check_vertex_name(const char *name, ktour_error *error)
+ktour_status ktour_check_vertex_name(const char *name, Error *error)
 {
     if (!*name)
         return FAIL(error, KTOUR_BAD_INPUT, "a vertex has an empty name");
     if (strlen(name) > MAX_NAME_BYTES)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "the name '%.20s...' is too long: the limit is %d bytes", name, MAX_NAME_BYTES);
-    for (const char *at = name; *at; at += ktour_printable_length(at))
-        if (ktour_printable_length(at) == 0)
+    for (const char *at = name; *at; at += ktour_printable_length(at, &(uint32_t){0}))
+        if (ktour_printable_length(at, &(uint32_t){0}) == 0)
             return FAIL(error, KTOUR_BAD_INPUT, "the name '%s' is not printable UTF-8", name);
     return KTOUR_OK;
 }
@@ -34,7 +34,7 @@ int ktour_compare_names(const char *a, const char *b)
     return a_length == b_length ? strcmp(a, b) : a_length < b_length ? -1 : 1;
 }
 
-static ktour_status copy_names(NamedGraph *graph, const char *const *names, ktour_error *error)
+static ktour_status copy_names(NamedGraph *graph, const char *const *names, Error *error)
 {
     size_t bytes = graph->size * sizeof *graph->names;
     for (uint32_t vertex = 0; vertex < graph->size; vertex++) {
@@ -61,7 +61,7 @@ static int by_number(const void *a, const void *b)
 }
 
 /* Sorts each list, and closes it up without its loops and repeats. */
-static ktour_status simplify(NamedGraph *graph, ktour_error *error)
+static ktour_status simplify(NamedGraph *graph, Error *error)
 {
     uint32_t *first = graph->first_neighbour, *neighbours = graph->neighbours, kept = 0;
     for (uint32_t vertex = 0; vertex < graph->size; vertex++) {
@@ -81,7 +81,7 @@ static ktour_status simplify(NamedGraph *graph, ktour_error *error)
     return KTOUR_OK;
 }
 
-static ktour_status list_neighbours(NamedGraph *graph, const GraphSpec *spec, ktour_error *error)
+static ktour_status list_neighbours(NamedGraph *graph, const GraphSpec *spec, Error *error)
 {
     const size_t end_count = 2 * spec->edge_count;
     uint32_t *first = graph->first_neighbour = calloc(graph->size + (size_t)1, sizeof *first);
@@ -102,7 +102,7 @@ static ktour_status list_neighbours(NamedGraph *graph, const GraphSpec *spec, kt
     return simplify(graph, error);
 }
 
-static ktour_status fill(NamedGraph *graph, const GraphSpec *spec, ktour_error *error)
+static ktour_status fill(NamedGraph *graph, const GraphSpec *spec, Error *error)
 {
     if (spec->names)
         TRY(copy_names(graph, spec->names, error));
@@ -120,7 +120,7 @@ static void destroy(NamedGraph *graph)
     free(graph);
 }
 
-ktour_status ktour_named_graph_new(const GraphSpec *spec, NamedGraph **graph, ktour_error *error)
+ktour_status ktour_named_graph_new(const GraphSpec *spec, NamedGraph **graph, Error *error)
 {
     *graph = NULL;
     if (spec->size == 0)
@@ -179,7 +179,7 @@ bool ktour_are_joined(const NamedGraph *graph, uint32_t one, uint32_t other)
 }
 
 ktour_status ktour_two_colours(uint32_t size, const uint32_t *first_neighbour,
-                               const uint32_t *neighbours, uint8_t **colours, ktour_error *error)
+                               const uint32_t *neighbours, uint8_t **colours, Error *error)
 {
     enum {
         NO_COLOUR = 2

@@ -36,16 +36,16 @@ typedef struct {
 
 /* Copies what it needs. Refuses a graph that is past the limits, an end that is no vertex, and
  * names that are unfit or out of order. `*graph` is NULL after a failure. */
-ktour_status ktour_named_graph_new(const GraphSpec *spec, NamedGraph **graph, ktour_error *error);
+ktour_status ktour_named_graph_new(const GraphSpec *spec, NamedGraph **graph, Error *error);
 
 /* Both take NULL. The last user to release a graph frees it. */
 NamedGraph *ktour_named_graph_share(NamedGraph *graph);
 void ktour_named_graph_release(NamedGraph *graph);
 
-ktour_status ktour_check_graph_size(uint64_t vertices, uint64_t edges, ktour_error *error);
+ktour_status ktour_check_graph_size(uint64_t vertices, uint64_t edges, Error *error);
 
 /* A name is printable UTF-8, and neither empty nor too long. */
-ktour_status ktour_check_vertex_name(const char *name, ktour_error *error);
+ktour_status ktour_check_vertex_name(const char *name, Error *error);
 
 /* Name order: the shorter first, which suits v9 and v10, and else by bytes. */
 int ktour_compare_names(const char *a, const char *b);
@@ -58,7 +58,7 @@ bool ktour_are_joined(const NamedGraph *graph, uint32_t one, uint32_t other);
 /* Sets `*colours` to a colouring in which vertex 0 has colour 0, which the caller frees; or to NULL
  * if there is a cycle of odd length. */
 ktour_status ktour_two_colours(uint32_t size, const uint32_t *first_neighbour,
-                               const uint32_t *neighbours, uint8_t **colours, ktour_error *error);
+                               const uint32_t *neighbours, uint8_t **colours, Error *error);
 
 static inline uint32_t edge_count_of(const NamedGraph *graph)
 {

@@ -4,17 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "board/path.h"
+#include "board/checker.h"
 #include "board/square_name.h"
 
 ktour_status ktour_problem_init(Problem *problem, uint64_t rows, uint64_t cols, Leaper leaper,
-                                ktour_error *error)
+                                Error *error)
 {
     *problem = (Problem){.kind = TOUR_OPEN, .end = NO_SQUARE};
     return ktour_board_init(&problem->board, rows, cols, leaper, error);
 }
 
-ktour_status ktour_problem_copy(Problem *copy, const Problem *problem, ktour_error *error)
+ktour_status ktour_problem_copy(Problem *copy, const Problem *problem, Error *error)
 {
     *copy = (Problem){.kind = problem->kind, .end = problem->end, .symmetry = problem->symmetry};
     TRY(ktour_board_copy(&copy->board, &problem->board, error));
@@ -36,23 +36,26 @@ void ktour_problem_free(Problem *problem)
     *problem = (Problem){.end = NO_SQUARE};
 }
 
+/* A forbidden move is no fault here: it makes a problem that has no tour. */
 static ktour_status require_path(const Board *board, const Square *path, uint32_t length,
-                                 ktour_error *error)
+                                 Error *error)
 {
+    Problem any = {*board, .end = NO_SQUARE};
+    any.board.marks = (Marks){0};
     Verdict verdict;
-    TRY(ktour_follow_path(board, path, length, &verdict, error));
+    Error cause = {0};
+    if (ktour_check_path(&any, path, length, &verdict, &cause) == KTOUR_FAILURE)
+        return OUT_OF_MEMORY(error);
     if (verdict.fault == FAULT_NONE || verdict.fault == FAULT_UNFINISHED)
         return KTOUR_OK;
     if (length == 1 && verdict.fault == FAULT_HOLE)
         return FAIL(error, KTOUR_BAD_INPUT, "the start, %s, is a hole",
                     ktour_square_name(board, path[0]).text);
-    ktour_error cause = {""};
-    ktour_describe_fault(board, path, verdict, 1, &cause);
     return FAIL(error, KTOUR_BAD_INPUT, "illegal prefix: %s", cause.message);
 }
 
 ktour_status ktour_problem_set_prefix(Problem *problem, const Square *prefix, uint32_t length,
-                                      ktour_error *error)
+                                      Error *error)
 {
     Square *copy = NULL;
     if (length > 0) {
@@ -68,7 +71,7 @@ ktour_status ktour_problem_set_prefix(Problem *problem, const Square *prefix, ui
     return KTOUR_OK;
 }
 
-ktour_status ktour_problem_set_end(Problem *problem, Square end, ktour_error *error)
+ktour_status ktour_problem_set_end(Problem *problem, Square end, Error *error)
 {
     if (end != NO_SQUARE && is_hole(&problem->board, end))
         return FAIL(error, KTOUR_BAD_INPUT, "the end, %s, is a hole",
@@ -78,7 +81,7 @@ ktour_status ktour_problem_set_end(Problem *problem, Square end, ktour_error *er
 }
 
 static ktour_status find_last_clue(const Board *board, const uint32_t *steps, uint32_t *last,
-                                   ktour_error *error)
+                                   Error *error)
 {
     for (Square square = 0; square < board_area(board); square++) {
         if (steps[square] && is_hole(board, square))
@@ -94,7 +97,7 @@ static ktour_status find_last_clue(const Board *board, const uint32_t *steps, ui
 }
 
 static ktour_status place_clues(const Board *board, const uint32_t *steps, Square *clues,
-                                ktour_error *error)
+                                Error *error)
 {
     for (Square square = 0; square < board_area(board); square++) {
         if (!steps[square])
@@ -109,7 +112,7 @@ static ktour_status place_clues(const Board *board, const uint32_t *steps, Squar
     return KTOUR_OK;
 }
 
-ktour_status ktour_problem_set_clues(Problem *problem, const uint32_t *steps, ktour_error *error)
+ktour_status ktour_problem_set_clues(Problem *problem, const uint32_t *steps, Error *error)
 {
     uint32_t last = 0;
     Square *clues = NULL;
@@ -132,9 +135,11 @@ ktour_status ktour_problem_set_clues(Problem *problem, const uint32_t *steps, kt
     return KTOUR_OK;
 }
 
-ktour_status ktour_symmetry_check(const Problem *problem, ktour_error *error)
+ktour_status ktour_symmetry_check(const Problem *problem, Error *error)
 {
-    const Board *board = &problem->board;
+    Board shape = problem->board;
+    shape.marks = (Marks){0};
+    const Board *board = &shape;
     const char *name = symmetry_name(problem);
     if (problem->symmetry == IDENTITY)
         return KTOUR_OK;
@@ -143,7 +148,24 @@ ktour_status ktour_symmetry_check(const Problem *problem, ktour_error *error)
                     board->graph ? "a graph" : "one whose edges wrap");
     if (!ktour_keeps_board(board, problem->symmetry))
         return FAIL(error, KTOUR_BAD_INPUT, "the symmetry %s does not map %s%s onto itself", name,
-                    ktour_board_name(board).message, board->hole_count ? " with its holes" : "");
+                    ktour_board_name(board).text, board->hole_count ? " with its holes" : "");
+    return KTOUR_OK;
+}
+
+ktour_status ktour_mark_images(Problem *problem, Error *error)
+{
+    Board *board = &problem->board;
+    const SymmetryGroup whole = {.rows = board->rows, .cols = board->cols};
+    TRY(ktour_symmetry_check(problem, error));
+    /* A mark that comes in ahead of this one only makes it come up again. */
+    for (uint32_t i = 0; problem->symmetry != IDENTITY && i < board->marks.count; i++) {
+        Mark mark = board->marks.at[i];
+        for (uint32_t turn = 1; turn < 4; turn++) {
+            for (size_t end = 0; end < LENGTH_OF(mark.ends); end++)
+                mark.ends[end] = ktour_image(board, &whole, problem->symmetry, mark.ends[end]);
+            TRY(ktour_board_mark(board, mark.ends[0], mark.ends[1], mark.rules, error));
+        }
+    }
     return KTOUR_OK;
 }
 
@@ -158,7 +180,7 @@ static uint32_t clued_opening(const Problem *problem)
     return length;
 }
 
-Problem ktour_plainest(const Problem *problem)
+Problem ktour_normalised(const Problem *problem)
 {
     Problem same = *problem;
     same.symmetry = ktour_acting_symmetry(&problem->board, problem->symmetry);
@@ -209,5 +231,7 @@ bool ktour_ends_suit_kind(const Problem *problem, Square first, Square last)
         return true;
     const bool closed =
         board_squares(&problem->board) >= 3 && ktour_is_move(&problem->board, last, first);
-    return closed == (problem->kind == TOUR_CLOSED);
+    return problem->kind == TOUR_CLOSED
+               ? closed && !has_rule(&problem->board, last, first, MOVE_FORBIDDEN)
+               : !closed;
 }

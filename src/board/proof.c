@@ -3,10 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "board/clue_proof.h"
-#include "board/four_lines.h"
 #include "board/square_name.h"
-#include "board/symmetry_proof.h"
 
 /* Boards up to this area are examined square by square; larger ones only at their weak spots. */
 enum {
@@ -17,7 +14,7 @@ _Static_assert((int)MAX_GRAPH_VERTICES <= SMALL_AREA, "a graph has no known weak
 
 #define NAME(square) ktour_square_name(board, square).text
 
-static ktour_status by_fixed_squares(const Problem *problem, ktour_error *reason)
+static ktour_status by_fixed_squares(const Problem *problem, Error *reason)
 {
     const Board *board = &problem->board;
     const uint32_t squares = board_squares(board);
@@ -38,9 +35,29 @@ static ktour_status by_fixed_squares(const Problem *problem, ktour_error *reason
                 NAME(start), NAME(problem->end));
 }
 
+static ktour_status by_fixed_move(const Board *board, Square from, Square to, Error *reason)
+{
+    if (from == NO_SQUARE || to == NO_SQUARE || !has_rule(board, from, to, MOVE_FORBIDDEN))
+        return KTOUR_OK;
+    return FAIL(reason, KTOUR_NO, "the move %s is both needed and forbidden",
+                ktour_move_name(board, (Square[]){from, to}).text);
+}
+
+ktour_status ktour_rule_out_by_marks(const Problem *problem, Error *reason)
+{
+    const Board *board = &problem->board;
+    EACH_MARK (mark, board, MOVE_REQUIRED)
+        TRY(by_fixed_move(board, mark->ends[0], mark->ends[1], reason));
+    for (uint32_t i = 1; i < problem->prefix_length; i++)
+        TRY(by_fixed_move(board, problem->prefix[i - 1], problem->prefix[i], reason));
+    return problem->kind == TOUR_CLOSED
+               ? by_fixed_move(board, problem->end, problem_start(problem), reason)
+               : KTOUR_OK;
+}
+
 /* Colours alternate along a tour. So a closed tour needs as many of one as of the other; a path has
  * ends of unlike colours if they are equal, and else both ends on the colour with one to spare. */
-static ktour_status by_colour(const Problem *problem, ktour_error *reason)
+static ktour_status by_colour(const Problem *problem, Error *reason)
 {
     const Board *board = &problem->board;
     if (!ktour_has_colours(board))
@@ -50,32 +67,32 @@ static ktour_status by_colour(const Problem *problem, ktour_error *reason)
     const uint32_t major = counts[1] > counts[0], excess = counts[major] - counts[!major];
     const Square start = problem_start(problem), end = problem->end;
 
-    ktour_error consequence;
+    Text consequence;
     if (excess > 1)
-        ktour_explain(&consequence, "no tour can alternate between them");
+        consequence = ktour_text("no tour can alternate between them");
     else if (excess == 1 && problem->kind == TOUR_CLOSED)
-        ktour_explain(&consequence, "no closed tour can alternate between them");
+        consequence = ktour_text("no closed tour can alternate between them");
     else if (excess == 1 && start != NO_SQUARE && ktour_colour(board, start) != major)
-        ktour_explain(&consequence, "a tour cannot start on %s", NAME(start));
+        consequence = ktour_text("a tour cannot start on %s", NAME(start));
     else if (excess == 1 && end != NO_SQUARE && ktour_colour(board, end) != major)
-        ktour_explain(&consequence, "a tour cannot end on %s", NAME(end));
+        consequence = ktour_text("a tour cannot end on %s", NAME(end));
     else if (excess == 0 && start != NO_SQUARE && end != NO_SQUARE &&
              ktour_colour(board, start) == ktour_colour(board, end))
-        ktour_explain(&consequence, "a tour cannot join %s and %s, which have the same colour",
-                      NAME(start), NAME(end));
+        consequence = ktour_text("a tour cannot join %s and %s, which have the same colour",
+                                 NAME(start), NAME(end));
     else
         return KTOUR_OK;
 
-    ktour_error subject = {"the graph"};
+    Text subject = {"the graph"};
     if (!board->graph)
-        ktour_explain(&subject, "%" PRIu32 "x%" PRIu32, board->rows, board->cols);
+        subject = ktour_text("%" PRIu32 "x%" PRIu32, board->rows, board->cols);
     const bool corners_alike = board->rows % 2 == 1 && board->cols % 2 == 1;
-    return FAIL(
-        reason, KTOUR_NO,
-        "%s%s has %" PRIu32 " %s of %s colour and %" PRIu32 " of the other, %sso %s",
-        subject.message, board->hole_count ? " less its holes" : "", counts[0], squares_word(board),
-        corners_alike && is_knights_board(board) ? "the corners'" : "one", counts[1],
-        is_plain_board(board) ? "" : "and every move changes colour, ", consequence.message);
+    return FAIL(reason, KTOUR_NO,
+                "%s%s has %" PRIu32 " %s of %s colour and %" PRIu32 " of the other, %sso %s",
+                subject.text, board->hole_count ? " less its holes" : "", counts[0],
+                squares_word(board),
+                corners_alike && is_knights_board(board) ? "the corners'" : "one", counts[1],
+                is_plain_board(board) ? "" : "and every move changes colour, ", consequence.text);
 }
 
 /* The squares with one move found so far, fixed ends aside. Each must be an end of the tour. */
@@ -85,7 +102,7 @@ typedef struct {
 } DeadEnds;
 
 static ktour_status examine(const Problem *problem, Square square, DeadEnds *dead_ends,
-                            ktour_error *reason)
+                            Error *reason)
 {
     const Board *board = &problem->board;
     if (is_hole(board, square))
@@ -114,14 +131,14 @@ static ktour_status examine(const Problem *problem, Square square, DeadEnds *dea
 
 /* Examines the squares one leap from `centre`, and itself. */
 static ktour_status examine_around(const Problem *problem, Square centre, DeadEnds *dead_ends,
-                                   ktour_error *reason)
+                                   Error *reason)
 {
     EACH_NEIGHBOUR (neighbour, &problem->board, centre)
         TRY(examine(problem, neighbour, dead_ends, reason));
     return examine(problem, centre, dead_ends, reason);
 }
 
-static ktour_status by_dead_ends(const Problem *problem, ktour_error *reason)
+static ktour_status by_dead_ends(const Problem *problem, Error *reason)
 {
     const Board *board = &problem->board;
     DeadEnds dead_ends = {.allowed = (uint32_t)(problem->prefix_length == 0) +
@@ -131,7 +148,8 @@ static ktour_status by_dead_ends(const Problem *problem, ktour_error *reason)
             TRY(examine(problem, square, &dead_ends, reason));
         return KTOUR_OK;
     }
-    /* Moves run short near the corners, on the middle line of a narrow board, and beside holes. */
+    /* Moves run short near the corners, on the middle line of a narrow board, and beside holes and
+     * forbidden moves. */
     const uint32_t rows[] = {0, board->rows / 2, board->rows - 1};
     const uint32_t cols[] = {0, board->cols / 2, board->cols - 1};
     for (size_t i = 0; i < 9; i++)
@@ -139,18 +157,13 @@ static ktour_status by_dead_ends(const Problem *problem, ktour_error *reason)
                            reason));
     for (uint32_t i = 0; i < board->hole_count; i++)
         TRY(examine_around(problem, board->holes[i], &dead_ends, reason));
+    EACH_MARK (mark, board, MOVE_FORBIDDEN)
+        for (size_t end = 0; end < LENGTH_OF(mark->ends); end++)
+            TRY(examine(problem, mark->ends[end], &dead_ends, reason));
     return KTOUR_OK;
 }
 
-static Square first_square(const Board *board)
-{
-    Square square = 0;
-    while (is_hole(board, square))
-        square++;
-    return square;
-}
-
-static ktour_status cut_off(const Board *board, Square from, Square to, ktour_error *reason)
+static ktour_status cut_off(const Board *board, Square from, Square to, Error *reason)
 {
     return FAIL(reason, KTOUR_NO, "no sequence of moves leads from %s to %s", NAME(from), NAME(to));
 }
@@ -163,7 +176,7 @@ static uint32_t common_divisor(uint32_t a, uint32_t b)
 /* On a flat board, with a common divisor g of all its steps, a piece keeps its row and column
  * modulo g; if the steps of each leap have an even sum, it keeps its colour on a chequered board.
  * Either way it never reaches the square next door. */
-static ktour_status by_lattice(const Board *board, ktour_error *reason)
+static ktour_status by_lattice(const Board *board, Error *reason)
 {
     uint32_t divisor = 0;
     bool changes_colour = false;
@@ -183,7 +196,7 @@ static ktour_status by_lattice(const Board *board, ktour_error *reason)
 /* Floods from `origin`, but gives up, proving nothing, after `limit` squares. `reached` has a bit
  * for each square, and is left clear for the next flood. */
 static ktour_status flood(const Board *board, Square origin, uint32_t limit, uint64_t *reached,
-                          Square *queue, ktour_error *reason)
+                          Square *queue, Error *reason)
 {
     uint32_t length = 0;
     queue[length++] = origin;
@@ -208,21 +221,21 @@ static ktour_status flood(const Board *board, Square origin, uint32_t limit, uin
 
 /* A small board is flooded whole. On a large one, look for small pockets beside the holes. */
 static ktour_status flood_suspects(const Board *board, uint64_t *reached, Square *queue,
-                                   ktour_error *reason)
+                                   Error *reason)
 {
     const uint32_t squares = board_squares(board);
     if (squares <= SMALL_AREA)
-        return flood(board, first_square(board), squares, reached, queue, reason);
+        return flood(board, top_left(board), squares, reached, queue, reason);
     const uint32_t share = 1 + SMALL_AREA / (1 + board->step_count) / (1 + board->hole_count);
     const uint32_t pocket = share < 4096 ? share : 4096;
-    TRY(flood(board, first_square(board), pocket, reached, queue, reason));
+    TRY(flood(board, top_left(board), pocket, reached, queue, reason));
     for (uint32_t i = 0; i < board->hole_count; i++)
         EACH_NEIGHBOUR (neighbour, board, board->holes[i])
             TRY(flood(board, neighbour, pocket, reached, queue, reason));
     return KTOUR_OK;
 }
 
-static ktour_status by_connection(const Board *board, ktour_error *reason)
+static ktour_status by_connection(const Board *board, Error *reason)
 {
     const size_t room = board_squares(board) < SMALL_AREA ? board_squares(board) : SMALL_AREA;
     uint64_t *reached = calloc(board_area(board) / 64 + 1, sizeof *reached);
@@ -234,13 +247,14 @@ static ktour_status by_connection(const Board *board, ktour_error *reason)
     return status;
 }
 
-ktour_status ktour_rule_out(const Problem *stated, ktour_error *reason)
+ktour_status ktour_rule_out(const Problem *stated, Error *reason)
 {
     TRY(ktour_rule_out_by_clues(stated, reason));
-    Problem plainest = ktour_plainest(stated);
-    plainest.symmetry = stated->symmetry; /* by its name */
-    const Problem *problem = &plainest;
+    Problem normalised = ktour_normalised(stated);
+    normalised.symmetry = stated->symmetry; /* by its name */
+    const Problem *problem = &normalised;
     const Board *board = &problem->board;
+    TRY(ktour_rule_out_by_marks(problem, reason));
     TRY(by_fixed_squares(problem, reason));
     if (board_squares(board) == 1)
         return KTOUR_OK;
@@ -249,7 +263,7 @@ ktour_status ktour_rule_out(const Problem *stated, ktour_error *reason)
     TRY(ktour_rule_out_by_layers(problem, reason));
     TRY(ktour_rule_out_by_symmetry(problem, IDENTITY, reason));
     /* From 3x4 up, a knight's full board is connected and has no dead end. */
-    if (is_knights_board(board) && !board->hole_count && board->rows >= 3 && board->cols >= 3 &&
+    if (is_knights_board(board) && is_intact(board) && board->rows >= 3 && board->cols >= 3 &&
         board_area(board) >= 12)
         return KTOUR_OK;
     TRY(by_dead_ends(problem, reason));

@@ -39,16 +39,19 @@ const char *ktour_wrap_remark(const Board *board)
     return remarks[board->movement.wrap];
 }
 
-ktour_error ktour_board_name(const Board *board)
+Text ktour_board_name(const Board *board)
 {
     const NamedGraph *graph = board->graph;
-    ktour_error name;
     if (graph)
-        ktour_explain(&name, "a graph of %" PRIu32 " %s and %" PRIu32 " edge%s", graph->size,
-                      graph->size == 1 ? "vertex" : "vertices", edge_count_of(graph),
-                      edge_count_of(graph) == 1 ? "" : "s");
-    else
-        ktour_explain(&name, "%" PRIu32 "x%" PRIu32 "%s", board->rows, board->cols,
+        return ktour_text("a graph of %" PRIu32 " %s and %" PRIu32 " edge%s", graph->size,
+                          graph->size == 1 ? "vertex" : "vertices", edge_count_of(graph),
+                          plural(edge_count_of(graph)));
+    return ktour_text("%" PRIu32 "x%" PRIu32 "%s", board->rows, board->cols,
                       ktour_wrap_remark(board));
-    return name;
+}
+
+Text ktour_move_name(const Board *board, const Square ends[2])
+{
+    return ktour_text("%s%s%s", ktour_square_name(board, ends[0]).text, board->graph ? " -- " : "-",
+                      ktour_square_name(board, ends[1]).text);
 }

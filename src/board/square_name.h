@@ -12,7 +12,7 @@ typedef struct {
 SquareName ktour_square_name(const Board *board, Square square);
 
 /* "5x6", "5x6 (a torus)", or "a graph of 10 vertices and 15 edges". */
-ktour_error ktour_board_name(const Board *board);
+Text ktour_board_name(const Board *board);
 
 /* What follows the size there: nothing for a flat board. */
 const char *ktour_wrap_remark(const Board *board);
@@ -30,5 +30,8 @@ static inline char *spell_file(char *out, uint32_t col)
 
 /* The letters of column `col`, counted from 0. */
 SquareName ktour_file_name(uint32_t col);
+
+/* "a1-b3". */
+Text ktour_move_name(const Board *board, const Square ends[2]);
 
 #endif

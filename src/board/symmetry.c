@@ -66,6 +66,10 @@ static bool keeps_shape(const Board *board, const SymmetryGroup *group, Symmetry
     for (Square square = 0; board->hole_count > 0 && square < board_area(board); square++)
         if (!is_hole(board, square) && is_hole(board, ktour_image(board, group, symmetry, square)))
             return false;
+    EACH_MARK (mark, board, ANY_RULE)
+        if (ktour_move_rules(board, ktour_image(board, group, symmetry, mark->ends[0]),
+                             ktour_image(board, group, symmetry, mark->ends[1])) != mark->rules)
+            return false;
     return true;
 }
 
@@ -153,12 +157,4 @@ Square ktour_orbit_leader(const Board *board, const SymmetryGroup *group, Square
         leader = image < leader ? image : leader;
     }
     return leader;
-}
-
-uint32_t ktour_orbit_size(const Board *board, const SymmetryGroup *group, Square square)
-{
-    uint32_t fixing = 1; /* the identity */
-    for (uint32_t i = 1; i < group->order; i++)
-        fixing += ktour_image(board, group, group->members[i], square) == square;
-    return group->order / fixing;
 }

@@ -1,6 +1,6 @@
-/* The rotations and reflections that map a board, holes included, onto itself. Every leaper's moves
- * are symmetric under all eight, so each of them maps tours to tours. A cylinder cannot be
- * transposed, and of a graph only the identity is known. */
+/* The rotations and reflections that map a board, with its holes and marks, onto itself. Every
+ * leaper's moves are symmetric under all eight, so each of them maps tours to tours. A cylinder
+ * cannot be transposed, and of a graph only the identity is known. */
 #ifndef KTOUR_BOARD_SYMMETRY_H
 #define KTOUR_BOARD_SYMMETRY_H
 
@@ -69,7 +69,7 @@ SymmetryGroup ktour_class_symmetries(const Board *board);
 
 SymmetrySet ktour_members_of(const SymmetryGroup *group);
 
-/* Whether it maps the whole rectangle onto itself, and holes onto holes. */
+/* Whether it maps the whole rectangle onto itself, holes onto holes, and marks onto like marks. */
 bool ktour_keeps_board(const Board *board, Symmetry symmetry);
 
 /* The member of ktour_symmetries that moves the squares as one that keeps the board does. It is
@@ -85,7 +85,5 @@ SymmetryGroup ktour_stabiliser(const Board *board, const SymmetryGroup *group, S
 
 /* The lowest-numbered image of `square`: the same for all squares of an orbit. */
 Square ktour_orbit_leader(const Board *board, const SymmetryGroup *group, Square square);
-
-uint32_t ktour_orbit_size(const Board *board, const SymmetryGroup *group, Square square);
 
 #endif

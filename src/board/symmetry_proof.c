@@ -1,4 +1,10 @@
-#include "board/symmetry_proof.h"
+/* Proofs that no tour has a symmetry.
+ *
+ * A symmetry that maps a tour onto itself either *mirrors* it, reversing its direction, or *turns*
+ * a closed tour along itself. A mirrored path *folds* in its middle, and a mirrored cycle in two
+ * places: each a square that stays where it is, or a move from a square to its own image. Every
+ * other square and move changes place. */
+#include "board/proof.h"
 
 #include <inttypes.h>
 
@@ -38,7 +44,7 @@ static bool may_fold(Action action, uint32_t folds)
     return action.fixed_squares <= folds && action.fixed_squares + action.folding_moves >= folds;
 }
 
-static ktour_status by_one(const Problem *problem, ktour_error *reason)
+static ktour_status by_one(const Problem *problem, Error *reason)
 {
     const Board *board = &problem->board;
     const Action action = action_of(board, problem->symmetry);
@@ -56,7 +62,7 @@ static ktour_status by_one(const Problem *problem, ktour_error *reason)
         return FAIL(reason, KTOUR_NO,
                     "the symmetry %s leaves %" PRIu32 " square%s in place, and %s tour with it can "
                     "pass through %s",
-                    name, fixed, fixed > 1 ? "s" : "", is_closed ? "a closed" : "an open",
+                    name, fixed, plural(fixed), is_closed ? "a closed" : "an open",
                     is_quarter  ? "no such square"
                     : is_closed ? "only two"
                                 : "only one");
@@ -76,7 +82,7 @@ static ktour_status by_one(const Problem *problem, ktour_error *reason)
 }
 
 /* A mirror takes the first step of a path to the last. */
-static ktour_status by_ends(const Problem *problem, ktour_error *reason)
+static ktour_status by_ends(const Problem *problem, Error *reason)
 {
     const Board *board = &problem->board;
     const SymmetryGroup box = ktour_bounding_box(board);
@@ -106,8 +112,7 @@ static bool may_have_both(const Board *board, Symmetry mirror)
            2;
 }
 
-ktour_status ktour_rule_out_by_symmetry(const Problem *problem, Symmetry second,
-                                        ktour_error *reason)
+ktour_status ktour_rule_out_by_symmetry(const Problem *problem, Symmetry second, Error *reason)
 {
     const Board *board = &problem->board;
     if (board_area(board) > MOST_AREA ||

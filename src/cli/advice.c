@@ -1,28 +1,18 @@
-#include "cli/advice.h"
+/* What a user can do about a refusal. The library knows its cause, but not the command line. */
+#include "cli/command.h"
 
-static const char *advice_for(Cause cause)
-{
-    switch (cause) {
-    case CAUSE_NO_ENGINE:
-        return "`find` gives one tour";
-    case CAUSE_TOO_MANY_TO_COUNT:
-        return "`find` gives one tour of such a board";
-    case CAUSE_TOO_MANY_TO_LIST:
-        return "`find --seed N` gives tours of such a board";
-    case CAUSE_HOPELESS:
-        return "`estimate` gives a rough number, `find` and `list --limit N` give tours, and "
-               "--force starts it anyway";
-    case CAUSE_UNBOUNDED:
-        return "give --ledger FILE so that it can be stopped and resumed, or --time-limit, or "
-               "--force";
-    default:
-        return NULL;
-    }
-}
+static const char *const ADVICE[] = {
+    [CAUSE_NO_ENGINE] = "`find` gives one tour",
+    [CAUSE_TOO_MANY_TO_COUNT] = "`find` gives one tour of such a board",
+    [CAUSE_TOO_MANY_TO_LIST] = "`find --seed N` gives tours of such a board",
+    [CAUSE_HOPELESS] = ("`estimate` gives a rough number, `find` and `list --limit N` give tours, "
+                        "and --force starts it anyway"),
+    [CAUSE_UNBOUNDED] =
+        "give --ledger FILE so that it can be stopped and resumed, or --time-limit, or --force",
+};
 
-void add_advice(ktour_error *error)
+void add_advice(Error *error)
 {
-    const char *advice = advice_for(cause_of(error));
-    if (advice)
-        ktour_explain(error, "%s; %s", error->message, advice);
+    if (error->cause < LENGTH_OF(ADVICE) && ADVICE[error->cause])
+        ktour_explain(error, "%s; %s", error->message, ADVICE[error->cause]);
 }

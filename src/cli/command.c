@@ -1,31 +1,19 @@
 #include "cli/command.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/advice.h"
-#include "cli/help.h"
+#include "cli/input.h"
 #include "cli/message.h"
 #include "cli/output.h"
 
-static ktour_status show_help(const Program *program, const Command *command, ktour_error *error)
+static ktour_status show_help(const Program *program, const Command *command, Error *error)
 {
-    Output output;
-    TRY(open_output(&output, NULL, error));
     if (command)
-        write_command_help(output.stream, program, command);
+        write_command_help(stdout, program, command);
     else
-        write_program_help(output.stream, program);
-    return close_output(&output, error);
-}
-
-static ktour_status show_version(const Program *program, ktour_error *error)
-{
-    Output output;
-    TRY(open_output(&output, NULL, error));
-    write_version(output.stream, program);
-    return close_output(&output, error);
+        write_program_help(stdout, program);
+    return close_output(&STANDARD_OUTPUT, error);
 }
 
 /* The command that a word of the same meaning stands for; else the word itself. */
@@ -44,7 +32,7 @@ static const char *usual_name(const char *word)
 }
 
 static ktour_status look_up_command(const Program *program, const char *name, const Command **found,
-                                    ktour_error *error)
+                                    Error *error)
 {
     const char *const meant = usual_name(name), *nearest = NULL;
     for (const Command *const *command = program->commands; *command; command++) {
@@ -61,8 +49,36 @@ static ktour_status look_up_command(const Program *program, const char *name, co
                 program->name);
 }
 
+static ktour_status keep_input(const char *path, const char *what, const char *output, Error *error)
+{
+    if (!would_replace(output, path))
+        return KTOUR_OK;
+    return FAIL(error, KTOUR_BAD_INPUT, "-o would replace the %s %.200s; give another name", what,
+                input_name(path));
+}
+
+/* No command's result may take the place of a file that it reads. */
+static ktour_status keep_inputs(const Command *command, void *arguments, Operands operands,
+                                Error *error)
+{
+    const char *output = NULL;
+    for (const OptionGroup *group = command->groups; group->options; group++)
+        if (group->options == output_options)
+            output = argument_of(group, output_options, arguments)->text;
+    for (const OptionGroup *group = command->groups; group->options; group++)
+        for (const Option *option = group->options; option->name; option++) {
+            const Argument *argument = argument_of(group, option, arguments);
+            if (option->type == OPTION_PATH && option != output_options && argument->given)
+                TRY(keep_input(argument->text, option->name, output, error));
+        }
+    for (uint32_t i = 0; command->operand_files && i < operands.count + !operands.count; i++)
+        TRY(keep_input(operands.count ? operands.words[i] : "-", command->operand_files, output,
+                       error));
+    return KTOUR_OK;
+}
+
 static ktour_status run_command(const Program *program, const Command *command, int argc,
-                                char **argv, ktour_error *error)
+                                char **argv, Error *error)
 {
     void *arguments = calloc(1, command->arguments_size);
     if (!arguments)
@@ -72,6 +88,8 @@ static ktour_status run_command(const Program *program, const Command *command, 
     ktour_status status =
         parse_options(command->groups, argc, argv, arguments, &operands, &wants_help, error);
     if (status == KTOUR_OK)
+        status = keep_inputs(command, arguments, operands, error);
+    if (status == KTOUR_OK)
         status = wants_help ? show_help(program, command, error)
                             : command->run(arguments, operands, error);
     free_arguments(command->groups, arguments);
@@ -79,7 +97,7 @@ static ktour_status run_command(const Program *program, const Command *command, 
     return status;
 }
 
-static ktour_status dispatch(const Program *program, int argc, char **argv, ktour_error *error)
+static ktour_status dispatch(const Program *program, int argc, char **argv, Error *error)
 {
     if (argc < 2)
         return FAIL(error, KTOUR_BAD_INPUT,
@@ -87,8 +105,10 @@ static ktour_status dispatch(const Program *program, int argc, char **argv, ktou
                     program->name, program->name);
     const char *word = argv[1];
     const Command *command = NULL;
-    if (strcmp(word, "--version") == 0 || strcmp(word, "-V") == 0)
-        return show_version(program, error);
+    if (strcmp(word, "--version") == 0 || strcmp(word, "-V") == 0) {
+        write_version(stdout, program);
+        return close_output(&STANDARD_OUTPUT, error);
+    }
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
         if (argc > 2)
             TRY(look_up_command(program, argv[2], &command, error));
@@ -100,11 +120,7 @@ static ktour_status dispatch(const Program *program, int argc, char **argv, ktou
 
 ktour_status run_program(const Program *program, int argc, char **argv)
 {
-    /* A closed pipe or a file size limit then shows as a failed write, where it can be judged. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-
-    ktour_error error = {""};
+    Error error = {0};
     const ktour_status status = dispatch(program, argc, argv, &error);
     if (status == KTOUR_BAD_INPUT)
         add_advice(&error);

@@ -2,6 +2,9 @@
 #ifndef KTOUR_CLI_COMMAND_H
 #define KTOUR_CLI_COMMAND_H
 
+#include <stdio.h>
+
+#include "base/error.h"
 #include "cli/options.h"
 
 typedef struct {
@@ -17,8 +20,9 @@ typedef struct {
     const OptionGroup *groups;
     const Example *examples; /* ends with an empty one */
     size_t arguments_size;
+    const char *operand_files; /* what they hold, if the operands are files to read; else NULL */
     /* The status becomes the exit status. A message left in `error` goes to stderr. */
-    ktour_status (*run)(const void *arguments, Operands operands, ktour_error *error);
+    ktour_status (*run)(const void *arguments, Operands operands, Error *error);
 } Command;
 
 typedef struct {
@@ -29,5 +33,23 @@ typedef struct {
 
 /* Runs the command that argv names, or answers --help or --version. Returns the exit status. */
 ktour_status run_program(const Program *program, int argc, char **argv);
+
+/* The commands of ktour, each in a file of its name. */
+extern const Command find_command;
+extern const Command puzzle_command;
+extern const Command count_command;
+extern const Command list_command;
+extern const Command estimate_command;
+extern const Command merge_command;
+extern const Command check_command;
+extern const Command show_command;
+
+/* help.c */
+void write_program_help(FILE *out, const Program *program);
+void write_command_help(FILE *out, const Program *program, const Command *command);
+void write_version(FILE *out, const Program *program);
+
+/* advice.c: appends to the message of a refusal whose cause has a remedy. */
+void add_advice(Error *error);
 
 #endif

@@ -1,7 +1,10 @@
-#include "cli/guard.h"
+/* What the libraries would otherwise answer with a crash, or with a status that means something
+ * else. */
+#include "cli/stop.h"
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,7 +59,7 @@ static void *reallocate(void *block, size_t old_size, size_t size)
     return block;
 }
 
-static void *allocate(size_t size)
+void *allocate_or_abandon(size_t size)
 {
     return reallocate(NULL, 0, size);
 }
@@ -119,9 +122,13 @@ static void prepare_for_thread_exits(void)
 int run_guarded(int (*program)(int argc, char **argv), int argc, char **argv)
 {
     Call call = {program, argc, argv, KTOUR_FAILURE};
+    /* A closed pipe or a file size limit then shows as a failed call, where it can be judged. The
+     * limit holds for shared memory too, so it also meets MPI ranks that write no file. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     fill_standard_descriptors();
-    mp_set_memory_functions(allocate, reallocate, NULL);
-    json_set_alloc_funcs(allocate, free); /* its parser does not survive a failure */
+    mp_set_memory_functions(allocate_or_abandon, reallocate, NULL);
+    json_set_alloc_funcs(allocate_or_abandon, free); /* its parser does not survive a failure */
     prepare_for_thread_exits();
     if (atexit(catch_exit) == 0)
         call_with_stacks(&call);

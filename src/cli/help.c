@@ -1,8 +1,9 @@
-#include "cli/help.h"
+/* --help and --version. */
+#include "cli/command.h"
 
 #include <string.h>
 
-#include "backtrack/variant.h"
+#include "backtrack/kernel.h"
 
 enum {
     PAGE_WIDTH = 80,

@@ -7,13 +7,12 @@
 
 void say(const char *format, ...)
 {
-    ktour_error line;
+    char line[TEXT_BYTES];
     va_list values;
     va_start(values, format);
-    vsnprintf(line.message, sizeof line.message, format, values);
+    ktour_format(line, 0, format, values);
     va_end(values);
-    ktour_explain(&line, "%s", line.message);
-    fprintf(stderr, "ktour: %s\n", line.message);
+    fprintf(stderr, "ktour: %s\n", line);
 }
 
 bool is_terminal(FILE *stream)

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/random.h>
 
-#include "cli/quantity.h"
-#include "notation/words.h"
+#include "text/words.h"
 
 enum {
     MAX_OPTIONS = 64,
@@ -25,11 +25,6 @@ typedef struct {
     struct option longs[MAX_OPTIONS + 2];
     char shorts[2 * MAX_OPTIONS + 4];
 } Table;
-
-static Argument *argument_of(const OptionGroup *group, const Option *option, void *arguments)
-{
-    return (void *)((char *)arguments + group->offset + option->offset);
-}
 
 static void build_table(Table *table, const OptionGroup *groups, void *arguments)
 {
@@ -74,30 +69,11 @@ size_t edit_distance(const char *typed, size_t typed_length, const char *name)
     return cost[typed_length][name_length];
 }
 
-/* The option with a choice that is fewer than `least` edits from the word, as --rule has for
- * --warnsdorff; or NULL. */
-static const char *option_with_choice(const Table *table, const char *typed, size_t length,
-                                      size_t least, const char **choice)
-{
-    const char *name = NULL;
-    for (size_t i = 0; i < table->count; i++) {
-        for (const char *const *known = table->options[i]->choices; known && *known; known++) {
-            const size_t distance = edit_distance(typed, length, *known);
-            if (distance < least) {
-                least = distance;
-                name = table->options[i]->name;
-                *choice = *known;
-            }
-        }
-    }
-    return name;
-}
-
-static ktour_status unknown_option(const Table *table, const char *word, ktour_error *error)
+static ktour_status unknown_option(const Table *table, const char *word, Error *error)
 {
     const char *typed = word + strspn(word, "-");
     const size_t length = strcspn(typed, "=");
-    const char *nearest = NULL;
+    Text nearest = {""};
     size_t least = length > 4 ? 3 : 2;
     for (const struct option *known = table->longs; known->name; known++) {
         const bool is_start = length >= 3 && strncmp(known->name, typed, length) == 0;
@@ -106,22 +82,27 @@ static ktour_status unknown_option(const Table *table, const char *word, ktour_e
             return FAIL(error, KTOUR_BAD_INPUT, "--%s takes no value", known->name);
         if (distance < least || (is_start && least > 1)) {
             least = is_start ? 1 : distance;
-            nearest = known->name;
+            nearest = ktour_text("%s", known->name);
         }
     }
-    const char *choice = NULL, *const chooser =
-                                   option_with_choice(table, typed, length, least, &choice);
-    if (chooser)
-        return FAIL(error, KTOUR_BAD_INPUT, "unknown option '%.40s'; did you mean --%s %s?", word,
-                    chooser, choice);
-    if (nearest)
+    /* The word may be nearer to a choice, as --warnsdorff is to one of --rule. */
+    for (size_t i = 0; i < table->count; i++) {
+        for (const char *const *known = table->options[i]->choices; known && *known; known++) {
+            const size_t distance = edit_distance(typed, length, *known);
+            if (distance < least) {
+                least = distance;
+                nearest = ktour_text("%s %s", table->options[i]->name, *known);
+            }
+        }
+    }
+    if (nearest.text[0])
         return FAIL(error, KTOUR_BAD_INPUT, "unknown option '%.40s'; did you mean --%s?", word,
-                    nearest);
+                    nearest.text);
     return FAIL(error, KTOUR_BAD_INPUT, "unknown option '%.40s'; --help lists them", word);
 }
 
 static ktour_status read_number(const Option *option, const char *text, uint64_t *number,
-                                ktour_error *error)
+                                Error *error)
 {
     const char *at = text;
     if (ktour_scan_number(&at, number) && !*at && *number >= option->least &&
@@ -133,22 +114,22 @@ static ktour_status read_number(const Option *option, const char *text, uint64_t
 }
 
 static ktour_status read_choice(const Option *option, const char *text, uint64_t *index,
-                                ktour_error *error)
+                                Error *error)
 {
-    ktour_error list = {""};
+    Text list = {""};
     for (*index = 0; option->choices[*index]; ++*index) {
         const char *choice = option->choices[*index];
         if (strcasecmp(text, choice) == 0)
             return KTOUR_OK;
         const char *joint = *index == 0 ? "" : option->choices[*index + 1] ? ", " : " or ";
-        ktour_explain(&list, "%s%s%s", list.message, joint, choice);
+        ktour_append(&list, "%s%s", joint, choice);
     }
-    return FAIL(error, KTOUR_BAD_INPUT, "--%s takes %s, not '%.40s'", option->name, list.message,
+    return FAIL(error, KTOUR_BAD_INPUT, "--%s takes %s, not '%.40s'", option->name, list.text,
                 text);
 }
 
 static ktour_status read_value(const Option *option, const char *text, Argument *argument,
-                               ktour_error *error)
+                               Error *error)
 {
     if (option->type == OPTION_NUMBER)
         return read_number(option, text, &argument->number, error);
@@ -167,20 +148,20 @@ static ktour_status read_value(const Option *option, const char *text, Argument 
     return KTOUR_OK;
 }
 
-/* As is usual, the last value of an option wins. */
-static ktour_status store(const Option *option, const char *text, Argument *argument,
-                          ktour_error *error)
+static ktour_status store(const Option *option, const char *text, Argument *argument, Error *error)
 {
     argument->given = true;
     if (option->type == OPTION_FLAG)
         return KTOUR_OK;
     TRY(read_value(option, text, argument, error));
+    if (option->if_repeated && argument->text && strcmp(argument->text, text) != 0)
+        return FAIL(error, KTOUR_BAD_INPUT, "--%s is given twice, as '%.40s' and '%.40s'; %s",
+                    option->name, argument->text, text, option->if_repeated);
     const bool joins = option->type == OPTION_LIST && argument->text;
     char *joined;
-    if (asprintf(&joined, "%s%s%s", joins ? argument->text : "", joins ? " " : "", text) < 0)
+    if (asprintf(&joined, "%s%s%s", joins ? argument->text : "", joins ? "\n" : "", text) < 0)
         return OUT_OF_MEMORY(error);
-    free(argument->replaced);
-    argument->replaced = argument->text;
+    free(argument->text);
     argument->text = joined;
     return KTOUR_OK;
 }
@@ -200,7 +181,7 @@ static size_t index_of(const Table *table, int code)
 }
 
 ktour_status parse_options(const OptionGroup *groups, int argc, char **argv, void *arguments,
-                           Operands *operands, bool *wants_help, ktour_error *error)
+                           Operands *operands, bool *wants_help, Error *error)
 {
     Table table;
     build_table(&table, groups, arguments);
@@ -232,16 +213,22 @@ ktour_status parse_options(const OptionGroup *groups, int argc, char **argv, voi
 void free_arguments(const OptionGroup *groups, void *arguments)
 {
     for (const OptionGroup *group = groups; group->options; group++)
-        for (const Option *option = group->options; option->name; option++) {
+        for (const Option *option = group->options; option->name; option++)
             free(argument_of(group, option, arguments)->text);
-            free(argument_of(group, option, arguments)->replaced);
-        }
 }
 
-ktour_status refuse_both(const Argument *a, const Argument *b, ktour_error *error)
+ktour_status refuse_both(const Argument *a, const Argument *b, Error *error)
 {
     if (a->given && b->given)
         return FAIL(error, KTOUR_BAD_INPUT, "--%s and --%s cannot be used together", a->name,
                     b->name);
+    return KTOUR_OK;
+}
+
+ktour_status read_seed(const Argument *argument, uint64_t *seed, Error *error)
+{
+    *seed = argument->number;
+    if (!argument->given && getentropy(seed, sizeof *seed) != 0)
+        return FAIL(error, KTOUR_FAILURE, "the system gives no random seed; give --seed");
     return KTOUR_OK;
 }

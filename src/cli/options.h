@@ -13,7 +13,7 @@ typedef enum {
     OPTION_FLAG,
     OPTION_TEXT,
     OPTION_PATH,   /* text that names a file */
-    OPTION_LIST,   /* text that may be given again: the pieces are joined with blanks */
+    OPTION_LIST,   /* text that may be given again: the pieces are joined as lines */
     OPTION_NUMBER, /* from `least` to `most` */
     OPTION_CHOICE, /* one of `choices` */
     OPTION_SECONDS,
@@ -25,7 +25,6 @@ typedef struct {
     const char *name; /* without its dashes */
     bool given;
     char *text;
-    char *replaced;  /* the text before the last, if the option was repeated */
     uint64_t number; /* a number, bytes, or the index of a choice */
     double seconds;  /* INFINITY for UNLIMITED */
 } Argument;
@@ -39,6 +38,9 @@ typedef struct {
     char letter;
     uint64_t least, most;
     const char *const *choices; /* ends with NULL */
+    /* For an option that says what is asked: a second value is refused, with this advice. Of the
+     * others the last value counts, so that a script can override its own defaults. */
+    const char *if_repeated;
 } Option;
 
 typedef struct {
@@ -56,11 +58,16 @@ typedef struct {
 /* Fills the zeroed struct `arguments` from argv[1] on, and gathers the operands at the front of
  * argv. `groups` ends with a group without options. Free the arguments whatever this returns. */
 ktour_status parse_options(const OptionGroup *groups, int argc, char **argv, void *arguments,
-                           Operands *operands, bool *wants_help, ktour_error *error);
+                           Operands *operands, bool *wants_help, Error *error);
 void free_arguments(const OptionGroup *groups, void *arguments);
 
+static inline Argument *argument_of(const OptionGroup *group, const Option *option, void *arguments)
+{
+    return (void *)((char *)arguments + group->offset + option->offset);
+}
+
 /* Refuses the two together. */
-ktour_status refuse_both(const Argument *a, const Argument *b, ktour_error *error);
+ktour_status refuse_both(const Argument *a, const Argument *b, Error *error);
 
 /* The fewest insertions, deletions, changes and swaps of neighbours that turn a word into another.
  * Used to suggest a name. */
@@ -70,5 +77,14 @@ static inline uint64_t number_or(const Argument *argument, uint64_t otherwise)
 {
     return argument->given ? argument->number : otherwise;
 }
+
+/* quantity.c: 90, 0.5, 10m, 2h, 1d; or as squeue prints it: MM:SS, [D-]HH:MM:SS, UNLIMITED. */
+bool parse_seconds(const char *text, double *seconds);
+
+/* 4096, 500M, 1.5G, 4GB, 4GiB: all in powers of 1024, as in Slurm. */
+bool parse_bytes(const char *text, uint64_t *bytes);
+
+/* The one that is given, or else a fresh one. */
+ktour_status read_seed(const Argument *argument, uint64_t *seed, Error *error);
 
 #endif

@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/message.h"
+
 const Option output_options[] = {
     {"output", OPTION_PATH, 0, "FILE", "write the result to FILE instead of standard output",
      .letter = 'o'},
@@ -52,53 +54,32 @@ static void guard_draft(const char *draft)
     }
 }
 
-static ktour_status cannot_write(const Output *output, int cause, ktour_error *error)
+static ktour_status cannot_write(const Output *output, int cause, Error *error)
 {
     return FAIL(error, KTOUR_FAILURE, "cannot write %.200s: %s", output->name,
                 strerror(cause ? cause : EIO));
 }
 
-static mode_t new_file_mode(void)
+/* A file that may not be written is not replaced either. */
+static FILE *open_draft(Output *output, bool exists)
 {
-    const mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
+    if ((exists && access(output->name, W_OK) != 0) ||
+        !ktour_draft_open(&output->draft, output->name, false))
+        return NULL;
+    guard_draft(output->draft.path);
+    return output->draft.file;
 }
 
-/* `old` is NULL for a new file. A link is followed, so that the file is replaced, not the link. */
-static FILE *open_draft(Output *output, const char *path, const struct stat *old)
+ktour_status open_output(Output *output, const char *path, Error *error)
 {
-    if (old && access(path, W_OK) != 0)
-        return NULL;
-    output->target = old ? realpath(path, NULL) : strdup(path);
-    char *draft;
-    if (!output->target || asprintf(&draft, "%s.XXXXXX", output->target) < 0)
-        return NULL;
-    const int descriptor = mkstemp(draft);
-    if (descriptor < 0) {
-        free(draft);
-        return NULL;
-    }
-    output->draft = draft;
-    guard_draft(draft);
-    /* Some file systems keep no modes; the result is worth more than they are. */
-    (void)fchmod(descriptor, old ? old->st_mode & 0777 : new_file_mode());
-    FILE *stream = fdopen(descriptor, "w");
-    if (!stream)
-        close(descriptor);
-    return stream;
-}
-
-ktour_status open_output(Output *output, const char *path, ktour_error *error)
-{
-    *output = (Output){.stream = stdout, .name = "standard output"};
+    *output = STANDARD_OUTPUT;
     if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
         return KTOUR_OK;
     output->name = path;
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     is_opening = exists && !S_ISREG(old.st_mode);
-    output->stream = is_opening ? fopen(path, "w") : open_draft(output, path, exists ? &old : NULL);
+    output->stream = is_opening ? fopen(path, "w") : open_draft(output, exists);
     is_opening = false;
     if (output->stream) {
         outlet = fileno(output->stream);
@@ -124,44 +105,84 @@ static const char *last_part(const char *path)
     return slash ? slash + 1 : path;
 }
 
-bool is_same_file(const char *other, const char *path)
+bool would_replace(const char *path, const char *input)
 {
     struct stat a, b;
     if (!path || strcmp(path, "-") == 0)
         return false;
     /* Neither need exist yet. */
-    const bool is_known = (stat(other, &a) == 0 && stat(path, &b) == 0) ||
-                          (strcmp(last_part(other), last_part(path)) == 0 &&
-                           stat_directory(other, &a) && stat_directory(path, &b));
+    const bool is_known =
+        stat(path, &b) == 0
+            ? S_ISREG(b.st_mode) &&
+                  (strcmp(input, "-") ? stat(input, &a) : fstat(STDIN_FILENO, &a)) == 0
+            : strcmp(last_part(input), last_part(path)) == 0 && stat_directory(input, &a) &&
+                  stat_directory(path, &b);
     return is_known && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-ktour_status close_output(Output *output, ktour_error *error)
+void put_off_output(Output *output)
+{
+    if (output->draft.file)
+        discard_output(output);
+}
+
+/* Writes to standard error what the draft has taken whole, and then the rest. */
+static void rescue(Output *output, const char *rest)
+{
+    say("%.200s cannot take the result, so here it is:", output->name);
+    FILE *draft = output->draft.file ? fopen(output->draft.path, "re") : NULL;
+    char bytes[BUFSIZ];
+    for (size_t size; draft && output->costly_bytes > 0; output->costly_bytes -= size) {
+        size =
+            fread(bytes, 1,
+                  output->costly_bytes < sizeof bytes ? output->costly_bytes : sizeof bytes, draft);
+        if (size == 0 || fwrite(bytes, size, 1, stderr) != 1)
+            break;
+    }
+    if (draft)
+        fclose(draft);
+    output->costly_bytes = 0;
+    fputs(rest, stderr);
+}
+
+ktour_status write_costly_result(Output *output, const char *text, Error *error)
+{
+    ktour_status status = output->stream ? KTOUR_OK : open_output(output, output->name, error);
+    if (status == KTOUR_OK && (fputs(text, output->stream) == EOF || fflush(output->stream) != 0)) {
+        if (errno == EPIPE)
+            return KTOUR_UNDECIDED;
+        status = cannot_write(output, errno, error);
+    }
+    if (status == KTOUR_OK) {
+        output->costly_bytes += strlen(text);
+        return KTOUR_OK;
+    }
+    rescue(output, text);
+    discard_output(output);
+    return status;
+}
+
+ktour_status close_output(Output *output, Error *error)
 {
     /* If an earlier write failed and nothing is left to flush, errno still holds its cause. */
-    bool written = fflush(output->stream) == 0 && !ferror(output->stream);
-    int cause = errno;
-    if (output->stream != stdout && fclose(output->stream) != 0 && written) {
-        written = false;
-        cause = errno;
-    }
-    output->stream = NULL;
-    if (written && output->draft && rename(output->draft, output->target) != 0) {
-        written = false;
-        cause = errno;
-    }
+    const bool written = output->draft.file
+                             ? ktour_draft_commit(&output->draft, true)
+                             : fflush(output->stream) == 0 && !ferror(output->stream);
+    const int cause = errno;
+    if (!written && output->draft.file && output->costly_bytes > 0)
+        rescue(output, "");
     discard_output(output);
     return written || cause == EPIPE ? KTOUR_OK : cannot_write(output, cause, error);
 }
 
-ktour_status close_partial_output(Output *output, ktour_status status, ktour_error *error)
+ktour_status close_partial_output(Output *output, ktour_status status, Error *error)
 {
-    if (output->draft && access(output->target, F_OK) == 0) {
+    if (output->draft.file && access(output->draft.target, F_OK) == 0) {
         char *beside;
-        if (asprintf(&beside, "%s.partial", output->target) < 0)
+        if (asprintf(&beside, "%s.partial", output->draft.target) < 0)
             return finish_output(output, OUT_OF_MEMORY(error), error);
-        free(output->target);
-        output->target = beside;
+        free(output->draft.target);
+        output->draft.target = beside;
         ktour_explain(error, "%s; what was finished is in %s", error->message, beside);
     }
     TRY(close_output(output, error));
@@ -170,20 +191,29 @@ ktour_status close_partial_output(Output *output, ktour_status status, ktour_err
 
 void discard_output(Output *output)
 {
-    if (output->stream && output->stream != stdout)
-        fclose(output->stream);
-    if (output->draft)
-        unlink(output->draft);
     unfinished_draft = NULL;
-    free(output->draft);
-    free(output->target);
+    if (output->stream && output->stream != stdout && !output->draft.file)
+        fclose(output->stream);
+    ktour_draft_close(&output->draft);
     *output = (Output){.name = output->name};
 }
 
-ktour_status finish_output(Output *output, ktour_status status, ktour_error *error)
+ktour_status finish_output(Output *output, ktour_status status, Error *error)
 {
     if (status == KTOUR_OK)
         return close_output(output, error);
     discard_output(output);
     return status;
+}
+
+ktour_status write_json(FILE *out, json_t *value, Error *error)
+{
+    const bool is_written =
+        value &&
+        (json_dumpf(value, out, JSON_COMPACT | JSON_REAL_PRECISION(6)) == 0 || ferror(out));
+    json_decref(value);
+    if (!is_written)
+        return OUT_OF_MEMORY(error);
+    fputc('\n', out);
+    return KTOUR_OK;
 }

@@ -5,16 +5,18 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/machine.h"
+#include "board/proof.h"
 #include "board/square_name.h"
 #include "cli/input.h"
 #include "cli/message.h"
-#include "count/ledger_reader.h"
-#include "count/saved_plan.h"
-#include "notation/characters.h"
-#include "notation/drawing.h"
-#include "notation/graph_file.h"
-#include "notation/spell.h"
-#include "notation/words.h"
+#include "ledger/ledger.h"
+#include "plan/saved_plan.h"
+#include "read/read.h"
+#include "read_graph/graph_file.h"
+#include "text/characters.h"
+#include "text/spell.h"
+#include "text/words.h"
 
 #define AT(field) offsetof(ProblemArguments, field)
 
@@ -22,66 +24,82 @@
 static const char *const symmetry_names[] = {"none",      "half-turn", "quarter-turn", "flip-rows",
                                              "flip-cols", "diagonal",  "antidiagonal", NULL};
 
+#define ONE_FILE "one file holds the whole problem"
+
 const Option problem_options[] = {
     {"open", OPTION_FLAG, AT(open),
      .help = "every path through all squares, wherever it ends (default)"},
     {"closed", OPTION_FLAG, AT(closed), .help = "the last square is a move from the first"},
     {"strictly-open", OPTION_FLAG, AT(strictly_open), .help = "the paths that are not closed"},
     {"start", OPTION_TEXT, AT(start), "SQ",
-     .help = "the first square: a1 is the bottom-left; or ROW,COL from 0 at the top-left"},
-    {"end", OPTION_TEXT, AT(end), "SQ", .help = "the last square"},
-    {"prefix", OPTION_TEXT, AT(prefix), "'SQ SQ ...'", .help = "the opening moves"},
+     .help = "the first square: a1 is the bottom-left; or ROW,COL from 0 at the top-left",
+     .if_repeated = "give one, or use --by-start in count and --all-starts in find"},
+    {"end", OPTION_TEXT, AT(end), "SQ", .help = "the last square",
+     .if_repeated = "a tour has one last square"},
+    {"prefix", OPTION_TEXT, AT(prefix), "'SQ SQ ...'", .help = "the opening moves",
+     .if_repeated = "write all its squares in one list, as in --prefix 'a1 b3'"},
     {"remove", OPTION_LIST, AT(remove), "'SQ SQ ...'",
      .help = "holes in the board; may be repeated"},
+    {"require", OPTION_LIST, AT(require), "'SQ SQ'",
+     .help = "a move that every tour makes, in either direction; more squares are a chain of "
+             "moves; may be repeated"},
+    {"forbid", OPTION_LIST, AT(forbid), "'SQ SQ'", .help = "likewise a move that no tour makes"},
     {"board", OPTION_PATH, AT(board), "FILE",
-     .help = "a drawn board in place of a size: . for a square and # for a hole, or 1 and 0"},
+     .help = "a drawn board in place of a size: . for a square and # for a hole, or 1 and 0",
+     .if_repeated = ONE_FILE},
     {"holes", OPTION_TEXT, AT(holes), "SIGNS",
-     .help = "the characters that stand for holes in a file that uses others; or none, where every "
-             "cell of a grid without a step is a square not yet visited"},
+     .help = "the characters that stand for holes in a file that uses others than #, or none; in a "
+             "puzzle, every other cell without a number is then an unknown step",
+     .if_repeated = "write all the signs in one word, as in --holes 'x-'"},
     {"leaper", OPTION_TEXT, AT(leaper), "A,B",
      .help =
          "another piece: its two steps, or knight (1,2, the default), camel, zebra, giraffe, "
-         "wazir, fers, king or fiveleaper; several kinds of move are joined by +, as in 0,3+2,2"},
+         "wazir, fers, king or fiveleaper; several kinds of move are joined by +, as in 0,3+2,2",
+     .if_repeated =
+         "for a piece with both kinds of move, join them with +, as in --leaper knight+camel"},
     {"wrap", OPTION_CHOICE, AT(wrap), "EDGES",
      "join the left and right edges (cols), the top and bottom (rows), both for a torus, or none",
-     .choices = ktour_wrap_names},
+     .choices = ktour_wrap_names, .if_repeated = "for a torus, write --wrap both"},
     {"graph", OPTION_PATH, AT(graph), "FILE",
-     .help = "any graph in place of a size: DIMACS, TSPLIB HCP, or two names of vertices a line; "
-             "squares then go by those names"},
+     .help =
+         "any graph in place of a size: an edge list, adjacency lists, a matrix, graph6, DIMACS or "
+         "TSPLIB; squares then go by the vertices' names",
+     .if_repeated = ONE_FILE},
+    {"graph-format", OPTION_CHOICE, AT(graph_format), "F",
+     "where the file leaves a doubt: edges (every line is one), headed-edges (the first is not), "
+     "adjacency, matrix, graph6 (and sparse6), dimacs or tsplib",
+     .choices = ktour_graph_format_names, .if_repeated = "a file has one format"},
     {"symmetry", OPTION_CHOICE, AT(symmetry), "S",
      "only the tours whose moves S maps onto themselves: half-turn, quarter-turn, flip-rows (top "
      "and bottom), flip-cols, diagonal (through the top-left), antidiagonal, or none",
-     .choices = symmetry_names},
+     .choices = symmetry_names,
+     .if_repeated =
+         "give one; with it, count --by-symmetry has a row for the tours that have both"},
     {"clues", OPTION_PATH, AT(clues), "FILE",
      .help = "a puzzle in place of a size: a grid with some step numbers from 1, . for the others "
-             "and # for a hole"},
+             "and # for a hole",
+     .if_repeated = ONE_FILE},
     {0},
 };
 
-/* Says which option a message is about. */
-static ktour_status about(const Argument *argument, ktour_status status, ktour_error *error)
-{
-    if (status == KTOUR_BAD_INPUT)
-        ktour_explain(error, "--%s: %s", argument->name, error->message);
-    return status;
-}
-
 static ktour_status read_square(const Argument *argument, const Board *board, Square *square,
-                                ktour_error *error)
+                                Error *error)
 {
     *square = NO_SQUARE;
     if (!argument->given)
         return KTOUR_OK;
-    return about(argument, ktour_parse_square(board, argument->text, square, error), error);
+    return about("--", argument->name, ktour_parse_square(board, argument->text, square, error),
+                 error);
 }
 
-static ktour_status read_holes(const Argument *remove, Board *board, ktour_error *error)
+ktour_status read_holes(const Argument *remove, Board *board, Error *error)
 {
     if (!remove->given)
         return KTOUR_OK;
     Square *holes;
     uint32_t count;
-    TRY(about(remove, ktour_parse_squares(board, remove->text, &holes, &count, error), error));
+    TRY(about("--", remove->name,
+              ktour_parse_squares(board, remove->text, SQUARE_SET, &holes, &count, error), error));
     ktour_status status = KTOUR_OK;
     for (uint32_t i = 0; i < count && status == KTOUR_OK; i++)
         status = ktour_board_remove(board, holes[i], error);
@@ -89,12 +107,40 @@ static ktour_status read_holes(const Argument *remove, Board *board, ktour_error
     return status;
 }
 
-static ktour_status read_prefix(const Argument *prefix, Problem *problem, ktour_error *error)
+static ktour_status read_chain(const char *text, MoveRule rule, Board *board, Error *error)
 {
     Square *squares;
     uint32_t count;
-    TRY(about(prefix, ktour_parse_squares(&problem->board, prefix->text, &squares, &count, error),
-              error));
+    TRY(ktour_parse_squares(board, text, SQUARE_CHAIN, &squares, &count, error));
+    ktour_status status = KTOUR_OK;
+    for (uint32_t i = 1; i < count && status == KTOUR_OK; i++)
+        status = ktour_board_mark(board, squares[i - 1], squares[i], rule, error);
+    free(squares);
+    return status;
+}
+
+/* Each line is a chain. */
+static ktour_status read_marks(const Argument *chains, MoveRule rule, Board *board, Error *error)
+{
+    for (const char *line = chains->text; line; line = line[0] ? line + 1 : NULL) {
+        char *chain = strndup(line, strcspn(line, "\n"));
+        const ktour_status status =
+            chain ? read_chain(chain, rule, board, error) : OUT_OF_MEMORY(error);
+        free(chain);
+        TRY(about("--", chains->name, status, error));
+        line += strcspn(line, "\n");
+    }
+    return KTOUR_OK;
+}
+
+static ktour_status read_prefix(const Argument *prefix, Problem *problem, Error *error)
+{
+    Square *squares;
+    uint32_t count;
+    TRY(about(
+        "--", prefix->name,
+        ktour_parse_squares(&problem->board, prefix->text, SQUARE_PATH, &squares, &count, error),
+        error));
     const ktour_status status = count ? ktour_problem_set_prefix(problem, squares, count, error)
                                       : FAIL(error, KTOUR_BAD_INPUT, "--prefix names no square");
     free(squares);
@@ -102,7 +148,7 @@ static ktour_status read_prefix(const Argument *prefix, Problem *problem, ktour_
 }
 
 static ktour_status read_fixed_squares(const ProblemArguments *arguments, Problem *problem,
-                                       ktour_error *error)
+                                       Error *error)
 {
     const Board *board = &problem->board;
     Square start, end;
@@ -119,8 +165,7 @@ static ktour_status read_fixed_squares(const ProblemArguments *arguments, Proble
     return ktour_problem_set_end(problem, end, error);
 }
 
-ktour_status read_movement(const ProblemArguments *arguments, Movement *movement,
-                           ktour_error *error)
+ktour_status read_movement(const ProblemArguments *arguments, Movement *movement, Error *error)
 {
     const Wrap wrap = (Wrap)number_or(&arguments->wrap, movement->wrap);
     if (arguments->leaper.given)
@@ -129,19 +174,7 @@ ktour_status read_movement(const ProblemArguments *arguments, Movement *movement
     return KTOUR_OK;
 }
 
-/* Once, although a range states a problem for each of its boards. */
-static void warn_of_repeated_leaper(const Argument *leaper)
-{
-    static bool has_warned;
-    if (leaper->replaced && !has_warned)
-        say("warning: only the last --leaper counts; for a piece with both kinds of move, write "
-            "--leaper %.40s+%.40s",
-            leaper->replaced, leaper->text);
-    has_warned = true;
-}
-
-ktour_status read_hole_signs(const ProblemArguments *arguments, const char **signs,
-                             ktour_error *error)
+ktour_status read_hole_signs(const ProblemArguments *arguments, const char **signs, Error *error)
 {
     *signs = arguments->holes.text;
     for (const char *at = *signs; at && *at; at++)
@@ -152,35 +185,33 @@ ktour_status read_hole_signs(const ProblemArguments *arguments, const char **sig
     return KTOUR_OK;
 }
 
-ktour_status read_drawn_board(const ProblemArguments *arguments, Board *board, ktour_error *error)
+ktour_status read_grid_file(const ProblemArguments *arguments, ClueGrid *grid, Error *error)
 {
-    const char *path = arguments->board.text, *signs;
+    const Argument *clues = &arguments->clues;
+    const char *path = clues->given ? clues->text : arguments->board.text, *signs;
+    Board *board = &grid->board;
+    Movement movement = {{KNIGHT}, WRAP_NONE};
     FILE *stream;
-    *board = (Board){0};
+    *grid = (ClueGrid){0};
+    TRY(refuse_both(clues, &arguments->board, error));
+    TRY(refuse_both(clues, &arguments->graph, error));
     TRY(read_hole_signs(arguments, &signs, error));
+    TRY(clues->given ? read_movement(arguments, &movement, error) : KTOUR_OK);
     TRY(open_input(path, &stream, error));
-    const ktour_status status = ktour_read_drawing(stream, signs, board, error);
+    const ktour_status status = clues->given
+                                    ? ktour_read_clues(stream, signs, &movement, grid, error)
+                                    : ktour_read_drawing(stream, signs, board, error);
     close_input(stream);
     TRY(about_input(path, status, error));
-    say("%.150s: %s square%s and %s hole%s on %" PRIu32 "x%" PRIu32, input_name(path),
-        grouped(board_squares(board)).text, plural(board_squares(board)),
-        grouped(board->hole_count).text, plural(board->hole_count), board->rows, board->cols);
+    const Text steps = ktour_text("%s clue%s, ", grouped(grid->count).text, plural(grid->count));
+    say("%.150s: %s%s square%s and %s hole%s on %" PRIu32 "x%" PRIu32, input_name(path),
+        clues->given ? steps.text : "", grouped(board_squares(board)).text,
+        plural(board_squares(board)), grouped(board->hole_count).text, plural(board->hole_count),
+        board->rows, board->cols);
     return KTOUR_OK;
 }
 
-ktour_status read_clue_grid(const ProblemArguments *arguments, ClueGrid *grid, ktour_error *error)
-{
-    const char *signs;
-    Movement movement = {{KNIGHT}, WRAP_NONE};
-    *grid = (ClueGrid){0};
-    TRY(refuse_both(&arguments->clues, &arguments->board, error));
-    TRY(refuse_both(&arguments->clues, &arguments->graph, error));
-    TRY(read_hole_signs(arguments, &signs, error));
-    TRY(read_movement(arguments, &movement, error));
-    return read_clue_file(arguments->clues.text, signs, &movement, grid, error);
-}
-
-static ktour_status refuse_beside_graph(const ProblemArguments *arguments, ktour_error *error)
+static ktour_status refuse_beside_graph(const ProblemArguments *arguments, Error *error)
 {
     const Argument *const others[] = {&arguments->board, &arguments->holes, &arguments->leaper,
                                       &arguments->wrap, &arguments->clues};
@@ -189,106 +220,121 @@ static ktour_status refuse_beside_graph(const ProblemArguments *arguments, ktour
     return KTOUR_OK;
 }
 
-static ktour_status read_graph_file(const ProblemArguments *arguments, Board *board,
-                                    ktour_error *error)
+static ktour_status read_graph_file(const ProblemArguments *arguments, Board *board, Error *error)
 {
     const char *path = arguments->graph.text;
     FILE *stream;
-    *board = (Board){0};
     TRY(refuse_beside_graph(arguments, error));
     TRY(open_input(path, &stream, error));
-    const ktour_status status = ktour_read_graph(stream, board, error);
+    GraphFile file;
+    const ktour_status status = ktour_read_graph(
+        stream, (GraphFormat)number_or(&arguments->graph_format, GRAPH_ANY),
+        arguments->room ? arguments->room : ktour_memory_available(), &file, error);
+    *board = file.board;
     close_input(stream);
     TRY(about_input(path, status, error));
-    say("%.150s: %s", input_name(path), ktour_board_name(board).message);
+    say("%.150s: %s, read as %s and taken as undirected", input_name(path),
+        ktour_board_name(board).text, ktour_graph_format_names[file.format]);
+    if (file.remark)
+        say("warning: %.150s: %s", input_name(path), file.remark);
     return KTOUR_OK;
 }
 
-static ktour_status problem_on_board(const ProblemArguments *arguments, const Board *board,
-                                     Problem *problem, ktour_error *error)
+ktour_status problem_on_grid(const ProblemArguments *arguments, const ClueGrid *grid,
+                             Problem *problem, Error *error)
 {
     *problem = (Problem){.end = NO_SQUARE};
+    if (arguments->graph_format.given && !grid->board.graph)
+        return FAIL(error, KTOUR_BAD_INPUT, "--graph-format goes with --graph");
     TRY(refuse_both(&arguments->open, &arguments->closed, error));
     TRY(refuse_both(&arguments->open, &arguments->strictly_open, error));
     TRY(refuse_both(&arguments->closed, &arguments->strictly_open, error));
-    Board model = *board;
+    Board model = grid->board;
     TRY(read_movement(arguments, &model.movement, error));
-    warn_of_repeated_leaper(&arguments->leaper);
     TRY(ktour_board_copy(&problem->board, &model, error));
     problem->kind = arguments->closed.given          ? TOUR_CLOSED
                     : arguments->strictly_open.given ? TOUR_STRICTLY_OPEN
                                                      : TOUR_OPEN;
     TRY(read_holes(&arguments->remove, &problem->board, error));
     problem->symmetry = ktour_subgroups[arguments->symmetry.number].first;
-    TRY(ktour_symmetry_check(problem, error));
-    return read_fixed_squares(arguments, problem, error);
-}
-
-ktour_status problem_on_grid(const ProblemArguments *arguments, const ClueGrid *grid,
-                             Problem *problem, ktour_error *error)
-{
-    TRY(problem_on_board(arguments, &grid->board, problem, error));
+    TRY(read_marks(&arguments->require, MOVE_REQUIRED, &problem->board, error));
+    TRY(read_marks(&arguments->forbid, MOVE_FORBIDDEN, &problem->board, error));
+    TRY(ktour_mark_images(problem, error));
+    TRY(read_fixed_squares(arguments, problem, error));
     return ktour_problem_set_clues(problem, grid->steps, error);
 }
 
-static bool has_board_file(const ProblemArguments *arguments)
+const Argument *board_file(const ProblemArguments *arguments)
 {
-    return arguments->board.given || arguments->graph.given || arguments->clues.given;
+    return arguments->graph.given   ? &arguments->graph
+           : arguments->clues.given ? &arguments->clues
+                                    : &arguments->board;
 }
 
-static ktour_status refuse_size(const ProblemArguments *arguments, ktour_error *error)
+static ktour_status refuse_size(const ProblemArguments *arguments, Error *error)
 {
     return FAIL(error, KTOUR_BAD_INPUT, "--%s takes the place of a size: give only one",
-                arguments->graph.given   ? "graph"
-                : arguments->clues.given ? "clues"
-                                         : "board");
+                board_file(arguments)->name);
 }
 
-ktour_status problem_of_size(const ProblemArguments *arguments, uint64_t rows, uint64_t cols,
-                             Problem *problem, ktour_error *error)
+ktour_status problem_of_size(const void *context, uint64_t rows, uint64_t cols, Problem *problem,
+                             Error *error)
 {
+    const ProblemArguments *arguments = context;
     *problem = (Problem){0};
-    if (has_board_file(arguments))
+    if (board_file(arguments)->given)
         return refuse_size(arguments, error);
     if (arguments->holes.given)
         return FAIL(error, KTOUR_BAD_INPUT,
                     "--holes names the signs for holes in a --board file; to make holes of "
                     "squares, use --remove");
-    Board board;
-    TRY(ktour_board_init(&board, rows, cols, KNIGHT, error));
-    return problem_on_board(arguments, &board, problem, error);
+    ClueGrid grid = {0};
+    TRY(ktour_board_init(&grid.board, rows, cols, KNIGHT, error));
+    return problem_on_grid(arguments, &grid, problem, error);
 }
 
-static ktour_status problem_of_clues(const ProblemArguments *arguments, Problem *problem,
-                                     ktour_error *error)
+/* Hidato and Numbrix grids look just like a knight's. */
+static void hint_at_piece(const Problem *problem)
 {
-    ClueGrid grid;
-    ktour_status status = read_clue_grid(arguments, &grid, error);
+    static const char *const pieces[] = {"wazir", "king"};
+    Error reason;
+    const bool clashes = ktour_rule_out_by_clues(problem, &reason) == KTOUR_NO;
+    for (size_t i = 0; clashes && i < LENGTH_OF(pieces); i++) {
+        Problem model = *problem, other = {0};
+        model.board.marks = (Marks){0};
+        const bool suits =
+            ktour_parse_piece(pieces[i], &model.board.movement, &reason) == KTOUR_OK &&
+            ktour_problem_copy(&other, &model, &reason) == KTOUR_OK &&
+            ktour_rule_out_by_clues(&other, &reason) == KTOUR_OK;
+        ktour_problem_free(&other);
+        if (suits) {
+            say("note: these clues clash for the %s, but not with --leaper %s",
+                ktour_piece_name(&problem->board.movement).text, pieces[i]);
+            return;
+        }
+    }
+}
+
+static ktour_status problem_of_file(const ProblemArguments *arguments, Problem *problem,
+                                    Error *error)
+{
+    ClueGrid grid = {0};
+    ktour_status status = arguments->graph.given && !arguments->clues.given
+                              ? read_graph_file(arguments, &grid.board, error)
+                              : read_grid_file(arguments, &grid, error);
     if (status == KTOUR_OK)
         status = problem_on_grid(arguments, &grid, problem, error);
+    if (status == KTOUR_OK && arguments->clues.given)
+        hint_at_piece(problem);
     ktour_clue_grid_free(&grid);
     return status;
 }
 
-static ktour_status problem_of_file(const ProblemArguments *arguments, Problem *problem,
-                                    ktour_error *error)
-{
-    if (arguments->clues.given)
-        return problem_of_clues(arguments, problem, error);
-    Board board;
-    ktour_status status = arguments->graph.given ? read_graph_file(arguments, &board, error)
-                                                 : read_drawn_board(arguments, &board, error);
-    if (status == KTOUR_OK)
-        status = problem_on_board(arguments, &board, problem, error);
-    ktour_board_free(&board);
-    return status;
-}
-
 ktour_status read_problem(const ProblemArguments *arguments, Operands operands, Problem *problem,
-                          ktour_error *error)
+                          Error *error)
 {
     *problem = (Problem){0};
-    if (has_board_file(arguments))
+    if (board_file(arguments)->given)
         return operands.count ? refuse_size(arguments, error)
                               : problem_of_file(arguments, problem, error);
     if (operands.count == 0)
@@ -304,7 +350,7 @@ ktour_status read_problem(const ProblemArguments *arguments, Operands operands, 
     return problem_of_size(arguments, rows, cols, problem, error);
 }
 
-static ktour_status read_recorded_problem(const char *ledger, Problem *problem, ktour_error *error)
+static ktour_status read_recorded_problem(const char *ledger, Problem *problem, Error *error)
 {
     FILE *stream;
     TRY(open_input(ledger, &stream, error));
@@ -336,7 +382,7 @@ static bool is_missing(const char *path)
 }
 
 ktour_status read_problem_or_ledger(const ProblemArguments *arguments, Operands operands,
-                                    const char *ledger, Problem *problem, ktour_error *error)
+                                    const char *ledger, Problem *problem, Error *error)
 {
     *problem = (Problem){0};
     if (!ledger || operands.count > 0 || arguments->board.given || arguments->clues.given ||
@@ -347,11 +393,11 @@ ktour_status read_problem_or_ledger(const ProblemArguments *arguments, Operands 
     TRY(refuse_beside_graph(arguments, error));
     Problem recorded = {0};
     ktour_status status = read_recorded_problem(ledger, &recorded, error);
-    if (status == KTOUR_OK && recorded.board.graph && !arguments->leaper.given &&
-        !arguments->wrap.given) {
+    if (status == KTOUR_OK && recorded.board.graph) {
         say("the graph is that of %.150s", ledger);
-        recorded.board.hole_count = 0; /* the options make those again */
-        status = problem_on_board(arguments, &recorded.board, problem, error);
+        ClueGrid grid = {.board = recorded.board};
+        grid.board.hole_count = grid.board.marks.count = 0; /* the options make those again */
+        status = problem_on_grid(arguments, &grid, problem, error);
     } else if (status == KTOUR_OK) {
         status = read_problem(arguments, operands, problem, error);
     }

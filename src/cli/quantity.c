@@ -1,12 +1,13 @@
-#include "cli/quantity.h"
+/* Times and sizes, as users type them. */
+#include "cli/options.h"
 
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-#include "base/duration.h"
+#include "base/clock.h"
 #include "base/error.h"
-#include "notation/words.h"
+#include "text/words.h"
 
 /* Unlike strtod, takes no sign, exponent, "nan" or hexadecimal. */
 static bool scan_decimal(const char **text, double *value)

@@ -9,13 +9,12 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/duration.h"
-#include "cli/guard.h"
+#include "base/machine.h"
 #include "cli/output.h"
 
 enum {
     TICK_MICROSECONDS = 200000,
-    PATIENCE = 4 /* ticks */
+    MOST_TICKS_STUCK = 3 /* ticks */
 };
 
 static Control control;
@@ -36,17 +35,17 @@ static bool set_timer(double seconds)
     return setitimer(ITIMER_REAL, &timer, NULL) == 0;
 }
 
-/* A stop is heard within moments, unless the program waits for a reader or is still reading a
- * ledger. Nothing that is finished is lost if it ends there and then. */
+/* A stop is heard within moments, unless the program waits for a reader or is still reading its
+ * input. Nothing that is finished is lost if it ends there and then. */
 static void watch(void)
 {
     const bool cannot_say = poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, 0) == 0;
     if (!cannot_say && !is_output_blocked() && !control.is_only_reading)
         ticks_stuck = 0;
-    else if (++ticks_stuck >= PATIENCE)
+    else if (++ticks_stuck >= MOST_TICKS_STUCK)
         abandon(KTOUR_INCOMPLETE, cannot_say ? NULL
                                   : control.is_only_reading
-                                      ? "ktour: stopped while reading the ledger\n"
+                                      ? "ktour: stopped while reading the input\n"
                                       : "ktour: stopped while waiting for the output to be read\n");
 }
 
@@ -84,7 +83,7 @@ void start_stop_clock(void)
     started_at = clock_seconds();
 }
 
-ktour_status stop_at_limit(const Argument *time_limit, ktour_error *error)
+static ktour_status stop_at_limit(const Argument *time_limit, Error *error)
 {
     if (!time_limit->given || time_limit->seconds > 100.0 * YEAR)
         return KTOUR_OK;
@@ -96,4 +95,16 @@ ktour_status stop_at_limit(const Argument *time_limit, ktour_error *error)
     if (!is_ticking && !set_timer(seconds))
         return FAIL(error, KTOUR_FAILURE, "cannot set the time limit: %s", strerror(errno));
     return KTOUR_OK;
+}
+
+ktour_status begin_reading(const Argument *time_limit, Error *error)
+{
+    control.most_states = ktour_number_in("KTOUR_STOP_AFTER_STATES"); /* for tests */
+    control.is_only_reading = true;
+    return stop_at_limit(time_limit, error);
+}
+
+void end_reading(void)
+{
+    control.is_only_reading = false;
 }

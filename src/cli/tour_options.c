@@ -14,7 +14,16 @@ const Option tour_options[] = {
      .choices = ktour_format_names},
     {"first", OPTION_NUMBER, AT(first), "0|1",
      "the number of the first step in a grid or picture (default 1)", .least = 0, .most = 1},
+    {0},
+};
+
+static const char *const style_names[] = {"numbers", "lines", NULL};
+
+const Option picture_options[] = {
     {"plain", OPTION_FLAG, AT(plain), .help = "draw a picture in black and white, for printing"},
+    {"style", OPTION_CHOICE, AT(style), "S",
+     "of a picture: numbers (the default), or lines for the moves alone", .choices = style_names},
+    {"animate", OPTION_FLAG, AT(animate), .help = "a picture that plays the moves"},
     {0},
 };
 
@@ -43,7 +52,7 @@ const char *foreign_type(const Argument *output)
 }
 
 ktour_status refuse_foreign_format(const TourArguments *arguments, const Argument *output,
-                                   ktour_error *error)
+                                   Error *error)
 {
     if (arguments->format.given || !foreign_type(output))
         return KTOUR_OK;
@@ -62,12 +71,17 @@ TourStyle tour_style(const TourArguments *arguments, const Argument *output, FIL
         .labels = isatty(fileno(stream)),
         .commas = !arguments->format.given && has_extension(output, "csv"),
         .plain = arguments->plain.given,
+        .lines = arguments->style.number == 1,
+        .animated = arguments->animate.given,
     };
 }
 
 ktour_status fit_style(const TourArguments *arguments, const Board *board, TourStyle *style,
-                       ktour_error *error)
+                       Error *error)
 {
+    if ((arguments->style.given || style->animated) && style->format != FORMAT_SVG)
+        return FAIL(error, KTOUR_BAD_INPUT, "--%s is for a picture: add -o FILE.svg",
+                    style->animated ? "animate" : "style");
     if (board->graph && !arguments->format.given && style->format == FORMAT_GRID)
         style->format = FORMAT_MOVES;
     return ktour_check_format(board, style->format, error);

@@ -1,39 +1,40 @@
-/* The answers that a tally holds: one, or one for each board of a range. */
+/* The answers that a tally holds, one for each board. */
 #ifndef KTOUR_COUNT_ANSWER_H
 #define KTOUR_COUNT_ANSWER_H
 
-#include "count/tally.h"
 #include "count/totals.h"
+#include "ledger/tally.h"
+#include "write/write.h"
 
 typedef struct {
-    Plan plan;
-    Tally tally;
-    Totals totals;      /* of one board, once all units are in */
-    const char *engine; /* as ktour_plan_engine_name says it */
-    bool is_whole;      /* false for a shard, whose totals stay unknown */
-    Standing standing;
-    double core_seconds; /* of all units, those of earlier runs included */
-    char *verification;  /* how it was checked; NULL if it was not */
+    Heat *at;
+    size_t count, capacity;
+} MoveCounts;
+
+/* All of it is borrowed. */
+typedef struct {
+    Question question;
+    const Section *section;
+    const Tally *tally; /* of the whole plan */
+    mpz_t *sums;        /* a part's is at its `first_sum` */
+    Totals totals;
+    const char *verification;  /* how it was checked; NULL if it was not */
+    const MoveCounts *by_move; /* may be NULL */
 } Answer;
 
-void ktour_answer_init(Answer *answer);
-void ktour_answer_free(Answer *answer);
+/* Any other status than KTOUR_OK ends the count. */
+typedef ktour_status (*Receiver)(Answer *answer, void *context, Error *error);
 
-/* Takes the answer for one board, whose terms' values are `sums`. All is borrowed. Any other status
- * than KTOUR_OK ends the range. */
-typedef ktour_status (*RowReceiver)(Answer *row, mpz_t *sums, void *context, ktour_error *error);
-
-/* How far the rows of a range have been passed on. Set the first three fields. */
+/* How far the answers have been passed on. Set the first three fields. */
 typedef struct {
-    Answer *whole;
-    RowReceiver receive;
+    Tally *tally;
+    Receiver receive;
     void *context;
-    uint32_t section, index; /* of the next row, and its place in that */
-    uint64_t rows;           /* before it */
+    uint32_t section, index; /* of the next board, and its place in that */
     uint64_t first_unfinished;
-} Rows;
+} Answers;
 
-/* Passes on the next rows, as far as their units are finished, and frees their sums. */
-ktour_status ktour_pass_on_rows(Rows *rows, ktour_error *error);
+/* Passes on the next of these Answers, as far as their units are finished, and frees their sums. */
+ktour_status ktour_pass_on_answers(void *untyped, Error *error);
 
 #endif

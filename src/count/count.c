@@ -1,143 +1,119 @@
 #include "count/count.h"
 
-#include "count/lengths.h"
-#include "count/planner.h"
-#include "count/sibling.h"
-#include "count/verify.h"
+#include <stdlib.h>
 
-/* One plan's worth of a count: a board, a whole range with a ledger, or the next part of one. */
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "board/board_json.h"
+#include "ledger/ledger.h"
+#include "plan/lengths.h"
+#include "run/run.h"
+
+/* One plan's worth of a count: all its boards if it has a ledger, and else the next few. */
 typedef struct {
-    Question question;
-    Range *range; /* NULL for one board */
+    Boards *boards;
     const Settings *settings;
-    Ledger ledger;
-    Answer *answer;
-    RowReceiver receive;
+    Receiver receive;
     void *context;
+    Ledger ledger;
+    Plan plan;
+    Tally tally;
 } Count;
 
 /* Takes the plan of the ledger, or else of a sibling; or leaves it empty. */
-static ktour_status read_plan(Count *count, json_t *problem, bool *has_plan, ktour_error *error)
+static ktour_status read_plan(Count *count, json_t *problem, Error *error)
 {
     const Settings *settings = count->settings;
-    Answer *answer = count->answer;
     TRY(ktour_ledger_open(&count->ledger, settings->ledger, &settings->observer, error));
-    *has_plan = !count->ledger.is_blank;
-    if (*has_plan)
-        return ktour_ledger_resume(&count->ledger, problem, settings->shard, &answer->plan,
-                                   &answer->tally, error);
+    if (!count->ledger.is_blank)
+        return ktour_ledger_resume(&count->ledger, problem, settings, &count->plan, &count->tally,
+                                   error);
     return settings->shard.count > 1
-               ? ktour_take_siblings_plan(problem, settings, &answer->plan, has_plan, error)
+               ? ktour_take_siblings_plan(problem, settings, &count->plan, error)
                : KTOUR_OK;
 }
 
-static ktour_status prepare(Count *count, ktour_error *error)
+static ktour_status prepare(Count *count, Error *error)
 {
     const Settings *settings = count->settings;
-    Plan *plan = &count->answer->plan;
-    bool has_plan = false;
+    Plan *plan = &count->plan;
     if (settings->ledger) {
         json_t *problem;
-        TRY(ktour_problem_save(&count->question, count->range, &problem, error));
+        TRY(ktour_check_room(ktour_board_json_bytes(&count->boards->first.problem.board),
+                             settings->resources.memory, "a ledger of this graph", error));
+        TRY(ktour_boards_save(count->boards, &problem, error));
         settings->resources.control->is_only_reading = true;
-        const ktour_status status = read_plan(count, problem, &has_plan, error);
+        const ktour_status status = read_plan(count, problem, error);
         settings->resources.control->is_only_reading = false;
         json_decref(problem);
         TRY(status);
     }
-    TRY(has_plan ? ktour_check_hope(plan, settings, error)
-                 : ktour_make_plan(&count->question, count->range, settings, plan, error));
-    if (has_plan)
-        ktour_plan_allow_for_memory(plan, settings->resources.memory);
-    if (!count->range || count->range->board == 0)
-        ktour_warn_of_options(plan, settings, has_plan);
+    TRY(plan->stated ? ktour_check_hope(plan, settings, error)
+                     : ktour_make_plan(count->boards, settings, plan, error));
+    if (count->boards->next == 0)
+        ktour_warn_of_options(plan, settings, plan->stated != NULL);
     if (settings->ledger && !count->ledger.is_blank)
         return KTOUR_OK;
-    TRY(ktour_tally_init(&count->answer->tally, plan, error));
+    TRY(ktour_tally_init(&count->tally, plan, error));
     return settings->ledger ? ktour_ledger_begin(&count->ledger, plan, settings->shard, error)
                             : KTOUR_OK;
 }
 
-static ktour_status finish_row(Answer *row, mpz_t *sums, void *context, ktour_error *error)
+static ktour_status finish_board(Answer *answer, void *context, Error *error)
 {
     Count *count = context;
+    char *verdict = NULL;
     if (count->settings->verify)
-        TRY(ktour_verify(&row->plan, sums, count->settings, &row->verification, error));
-    TRY(count->receive ? count->receive(row, sums, count->context, error) : KTOUR_OK);
-    if (count->range)
-        count->range->board++;
-    return KTOUR_OK;
-}
-
-static ktour_status pass_on_rows(void *rows, ktour_error *error)
-{
-    return ktour_pass_on_rows(rows, error);
-}
-
-static ktour_status work_out(Count *count, ktour_error *error)
-{
-    const Settings *settings = count->settings;
-    Answer *answer = count->answer;
-    TRY(prepare(count, error));
-    answer->is_whole = settings->shard.count == 1;
-    /* A recount needs the threads and ranks to itself. */
-    const bool streams = count->range && answer->is_whole && !settings->verify;
-    Rows rows = {answer, finish_row, .context = count};
-    CountRun run = {&answer->tally,
-                    settings->shard,
-                    settings->ledger ? &count->ledger : NULL,
-                    settings->crew,
-                    settings->resources,
-                    &settings->observer,
-                    .statistics = settings->statistics,
-                    .on_records = streams ? pass_on_rows : NULL,
-                    .context = &rows};
-    if (streams)
-        TRY(ktour_pass_on_rows(&rows, error));
-    TRY(ktour_run(&run, error));
-    answer->standing = run.standing;
-    answer->core_seconds = answer->tally.seconds;
-    answer->engine = ktour_plan_engine_name(&answer->plan);
-    if (!answer->is_whole)
-        return KTOUR_OK;
-    if (count->range)
-        return ktour_pass_on_rows(&rows, error);
-    TRY(ktour_totals_compute(&answer->totals, &answer->plan, answer->tally.sums, error));
-    return finish_row(answer, answer->tally.sums, count, error);
-}
-
-/* A ledger holds all that any form of the report could show, and says nothing of sparing. */
-static ktour_status run_count(Count count, ktour_error *error)
-{
-    count.question.open_only = count.question.open_only && !count.settings->ledger;
-    const ktour_status status = work_out(&count, error);
-    ktour_ledger_close(&count.ledger);
+        TRY(ktour_verify(answer, count->settings, &verdict, error));
+    answer->verification = verdict;
+    const ktour_status status = count->receive(answer, count->context, error);
+    free(verdict);
+    count->boards->next += status == KTOUR_OK;
     return status;
 }
 
-ktour_status ktour_answer(const Question *question, const Settings *settings, Answer *answer,
-                          ktour_error *error)
+static ktour_status work_out(Count *count, Error *error)
 {
-    return run_count((Count){*question, NULL, settings, .answer = answer}, error);
+    const Settings *settings = count->settings;
+    if (settings->statistics)
+        ktour_measure_span();
+    const double began = ktour_span_clock();
+    TRY(prepare(count, error));
+    if (settings->statistics)
+        settings->statistics->span_seconds += ktour_span_clock() - began;
+    const bool is_whole = settings->shard.count == 1;
+    /* A recount needs the threads and ranks to itself, and a lone report tells of the whole run. */
+    const bool streams = count->plan.range && is_whole && !settings->verify;
+    Answers answers = {&count->tally, finish_board, .context = count};
+    TRY(streams ? ktour_pass_on_answers(&answers, error) : KTOUR_OK);
+    TRY(ktour_run(&(CountRun){&count->tally, settings, settings->ledger ? &count->ledger : NULL,
+                              .on_records = streams ? ktour_pass_on_answers : NULL,
+                              .context = &answers},
+                  error));
+    if (settings->ledger)
+        ktour_ledger_tidy(&count->ledger);
+    return is_whole ? ktour_pass_on_answers(&answers, error) : KTOUR_OK;
 }
 
-ktour_status ktour_answer_range(const Question *first, Range *range, const Settings *settings,
-                                RowReceiver receive, void *context, ktour_error *error)
+ktour_status ktour_answer(Boards *boards, const Settings *settings, Receiver receive, void *context,
+                          Error *error)
 {
-    ktour_status status = KTOUR_OK;
+    /* A ledger holds all that any form of the report could show. */
+    boards->first.open_only &= !settings->ledger;
+    ktour_status status;
     do {
-        Answer answer;
-        ktour_answer_init(&answer);
-        status =
-            run_count((Count){*first, range, settings, .answer = &answer, receive, context}, error);
+        Count count = {boards, settings, receive, .context = context};
+        status = work_out(&count, error);
         /* A sweep for all lengths may find only on the way that it does not fit. */
-        if (answer.tally.plan && answer.plan.sum_count > answer.plan.part_count &&
+        if (count.tally.plan && count.plan.sum_count > count.plan.parts.count &&
             !settings->ledger && ktour_boards_may_go_alone(status, error)) {
             status = KTOUR_OK;
             settings->resources.control->stop = false;
         }
-        ktour_answer_free(&answer);
+        ktour_ledger_close(&count.ledger);
+        ktour_tally_free(&count.tally);
+        ktour_plan_free(&count.plan);
     } while (status == KTOUR_OK && !settings->ledger &&
-             range->board < ktour_sizes_count(&range->sizes));
+             boards->next < ktour_sizes_count(&boards->sizes));
     return status;
 }

@@ -3,20 +3,37 @@
 #define KTOUR_COUNT_COUNT_H
 
 #include "count/answer.h"
-#include "count/range.h"
-
-/* Fills a fresh answer. */
-ktour_status ktour_answer(const Question *question, const Settings *settings, Answer *answer,
-                          ktour_error *error);
+#include "plan/planner.h"
 
 /* Passes on the answer for each board as soon as it is known; a shard passes on none. After a
- * failure, `range->board` is the board that it came at. */
-ktour_status ktour_answer_range(const Question *first, Range *range, const Settings *settings,
-                                RowReceiver receive, void *context, ktour_error *error);
+ * failure, `boards->next` is the board that it came at. */
+ktour_status ktour_answer(Boards *boards, const Settings *settings, Receiver receive, void *context,
+                          Error *error);
 
-/* Fills a fresh answer from the ledgers of a count's pieces; for a range, all but the totals. If
- * units are lacking, that is KTOUR_INCOMPLETE, and the tally has the others. */
+/* Reads the ledgers of a count's pieces. If units are lacking, that is KTOUR_INCOMPLETE, and the
+ * tally has the others. Both begin as zeros, and are to be freed whatever this returns. */
 ktour_status ktour_merge(const char *const *paths, uint32_t count, const Observer *observer,
-                         Answer *answer, ktour_error *error);
+                         Plan *plan, Tally *tally, Error *error);
+
+enum {
+    MOST_BY_MOVE = 10000 /* squares */
+};
+
+/* by_move.c: for each move, how many of the answer's tours make it. This is one more count for each
+ * orbit of moves, so the settings have no ledger. Free the moves whatever this returns. */
+ktour_status ktour_count_by_move(const Answer *whole, Convention convention,
+                                 const Settings *settings, MoveCounts *moves, Error *error);
+void ktour_move_counts_free(MoveCounts *moves);
+
+/* verify.c: both give KTOUR_FAILURE if a count differs, and else say in `verdict` what got which
+ * check. The caller frees that. */
+
+/* Recounts each term of one board. */
+ktour_status ktour_verify(const Answer *first, const Settings *settings, char **verdict,
+                          Error *error);
+
+/* Recounts `sample` of the finished units, drawn by the seed; or all, if there are no more. */
+ktour_status ktour_verify_units(const Tally *first, uint64_t sample, uint64_t seed,
+                                const Settings *settings, char **verdict, Error *error);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "backtrack/bits.h"
 #include "base/clock.h"
-#include "count/planner.h"
+#include "plan/planner.h"
 
 enum {
     PROGRAM_BYTES = 5 << 20
@@ -22,41 +22,68 @@ static Guess roughly(double seconds)
 static double bytes_for(const Plan *plan, uint32_t threads, uint64_t memory)
 {
     double bytes = 0;
-    for (uint32_t i = 0; i < plan->part_count; i++) {
-        const Part *part = plan->parts[i];
-        bytes = fmax(bytes, part->engine->cost(part->plan).counter_bytes *
-                                (part->teamwork == COUNTER_FOR_EACH_THREAD ? threads : 1));
+    for (uint32_t i = 0; i < plan->parts.count; i++) {
+        const Part *part = plan->parts.at[i];
+        bytes = fmax(bytes, summary_of(part).counter_bytes *
+                                (part->threading == COUNTER_FOR_EACH_THREAD ? threads : 1));
     }
     return PROGRAM_BYTES + fmin(bytes, (double)memory);
 }
 
-static ktour_status assess(const Question *question, Range *range, const Settings *settings,
-                           const EstimateOptions *options, Estimate *estimate, ktour_error *error)
+static ktour_status fit_schedule(const Plan *plan, const EstimateOptions *options,
+                                 Schedule *schedule, Error *error)
+{
+    if (options->nodes == 0)
+        return ktour_schedule(plan, options->cores, options->threads, schedule, error);
+    *schedule = (Schedule){options->nodes, .threads = options->threads ? options->threads
+                                                                       : ktour_usual_threads(plan)};
+    return ktour_time_schedule(plan, schedule, error);
+}
+
+/* Of the boards from the next one on. */
+static ktour_status assess(Boards *boards, const Settings *settings, const EstimateOptions *options,
+                           Estimate *estimate, Error *error)
 {
     Settings real = *settings;
-    real.ledger = "";
-    const double patience = ktour_strategy(&real).patience;
-    real.force = true;
+    real.assumes_ledger = true;
+    real.most_seconds = INFINITY;
     real.resources.memory = settings->stated_memory ? settings->stated_memory : LEDGER_MEMORY;
     Plan plan = {0};
-    ktour_status status = ktour_make_plan(question, range, &real, &plan, error);
-    if (status == KTOUR_OK)
-        status =
-            ktour_schedule(&plan, options->cores, options->threads, &estimate->schedule, error);
-    if (status == KTOUR_OK) {
-        ktour_warn_of_options(&plan, &real, false);
-        estimate->engine = ktour_plan_engine_name(&plan);
-        estimate->units = plan.unit_count;
-        estimate->core_seconds = roughly(ktour_plan_seconds(&plan));
-        estimate->wall_seconds = roughly(estimate->schedule.seconds);
-        estimate->is_hopeless = estimate->core_seconds.value > patience;
-        estimate->bytes =
-            bytes_for(&plan, estimate->schedule.threads, ktour_strategy(&real).memory);
-        estimate->proof = plan.proof;
-        estimate->why_no_sweep = plan.why_no_sweep;
+    ktour_status status = ktour_plan_boards(boards, &real, &plan, error);
+    double seconds = ktour_seconds_of(&plan.parts);
+    estimate->is_hopeless = seconds > settings->most_seconds;
+    if (status == KTOUR_OK && !estimate->is_hopeless) {
+        status = ktour_plan_cut(&plan, &real, error);
+        if (status == KTOUR_OK)
+            status = fit_schedule(&plan, options, &estimate->schedule, error);
+        seconds = estimate->schedule.core_seconds;
     }
+    if (status == KTOUR_OK) {
+        estimate->engine = ktour_engine_of(&plan.parts);
+        estimate->units = plan.unit_count;
+        estimate->core_seconds = roughly(seconds);
+        estimate->wall_seconds = roughly(estimate->schedule.seconds);
+        estimate->bytes =
+            bytes_for(&plan, estimate->schedule.threads, ktour_unit_memory(&real, false));
+        estimate->proof = plan.sections[0]->proof;
+        estimate->why_no_sweep = plan.sections[plan.section_count - 1]->why_no_sweep;
+    }
+    if (status == KTOUR_OK && !estimate->is_hopeless && plan.first_board == 0)
+        ktour_warn_of_options(&plan, &real, false);
     ktour_plan_free(&plan);
     return status;
+}
+
+/* The last board is the hardest. If it cannot be counted, the others need not be planned. */
+static ktour_status assess_range(Boards *boards, const Settings *settings,
+                                 const EstimateOptions *options, Estimate *estimate, Error *error)
+{
+    boards->next = ktour_sizes_count(&boards->sizes) - 1;
+    boards->has_shared = true;
+    TRY(assess(boards, settings, &(EstimateOptions){.nodes = 1}, estimate, error));
+    boards->next = 0;
+    boards->has_shared = false;
+    return estimate->is_hopeless ? KTOUR_OK : assess(boards, settings, options, estimate, error);
 }
 
 static double class_size(const Problem *problem)
@@ -82,46 +109,46 @@ static double ratio_to_usual(const Problem *problem, Convention convention)
 }
 
 static ktour_status probe_tours(const Problem *problem, const EstimateOptions *options,
-                                Estimate *estimate, ktour_error *error)
+                                const Control *control, Estimate *estimate, Error *error)
 {
     estimate->is_probed = board_squares(&problem->board) <= MAX_VERTICES;
     if (estimate->is_probed)
-        TRY(ktour_estimate_tours(problem, options->probing_seconds, &estimate->tours, error));
-    estimate->tours = scaled(estimate->tours, ratio_to_usual(problem, options->convention));
+        TRY(ktour_estimate_tours(problem, options->probing_seconds, control, &estimate->tours,
+                                 error));
+    estimate->tours = scaled(estimate->tours, ratio_to_usual(problem, estimate->convention));
     estimate->has_tours = estimate->tours.value > 0;
     return KTOUR_OK;
 }
 
 /* Where counting is as quick as probing, the count is the best estimate. */
-static ktour_status count_tours(const Question *question, Convention convention,
-                                const Settings *settings, Estimate *estimate, ktour_error *error)
+static ktour_status take_count(Answer *answer, void *context, Error *error)
 {
-    Answer answer;
-    ktour_answer_init(&answer);
-    const ktour_status status = ktour_answer(question, settings, &answer, error);
-    const mpz_srcptr count = total_of(&answer.totals, question->problem.kind, convention);
-    estimate->has_tours = status == KTOUR_OK && mpz_sizeinbase(count, 2) < DBL_MAX_EXP;
+    (void)error;
+    Estimate *estimate = context;
+    const mpz_srcptr count =
+        total_of(&answer->totals, answer->question.problem.kind, estimate->convention);
+    estimate->has_tours = mpz_sizeinbase(count, 2) < DBL_MAX_EXP;
     estimate->is_counted = true;
     if (estimate->has_tours)
         estimate->tours = scaled((Guess){1, 1, 1}, mpz_get_d(count));
-    ktour_answer_free(&answer);
-    return status;
+    return KTOUR_OK;
 }
 
-ktour_status ktour_estimate(const Question *question, Range *range, const Settings *settings,
-                            const EstimateOptions *options, Estimate *estimate, ktour_error *error)
+ktour_status ktour_make_estimate(Boards *boards, const Settings *settings,
+                                 const EstimateOptions *options, Estimate *estimate, Error *error)
 {
-    *estimate = (Estimate){0};
-    TRY(assess(question, range, settings, options, estimate, error));
-    if (range)
-        return KTOUR_OK;
+    *estimate = (Estimate){.convention = options->convention};
+    if (boards->sizes.is_range)
+        return assess_range(boards, settings, options, estimate, error);
+    TRY(assess(boards, settings, options, estimate, error));
     if (estimate->core_seconds.value >= options->probing_seconds)
-        return probe_tours(&question->problem, options, estimate, error);
+        return probe_tours(&boards->first.problem, options, settings->resources.control, estimate,
+                           error);
     Settings quiet = *settings;
     quiet.observer = (Observer){0};
     quiet.resources.threads = 1;
     const double began = process_seconds();
-    TRY(count_tours(question, options->convention, &quiet, estimate, error));
+    TRY(ktour_answer(boards, &quiet, take_count, estimate, error));
     /* Starting up is much of so short a count, and the model knows little of that. */
     const double seconds = process_seconds() - began;
     estimate->wall_seconds =

@@ -3,17 +3,18 @@
 #define KTOUR_COUNT_ESTIMATE_H
 
 #include "count/count.h"
-#include "count/sample.h"
 #include "count/schedule.h"
+#include "plan/planner.h"
 
 typedef struct {
     bool is_counted, is_probed; /* neither, for a range, or a board that is too large for both */
     bool has_tours;             /* false also if no probe reached one, or a double is too small */
+    Convention convention;
     Guess tours;
-    ktour_error proof, why_no_sweep;
+    Text proof, why_no_sweep;
     const char *engine;
     Guess core_seconds, wall_seconds;
-    bool is_hopeless;
+    bool is_hopeless; /* it then has no units and no schedule, and may leave out some boards */
     uint64_t units;
     Schedule schedule;
     double bytes; /* that a process can put to use */
@@ -21,13 +22,14 @@ typedef struct {
 
 typedef struct {
     Convention convention;
-    uint32_t cores;
+    uint32_t cores;   /* of which only those that pay are used */
+    uint32_t nodes;   /* unless 0, just so many processes in their place */
     uint32_t threads; /* for a process; 0 to have them chosen */
     double probing_seconds;
 } EstimateOptions;
 
-/* For a machine with the settings' stated memory, whatever this one has. `range` may be NULL. */
-ktour_status ktour_estimate(const Question *question, Range *range, const Settings *settings,
-                            const EstimateOptions *options, Estimate *estimate, ktour_error *error);
+/* For a machine with the settings' stated memory, whatever this one has. */
+ktour_status ktour_make_estimate(Boards *boards, const Settings *settings,
+                                 const EstimateOptions *options, Estimate *estimate, Error *error);
 
 #endif

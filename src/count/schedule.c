@@ -3,22 +3,34 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "run/queue.h"
+
 enum {
     /* A sweep's unit needs one node's memory, and so takes as many threads as a node may have. */
     THREADS_FOR_A_SWEEP = 32,
     THREADS_FOR_A_SEARCH = 16
 };
 
-/* Of each thread after the first. */
-static const double THREAD_EFFICIENCY = 0.9;
+/* Of each thread after the first, for what the span does not show: threads share the memory's
+ * bandwidth. */
+static const double THREAD_EFFICIENCY = 0.95;
 /* Starting a job takes seconds: a core with less to do than that is not worth having. */
 static const double LEAST_FOR_A_CORE = 10;
-/* Nor is a process that shortens the wall time by less than this share. */
+/* Nor is the last quarter of the processes, if it shortens the wall time by less than this share.
+ */
 static const double LEAST_GAIN = 0.1;
 
-static double speed_of(double threads)
+static double span_share(const Part *part)
 {
-    return 1 + THREAD_EFFICIENCY * (threads - 1);
+    const Summary summary = summary_of(part);
+    return fmin(summary.span_seconds / (summary.seconds + 1e-9), 1);
+}
+
+/* The wall time for a second of a part's work, by Amdahl's law. */
+static double pace_of(const Part *part, uint32_t threads)
+{
+    const double serial = span_share(part);
+    return serial + (1 - serial) / (1 + THREAD_EFFICIENCY * (threads - 1));
 }
 
 /* Gives the work to the process that is free first, which is the first of a heap. */
@@ -35,70 +47,92 @@ static void give(double *free_at, uint32_t processes, double seconds)
     free_at[at] = until;
 }
 
-static double useful_threads(const Part *part, uint32_t threads)
+/* Sweeps are handed out and divided as a run does it, but none is ceded. */
+static ktour_status give_sweeps(Queue *queue, double *free_at, Schedule *schedule, Error *error)
 {
-    const double most = part->engine->cost(part->plan).useful_threads;
-    return most > 0 ? fmin(most, threads) : threads;
+    const Plan *plan = queue->plan;
+    for (Part *const *part = plan->parts.at; part < plan->parts.at + plan->parts.count; part++)
+        for (uint64_t i = 0; (*part)->threading == ONE_UNIT && i < (*part)->unit_count; i++)
+            TRY(ktour_queue_add(queue, (Subunit){(*part)->first_unit + i, 0}, error));
+    const Part *part = NULL;
+    for (double pace = 0; queue->count > 0;) {
+        Waiting next;
+        TRY(ktour_queue_take(queue, &next, error));
+        if (part != ktour_part_of_unit(plan, next.subunit.unit))
+            pace = pace_of(part = ktour_part_of_unit(plan, next.subunit.unit), schedule->threads);
+        give(free_at, schedule->processes, next.seconds * pace);
+        schedule->core_seconds += next.seconds;
+    }
+    return KTOUR_OK;
 }
 
-/* Sweeps are handed out as MPI does it. Prefixes are short, and fill the gaps. */
-static double wall_seconds(const Plan *plan, uint32_t processes, uint32_t threads, double *free_at)
+/* Prefixes are short, and fill the gaps. */
+static void give_others(const Plan *plan, double *free_at, Schedule *schedule)
 {
     double sum = 0, last = 0;
-    for (uint32_t i = 0; i < processes; i++)
-        free_at[i] = 0;
-    for (Part *const *next = plan->parts; next < plan->parts + plan->part_count; next++) {
+    for (Part *const *next = plan->parts.at; next < plan->parts.at + plan->parts.count; next++) {
         const Part *part = *next;
-        const double speed = speed_of(useful_threads(part, threads)),
-                     seconds = ktour_part_seconds(part);
-        sum += seconds / speed;
-        if (part->teamwork == IN_TURN)
-            give(free_at, processes, seconds / speed);
-        for (uint64_t unit = 0; part->teamwork == ONE_UNIT && unit < part->unit_count; unit++)
-            give(free_at, processes, part->engine->unit_seconds(part->plan, unit) / speed);
-        if (!takes_all_threads(part))
+        const double seconds = part->threading == ONE_UNIT ? 0 : summary_of(part).seconds;
+        schedule->core_seconds += seconds;
+        if (part->threading == CHAINED_UNITS) {
+            give(free_at, schedule->processes, seconds * pace_of(part, schedule->threads));
+        } else {
+            sum += seconds * pace_of(part, schedule->threads);
             last = fmax(last, seconds / fmax((double)part->unit_count, 1));
+        }
     }
-    for (uint32_t i = 0; i < processes; i++)
+    for (uint32_t i = 0; i < schedule->processes; i++) {
+        sum += free_at[i];
         last = fmax(last, free_at[i]);
-    return fmax(last, sum / processes);
+    }
+    schedule->seconds = fmax(last, sum / schedule->processes);
 }
 
-static uint32_t most_threads(const Plan *plan)
+ktour_status ktour_time_schedule(const Plan *plan, Schedule *schedule, Error *error)
 {
-    if (plan->part_count == 0)
+    double *free_at = calloc(schedule->processes, sizeof *free_at);
+    if (!free_at)
+        return OUT_OF_MEMORY(error);
+    Queue queue = ktour_queue_for(plan, schedule->processes, ktour_seconds_of(&plan->parts));
+    schedule->core_seconds = 0;
+    const ktour_status status = give_sweeps(&queue, free_at, schedule, error);
+    give_others(plan, free_at, schedule);
+    free(queue.at);
+    free(free_at);
+    return status;
+}
+
+/* So many threads reach three quarters of the speed that the span allows. */
+uint32_t ktour_usual_threads(const Plan *plan)
+{
+    if (plan->parts.count == 0)
         return 1;
-    const Part *longest = plan->parts[0];
-    for (uint32_t i = 1; i < plan->part_count; i++)
-        if (ktour_part_seconds(plan->parts[i]) > ktour_part_seconds(longest))
-            longest = plan->parts[i];
-    return takes_all_threads(longest) ? (uint32_t)ceil(useful_threads(longest, THREADS_FOR_A_SWEEP))
-                                      : THREADS_FOR_A_SEARCH;
+    const Part *longest = plan->parts.at[0];
+    for (uint32_t i = 1; i < plan->parts.count; i++)
+        if (summary_of(plan->parts.at[i]).seconds > summary_of(longest).seconds)
+            longest = plan->parts.at[i];
+    return takes_all_threads(longest)
+               ? (uint32_t)fmin(ceil(3 / span_share(longest)), THREADS_FOR_A_SWEEP)
+               : THREADS_FOR_A_SEARCH;
 }
 
 ktour_status ktour_schedule(const Plan *plan, uint32_t cores, uint32_t threads, Schedule *schedule,
-                            ktour_error *error)
+                            Error *error)
 {
-    const uint32_t each = threads ? threads : most_threads(plan);
+    const uint32_t each = threads ? threads : ktour_usual_threads(plan);
     const uint32_t useful =
-        (uint32_t)fmin(cores, fmax(ktour_plan_seconds(plan) / LEAST_FOR_A_CORE, each));
-    uint32_t most = threads ? (useful > each ? useful / each : 1) : (useful + each - 1) / each;
-    threads = threads ? (uint32_t)fmin(threads, useful) : useful / most;
-    double *free_at = malloc(most * sizeof *free_at);
-    if (!free_at)
-        return OUT_OF_MEMORY(error);
-    const double enough = (1 + LEAST_GAIN) * wall_seconds(plan, most, threads, free_at);
-    /* Where all processes are busy to the end, a tenth fewer would always be enough. */
-    uint32_t least =
-        wall_seconds(plan, most - most / 4, threads, free_at) > enough && most > 3 ? most : 1;
-    while (least < most) {
-        const uint32_t middle = (least + most) / 2;
-        if (wall_seconds(plan, middle, threads, free_at) <= enough)
-            most = middle;
-        else
-            least = middle + 1;
+        (uint32_t)fmin(cores, fmax(ktour_seconds_of(&plan->parts) / LEAST_FOR_A_CORE, each));
+    const uint32_t most =
+        threads ? (useful > each ? useful / each : 1) : (useful + each - 1) / each;
+    *schedule =
+        (Schedule){most, .threads = threads ? (uint32_t)fmin(threads, useful) : useful / most};
+    TRY(ktour_time_schedule(plan, schedule, error));
+    const double enough = (1 + LEAST_GAIN) * schedule->seconds;
+    for (Schedule fewer = *schedule; fewer.processes > 1; *schedule = fewer) {
+        fewer.processes -= (fewer.processes + 3) / 4;
+        TRY(ktour_time_schedule(plan, &fewer, error));
+        if (fewer.seconds > enough)
+            break;
     }
-    *schedule = (Schedule){most, threads, wall_seconds(plan, most, threads, free_at)};
-    free(free_at);
     return KTOUR_OK;
 }

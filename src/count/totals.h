@@ -2,8 +2,8 @@
 #ifndef KTOUR_COUNT_TOTALS_H
 #define KTOUR_COUNT_TOTALS_H
 
-#include "count/convention.h"
-#include "count/plan.h"
+#include "plan/convention.h"
+#include "plan/plan.h"
 
 enum {
     KIND_COUNT = TOUR_STRICTLY_OPEN + 1
@@ -19,12 +19,11 @@ typedef struct {
     mpz_t *by_start; /* sequences of the problem's kind, for each square */
 } Totals;
 
-void ktour_totals_init(Totals *totals);
+/* From the value of each part, which is at its `first_sum`. KTOUR_FAILURE if those contradict each
+ * other. Free the totals whatever this returns. */
+ktour_status ktour_totals_compute(Totals *totals, const Question *question, const Parts *parts,
+                                  mpz_t *sums, Error *error);
 void ktour_totals_free(Totals *totals);
-
-/* From the value of each of the plan's terms. KTOUR_FAILURE if those contradict each other. */
-ktour_status ktour_totals_compute(Totals *totals, const Plan *plan, mpz_t *terms,
-                                  ktour_error *error);
 
 /* On a board with all eight symmetries, the images of a tour with one mirror have that or the one
  * at right angles to it. Their classes are in the row of the first of the two. */

@@ -1,168 +1,153 @@
-#include "count/verify.h"
+/* Counting again by another route. */
+#include "count/count.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/random.h"
-#include "count/range.h"
+#include "plan/planner.h"
+#include "run/run.h"
 
 enum {
-    MOST_CHECKS = 16, /* more than there are kinds */
-    MOST_NAMED = 40   /* units in a verdict */
+    MOST_NAMED = 40 /* units in a verdict */
 };
 
-typedef struct {
-    char text[120];
-} CheckText;
+/* An ordered map from each kind of check so far to the set of the names of the terms that had it.
+ * It is NULL if memory ran out, which noting a check then reports. */
+typedef json_t Checks;
 
-/* The kinds of check so far, each with the names of the terms that had it. */
-typedef struct {
-    uint32_t count;
-    CheckText texts[MOST_CHECKS];
-    char *names[MOST_CHECKS];
-} Checks;
-
-static CheckText check_text(const Part *first, const Part *second, bool is_twin)
+static Text check_text(const Part *first, const Part *second, bool is_twin)
 {
     const Engine *engine = second->engine;
-    CheckText check;
     if (strcmp(first->engine->name, engine->name) != 0)
-        snprintf(check.text, sizeof check.text, "the other engine, %s", engine->name);
-    else
-        snprintf(check.text, sizeof check.text, "a different %s, %s%s", engine->name,
-                 first->engine == engine ? engine->difference(second->plan) : engine->method,
-                 is_twin ? ", unit by unit" : "");
-    return check;
+        return ktour_text("the other engine, %s", engine->name);
+    return ktour_text("a different %s, %s%s", engine->name,
+                      first->engine == engine ? summary_of(second).difference : engine->method,
+                      is_twin ? ", unit by unit" : "");
 }
 
 /* A name that is there already, as in a range, is not repeated. */
-static ktour_status note_check(Checks *checks, CheckText check, const char *name,
-                               ktour_error *error)
+static ktour_status note_check(Checks *checks, Text check, const char *name, Error *error)
 {
-    uint32_t kind = 0;
-    while (kind < checks->count && strcmp(checks->texts[kind].text, check.text) != 0)
-        kind++;
-    if (kind == MOST_CHECKS)
-        return FAIL(error, KTOUR_FAILURE, "internal error: too many kinds of check");
-    checks->count += kind == checks->count;
-    checks->texts[kind] = check;
-    char *old = checks->names[kind], *names, listed[sizeof(Part){0}.name + 2];
-    snprintf(listed, sizeof listed, " %s,", name);
-    if (old && strstr(old, listed))
-        return KTOUR_OK;
-    if (asprintf(&names, "%s%s", old ? old : "", listed) < 0)
+    if (!json_object_get(checks, check.text) &&
+        json_object_set_new(checks, check.text, json_object()) != 0)
         return OUT_OF_MEMORY(error);
-    free(old);
-    checks->names[kind] = names;
-    return KTOUR_OK;
+    json_t *names = json_object_get(checks, check.text);
+    return json_object_set_new(names, name, json_true()) == 0 ? KTOUR_OK : OUT_OF_MEMORY(error);
 }
 
-/* Each check once, and if there are several, the terms that had it. Frees them. */
-static ktour_status give_verdict(Checks *checks, const char *what, ktour_status status,
-                                 char **verdict, ktour_error *error)
+/* Each check once, and if there are several, the terms that had it. */
+static ktour_status give_verdict(Checks *checks, const char *what, char **verdict, Error *error)
 {
     size_t length;
-    FILE *out = status == KTOUR_OK ? open_memstream(verdict, &length) : NULL;
-    if (out)
-        fputs(checks->count ? what : "nothing to recount: the answer rests on a proof", out);
-    for (uint32_t i = 0; i < checks->count; i++) {
-        if (out)
-            fprintf(out, "%s by %s", i ? ";" : "", checks->texts[i].text);
-        if (out && checks->count > 1)
-            fprintf(out, ":%.*s", (int)strlen(checks->names[i]) - 1, checks->names[i]);
-        free(checks->names[i]);
+    FILE *out = open_memstream(verdict, &length);
+    if (!out)
+        return OUT_OF_MEMORY(error);
+    fputs(json_object_size(checks) ? what : "nothing to recount: the answer rests on a proof", out);
+    const char *check, *name, *joint = "";
+    json_t *names, *is_member;
+    json_object_foreach(checks, check, names)
+    {
+        fprintf(out, "%s by %s", joint, check);
+        joint = ";";
+        size_t named = 0;
+        if (json_object_size(checks) > 1)
+            json_object_foreach(names, name, is_member)
+                fprintf(out, "%c %s", named++ ? ',' : ':', name);
     }
-    TRY(status);
-    const bool has_failed = !out || ferror(out);
-    return out && fclose(out) == 0 && !has_failed ? KTOUR_OK : OUT_OF_MEMORY(error);
+    const bool has_failed = ferror(out);
+    return fclose(out) == 0 && !has_failed ? KTOUR_OK : OUT_OF_MEMORY(error);
 }
 
 /* Some terms of one board, counted again. */
 typedef struct {
-    Settings settings;
-    Strategy strategy;
+    const Question *question;
+    const Parts *parts;
+    mpz_t *sums; /* as an Answer has them */
+    /* Unless NULL, the units of the one part are compared in their place: those that are drawn. */
+    const uint64_t *signatures;
+    const bool *is_drawn;
     Checks *checks;
     Plan plan;
     Tally tally;
 } Recount;
 
-static ktour_status begin_recount(Recount *recount, const Question *question,
-                                  const Settings *settings, Checks *checks, ktour_error *error)
+static ktour_status add_checks(const Recount *recount, const Settings *settings, Section **section,
+                               Error *error)
 {
-    *recount = (Recount){*settings, .checks = checks};
-    recount->settings.ledger = NULL;
-    recount->settings.has_depth = false;
-    recount->strategy = ktour_strategy(&recount->settings);
-    return ktour_plan_init(&recount->plan, question, error);
-}
-
-static ktour_status add_term(Recount *recount, const Part *first, bool is_twin, ktour_error *error)
-{
-    Plan *plan = &recount->plan;
-    TRY(ktour_plan_check(plan, first, is_twin, &recount->strategy,
-                         recount->settings.resources.control, error));
-    return note_check(recount->checks,
-                      check_text(first, plan->parts[plan->part_count - 1], is_twin), first->name,
-                      error);
-}
-
-static ktour_status start_tally(Recount *recount, ktour_error *error)
-{
-    TRY(ktour_plan_number_units(&recount->plan, error));
-    return ktour_tally_init(&recount->tally, &recount->plan, error);
-}
-
-static ktour_status run_recount(Recount *recount, ktour_error *error)
-{
-    const Settings *settings = &recount->settings;
-    const ktour_status status =
-        ktour_run(&(CountRun){&recount->tally, WHOLE_COUNT, NULL, settings->crew,
-                              settings->resources, &settings->observer, .is_recount = true},
-                  error);
-    if (status != KTOUR_OK)
-        ktour_explain(error, "in the recount: %s", error->message);
-    return status;
-}
-
-static ktour_status end_recount(Recount *recount, ktour_status status)
-{
-    ktour_tally_free(&recount->tally);
-    ktour_plan_free(&recount->plan);
-    return status;
-}
-
-static ktour_status compare_sums(const char *name, const mpz_t first, const mpz_t second,
-                                 ktour_error *error)
-{
-    if (mpz_cmp(first, second) == 0)
-        return KTOUR_OK;
-    char counts[256];
-    gmp_snprintf(counts, sizeof counts, "%Zd, then %Zd", first, second);
-    return FAIL(error, KTOUR_FAILURE, "the two counts of \"%s\" disagree: %s", name, counts);
-}
-
-static ktour_status recount_terms(Recount *recount, Part *const *parts, uint32_t count, mpz_t *sums,
-                                  ktour_error *error)
-{
-    for (uint32_t i = 0; i < count; i++)
-        TRY(add_term(recount, parts[i], false, error));
-    TRY(start_tally(recount, error));
-    TRY(run_recount(recount, error));
-    for (uint32_t i = 0; i < count; i++)
-        TRY(compare_sums(parts[i]->name, sums[i], recount->tally.sums[i], error));
+    const bool is_twin = recount->signatures != NULL;
+    TRY(ktour_section_new(recount->question, section, error));
+    for (uint32_t i = 0; i < recount->parts->count; i++) {
+        const Part *first = recount->parts->at[i];
+        TRY(ktour_add_check(*section, first, is_twin, settings, error));
+        TRY(note_check(recount->checks, check_text(first, (*section)->parts.at[i], is_twin),
+                       first->name, error));
+    }
     return KTOUR_OK;
 }
 
-ktour_status ktour_verify(const Plan *first, mpz_t *sums, const Settings *settings, char **verdict,
-                          ktour_error *error)
+static ktour_status compare_sums(const Recount *recount, Error *error)
 {
-    Checks checks = {0};
-    Recount recount;
-    ktour_status status = begin_recount(&recount, &first->question, settings, &checks, error);
+    for (uint32_t i = 0; i < recount->parts->count; i++) {
+        const Part *part = recount->parts->at[i];
+        const mpz_srcptr first = recount->sums[part->first_sum], second = recount->tally.sums[i];
+        if (mpz_cmp(first, second) == 0)
+            continue;
+        char counts[256];
+        gmp_snprintf(counts, sizeof counts, "%Zd, then %Zd", first, second);
+        return FAIL(error, KTOUR_FAILURE, "the two counts of \"%s\" disagree: %s", part->name,
+                    counts);
+    }
+    return KTOUR_OK;
+}
+
+static ktour_status compare_units(const Recount *recount, Error *error)
+{
+    const Part *part = recount->parts->at[0];
+    for (uint64_t unit = 0; unit < part->unit_count; unit++)
+        if (recount->is_drawn[unit] && recount->signatures[unit] != recount->tally.signatures[unit])
+            return FAIL(error, KTOUR_FAILURE, "the two counts of unit %" PRIu64 " disagree",
+                        part->first_unit + unit);
+    return KTOUR_OK;
+}
+
+static ktour_status count_again(Recount *recount, const Settings *settings, Error *error)
+{
+    Section *section;
+    const ktour_status status = add_checks(recount, settings, &section, error);
+    TRY(ktour_plan_add(&recount->plan, section, status, error));
+    TRY(ktour_plan_number_units(&recount->plan, error));
+    TRY(ktour_tally_init(&recount->tally, &recount->plan, error));
+    for (uint64_t unit = 0; recount->signatures && unit < recount->plan.unit_count; unit++)
+        if (!recount->is_drawn[unit])
+            leave_out(&recount->tally, unit);
+    TRY(about("", "in the recount",
+              ktour_run(&(CountRun){&recount->tally, settings, .is_recount = true}, error), error));
+    return recount->signatures ? compare_units(recount, error) : compare_sums(recount, error);
+}
+
+static ktour_status run_recount(Recount recount, Settings settings, Error *error)
+{
+    settings.ledger = NULL;
+    settings.has_depth = false;
+    settings.statistics = NULL;
+    const ktour_status status = count_again(&recount, &settings, error);
+    ktour_tally_free(&recount.tally);
+    ktour_plan_free(&recount.plan);
+    return status;
+}
+
+ktour_status ktour_verify(const Answer *first, const Settings *settings, char **verdict,
+                          Error *error)
+{
+    const Recount recount = {&first->question, &first->section->parts, first->sums,
+                             .checks = json_object()};
+    ktour_status status = run_recount(recount, *settings, error);
     if (status == KTOUR_OK)
-        status = recount_terms(&recount, first->parts, first->part_count, sums, error);
-    return give_verdict(&checks, "recounted", end_recount(&recount, status), verdict, error);
+        status = give_verdict(recount.checks, "recounted", verdict, error);
+    json_decref(recount.checks);
+    return status;
 }
 
 /* Some of the finished units of a tally. */
@@ -170,7 +155,7 @@ typedef struct {
     const Tally *tally;
     const Settings *settings;
     bool *is_drawn;
-    Checks checks;
+    Checks *checks;
 } Audit;
 
 static bool is_any_drawn(const Audit *audit, const Part *part)
@@ -181,57 +166,36 @@ static bool is_any_drawn(const Audit *audit, const Part *part)
     return false;
 }
 
-/* The others are given out as finished. */
-static ktour_status recount_units(Recount *recount, const Audit *audit, const Part *part,
-                                  ktour_error *error)
+/* A part whose engine has no twin is recounted whole, for the section's board of that index. */
+static ktour_status audit_term(Audit *audit, const Section *section, Part *part, uint32_t index,
+                               Error *error)
 {
-    const uint64_t *first = audit->tally->signatures + part->first_unit;
-    const bool *is_drawn = audit->is_drawn + part->first_unit;
-    TRY(add_term(recount, part, true, error));
-    ktour_plan_allow_for_memory(&recount->plan, audit->settings->resources.memory);
-    TRY(start_tally(recount, error));
-    uint64_t *second = recount->tally.signatures;
-    for (uint64_t unit = 0; unit < part->unit_count; unit++)
-        second[unit] = !is_drawn[unit];
-    TRY(run_recount(recount, error));
-    for (uint64_t unit = 0; unit < part->unit_count; unit++)
-        if (is_drawn[unit] && first[unit] != second[unit])
-            return FAIL(error, KTOUR_FAILURE, "the two counts of unit %" PRIu64 " disagree",
-                        part->first_unit + unit);
-    return KTOUR_OK;
+    const Tally *tally = audit->tally;
+    const Question question = ktour_question_of(section, &tally->plan->sizes, index);
+    const bool by_unit = part->engine->twin && part->unit_count > 1;
+    const Recount recount = {&question,
+                             &(Parts){&part, 1, 1},
+                             tally->sums + index,
+                             by_unit ? tally->signatures + part->first_unit : NULL,
+                             audit->is_drawn + part->first_unit,
+                             .checks = audit->checks};
+    const ktour_status status = run_recount(recount, *audit->settings, error);
+    const Board *board = &question.problem.board;
+    return tally->plan->range
+               ? about("", ktour_text("%" PRIu32 "x%" PRIu32, board->rows, board->cols).text,
+                       status, error)
+               : status;
 }
 
-/* A part whose engine has no twin is recounted whole: for one board, `index` in its section. */
-static ktour_status audit_term(Audit *audit, const Plan *board, Part *part, uint32_t index,
-                               ktour_error *error)
+/* A term without units is said to be 0, which needs a check too. */
+static ktour_status audit_section(Audit *audit, const Section *section, Error *error)
 {
-    Recount recount;
-    ktour_status status =
-        begin_recount(&recount, &board->question, audit->settings, &audit->checks, error);
-    if (status == KTOUR_OK && part->engine->twin && part->unit_count > 1)
-        status = recount_units(&recount, audit, part, error);
-    else if (status == KTOUR_OK)
-        status =
-            recount_terms(&recount, &part, 1, audit->tally->sums + part->first_sum + index, error);
-    if (status != KTOUR_OK && is_range(audit->tally->plan))
-        ktour_explain(error, "%" PRIu32 "x%" PRIu32 ": %s", board->question.problem.board.rows,
-                      board->question.problem.board.cols, error->message);
-    return end_recount(&recount, status);
-}
-
-static ktour_status audit_section(Audit *audit, const Plan *section, ktour_error *error)
-{
-    for (uint32_t i = 0; i < section->part_count; i++) {
-        Part *part = section->parts[i];
-        const bool *is_drawn = audit->is_drawn + part->first_unit;
-        if (!section->lengths && is_any_drawn(audit, part))
-            TRY(audit_term(audit, section, part, 0, error));
-        for (uint32_t index = 0; index < section->lengths; index++) {
-            const Plan board = ktour_board_of_section(section, &audit->tally->plan->range.sizes,
-                                                      part->first_board + index);
-            if (is_drawn[index])
-                TRY(audit_term(audit, &board, part, index, error));
-        }
+    for (uint32_t i = 0; i < section->parts.count; i++) {
+        Part *part = section->parts.at[i];
+        for (uint32_t index = 0; index < section->boards; index++)
+            if (section->boards > 1 ? audit->is_drawn[part->first_unit + index]
+                                    : part->unit_count == 0 || is_any_drawn(audit, part))
+                TRY(audit_term(audit, section, part, index, error));
     }
     return KTOUR_OK;
 }
@@ -241,10 +205,10 @@ static ktour_status audit_section(Audit *audit, const Plan *section, ktour_error
 static void draw_whole_terms(Audit *audit)
 {
     const Plan *plan = audit->tally->plan;
-    for (uint32_t i = 0; i < plan->part_count; i++) {
-        const Part *part = plan->parts[i];
+    for (uint32_t i = 0; i < plan->parts.count; i++) {
+        const Part *part = plan->parts.at[i];
         bool *is_drawn = audit->is_drawn + part->first_unit;
-        if (part->engine->twin || part->teamwork == IN_TURN)
+        if (part->engine->twin || part->threading == CHAINED_UNITS)
             continue;
         bool is_wanted = is_any_drawn(audit, part);
         for (uint64_t unit = 0; unit < part->unit_count; unit++)
@@ -266,10 +230,10 @@ static void draw(Audit *audit, uint64_t sample, Random random)
 }
 
 /* Returns how many there are. */
-static uint64_t describe_draw(const Audit *audit, ktour_error *what)
+static uint64_t describe_draw(const Audit *audit, Text *what)
 {
     const Plan *plan = audit->tally->plan;
-    ktour_error list = {""};
+    Text list = {""};
     uint64_t drawn = 0;
     double work = 0, all_work = 0;
     for (uint64_t unit = 0; unit < plan->unit_count; unit++) {
@@ -278,36 +242,37 @@ static uint64_t describe_draw(const Audit *audit, ktour_error *what)
             continue;
         work += ktour_unit_seconds(plan, unit);
         if (drawn++ < MOST_NAMED)
-            ktour_explain(&list, "%s%s%" PRIu64, list.message, drawn > 1 ? ", " : "", unit);
+            list = ktour_text("%s%s%" PRIu64, list.text, drawn > 1 ? ", " : "", unit);
     }
     if (drawn == plan->unit_count)
-        ktour_explain(
-            what, drawn == 1 ? "its %" PRIu64 " unit recounted" : "all %" PRIu64 " units recounted",
-            drawn);
+        *what = ktour_text(drawn == 1 ? "its %" PRIu64 " unit recounted"
+                                      : "all %" PRIu64 " units recounted",
+                           drawn);
     else
-        ktour_explain(
-            what, "%" PRIu64 " of %" PRIu64 " units (%s%s), about %.2g%% of the work, recounted",
-            drawn, plan->unit_count, list.message, drawn > MOST_NAMED ? ", ..." : "",
-            100 * work / all_work);
+        *what = ktour_text(
+            "%" PRIu64 " of %" PRIu64 " units (%s%s), about %.2g%% of the work, recounted", drawn,
+            plan->unit_count, list.text, drawn > MOST_NAMED ? ", ..." : "", 100 * work / all_work);
     return drawn;
 }
 
 ktour_status ktour_verify_units(const Tally *first, uint64_t sample, uint64_t seed,
-                                const Settings *settings, char **verdict, ktour_error *error)
+                                const Settings *settings, char **verdict, Error *error)
 {
     const Plan *plan = first->plan;
-    Audit audit = {first, settings, calloc(plan->unit_count + 1, sizeof(bool)), {0}};
+    Audit audit = {first, settings, calloc(plan->unit_count + 1, sizeof(bool)), NULL};
     if (!audit.is_drawn)
         return OUT_OF_MEMORY(error);
     draw(&audit, sample, (Random){seed});
-    ktour_error what = {""};
+    audit.checks = json_object();
+    Text what = {""};
     ktour_status status = KTOUR_OK;
     if (describe_draw(&audit, &what) == 0 && plan->unit_count > 0)
         status = FAIL(error, KTOUR_INCOMPLETE, "too little is finished to recount any of it");
-    if (status == KTOUR_OK && !is_range(plan))
-        status = audit_section(&audit, plan, error);
-    for (uint32_t i = 0; status == KTOUR_OK && i < plan->range.section_count; i++)
-        status = audit_section(&audit, plan->range.sections[i], error);
+    for (size_t i = 0; status == KTOUR_OK && i < plan->section_count; i++)
+        status = audit_section(&audit, plan->sections[i], error);
+    if (status == KTOUR_OK)
+        status = give_verdict(audit.checks, what.text, verdict, error);
+    json_decref(audit.checks);
     free(audit.is_drawn);
-    return give_verdict(&audit.checks, what.message, status, verdict, error);
+    return status;
 }

@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "board/four_lines.h"
 #include "board/proof.h"
-#include "find/solve.h"
+#include "find/methods.h"
 
 typedef struct {
     int32_t rows, cols;
@@ -20,11 +19,11 @@ struct BlockPath {
     MoveSet links[];
 };
 
-void ktour_mason_free(Mason *mason)
+void ktour_block_cache_free(BlockCache *cache)
 {
-    while (mason->patterns) {
-        BlockPath *pattern = mason->patterns;
-        mason->patterns = pattern->next;
+    while (cache->patterns) {
+        BlockPath *pattern = cache->patterns;
+        cache->patterns = pattern->next;
         free(pattern);
     }
 }
@@ -39,18 +38,14 @@ static void link_tour(const Problem *problem, const Square *tour, MoveSet *links
     const Board *board = &problem->board;
     const Compass compass = compass_of(board);
     const uint32_t squares = board_squares(board);
-    for (uint32_t i = 0; i + (problem->kind != TOUR_CLOSED) < squares; i++) {
-        const RowCol from = point_of(board, tour[i]), to = point_of(board, tour[(i + 1) % squares]);
-        for (Move move = 0; move < KNIGHT_MOVES; move++)
-            if (from.row + board->steps[move].rows == to.row &&
-                from.col + board->steps[move].cols == to.col)
-                toggle_edge(&compass, links, tour[i], move);
-    }
+    for (uint32_t i = 0; i + (problem->kind != TOUR_CLOSED) < squares; i++)
+        toggle_edge(&compass, links, tour[i],
+                    move_between(board, tour[i], tour[(i + 1) % squares]));
 }
 
 /* Fills the empty `links` with a tour of a block, and tells its first and last squares. */
 static ktour_status search_block(const Problem *problem, FindContext *search, MoveSet *links,
-                                 Square ends[2], ktour_error *error)
+                                 Square ends[2], Error *error)
 {
     TRY(ktour_rule_out(problem, error));
     Square *tour = malloc(board_squares(&problem->board) * sizeof *tour);
@@ -66,19 +61,19 @@ static ktour_status search_block(const Problem *problem, FindContext *search, Mo
     return status == KTOUR_UNDECIDED && !search->out_of_time ? KTOUR_NO : status;
 }
 
-static void stamp(Mason *mason, Rectangle block, const MoveSet *restrict pattern)
+static void stamp(BlockCache *cache, Rectangle block, const MoveSet *restrict pattern)
 {
     MoveSet *restrict line =
-        mason->links + square_of(mason->board, (RowCol){block.top, block.left});
-    const uint32_t stride = mason->board->cols;
+        cache->links + square_of(cache->board, (RowCol){block.top, block.left});
+    const uint32_t stride = cache->board->cols;
     for (int32_t row = 0; row < block.rows; row++)
         for (int32_t col = 0; col < block.cols; col++)
             line[(size_t)row * stride + (size_t)col] |= *pattern++;
-    mason->search->stats->blocks++;
+    cache->search->stats->blocks++;
 }
 
 static ktour_status search_pattern(BlockPath *pattern, Problem *problem, FindContext *search,
-                                   ktour_error *error)
+                                   Error *error)
 {
     const PathRequest request = pattern->request;
     Board *board = &problem->board;
@@ -94,41 +89,40 @@ static ktour_status search_pattern(BlockPath *pattern, Problem *problem, FindCon
     return search_block(problem, search, pattern->links, ends, error);
 }
 
-static ktour_status add_pattern(Mason *mason, PathRequest request, ktour_error *error)
+static ktour_status add_pattern(BlockCache *cache, PathRequest request, Error *error)
 {
     BlockPath *pattern = calloc(1, sizeof *pattern + (size_t)request.rows * (size_t)request.cols);
     if (!pattern)
         return OUT_OF_MEMORY(error);
-    pattern->next = mason->patterns;
+    pattern->next = cache->patterns;
     pattern->request = request;
-    mason->patterns = pattern;
+    cache->patterns = pattern;
     Problem problem;
-    const ktour_status status = search_pattern(pattern, &problem, mason->search, error);
+    const ktour_status status = search_pattern(pattern, &problem, cache->search, error);
     ktour_problem_free(&problem);
     pattern->found = status == KTOUR_OK;
     return status == KTOUR_NO ? KTOUR_OK : status;
 }
 
-ktour_status ktour_lay_path(Mason *mason, Rectangle block, BlockLayer layer, RowCol from, RowCol to,
-                            ktour_error *error)
+ktour_status ktour_lay_path(BlockCache *cache, Rectangle block, BlockLayer layer, RowCol from,
+                            RowCol to, Error *error)
 {
     const PathRequest request = {block.rows, block.cols, layer, within(block, from),
                                  within(block, to)};
-    const BlockPath *pattern = mason->patterns;
+    const BlockPath *pattern = cache->patterns;
     while (pattern && memcmp(&pattern->request, &request, sizeof request) != 0)
         pattern = pattern->next;
     if (!pattern) {
-        TRY(add_pattern(mason, request, error));
-        pattern = mason->patterns;
+        TRY(add_pattern(cache, request, error));
+        pattern = cache->patterns;
     }
     if (!pattern->found)
         return KTOUR_NO;
-    stamp(mason, block, pattern->links);
+    stamp(cache, block, pattern->links);
     return KTOUR_OK;
 }
 
-static ktour_status restrict_to(Rectangle block, const Problem *whole, Problem *part,
-                                ktour_error *error)
+static ktour_status restrict_to(Rectangle block, const Problem *whole, Problem *part, Error *error)
 {
     const Board *board = &whole->board;
     TRY(ktour_problem_init(part, (uint64_t)block.rows, (uint64_t)block.cols, KNIGHT, error));
@@ -147,8 +141,8 @@ static ktour_status restrict_to(Rectangle block, const Problem *whole, Problem *
     return KTOUR_OK;
 }
 
-ktour_status ktour_lay_core(Mason *mason, Rectangle block, const Problem *problem, Square ends[2],
-                            ktour_error *error)
+ktour_status ktour_lay_core(BlockCache *cache, Rectangle block, const Problem *problem,
+                            Square ends[2], Error *error)
 {
     MoveSet *links = calloc((size_t)block.rows, (size_t)block.cols);
     if (!links)
@@ -156,13 +150,13 @@ ktour_status ktour_lay_core(Mason *mason, Rectangle block, const Problem *proble
     Problem part;
     ktour_status status = restrict_to(block, problem, &part, error);
     if (status == KTOUR_OK)
-        status = search_block(&part, mason->search, links, ends, error);
+        status = search_block(&part, cache->search, links, ends, error);
     if (status == KTOUR_OK) {
         for (uint32_t i = 0; i < 2; i++) {
             const RowCol end = point_of(&part.board, ends[i]);
-            ends[i] = square_of(mason->board, (RowCol){block.top + end.row, block.left + end.col});
+            ends[i] = square_of(cache->board, (RowCol){block.top + end.row, block.left + end.col});
         }
-        stamp(mason, block, links);
+        stamp(cache, block, links);
     }
     ktour_problem_free(&part);
     free(links);

@@ -3,8 +3,8 @@
 #define KTOUR_FIND_BLOCK_H
 
 #include "find/compass.h"
-#include "find/search.h"
-#include "find/subproblem.h"
+#include "find/options.h"
+#include "solver/subproblem.h"
 
 /* A square by row and column, which may lie off the board. */
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
     int32_t top, left, rows, cols;
 } Rectangle;
 
-/* A block four squares wide is toured one layer at a time: see board/four_lines.h. */
+/* A block four squares wide is toured one layer at a time: see board/four_lines.c. */
 typedef enum {
     FIRST_LAYER,
     SECOND_LAYER,
@@ -30,18 +30,18 @@ typedef struct {
     FindContext *search;
     MoveSet *links; /* of the whole board */
     BlockPath *patterns;
-} Mason;
+} BlockCache;
 
-void ktour_mason_free(Mason *mason);
+void ktour_block_cache_free(BlockCache *cache);
 
 /* Adds to the links a path through a layer of a block without holes. KTOUR_NO if it finds none. */
-ktour_status ktour_lay_path(Mason *mason, Rectangle block, BlockLayer layer, RowCol from, RowCol to,
-                            ktour_error *error);
+ktour_status ktour_lay_path(BlockCache *cache, Rectangle block, BlockLayer layer, RowCol from,
+                            RowCol to, Error *error);
 
 /* Adds a tour of a block that holds all the holes and fixed squares of `problem`, and tells its
  * first and last squares. KTOUR_NO if it finds none. */
-ktour_status ktour_lay_core(Mason *mason, Rectangle block, const Problem *problem, Square ends[2],
-                            ktour_error *error);
+ktour_status ktour_lay_core(BlockCache *cache, Rectangle block, const Problem *problem,
+                            Square ends[2], Error *error);
 
 static inline bool holds(Rectangle block, RowCol point)
 {
@@ -58,5 +58,24 @@ static inline Square square_of(const Board *board, RowCol point)
 {
     return square_at(board, (uint32_t)point.row, (uint32_t)point.col);
 }
+
+/* layout.c: the strips along one axis. Strip 0 is the core's; those before it have negative
+ * numbers. */
+typedef struct {
+    int32_t core_from, core_size;
+    int32_t first, last;
+} Strips;
+
+typedef struct {
+    Strips rows, cols;
+    Square far_end; /* a fixed end that lies outside the core, or NO_SQUARE */
+} BlockLayout;
+
+BlockLayout ktour_layout(const Problem *problem);
+
+/* A place is the numbers of a block's two strips. */
+Rectangle ktour_block_at(const BlockLayout *layout, RowCol place);
+
+#define CORE_PLACE ((RowCol){0, 0})
 
 #endif

@@ -55,13 +55,10 @@ static inline void toggle_edge(const Compass *compass, MoveSet *edges, Square fr
     edges[from + compass->offset[move]] ^= compass->back[move];
 }
 
-/* Those of `moves` that lead from one square to the other: one at most. */
-static inline MoveSet moves_between(const Compass *compass, MoveSet moves, Square from, Square to)
+/* The two must be a move apart. */
+static inline Move move_between(const Board *board, Square from, Square to)
 {
-    EACH_MOVE (move, moves)
-        if (from + compass->offset[move] == to)
-            return only(move);
-    return 0;
+    return (Move)(ktour_step_between(board, from, to) - board->steps);
 }
 
 /* A place on a run of links, of which each square has two at most, and the way on from it. */

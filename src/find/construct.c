@@ -1,12 +1,13 @@
-/* The core is toured first. If an end of the tour lies elsewhere, the path goes on to it through a
- * chain of blocks. Every other block is then spliced into a neighbour: a link a-b of the tour gives
- * way to a-p, a path from p through the whole block to q, and q-b. */
-#include "find/construct.h"
+/* A knight's tour of a large board in linear time, from tours of small blocks. The core is toured
+ * first. If an end of the tour lies elsewhere, the path goes on to it through a chain of blocks.
+ * Every other block is then spliced into a neighbour: a link a-b of the tour gives way to a-p, a
+ * path from p through the whole block to q, and q-b. */
+#include "find/methods.h"
 
 #include <string.h>
 
 #include "base/memory.h"
-#include "find/layout.h"
+#include "find/block.h"
 
 enum {
     REACH = 2, /* of a knight, in lines */
@@ -17,7 +18,7 @@ enum {
 typedef struct {
     const Problem *problem;
     BlockLayout layout;
-    Mason mason;
+    BlockCache cache;
     Compass compass;
     Square core_ends[2];
 } Building;
@@ -52,19 +53,19 @@ static Rectangle seam(Rectangle block, Rectangle next)
 }
 
 static ktour_status splice_at(Building *building, RowCol a, Move link, Rectangle block,
-                              BlockLayer layer, ktour_error *error)
+                              BlockLayer layer, Error *error)
 {
     const RowCol b = after(building, a, link);
     EACH_MOVE (from_b, moves_into(building, b, block)) {
         EACH_MOVE (from_a, moves_into(building, a, block)) {
             const ktour_status status =
-                ktour_lay_path(&building->mason, block, layer, after(building, a, from_a),
+                ktour_lay_path(&building->cache, block, layer, after(building, a, from_a),
                                after(building, b, from_b), error);
             if (status == KTOUR_NO)
                 continue;
-            toggle_edge(&building->compass, building->mason.links, number(building, a), link);
-            toggle_edge(&building->compass, building->mason.links, number(building, a), from_a);
-            toggle_edge(&building->compass, building->mason.links, number(building, b), from_b);
+            toggle_edge(&building->compass, building->cache.links, number(building, a), link);
+            toggle_edge(&building->compass, building->cache.links, number(building, a), from_a);
+            toggle_edge(&building->compass, building->cache.links, number(building, b), from_b);
             return status;
         }
     }
@@ -74,13 +75,13 @@ static ktour_status splice_at(Building *building, RowCol a, Move link, Rectangle
 /* A link to splice into is seldom far: a corner of a block has two moves, and one runs along each
  * of its seams. But a corner that ends the tour uses only one of them. */
 static ktour_status splice_layer(Building *building, Rectangle host, Rectangle block,
-                                 BlockLayer layer, ktour_error *error)
+                                 BlockLayer layer, Error *error)
 {
     const Rectangle band = seam(host, block);
     for (int32_t row = band.top; row < band.top + band.rows; row++) {
         for (int32_t col = band.left; col < band.left + band.cols; col++) {
             const RowCol a = {row, col};
-            const MoveSet links = building->mason.links[number(building, a)];
+            const MoveSet links = building->cache.links[number(building, a)];
             EACH_MOVE (link, links & moves_into(building, a, band)) {
                 const ktour_status status = splice_at(building, a, link, block, layer, error);
                 if (status != KTOUR_NO)
@@ -97,11 +98,11 @@ static int32_t sign(int32_t value)
 }
 
 /* Blocks hang on their neighbours towards the core: along their row, then along its column. */
-static ktour_status splice(Building *building, RowCol place, ktour_error *error)
+static ktour_status splice(Building *building, RowCol place, Error *error)
 {
     const Rectangle block = ktour_block_at(&building->layout, place);
     const bool is_core = place.row == 0 && place.col == 0;
-    if (is_core || building->mason.links[number(building, (RowCol){block.top, block.left})])
+    if (is_core || building->cache.links[number(building, (RowCol){block.top, block.left})])
         return KTOUR_OK;
     const RowCol inward = place.col ? (RowCol){place.row, place.col - sign(place.col)}
                                     : (RowCol){place.row - sign(place.row), 0};
@@ -118,7 +119,7 @@ static int32_t outward(const Strips *strips, int32_t index)
     return index <= strips->last ? index : strips->last - index;
 }
 
-static ktour_status splice_all(Building *building, ktour_error *error)
+static ktour_status splice_all(Building *building, Error *error)
 {
     const Strips *rows = &building->layout.rows, *cols = &building->layout.cols;
     for (int32_t i = 0; i <= rows->last - rows->first; i++)
@@ -138,12 +139,12 @@ static void cross(Building *building, Rectangle block, Rectangle next, RowCol *e
         ktour_colour(board, building->layout.far_end))
         exit->row--;
     const Move move = first_move(moves_into(building, *exit, next));
-    toggle_edge(&building->compass, building->mason.links, number(building, *exit), move);
+    toggle_edge(&building->compass, building->cache.links, number(building, *exit), move);
     *entry = after(building, *exit, move);
 }
 
 /* Tours the core. `exit`, if any, stands in for the far end. */
-static ktour_status lay_core(Building *building, Square exit, ktour_error *error)
+static ktour_status lay_core(Building *building, Square exit, Error *error)
 {
     const Problem *problem = building->problem;
     Problem core = *problem;
@@ -155,31 +156,30 @@ static ktour_status lay_core(Building *building, Square exit, ktour_error *error
         core.end = exit;
     else if (exit != NO_SQUARE)
         core.prefix = &exit;
-    return ktour_lay_core(&building->mason, ktour_block_at(&building->layout, CORE_PLACE), &core,
+    return ktour_lay_core(&building->cache, ktour_block_at(&building->layout, CORE_PLACE), &core,
                           building->core_ends, error);
 }
 
-static ktour_status lay_chain(Building *building, ktour_error *error)
+static ktour_status lay_chain(Building *building, Error *error)
 {
     const BlockLayout *layout = &building->layout;
     const RowCol far_end = point_of(&building->problem->board, layout->far_end);
-    const RowCol goal = ktour_place_of(layout, far_end);
     Rectangle block = ktour_block_at(layout, CORE_PLACE);
     RowCol entry = far_end, exit;
     for (RowCol place = CORE_PLACE; !holds(block, far_end);) {
         const bool is_core = place.row == 0 && place.col == 0;
-        if (place.row != goal.row)
-            place.row += sign(goal.row);
+        if (far_end.row < block.top || far_end.row >= block.top + block.rows)
+            place.row += sign(far_end.row - block.top);
         else
-            place.col += sign(goal.col);
+            place.col += sign(far_end.col - block.left);
         const Rectangle next = ktour_block_at(layout, place);
         const RowCol entered = entry;
         cross(building, block, next, &exit, &entry);
         TRY(is_core ? lay_core(building, number(building, exit), error)
-                    : ktour_lay_path(&building->mason, block, WHOLE_BLOCK, entered, exit, error));
+                    : ktour_lay_path(&building->cache, block, WHOLE_BLOCK, entered, exit, error));
         block = next;
     }
-    return ktour_lay_path(&building->mason, block, WHOLE_BLOCK, entry, far_end, error);
+    return ktour_lay_path(&building->cache, block, WHOLE_BLOCK, entry, far_end, error);
 }
 
 /* Each step waits for the one before, so two walkers, one from each end, are twice as fast. */
@@ -200,12 +200,12 @@ static void write_tour(const Building *building, Square *tour)
 {
     const Problem *problem = building->problem;
     const Compass *compass = &building->compass;
-    const MoveSet *links = building->mason.links;
+    const MoveSet *links = building->cache.links;
     const Square first = problem->prefix_length ? problem->prefix[0] : building->core_ends[0];
     const Square last = problem->end != NO_SQUARE ? problem->end : building->core_ends[1];
-    const MoveSet opening = problem->prefix_length > 1
-                                ? moves_between(compass, links[first], first, problem->prefix[1])
-                                : only(first_move(links[first]));
+    const MoveSet opening =
+        only(problem->prefix_length > 1 ? move_between(&problem->board, first, problem->prefix[1])
+                                        : first_move(links[first]));
     const Heading round_the_back = {first, without(links[first], opening)};
     follow(*compass, links, (Heading){first, opening},
            round_the_back.onward ? go_on(compass, links, round_the_back)
@@ -214,9 +214,9 @@ static void write_tour(const Building *building, Square *tour)
 }
 
 /* If a seam has no link to splice into, the blocks' tours are drawn afresh. */
-static ktour_status build(Building *building, Square *tour, ktour_error *error)
+static ktour_status build(Building *building, Square *tour, Error *error)
 {
-    Mason *mason = &building->mason;
+    BlockCache *cache = &building->cache;
     for (uint32_t attempt = 1;; attempt++) {
         TRY(building->layout.far_end == NO_SQUARE ? lay_core(building, NO_SQUARE, error)
                                                   : lay_chain(building, error));
@@ -225,9 +225,9 @@ static ktour_status build(Building *building, Square *tour, ktour_error *error)
             write_tour(building, tour);
         if (status != KTOUR_NO || attempt == ATTEMPTS)
             return status;
-        ktour_mason_free(mason);
-        memset(mason->links, 0, board_area(mason->board));
-        mason->search->by_lot = true;
+        ktour_block_cache_free(cache);
+        memset(cache->links, 0, board_area(cache->board));
+        cache->search->by_lot = true;
     }
 }
 
@@ -237,24 +237,25 @@ static bool is_one_block(const BlockLayout *layout)
 }
 
 ktour_status ktour_construct(const Problem *problem, FindContext *search, Square *tour,
-                             ktour_error *error)
+                             Error *error)
 {
     const Board *board = &problem->board;
-    if (!is_knights_board(board) || (board->rows <= LONGEST_SIDE && board->cols <= LONGEST_SIDE))
+    if (!is_knights_board(board) || board->marks.count > 0 ||
+        (board->rows <= LONGEST_SIDE && board->cols <= LONGEST_SIDE))
         return KTOUR_UNDECIDED;
     Building building = {
         .problem = problem,
         .layout = ktour_layout(problem),
-        .mason = {.board = board, .search = search},
+        .cache = {.board = board, .search = search},
         .compass = compass_of(board),
     };
     if (is_one_block(&building.layout))
         return KTOUR_UNDECIDED;
-    building.mason.links = ktour_map(board_area(board));
-    if (!building.mason.links)
+    building.cache.links = ktour_map(board_area(board));
+    if (!building.cache.links)
         return OUT_OF_MEMORY(error);
     const ktour_status status = build(&building, tour, error);
-    ktour_mason_free(&building.mason);
-    ktour_unmap(building.mason.links, board_area(board));
+    ktour_block_cache_free(&building.cache);
+    ktour_unmap(building.cache.links, board_area(board));
     return status == KTOUR_NO ? KTOUR_UNDECIDED : status;
 }

@@ -156,7 +156,7 @@ static bool mend(Cover *cover, Square square)
 }
 
 /* A square from which no trail leads stays short in the largest matching (Berge's lemma). */
-static ktour_status mend_all(Cover *cover, ktour_error *reason)
+static ktour_status mend_all(Cover *cover, Error *reason)
 {
     const Subproblem *rest = cover->rest;
     const Board *board = &rest->problem->board;
@@ -177,7 +177,7 @@ static ktour_status mend_all(Cover *cover, ktour_error *reason)
     return is_cover(cover) ? KTOUR_OK : KTOUR_UNDECIDED;
 }
 
-ktour_status ktour_cover(Cover *cover, bool by_lot, ktour_error *reason)
+ktour_status ktour_cover(Cover *cover, bool by_lot, Error *reason)
 {
     const Subproblem *rest = cover->rest;
     /* Lookahead leaves too few ties for seeds to differ on a small board. */

@@ -4,8 +4,8 @@
 #ifndef KTOUR_FIND_COVER_H
 #define KTOUR_FIND_COVER_H
 
-#include "find/search.h"
-#include "find/subproblem.h"
+#include "find/options.h"
+#include "solver/subproblem.h"
 
 /* A square as a trail reaches it: twice its number, plus 1 if the last move was no link. */
 typedef uint32_t Arrival;
@@ -24,7 +24,7 @@ typedef struct {
 /* Walks by Warnsdorff's rule with lookahead (for a seed on a small board, at random unless
  * `by_lot`), starting afresh wherever it sticks, and then mends the loose ends. KTOUR_NO if there
  * is no cover; KTOUR_UNDECIDED if it found none. There must be no links and no arrivals. */
-ktour_status ktour_cover(Cover *cover, bool by_lot, ktour_error *reason);
+ktour_status ktour_cover(Cover *cover, bool by_lot, Error *reason);
 
 /* Forces a move that is no link into the cover, and changes the cover around it to suit. Changes
  * nothing if it finds no way. */

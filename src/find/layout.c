@@ -1,4 +1,6 @@
-#include "find/layout.h"
+/* How a large board is cut into blocks: one core, which holds whatever is special about the
+ * problem, and plain blocks of even area around it. */
+#include "find/block.h"
 
 enum {
     /* Even, so that plain blocks have as many squares of each colour, and long enough for a board
@@ -87,17 +89,4 @@ Rectangle ktour_block_at(const BlockLayout *layout, RowCol place)
         .rows = place.row ? STRIP : layout->rows.core_size,
         .cols = place.col ? STRIP : layout->cols.core_size,
     };
-}
-
-static int32_t strip_of(const Strips *strips, int32_t line)
-{
-    const int32_t beyond = line - strips->core_from - strips->core_size;
-    if (line < strips->core_from)
-        return strips->first + line / STRIP;
-    return beyond < 0 ? 0 : 1 + beyond / STRIP;
-}
-
-RowCol ktour_place_of(const BlockLayout *layout, RowCol point)
-{
-    return (RowCol){strip_of(&layout->rows, point.row), strip_of(&layout->cols, point.col)};
 }

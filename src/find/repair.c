@@ -1,4 +1,5 @@
-#include "find/repair.h"
+/* Warnsdorff's rule, and repair where it sticks. */
+#include "find/methods.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -169,7 +170,7 @@ static bool finish(Repair *repair, Square *tour)
     return ktour_ends_suit_kind(rest->problem, tour[0], repair->trouble[0]);
 }
 
-static ktour_status fallen_apart(Repair *repair, ktour_error *reason)
+static ktour_status fallen_apart(Repair *repair, Error *reason)
 {
     const Board *board = &repair->cover.rest->problem->board;
     Square other = 0;
@@ -182,7 +183,7 @@ static ktour_status fallen_apart(Repair *repair, ktour_error *reason)
 
 /* Each round shakes the cover and joins what it can, and is undone if that leaves more pieces. A
  * round looks at every square, so it takes more shakes at once for as long as that pays. */
-static ktour_status join_all(Repair *repair, uint64_t effort, Square *tour, ktour_error *reason)
+static ktour_status join_all(Repair *repair, uint64_t effort, Square *tour, Error *reason)
 {
     FindContext *search = repair->cover.search;
     const uint64_t work_before = search->work;
@@ -208,7 +209,7 @@ static ktour_status join_all(Repair *repair, uint64_t effort, Square *tour, ktou
 }
 
 ktour_status ktour_walk_and_repair(const Subproblem *rest, FindContext *search, uint64_t effort,
-                                   bool by_lot, Square *tour, ktour_error *error)
+                                   bool by_lot, Square *tour, Error *error)
 {
     const size_t area = rest->area, bytes = area * (2 * sizeof(Links) + 6 * sizeof(Square));
     Links *links = ktour_map(bytes);

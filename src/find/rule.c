@@ -6,7 +6,7 @@
 
 ktour_status ktour_chooser_init(Chooser *chooser, const Board *board, const Adjacency *moves,
                                 OrderingRule rule, uint32_t lookahead, FindContext *search,
-                                ktour_error *error)
+                                Error *error)
 {
     const uint32_t levels[] = {
         [RULE_ORDER] = 0, [RULE_WARNSDORFF] = 1, [RULE_LOOKAHEAD] = 1 + lookahead,

@@ -2,8 +2,8 @@
 #ifndef KTOUR_FIND_RULE_H
 #define KTOUR_FIND_RULE_H
 
-#include "find/adjacency.h"
-#include "find/search.h"
+#include "find/options.h"
+#include "solver/adjacency.h"
 
 enum {
     VISITED = 0x8000,
@@ -53,7 +53,7 @@ struct StepObserver {
 /* No square is visited yet. The chooser may be freed whatever this returns. */
 ktour_status ktour_chooser_init(Chooser *chooser, const Board *board, const Adjacency *moves,
                                 OrderingRule rule, uint32_t lookahead, FindContext *search,
-                                ktour_error *error);
+                                Error *error);
 void ktour_chooser_free(Chooser *chooser);
 
 static inline bool was_visited(const Chooser *chooser, Square square)

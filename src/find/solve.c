@@ -1,46 +1,44 @@
-#include "find/solve.h"
+/* Search for any problem: repair and complete search in turn, with ever more effort. */
+#include "find/methods.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/machine.h"
 #include "base/memory.h"
 #include "board/checker.h"
 #include "board/square_name.h"
-#include "find/exhaust.h"
-#include "find/orbits.h"
-#include "find/refute.h"
-#include "find/repair.h"
+#include "solver/exhaust.h"
 
 enum {
     FIRST_TURN_PER_SQUARE = 64,
     COUNT_AFTER = 1 << 21 /* units of work: most searches have succeeded long before */
 };
 
-ktour_status ktour_require_memory(const Board *board, uint64_t bytes, ktour_error *error)
+ktour_status ktour_require_memory(const Board *board, uint64_t bytes, Error *error)
 {
     const uint64_t available = bytes > 32 * MEBIBYTE ? ktour_memory_available() : UINT64_MAX;
     if (bytes <= available)
         return KTOUR_OK;
     return FAIL(error, KTOUR_BAD_INPUT, "this tour of %s needs %s of memory, and %s is available",
-                ktour_board_name(board).message, ktour_bytes_text((double)bytes).text,
+                ktour_board_name(board).text, ktour_bytes_text((double)bytes).text,
                 ktour_bytes_text((double)available).text);
 }
 
-/* The method that is likely to be quick, but proves little. Repair knows nothing of clues. */
+/* The method that is likely to be quick, but proves little. Repair knows no clues or required
+ * moves. */
 static ktour_status try_luck(const Subproblem *rest, FindContext *search, uint64_t effort,
-                             bool is_again, Square *tour, ktour_error *error)
+                             bool is_again, Square *tour, Error *error)
 {
     const Problem *problem = rest->problem;
-    if (problem->clued_steps > 0)
+    if (problem->clued_steps > 0 || (problem->symmetry == IDENTITY && needs_solver(problem)))
         return KTOUR_UNDECIDED;
     return problem->symmetry == IDENTITY
                ? ktour_walk_and_repair(rest, search, effort, is_again, tour, error)
-               : ktour_lift_from_orbits(problem, ktour_solve, search, effort, tour, error);
+               : ktour_lift_from_orbits(problem, search, effort, tour, error);
 }
 
 static ktour_status take_turns(const Subproblem *rest, FindContext *search, uint64_t effort,
-                               uint32_t *blame, Square *tour, ktour_error *error)
+                               Square *tour, Error *error)
 {
     const uint64_t work_before = search->work;
     const uint64_t first_turn = (uint64_t)FIRST_TURN_PER_SQUARE * rest->area;
@@ -50,9 +48,10 @@ static ktour_status take_turns(const Subproblem *rest, FindContext *search, uint
         if (status == KTOUR_UNDECIDED && !search->out_of_time &&
             ktour_require_memory(&rest->problem->board, ktour_exhaust_bytes(rest), NULL) ==
                 KTOUR_OK)
-            status = ktour_exhaust(rest, search, turn, blame, tour, error);
-        if (status == KTOUR_UNDECIDED && may_count && search->work - work_before > COUNT_AFTER) {
-            status = ktour_refute_by_counting(rest->problem, search, error);
+            status = ktour_exhaust(rest, search, turn, tour, error);
+        if (status == KTOUR_UNDECIDED && may_count && !search->out_of_time &&
+            search->work - work_before > COUNT_AFTER) {
+            status = ktour_settle_by_sweep(rest->problem, search, tour, error);
             may_count = false;
         }
         if (status != KTOUR_UNDECIDED || search->out_of_time || search->work - work_before > effort)
@@ -60,20 +59,20 @@ static ktour_status take_turns(const Subproblem *rest, FindContext *search, uint
     }
 }
 
-static ktour_status judge_prefix(const Problem *problem, Square *tour, ktour_error *reason)
+static ktour_status judge_prefix(const Problem *problem, Square *tour, Error *reason)
 {
     const uint32_t length = problem->prefix_length;
     memcpy(tour, problem->prefix, length * sizeof *tour);
     if (!ktour_is_symmetric(problem, tour))
         return FAIL(reason, KTOUR_NO, "every step is given, and that tour lacks the symmetry");
     if (ktour_ends_suit_kind(problem, tour[0], tour[length - 1]))
-        return KTOUR_OK;
+        return ktour_check_path(problem, tour, length, &(Verdict){0}, reason);
     return FAIL(reason, KTOUR_NO, "the prefix is a whole tour, and is %s",
                 problem->kind == TOUR_CLOSED ? "not closed" : "closed");
 }
 
 ktour_status ktour_solve(const Problem *problem, FindContext *search, uint64_t effort, Square *tour,
-                         ktour_error *error)
+                         Error *error)
 {
     const Board *board = &problem->board;
     if (problem->prefix_length == board_squares(board))
@@ -81,17 +80,13 @@ ktour_status ktour_solve(const Problem *problem, FindContext *search, uint64_t e
     const uint64_t bytes_per_square =
         sizeof *tour + SUBPROBLEM_BYTES_PER_SQUARE + REPAIR_BYTES_PER_SQUARE;
     TRY(ktour_require_memory(board, bytes_per_square * board_area(board), error));
-    uint32_t *blame = calloc(board_area(board), sizeof *blame);
-    if (!blame)
-        return OUT_OF_MEMORY(error);
     Subproblem rest;
     ktour_status status =
         ktour_subproblem_init(&rest, problem, move_order_of(search->options), error);
-    if (search->options->seeded && is_selective(problem))
-        ktour_blame_by_lot(&rest, &search->random, blame);
+    if (status == KTOUR_OK && search->options->seeded && needs_solver(problem))
+        ktour_blame_by_lot(&rest, &search->random);
     if (status == KTOUR_OK)
-        status = take_turns(&rest, search, effort, blame, tour, error);
+        status = take_turns(&rest, search, effort, tour, error);
     ktour_subproblem_free(&rest);
-    free(blame);
     return status;
 }

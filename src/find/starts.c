@@ -1,4 +1,5 @@
-#include "find/starts.h"
+/* The same search from every square. */
+#include "find/find.h"
 
 #include <inttypes.h>
 
@@ -16,13 +17,15 @@ typedef struct {
 
 /* Sets `reached` as for one start, and `last` to where the tour or walk ends. */
 static ktour_status attempt(const Starts *starts, const Problem *problem, double seconds,
-                            uint32_t *reached, Square *last, ktour_error *error)
+                            uint32_t *reached, Square *last, Error *error)
 {
     FindOptions share = *starts->options;
     share.seconds = seconds;
     Found found;
     const ktour_status status = ktour_find_tour(problem, &share, &found, error);
     *reached = status == KTOUR_UNDECIDED && found.length == 0 ? UNDECIDED_START : found.length;
+    /* A walk through all squares that ends in the wrong place must not pass for a tour. */
+    *reached -= status == KTOUR_UNDECIDED && found.length == board_squares(&problem->board);
     *last = found.length > 0 ? found.path[found.length - 1] : NO_SQUARE;
     starts->stats->moves += found.stats.moves;
     starts->stats->backtracks += found.stats.backtracks;
@@ -38,14 +41,6 @@ static bool starts_share_answers(const Starts *starts)
     return starts->options->rule == RULE_NONE;
 }
 
-static SymmetryGroup sharing_group(const Starts *starts)
-{
-    SymmetryGroup group = ktour_symmetries_of_starts(starts->problem);
-    if (!starts_share_answers(starts))
-        group.order = 1;
-    return group;
-}
-
 static void settle(Starts *starts, Square start, uint32_t length)
 {
     const SymmetryGroup *group = &starts->group;
@@ -56,7 +51,7 @@ static void settle(Starts *starts, Square start, uint32_t length)
     }
 }
 
-static ktour_status try_start(Starts *starts, Square start, double seconds, ktour_error *error)
+static ktour_status try_start(Starts *starts, Square start, double seconds, Error *error)
 {
     const Problem *problem = starts->problem;
     const Problem started = from_start(problem, &start);
@@ -74,9 +69,10 @@ static ktour_status try_start(Starts *starts, Square start, double seconds, ktou
 
 /* Each start gets an equal share of the time that is left, so that a hard one starves no other. The
  * hard ones try again with what the easy ones did not use. */
-static ktour_status try_each_start(Starts *starts, double deadline, ktour_error *error)
+static ktour_status try_each_start(Starts *starts, double deadline, Error *error)
 {
     const Board *board = &starts->problem->board;
+    const SymmetryGroup *group = &starts->group;
     while (starts->undecided > 0) {
         for (Square start = 0; start < board_area(board); start++) {
             if (starts->reached[start] != UNDECIDED_START)
@@ -84,8 +80,8 @@ static ktour_status try_each_start(Starts *starts, double deadline, ktour_error 
             const double seconds = deadline - clock_seconds();
             if (seconds <= 0)
                 return KTOUR_OK;
-            const uint32_t orbit = ktour_orbit_size(board, &starts->group, start);
-            if (ktour_orbit_leader(board, &starts->group, start) == start)
+            const uint32_t orbit = group->order / ktour_stabiliser(board, group, start).order;
+            if (ktour_orbit_leader(board, group, start) == start)
                 TRY(try_start(starts, start, seconds * orbit / starts->undecided, error));
         }
     }
@@ -93,20 +89,22 @@ static ktour_status try_each_start(Starts *starts, double deadline, ktour_error 
 }
 
 ktour_status ktour_try_all_starts(const Problem *problem, const FindOptions *options,
-                                  uint32_t *reached, FindStats *stats, ktour_error *error)
+                                  uint32_t *reached, FindStats *stats, Error *error)
 {
     const Board *board = &problem->board;
     const double deadline = clock_seconds() + options->seconds;
     *stats = (FindStats){0};
     Starts starts = {.problem = problem, .options = options, .reached = reached, .stats = stats};
-    starts.group = sharing_group(&starts);
+    starts.group = ktour_symmetries_of_starts(problem);
+    if (!starts_share_answers(&starts))
+        starts.group.order = 1;
 
-    /* A closed tour starts on every square, so one search may settle them all. But a symmetric one
-     * is no longer so without its closing move. */
+    /* A closed tour starts on every square, so one search may settle them all. But its symmetry, or
+     * a required move, may go with its closing move. */
     uint32_t common = UNDECIDED_START;
     const bool only_closed = problem->kind == TOUR_CLOSED;
     if (starts_share_answers(&starts) && problem->kind != TOUR_STRICTLY_OPEN &&
-        !has_fixed_squares(problem) && (only_closed || problem->symmetry == IDENTITY)) {
+        !has_fixed_squares(problem) && (only_closed || !needs_solver(problem))) {
         Problem closed = *problem;
         closed.kind = TOUR_CLOSED;
         Square last;

@@ -1,7 +1,9 @@
-#include "find/walk.h"
+/* Backtracking in exactly the order of one rule, for those who study the rules. */
+#include "find/methods.h"
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "board/proof.h"
 
 typedef struct {
@@ -43,20 +45,13 @@ static inline void enter(RuleWalk *walk, Square square)
 }
 
 /* Sets the other candidates aside, for when the chosen one has failed. */
-static inline ktour_status keep_others(RuleWalk *walk, Square chosen, ktour_error *error)
+static inline ktour_status keep_others(RuleWalk *walk, Square chosen, Error *error)
 {
     Candidates *candidates = walk->chooser.at_level;
     strike_off(candidates, chosen);
     walk->top += candidates->count + 1;
     walk->untried[walk->top - 1] = candidates->count;
-    const size_t needed = walk->top + walk->chooser.moves->most_moves + 1;
-    if (needed > walk->room) {
-        Square *untried = realloc(walk->untried, 2 * needed * sizeof *untried);
-        if (!untried)
-            return OUT_OF_MEMORY(error);
-        walk->untried = untried;
-        walk->room = 2 * needed;
-    }
+    RESERVE(walk->untried, walk->room, walk->top + walk->chooser.moves->most_moves + 1, error);
     candidates->squares = walk->untried + walk->top;
     return KTOUR_OK;
 }
@@ -100,7 +95,7 @@ static ktour_status walk_greedily(RuleWalk *walk)
     return is_tour(walk) && !search->out_of_time ? KTOUR_OK : KTOUR_UNDECIDED;
 }
 
-static ktour_status backtrack(RuleWalk *walk, ktour_error *error)
+static ktour_status backtrack(RuleWalk *walk, Error *error)
 {
     FindContext *search = walk->chooser.search;
     const StepObserver *observer = search->options->observer;
@@ -124,8 +119,7 @@ static ktour_status backtrack(RuleWalk *walk, ktour_error *error)
     return KTOUR_UNDECIDED;
 }
 
-static ktour_status walk_from(RuleWalk *walk, const Square *opening, uint32_t length,
-                              ktour_error *error)
+static ktour_status walk_from(RuleWalk *walk, const Square *opening, uint32_t length, Error *error)
 {
     const Problem *problem = walk->problem;
     const FindOptions *options = walk->chooser.search->options;
@@ -144,7 +138,7 @@ static ktour_status walk_from(RuleWalk *walk, const Square *opening, uint32_t le
 }
 
 /* A greedy walk gets one start. So does a closed tour, which can begin anywhere. */
-static ktour_status walk_from_any_start(RuleWalk *walk, ktour_error *error)
+static ktour_status walk_from_any_start(RuleWalk *walk, Error *error)
 {
     const Problem *problem = walk->problem;
     FindContext *search = walk->chooser.search;
@@ -155,9 +149,7 @@ static ktour_status walk_from_any_start(RuleWalk *walk, ktour_error *error)
             continue;
         if (one_start)
             return walk_from(walk, &start, 1, error);
-        Problem started = *problem;
-        started.prefix = &start;
-        started.prefix_length = 1;
+        const Problem started = from_start(problem, &start);
         ktour_status status = ktour_rule_out(&started, error);
         if (status == KTOUR_OK)
             status = walk_from(walk, &start, 1, error);
@@ -169,8 +161,7 @@ static ktour_status walk_from_any_start(RuleWalk *walk, ktour_error *error)
     return KTOUR_NO;
 }
 
-ktour_status ktour_walk(const Problem *problem, FindContext *search, Found *found,
-                        ktour_error *error)
+ktour_status ktour_walk(const Problem *problem, FindContext *search, Found *found, Error *error)
 {
     const Board *board = &problem->board;
     const FindOptions *options = search->options;

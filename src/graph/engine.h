@@ -6,21 +6,21 @@
 #ifndef KTOUR_GRAPH_ENGINE_H
 #define KTOUR_GRAPH_ENGINE_H
 
-#include <stdio.h>
-
 #include <gmp.h>
 #include <jansson.h>
 
 #include "base/checkpoint.h"
 #include "base/control.h"
+#include "graph/subunit.h"
 #include "graph/term.h"
 
 typedef struct {
-    uint64_t memory;    /* that counting may take */
-    double patience;    /* a plan that would take longer may be refused; may be INFINITY */
-    double effort;      /* likewise one that takes longer than this to make; or it is made worse */
+    uint64_t memory;           /* that counting may take */
+    double most_count_seconds; /* a plan that would take longer may be refused; may be INFINITY */
+    double most_plan_seconds;  /* likewise one that takes longer to make; or it is made worse */
     const void *check;  /* a plan of the same engine and term, which this one must differ from */
     uint32_t processes; /* that will each make the plan and its tables; 0 means 1 */
+    uint64_t most_plan_bytes; /* unless 0: a larger plan drops what counting can work out again */
 } PlanLimits;
 
 /* Who will share the units. */
@@ -33,21 +33,25 @@ typedef struct {
     uint32_t depth;
 } Sharing;
 
-typedef struct {
-    uint64_t units;
-    double seconds;
-    double longest_seconds; /* of the work that no cut can share among processes */
-    double useful_threads;  /* for one unit; 0 for any number */
-    double counter_bytes;   /* that a counter can put to use */
-    uint64_t plan_bytes;    /* that the plan holds */
-} Cost;
-
 typedef enum {
     COUNTER_FOR_EACH_THREAD,
-    ONE_COUNTER, /* on which each thread counts units of its own */
-    ONE_UNIT,    /* at a time, on all threads */
-    IN_TURN      /* likewise, but each continues the last, and is an answer of its own */
-} Teamwork;
+    ONE_COUNTER,  /* on which each thread counts units of its own */
+    ONE_UNIT,     /* at a time, on all threads */
+    CHAINED_UNITS /* likewise, but each continues the last, and is an answer of its own */
+} Threading;
+
+/* What an engine tells of one of its plans. */
+typedef struct {
+    uint64_t units;
+    Threading threading;
+    double seconds;
+    double longest_seconds; /* of the work that no cut can share among processes */
+    double span_seconds;    /* the part of them that no number of threads would shorten */
+    double counter_bytes;   /* that a counter can put to use */
+    uint64_t plan_bytes;    /* that the plan holds */
+    /* How a twin, or a plan made with `check`, differs from the first: "from the far end". */
+    const char *difference;
+} Summary;
 
 typedef struct {
     uint32_t threads;
@@ -59,43 +63,44 @@ typedef struct {
     void *shared_memory;
 } Resources;
 
+/* Whatever `plan`, `twin`, `load` and `open` return, the caller frees or closes what they have
+ * made, which may be NULL. A term must outlive its plan. */
 typedef struct {
     const char *name;   /* as in --engine */
-    const char *method; /* what tells it from others of that name */
+    const char *method; /* tells it from others of that name in a report, */
+    const char *field;  /* and this in a ledger: only its saved plans have it */
 
-    /* KTOUR_BAD_INPUT, with a cause, for a term that is past the limits. The term must outlive the
-     * plan, which is NULL after a failure. */
+    /* KTOUR_BAD_INPUT, with a cause, for a term that is past the limits. */
     ktour_status (*plan)(const Term *term, const PlanLimits *limits, Control *control, void **plan,
-                         ktour_error *error);
-    ktour_status (*cut)(void *plan, const Sharing *sharing, Control *control, ktour_error *error);
-    /* Frees all that counting can work out again. May be NULL. */
-    void (*shed)(void *plan);
+                         Error *error);
+    /* NULL if a plan's units are those that it is made with. */
+    ktour_status (*cut)(void *plan, const Sharing *sharing, Control *control, Error *error);
+    /* A plan with the same units, each of which it counts another way. NULL if the engine can
+     * check only whole terms. Its estimates are for counting within `memory`. */
+    ktour_status (*twin)(const void *plan, const Term *term, uint64_t memory, void **twin,
+                         Error *error);
     void (*free)(void *plan);
 
-    Cost (*cost)(const void *plan);
+    Summary (*summary)(const void *plan);
     double (*unit_seconds)(const void *plan, uint64_t unit);
-    /* How a twin, or a plan made with `check`, differs from the first: "from the far end". */
-    const char *(*difference)(const void *plan);
 
-    /* A plan with the same units, each of which it counts another way. NULL if the engine can
-     * check only whole terms. */
-    ktour_status (*twin)(const void *plan, const Term *term, void **twin, ktour_error *error);
-
-    /* NULL if memory runs out. Loading distrusts its input. */
+    /* NULL if memory runs out. Loading distrusts its input; `memory` is as for a twin. */
     json_t *(*save)(const void *plan);
-    bool (*recognises)(const json_t *saved); /* among those of its name; NULL for all */
-    ktour_status (*load)(const Term *term, const json_t *saved, void **plan, ktour_error *error);
-    /* A saved plan does not state its memory. This adds to the estimates of a loaded one, or of its
-     * twin, what having only so much will cost. May be NULL. */
-    void (*allow_for_memory)(void *plan, uint64_t memory);
+    ktour_status (*load)(const Term *term, json_t *saved, uint64_t memory, void **plan,
+                         Error *error);
 
     /* A counter keeps what serves from one unit to the next, within the resources' memory. The
      * resources' threads are those that will use it. After a stop or a failure, it is spent. */
-    Teamwork (*teamwork)(const void *plan);
-    ktour_status (*open)(void *plan, const Resources *resources, void **counter,
-                         ktour_error *error);
-    ktour_status (*count)(void *counter, uint64_t unit, mpz_t count, ktour_error *error);
+    ktour_status (*open)(void *plan, const Resources *resources, void **counter, Error *error);
+    ktour_status (*count)(void *counter, uint64_t unit, mpz_t count, Error *error);
     void (*close)(void *counter);
+
+    /* An engine whose units a running count can divide has these in place of `count`. A part takes
+     * 0 seconds if it is plainly empty. A stop or a failure still hands in the parts that are
+     * finished. */
+    uint32_t (*places)(const void *plan, uint64_t unit);
+    double (*part_seconds)(const void *plan, Subunit part);
+    ktour_status (*count_parts)(void *counter, Subunit subunit, PartSink *sink, Error *error);
 } Engine;
 
 extern const Engine ktour_backtracker, ktour_solver, ktour_plain_sweep, ktour_halves;

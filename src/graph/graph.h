@@ -2,6 +2,7 @@
 #ifndef KTOUR_GRAPH_GRAPH_H
 #define KTOUR_GRAPH_GRAPH_H
 
+#include "base/control.h"
 #include "board/symmetry.h"
 
 /* From 0, in the order of their names. */
@@ -58,5 +59,27 @@ static inline Vertex image_of(const Graph *graph, Symmetry symmetry, Vertex vert
 }
 
 #define ONLY_IDENTITY ((SymmetrySet)1 << IDENTITY)
+
+/* of_board.c: the memory that making it takes. */
+uint64_t ktour_graph_bytes(const Board *board);
+
+/* `control` may be NULL. The graph may be freed whatever this returns. */
+ktour_status ktour_graph_of_board(Graph *graph, const Board *board, const Control *control,
+                                  Error *error);
+
+/* The same for a search, which needs no good order. */
+ktour_status ktour_unordered_graph_of_board(Graph *graph, const Board *board, Error *error);
+
+/* order.c */
+enum {
+    ORDERING_BYTES_PER_VERTEX = 48 /* with what qsort takes */
+};
+
+/* Replaces both of the graph's orders. The first must hold some order, which is one of the starts.
+ * The result is the same on every machine, and the work is a small part of the sweep's. */
+ktour_status ktour_improve_orders(Graph *graph, const Control *control, Error *error);
+
+/* The most vertices in a frontier of the first order. */
+ktour_status ktour_widest_frontier(const Graph *graph, uint32_t *width, Error *error);
 
 #endif

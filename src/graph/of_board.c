@@ -1,8 +1,7 @@
-#include "graph/of_board.h"
+/* The graph of a board: a vertex for each square that is no hole, and an edge for each move. */
+#include "graph/graph.h"
 
 #include <stdlib.h>
-
-#include "graph/order.h"
 
 enum {
     /* On a longer board, rows that repeat are worth more than a better order at its ends. */
@@ -52,16 +51,27 @@ static void *take(Graph *graph, size_t count, size_t size, bool *has_all)
     return array;
 }
 
+static size_t most_arcs(const Board *board)
+{
+    return board->graph ? 2 * (size_t)edge_count_of(board->graph)
+                        : (size_t)board_squares(board) * board->step_count;
+}
+
+uint64_t ktour_graph_bytes(const Board *board)
+{
+    /* A name, a first neighbour, two orders, a colour with its stack; and the images. */
+    const uint64_t each = (5 + ktour_symmetries(board).order) * sizeof(Vertex) +
+                          (board->graph ? ORDERING_BYTES_PER_VERTEX : 0);
+    return each * board_squares(board) + most_arcs(board) * sizeof(Vertex);
+}
+
 static bool allocate(Graph *graph, const Board *board, const SymmetryGroup *group)
 {
     const size_t size = graph->size;
     bool has_all = true;
     graph->names = take(graph, size, sizeof(Square), &has_all);
     graph->first_neighbour = take(graph, size + 1, sizeof(uint32_t), &has_all);
-    graph->neighbours = take(
-        graph,
-        1 + (board->graph ? 2 * (size_t)edge_count_of(board->graph) : size * board->step_count),
-        sizeof(Vertex), &has_all);
+    graph->neighbours = take(graph, 1 + most_arcs(board), sizeof(Vertex), &has_all);
     if (ktour_has_colours(board))
         graph->colours = take(graph, size, sizeof(uint8_t), &has_all);
     for (uint32_t i = 1; i < group->order; i++)
@@ -97,7 +107,7 @@ static void list_order(Graph *graph, const Board *board, const SymmetryGroup *bo
     }
 }
 
-static ktour_status fill(Graph *graph, const Board *board, SymmetryGroup group, ktour_error *error)
+static ktour_status fill(Graph *graph, const Board *board, SymmetryGroup group, Error *error)
 {
     *graph = (Graph){.size = board_squares(board),
                      .breadth = group.rows < group.cols ? group.rows : group.cols,
@@ -123,7 +133,7 @@ static ktour_status fill(Graph *graph, const Board *board, SymmetryGroup group, 
 }
 
 /* The rim of a knight's board with four lines is the outer two. */
-ktour_status ktour_unordered_graph_of_board(Graph *graph, const Board *board, ktour_error *error)
+ktour_status ktour_unordered_graph_of_board(Graph *graph, const Board *board, Error *error)
 {
     const SymmetryGroup box = ktour_symmetries(board);
     TRY(fill(graph, board, box, error));
@@ -141,8 +151,10 @@ ktour_status ktour_unordered_graph_of_board(Graph *graph, const Board *board, kt
     return KTOUR_OK;
 }
 
-/* Ranges of lengths and old plans rely on the order by rows, wherever it crosses no joined edge. */
-ktour_status ktour_graph_of_board(Graph *graph, const Board *board, ktour_error *error)
+/* Ranges of lengths and stored plans rely on the order by rows, wherever it crosses no joined edge.
+ */
+ktour_status ktour_graph_of_board(Graph *graph, const Board *board, const Control *control,
+                                  Error *error)
 {
     const SymmetryGroup box = ktour_symmetries(board);
     TRY(fill(graph, board, box, error));
@@ -150,7 +162,7 @@ ktour_status ktour_graph_of_board(Graph *graph, const Board *board, ktour_error 
         return KTOUR_OK;
     if (board->graph || (!extends_shorter_boards(board, goes_down(board, &box, false)) &&
                          graph->size <= MOST_TO_REORDER))
-        TRY(ktour_improve_orders(graph, error));
+        TRY(ktour_improve_orders(graph, control, error));
     uint32_t width;
     TRY(ktour_widest_frontier(graph, &width, error));
     graph->breadth = graph->is_planar ? width + (width == 0) : width / 2 + 1;

@@ -1,19 +1,16 @@
-/* A sweep's states grow by a factor with each vertex of the frontier, so an order costs the sum,
- * over its layers, of the product of those factors. A few orders are grown greedily and one is read
- * off the graph's shape; then annealing improves the best.
+/* Finding an order of the vertices in which a sweep has narrow frontiers. A sweep's states grow by
+ * a factor with each vertex of the frontier, so an order costs the sum, over its layers, of the
+ * product of those factors. A few orders are grown greedily and one is read off the graph's shape;
+ * then annealing improves the best.
  *
  * Shards plan apart and must agree, so there is no arithmetic here but what IEEE 754 fixes. */
-#include "graph/order.h"
+#include "graph/graph.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/random.h"
-
-#ifdef __clang__
-#pragma STDC FP_CONTRACT OFF
-#endif
 
 enum {
     HOPELESS_WIDTH = 64,
@@ -90,7 +87,13 @@ typedef struct {
     double cost;     /* of the best */
     double *figures; /* room for three for each vertex */
     Random random;
+    const Control *control;
 } Ordering;
+
+static bool is_stopped(const Ordering *ordering)
+{
+    return ordering->control && should_stop(ordering->control);
+}
 
 static double enter_trial(Ordering *ordering)
 {
@@ -133,7 +136,7 @@ static void try_greedy(Ordering *ordering, Vertex start)
             untouched++;
         if (met == done)
             order[met++] = untouched;
-        if (met - done > HOPELESS_WIDTH)
+        if (met - done > HOPELESS_WIDTH || is_stopped(ordering))
             return;
         const uint32_t place = lightest_step(cut, order + done, met - done);
         const Vertex vertex = order[done + place], *neighbours = neighbours_of(graph, vertex);
@@ -265,7 +268,7 @@ static void anneal(Ordering *ordering, uint32_t passes)
     rewind_cutting(cut);
     for (uint32_t place = 0; place < size; place++)
         costs[place] = advance(cut, order + place, 1);
-    for (uint32_t pass = passes; pass-- > 0;) {
+    for (uint32_t pass = passes; pass-- > 0 && !is_stopped(ordering);) {
         const double heat = 6.0 * pass / passes * ordering->cost / size;
         double cost = 0;
         rewind_cutting(cut);
@@ -312,7 +315,7 @@ static void improve(Ordering *ordering)
     mirror(&ordering->cut, ordering->best, ordering->trial);
 }
 
-ktour_status ktour_improve_orders(Graph *graph, ktour_error *error)
+ktour_status ktour_improve_orders(Graph *graph, const Control *control, Error *error)
 {
     Ordering ordering = {.cut = {graph, malloc(graph->size * sizeof(uint32_t)),
                                  malloc(graph->size * sizeof(bool)), 0},
@@ -320,17 +323,18 @@ ktour_status ktour_improve_orders(Graph *graph, ktour_error *error)
                          .trial = graph->orders[1],
                          .cost = HUGE_VAL,
                          .figures = calloc(graph->size, 3 * sizeof(double)),
-                         .random = {1}};
+                         .random = {1},
+                         .control = control};
     const bool has_room = ordering.cut.taken && ordering.cut.is_gone && ordering.figures;
     if (has_room)
         improve(&ordering);
     free(ordering.cut.taken);
     free(ordering.cut.is_gone);
     free(ordering.figures);
-    return has_room ? KTOUR_OK : OUT_OF_MEMORY(error);
+    return has_room ? heed_stop(control, error) : OUT_OF_MEMORY(error);
 }
 
-ktour_status ktour_widest_frontier(const Graph *graph, uint32_t *width, ktour_error *error)
+ktour_status ktour_widest_frontier(const Graph *graph, uint32_t *width, Error *error)
 {
     bool *is_met = calloc(graph->size, sizeof *is_met);
     if (!is_met)

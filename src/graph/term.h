@@ -25,7 +25,7 @@ typedef struct {
 /* It borrows from both. A `symmetry` other than the IDENTITY takes the place of the problem's. */
 static inline Term term_of_problem(const Graph *graph, const Problem *problem, Symmetry symmetry)
 {
-    const Problem plain = ktour_plainest(problem);
+    const Problem plain = ktour_normalised(problem);
     return (Term){graph,
                   plain.kind,
                   plain.prefix_length,
@@ -56,9 +56,10 @@ static inline bool has_fixed_vertices(const Term *term)
     return term->prefix_length > 0 || term->end != NO_SQUARE || term->has_clues;
 }
 
-static inline bool is_selective_term(const Term *term)
+static inline bool term_needs_solver(const Term *term)
 {
-    return term->symmetry != IDENTITY || term->has_clues;
+    return term->symmetry != IDENTITY || term->has_clues ||
+           marks_need_solver(&term->problem->board, term->kind);
 }
 
 /* Every cycle passes through every square, so with one square fixed it is enough to count the
@@ -96,10 +97,19 @@ static inline SymmetrySet symmetries_of_term(const Term *term)
     return term->end == NO_SQUARE ? group : ktour_fixing(term->graph, group, end_vertex(term));
 }
 
+static inline bool edge_has_rule(const Term *term, Vertex one, Vertex other, MoveRule rule)
+{
+    return has_rule(&term->problem->board, term->graph->names[one], term->graph->names[other],
+                    rule);
+}
+
 /* Whether a path through all vertices between these two is of the term's kind. */
 static inline bool ends_suit_term(const Term *term, Vertex first, Vertex last)
 {
-    const bool closes = term->graph->size >= 3 && ktour_is_edge(term->graph, first, last);
+    const bool closes =
+        term->graph->size >= 3 &&
+        (ktour_is_edge(term->graph, first, last) ||
+         (term->kind != TOUR_CLOSED && edge_has_rule(term, first, last, MOVE_FORBIDDEN)));
     return term->kind == TOUR_OPEN || closes == (term->kind == TOUR_CLOSED);
 }
 

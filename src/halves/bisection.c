@@ -51,6 +51,16 @@ Bisection ktour_pinned(const Bisection *bisection, const Degrees *degrees)
     return pinned;
 }
 
+Bisection ktour_part_of(const Bisection *unit, PinCode pins)
+{
+    uint8_t places[MAX_SEPARATOR];
+    Bisection part = *unit;
+    for (uint32_t place = ktour_separator_of(unit, places); place-- > 0;)
+        if (degree_at(pins, place) != FREE_PLACE)
+            part.pins.at[places[place]] = degree_at(pins, place);
+    return part;
+}
+
 uint32_t ktour_edges_in_half(const Bisection *bisection, uint32_t vertex, uint32_t half)
 {
     const Network *network = bisection->network;
@@ -60,12 +70,24 @@ uint32_t ktour_edges_in_half(const Bisection *bisection, uint32_t vertex, uint32
     return count;
 }
 
+static uint32_t required_in_half(const Bisection *bisection, uint32_t vertex, uint32_t half)
+{
+    const Network *network = bisection->network;
+    uint32_t count = 0;
+    for (const Arc *arc = network->arcs[vertex];
+         arc < network->arcs[vertex] + network->degrees[vertex]; arc++)
+        count += bisection->half_of[arc->edge] == half && network->edges[arc->edge].is_required;
+    return count;
+}
+
 bool ktour_are_possible(const Bisection *bisection, const Pins *pins)
 {
     for (uint32_t vertex = 0; vertex < bisection->network->size; vertex++)
-        for (uint32_t half = 0; half < HALVES && pins->at[vertex] != ANY_DEGREE; half++)
-            if (degree_in_half(half, pins->at[vertex]) >
-                ktour_edges_in_half(bisection, vertex, half))
+        for (uint32_t half = 0; half < HALVES && pins->at[vertex] != ANY_DEGREE; half++) {
+            const uint32_t degree = degree_in_half(half, pins->at[vertex]);
+            if (degree > ktour_edges_in_half(bisection, vertex, half) ||
+                degree < required_in_half(bisection, vertex, half))
                 return false;
+        }
     return true;
 }

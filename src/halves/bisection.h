@@ -3,6 +3,7 @@
 #ifndef KTOUR_HALVES_BISECTION_H
 #define KTOUR_HALVES_BISECTION_H
 
+#include "graph/subunit.h"
 #include "halves/network.h"
 
 typedef enum {
@@ -93,6 +94,9 @@ void ktour_bisection_place_edge(Bisection *bisection, uint32_t edge, uint32_t ha
 uint32_t ktour_separator_of(const Bisection *bisection, uint8_t separator[MAX_SEPARATOR]);
 
 Bisection ktour_pinned(const Bisection *bisection, const Degrees *degrees);
+
+/* A unit's places are its free vertices, in order. */
+Bisection ktour_part_of(const Bisection *unit, PinCode pins);
 
 /* How many edges the vertex has in the half, those to the hub included. */
 uint32_t ktour_edges_in_half(const Bisection *bisection, uint32_t vertex, uint32_t half);

@@ -18,6 +18,7 @@ static bool take_stage(Worker *worker, bool together, uint32_t half, uint32_t st
     request.is_live =
         stage < tree->live[half].stage_count ? tree->live[half].is_live[stage].data : NULL;
     request.control = tree->control;
+    request.is_shared = together;
     if (!together)
         return ktour_step(&request, from, to, &(Stepper *){&worker->stepper}, 1);
     const bool is_done = ktour_step(&request, from, to, tree->steppers, tree->threads);
@@ -27,6 +28,14 @@ static bool take_stage(Worker *worker, bool together, uint32_t half, uint32_t st
     tree->share_to_come -= share;
     add_progress(tree, share);
     return is_done;
+}
+
+SourceOwnership ktour_last_use(const Worker *worker, const Branch *branch)
+{
+    const PagePool *pool = worker->stepper.gatherer.cache.pool;
+    const uint64_t pages =
+        branch->layers[FIRST_HALF].pages.page_count + branch->layers[SECOND_HALF].pages.page_count;
+    return pages * pool->page_bytes > pool->budget->limit / 128 ? CONSUMED : KEPT;
 }
 
 void ktour_empty_branch(Branch *branch, Worker *worker)
@@ -49,8 +58,10 @@ bool ktour_advance(Worker *worker, bool together, Branch *branch)
         HalfLayer *layer = &branch->layers[half];
         for (uint32_t stage = depth ? stage_of[depth - 1] + 1 : 0;
              stage < stage_of[depth] && !is_empty(branch); stage++) {
-            const StageRequest request = {
-                .degree = 2, .finished_ends = branch->ends, .fate = together ? CONSUMED : KEPT};
+            const StageRequest request = {.degree = 2,
+                                          .finished_ends = branch->ends,
+                                          .ownership =
+                                              together ? ktour_last_use(worker, branch) : KEPT};
             if (!take_stage(worker, together, half, stage, request, layer, &worker->spare)) {
                 ktour_layer_empty(&worker->spare, &worker->stepper);
                 return false;
@@ -74,15 +85,16 @@ bool ktour_name_child(const Tree *tree, const Branch *parent, uint32_t degree, B
     return !child->weight.is_zero;
 }
 
-bool ktour_split_off(Worker *worker, Fate fate, Branch *parent, Branch *child)
+bool ktour_split_off(Worker *worker, SourceOwnership ownership, Branch *parent, Branch *child)
 {
     const uint32_t depth = parent->degrees.length;
     for (uint32_t half = 0; half < HALVES; half++) {
         const StageRequest request = {.degree = degree_in_half(half, child->degrees.degrees[depth]),
                                       .finished_ends = parent->ends,
-                                      .fate = fate};
-        if (!take_stage(worker, fate != BORROWED, half, worker->tree->tables[half].stage_of[depth],
-                        request, &parent->layers[half], &child->layers[half]))
+                                      .ownership = ownership};
+        if (!take_stage(worker, ownership != BORROWED, half,
+                        worker->tree->tables[half].stage_of[depth], request, &parent->layers[half],
+                        &child->layers[half]))
             return false;
         if (child->layers[half].states == 0)
             break;

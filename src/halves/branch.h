@@ -6,7 +6,7 @@
 
 #include "halves/join.h"
 #include "halves/layer.h"
-#include "halves/slice.h"
+#include "halves/transitions.h"
 #include "halves/weights.h"
 
 /* The states of both halves, just before the next free vertex. */
@@ -29,7 +29,7 @@ typedef struct {
     Control *control;
     /* Stages that all threads take add so much progress for a state, up to so much in all. */
     double share_of_a_state, share_to_come;
-    double most_done; /* by the end of the errand */
+    double most_done; /* by the end of the subunit */
     /* If no vertex is free: the largest layer that could be sliced, and its lower part. */
     uint64_t largest_states;
     Slice lower_slice;
@@ -64,8 +64,12 @@ bool ktour_name_child(const Tree *tree, const Branch *parent, uint32_t degree, B
 /* The next three return false if stopped, too wide or out of memory. The first worker may have all
  * work on a stage `together`. */
 
-/* Takes the stage of the next free vertex. A lone worker borrows, and no other does. */
-bool ktour_split_off(Worker *worker, Fate fate, Branch *parent, Branch *child);
+/* For a stage that all threads take. Making room list by list costs them time, so only a branch
+ * that is large for the memory is consumed. */
+SourceOwnership ktour_last_use(const Worker *worker, const Branch *branch);
+
+/* Takes the stage of the next free vertex. With BORROWED one thread takes it; otherwise all do. */
+bool ktour_split_off(Worker *worker, SourceOwnership ownership, Branch *parent, Branch *child);
 
 /* Takes the stages up to the vertex after that. */
 bool ktour_advance(Worker *worker, bool together, Branch *branch);

@@ -1,13 +1,12 @@
-#include "halves/counter.h"
+/* Counting a unit: each remainder gets an order and tables, and is divided if it does not fit. */
+#include "halves/plan.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "halves/descent.h"
 #include "halves/order.h"
-#include "sweep/survey.h"
 
 /* Of the memory, an order is chosen for the first share, and not tried if it needs the second times
  * that. */
@@ -16,6 +15,7 @@ static const double SAFE_SHARE = 0.9, HOPELESS = 1.15;
 struct HalvesCounter {
     const HalvesPlan *plan;
     Descent descent;
+    mpz_t zero;
     bool has_tables; /* for the tree's pins and order */
 };
 
@@ -25,33 +25,34 @@ static double room_of(const Descent *descent)
     return SAFE_SHARE * (double)descent->budget.limit;
 }
 
-/* Gives the tree the errand's pins and order. */
-static Outcome take_up(HalvesCounter *counter, Errand *errand)
+/* Gives the tree the remainder's pins and order. */
+static Outcome take_up(HalvesCounter *counter, Remainder *remainder)
 {
     Descent *descent = &counter->descent;
     Tree *tree = &descent->tree;
     Bisection bisection = tree->bisection;
-    bisection.pins = errand->pins;
-    memcpy(bisection.order, errand->order, sizeof bisection.order);
+    bisection.pins = remainder->pins;
+    memcpy(bisection.order, remainder->order, sizeof bisection.order);
     const Resources resources = {tree->threads, (uint64_t)room_of(descent),
                                  .control = tree->control};
-    if (!errand->has_own_order &&
+    if (!remainder->has_own_order &&
         !ktour_reorder(&bisection, &tree->rules, &resources, counter->plan->is_twin)) {
         descent->budget.system_refused = true;
         return NO_ROOM;
     }
     if (should_stop(tree->control))
         return STOPPED;
-    memcpy(errand->order, bisection.order, sizeof bisection.order);
-    errand->has_own_order = true;
+    memcpy(remainder->order, bisection.order, sizeof bisection.order);
+    remainder->has_own_order = true;
     counter->has_tables &= memcmp(&bisection.pins, &tree->bisection.pins, sizeof(Pins)) == 0 &&
                            memcmp(bisection.order, tree->bisection.order, MAX_NETWORK) == 0;
     tree->bisection = bisection;
     tree->depth = ktour_separator_of(&bisection, tree->separator);
+    memcpy(remainder->free_vertices, tree->separator, sizeof tree->separator);
     return DONE;
 }
 
-/* The pool keeps its pages from errand to errand, unless the tables need their room. One
+/* The pool keeps its pages from one remainder to the next, unless the tables need their room. One
  * thread needs less of it than two. */
 static Outcome make_tables(HalvesCounter *counter)
 {
@@ -70,107 +71,98 @@ static Outcome make_tables(HalvesCounter *counter)
     return outcome;
 }
 
-/* Counts the last errand, unless it is foreseen not to fit before much of it is counted. */
-static Outcome try_errand(HalvesCounter *counter)
+/* Counts the remainder under way, unless it is foreseen not to fit before much of it is counted. */
+static Outcome try_remainder(HalvesCounter *counter)
 {
     Descent *descent = &counter->descent;
     Tree *tree = &descent->tree;
-    Errand *errand = descent->errand = &descent->agenda.errands[descent->agenda.count - 1];
+    Remainder *remainder = under_way(&descent->stack);
     /* Work that was in vain is no progress, so this may be less than it was. */
-    tree->control->done = 1 - ktour_agenda_left(&descent->agenda, descent->agenda.count);
-    tree->most_done = 1 - ktour_agenda_left(&descent->agenda, descent->agenda.count - 1);
+    tree->control->done = 1 - ktour_stack_left(&descent->stack, descent->stack.count);
+    tree->most_done = 1 - ktour_stack_left(&descent->stack, descent->stack.count - 1);
     tree->largest_states = 0;
-    if (!ktour_could_count(&counter->plan->bisection, &tree->rules, &errand->pins))
+    if (!ktour_could_count(&counter->plan->bisection, &tree->rules, &remainder->pins)) {
+        ktour_stack_finish(&descent->stack, &(Degrees){0}, counter->zero);
         return DONE;
-    Outcome outcome = take_up(counter, errand);
+    }
+    Outcome outcome = take_up(counter, remainder);
     if (outcome != DONE)
         return outcome;
-    const Forecast forecast = ktour_forecast(&tree->bisection, &tree->rules);
+    const Forecast forecast = descent->forecast = ktour_forecast(&tree->bisection, &tree->rules);
     const double early_bytes = fmax(forecast.bytes_at[0], forecast.bytes_at[1]);
     if (tree->depth > 0 && forecast.table_bytes + early_bytes > HOPELESS * room_of(descent))
         return NO_ROOM;
     outcome = make_tables(counter);
-    if (outcome != DONE || ktour_descend(descent, &forecast))
+    if (outcome != DONE || ktour_descend(descent))
         return outcome;
     return tree->is_too_wide ? TOO_WIDE : NO_ROOM;
 }
 
 /* A pin makes all layers smaller and a slice only a few, so slices are the last resort. */
-static bool divide_errand(Descent *descent)
+static bool divide_remainder(Descent *descent)
 {
     const Tree *tree = &descent->tree;
     const Slice lower = tree->lower_slice;
-    if (descent->errand->cursor.length > 0) {
-        ktour_agenda_set_apart(&descent->agenda, tree->separator);
+    if (under_way(&descent->stack)->cursor.length > 0) {
+        ktour_stack_set_apart(&descent->stack);
     } else if (tree->depth > 0) {
-        ktour_agenda_pin(&descent->agenda,
-                         ktour_choose_pin(&tree->bisection, &tree->rules, room_of(descent)));
+        ktour_stack_pin(&descent->stack,
+                        ktour_choose_pin(&tree->bisection, &tree->rules, room_of(descent)));
     } else {
-        ktour_agenda_save(&descent->agenda, descent->checkpoint);
         return tree->largest_states > 0 &&
-               ktour_agenda_slice(&descent->agenda, lower,
-                                  tree->tables[lower.half].stages[lower.stage].target_count);
+               ktour_stack_slice(&descent->stack, lower,
+                                 tree->tables[lower.half].stages[lower.stage].target_count);
     }
     return true;
 }
 
-static Outcome run_errands(HalvesCounter *counter)
+static Outcome run_remainders(HalvesCounter *counter)
 {
     Descent *descent = &counter->descent;
     Outcome outcome = DONE;
-    while (outcome == DONE && descent->agenda.count > 0) {
-        outcome = try_errand(counter);
+    while (outcome == DONE && descent->stack.count > 0) {
+        outcome = try_remainder(counter);
         if (outcome == DONE)
-            descent->agenda.count--;
+            descent->stack.count--;
         else if (should_stop(descent->tree.control))
             outcome = STOPPED;
-        else if (outcome == NO_ROOM && !descent->budget.system_refused && divide_errand(descent))
+        else if (outcome == NO_ROOM && !descent->budget.system_refused && divide_remainder(descent))
             outcome = DONE;
-        if (outcome == STOPPED || ktour_checkpoint_is_due(descent->checkpoint))
-            ktour_agenda_save(&descent->agenda, descent->checkpoint);
+        if (outcome != DONE || descent->stack.count == 0 || descent->stack.sink->wants_counts)
+            ktour_stack_hand_in(&descent->stack);
+        if (outcome == DONE && descent->stack.count > 1 && descent->stack.sink->price > 0)
+            ktour_stack_cede_waiting(&descent->stack);
     }
     return outcome;
 }
 
-static ktour_status explain_outcome(const Descent *descent, Outcome outcome, ktour_error *error)
+static ktour_status explain_outcome(const Descent *descent, Outcome outcome, Error *error)
 {
     if (outcome == DONE)
         return KTOUR_OK;
     if (outcome == STOPPED)
-        return sweep_stopped(error);
+        return was_stopped(error);
     if (outcome == TOO_WIDE)
         return REFUSE(error, CAUSE_TOO_WIDE, "the plan's order is too wide to sweep");
-    if (descent->budget.system_refused)
-        return OUT_OF_MEMORY(error);
-    return REFUSE(error, CAUSE_MEMORY, "the sweep needs more than %s of memory",
-                  ktour_bytes_text((double)descent->budget.limit).text);
+    return ktour_refuse_for_memory(&descent->budget, 0, error);
 }
 
-ktour_status ktour_halves_count_pinned(HalvesCounter *counter, const Bisection *pinned, mpz_t count,
-                                       ktour_error *error)
-{
-    Descent *descent = &counter->descent;
-    ktour_descent_begin(descent, pinned);
-    TRY(explain_outcome(descent, run_errands(counter), error));
-    mpz_mul_ui(count, descent->agenda.total, pinned->network->factor);
-    return KTOUR_OK;
-}
-
-ktour_status ktour_halves_count(void *untyped, uint64_t unit, mpz_t count, ktour_error *error)
+ktour_status ktour_halves_count_parts(void *untyped, Subunit subunit, PartSink *sink, Error *error)
 {
     HalvesCounter *counter = untyped;
     const HalvesPlan *plan = counter->plan;
-    const Bisection pinned = ktour_pinned(&plan->bisection, &plan->units[unit].degrees);
-    return ktour_halves_count_pinned(counter, &pinned, count, error);
+    const Bisection unit = ktour_pinned(&plan->bisection, &plan->units[subunit.unit].degrees);
+    ktour_descent_begin(&counter->descent, &unit, subunit.pins, sink);
+    return explain_outcome(&counter->descent, run_remainders(counter), error);
 }
 
-ktour_status ktour_halves_open(void *plan, const Resources *resources, void **counter,
-                               ktour_error *error)
+ktour_status ktour_halves_open(void *plan, const Resources *resources, void **counter, Error *error)
 {
     HalvesCounter *made = *counter = calloc(1, sizeof *made);
     if (!made)
         return OUT_OF_MEMORY(error);
     made->plan = plan;
+    mpz_init(made->zero);
     const bool fits = ktour_descent_init(&made->descent, &made->plan->bisection,
                                          made->plan->whole.seconds, resources);
     return explain_outcome(&made->descent, fits ? DONE : NO_ROOM, error);
@@ -179,7 +171,9 @@ ktour_status ktour_halves_open(void *plan, const Resources *resources, void **co
 void ktour_halves_close(void *untyped)
 {
     HalvesCounter *counter = untyped;
-    if (counter)
-        ktour_descent_free(&counter->descent);
+    if (!counter)
+        return;
+    ktour_descent_free(&counter->descent);
+    mpz_clear(counter->zero);
     free(counter);
 }

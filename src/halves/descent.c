@@ -5,14 +5,23 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 
 enum {
-    JOBS_FOR_A_THREAD = 64,
-    LEAST_JOBS = 256, /* for a thread, in a descent */
+    /* For a thread, in a batch. The first batches are small, so that a short run finishes some. */
+    FIRST_JOBS = 16,
+    MOST_JOBS = 256,
+    LEAST_JOBS = 48, /* for a thread, in a descent */
     SMALL_BRANCH = 256 << 10,
     BYTES_FOR_A_THREAD = 2 * MEBIBYTE
 };
 
+/* The other threads wait for the last job of a batch, so jobs are short. But a stage that is shared
+ * costs more, which only a long descent repays: that of s seconds has jobs of 1 / s, or short ones.
+ * A lone thread keeps nobody waiting but the ledger. */
+static const double SHORT_JOB = 0.03, LONE_JOB = 0.5;
+/* For a thread. Meanwhile nothing is saved or ceded, and a stop loses most of a batch. */
+static const double LONGEST_BATCH = 3;
 static const double SECONDS_FOR_A_STATE = 7e-9; /* all told, in large stages */
 
 static double bytes_of(const Descent *descent, const Branch *branch)
@@ -31,38 +40,45 @@ static int by_falling_size(const void *one, const void *other)
     return (first < second) - (first > second);
 }
 
-static void do_jobs(Descent *descent)
+static void do_job(void *context, size_t index, uint32_t thread)
 {
-    Worker *worker = &descent->workers[descent->next_worker++];
-    for (uint32_t i; (i = descent->next_job++) < descent->job_count;) {
-        Job *job = descent->by_size[i];
-        job->is_done = ktour_follow_alone(worker, &job->branch);
-        ktour_join_flush(&worker->joiner);
-        mpz_swap(job->count, worker->joiner.total);
-        mpz_set_ui(worker->joiner.total, 0);
-        ktour_free_branch(&job->branch, worker);
-        add_progress(&descent->tree, job->is_done ? job->branch.share : 0);
+    Descent *descent = context;
+    Worker *worker = &descent->workers[thread];
+    Job *job = descent->by_size[index];
+    job->is_done = ktour_follow_alone(worker, &job->branch);
+    ktour_join_flush(&worker->joiner);
+    mpz_swap(job->count, worker->joiner.total);
+    mpz_set_ui(worker->joiner.total, 0);
+    ktour_free_branch(&job->branch, worker);
+    add_progress(&descent->tree, job->is_done ? job->branch.share : 0);
+}
+
+static void report_states(Descent *descent)
+{
+    for (uint32_t i = 0; i < descent->tree.threads; i++) {
+        add_states(descent->tree.control, descent->workers[i].stepper.gatherer.states);
+        descent->workers[i].stepper.gatherer.states = 0;
     }
 }
 
-/* Does the queued jobs, and adds up those before the first that failed. The cursor goes there. */
+/* Does the queued jobs, and finishes those before the first that failed. The cursor goes there. */
 static bool finish_jobs(Descent *descent)
 {
     for (uint32_t i = 0; i < descent->job_count; i++)
         descent->by_size[i] = &descent->jobs[i];
     qsort(descent->by_size, descent->job_count, sizeof(Job *), by_falling_size);
-    descent->next_worker = descent->next_job = 0;
-#pragma omp parallel num_threads(descent->tree.threads) if (descent->job_count > 1)
-    do_jobs(descent);
+    ktour_share_tasks(descent->tree.threads, descent->job_count, do_job, descent);
     const Job *job = descent->jobs, *const past = job + descent->job_count;
     for (; job < past && job->is_done; job++)
-        mpz_add(descent->agenda.total, descent->agenda.total, job->count);
+        ktour_stack_finish(&descent->stack, &job->branch.degrees, job->count);
     if (job < past) {
-        descent->errand->cursor = job->branch.degrees;
+        under_way(&descent->stack)->cursor = job->branch.degrees;
         descent->job_bytes /= 2;
     }
     descent->job_count = 0;
-    descent->queued_bytes = 0;
+
+    descent->queued_bytes = descent->queued_share = 0;
+    report_states(descent);
     return job == past;
 }
 
@@ -72,21 +88,31 @@ static bool queue_job(Descent *descent, Branch *branch)
     descent->queued_bytes += bytes_of(descent, branch);
     descent->jobs[descent->job_count++].branch = *branch;
     memset(branch->layers, 0, sizeof branch->layers);
-    return (descent->job_count < JOBS_FOR_A_THREAD * descent->tree.threads &&
-            descent->queued_bytes < (double)descent->budget.limit / 16) ||
-           finish_jobs(descent);
+    descent->queued_share += branch->share / under_way(&descent->stack)->share;
+    const uint32_t threads = descent->tree.threads;
+    if (descent->job_count == descent->batch * threads)
+        descent->batch = descent->batch < MOST_JOBS ? 2 * descent->batch : MOST_JOBS;
+    else if (descent->queued_bytes < (double)descent->budget.limit / 16 &&
+             descent->queued_share * descent->forecast.seconds < LONGEST_BATCH * threads)
+        return true;
+    return finish_jobs(descent);
 }
 
-static bool suits_one_thread(const Descent *descent, const Branch *branch)
+static bool suits_one_thread(Descent *descent, const Branch *branch)
 {
     const uint32_t depth = branch->degrees.length;
-    if (ktour_compare_with_cursor(descent->errand, &branch->degrees) == 0)
+    const Remainder *remainder = under_way(&descent->stack);
+    if (ktour_compare_branch(&branch->degrees, &remainder->cursor) == 0 ||
+        ktour_compare_branch(&branch->degrees, &remainder->end) == 0)
         return false;
     const double bytes = bytes_of(descent, branch) * descent->growth[depth];
-    const double share = branch->share / descent->trunk[0].share;
+    const double share = branch->share / descent->trunk[0].share,
+                 seconds = descent->forecast.seconds;
+    const double longest = fmax(descent->tree.threads > 1 ? SHORT_JOB : LONE_JOB, 1 / seconds);
     return depth == descent->tree.depth ||
            (bytes <= descent->job_bytes &&
-            (share * LEAST_JOBS * descent->tree.threads <= 1 || bytes < SMALL_BRANCH));
+            (bytes < SMALL_BRANCH ||
+             (share * LEAST_JOBS * descent->tree.threads <= 1 && share * seconds <= longest)));
 }
 
 /* All before these degrees is counted if the jobs succeed, and nothing that begins with them. */
@@ -94,8 +120,9 @@ static bool give_up_at(Descent *descent, Degrees degrees)
 {
     for (uint32_t depth = 0; depth <= descent->tree.depth; depth++)
         ktour_free_branch(&descent->trunk[depth], descent->workers);
-    if (finish_jobs(descent) && ktour_compare_with_cursor(descent->errand, &degrees) > 0)
-        descent->errand->cursor = degrees;
+    Degrees *cursor = &under_way(&descent->stack)->cursor;
+    if (finish_jobs(descent) && ktour_compare_branch(&degrees, cursor) > 0)
+        *cursor = degrees;
     return false;
 }
 
@@ -121,26 +148,53 @@ static bool advance_together(Descent *descent, Branch *branch)
     return fits;
 }
 
-/* All before these degrees is counted once the jobs are. False if one of them fails. */
-static bool save_if_due(Descent *descent, const Degrees *next)
+/* The share of the subunit's work that another process would repeat, to come to this branch. */
+static double repeated_share(Descent *descent, const Degrees *branch)
 {
-    Errand *errand = descent->errand;
-    if (!ktour_checkpoint_is_due(descent->checkpoint) ||
-        ktour_compare_with_cursor(errand, next) <= 0)
+    const Forecast *forecast = &descent->forecast;
+    double seconds = 0;
+    for (uint32_t depth = branch->length; depth-- > 0;)
+        seconds = forecast->seconds_at[depth] + seconds * share_of_degree(branch->degrees[depth]);
+    return under_way(&descent->stack)->share * (forecast->table_seconds + seconds) /
+           forecast->seconds;
+}
+
+/* A remainder that waits needs tables of its own in any case, and so costs nothing to cede. */
+static void cede(Descent *descent, const Degrees *next, double price)
+{
+    Tree *tree = &descent->tree;
+    double share = ktour_stack_cede_waiting(&descent->stack);
+    tree->most_done += share;
+    Degrees last;
+    if (share == 0 && ktour_last_branch(under_way(&descent->stack), next, &last)) {
+        const double kept = ktour_share_between(under_way(&descent->stack), next, &last);
+        if (repeated_share(descent, &last) <= price * kept)
+            share = ktour_stack_cede(&descent->stack, under_way(&descent->stack), &last);
+    }
+    add_progress(tree, share);
+}
+
+/* Does what the sink asks for, before the branch `next`. False if a job fails. */
+static bool attend_to_sink(Descent *descent, const Degrees *next)
+{
+    const PartSink *sink = descent->stack.sink;
+    if (ktour_compare_branch(next, &under_way(&descent->stack)->cursor) <= 0)
+        return true;
+    if (sink->price > 0)
+        cede(descent, next, sink->price);
+    if (!sink->wants_counts)
         return true;
     if (!finish_jobs(descent))
         return false;
-    errand->cursor = *next;
-    ktour_agenda_save(&descent->agenda, descent->checkpoint);
+    ktour_stack_hand_in(&descent->stack);
     return true;
 }
 
+/* An empty branch is a job too, so that the finished parts leave no gap. */
 static bool follow_together(Descent *descent, Branch *branch)
 {
-    if (is_empty(branch)) {
-        add_progress(&descent->tree, branch->share);
-        return true;
-    }
+    if (is_empty(branch))
+        return queue_job(descent, &(Branch){branch->degrees, .share = branch->share});
     if (suits_one_thread(descent, branch))
         return queue_job(descent, branch);
     Branch *child = branch + 1;
@@ -149,14 +203,22 @@ static bool follow_together(Descent *descent, Branch *branch)
     for (uint32_t turn = 0; turn < DEGREES; turn++) {
         const uint32_t degree = DEGREE_IN_TURN[turn];
         has[degree] = false;
-        if (!ktour_name_child(&descent->tree, branch, degree, child) ||
-            ktour_compare_with_cursor(descent->errand, &child->degrees) < 0)
+        const bool has_weight = ktour_name_child(&descent->tree, branch, degree, child);
+        if (ktour_compare_branch(&child->degrees, &under_way(&descent->stack)->cursor) < 0 ||
+            is_ceded(under_way(&descent->stack), &child->degrees))
             continue;
-        if (turn > 0 && !save_if_due(descent, &child->degrees))
+        if (!has_weight) {
+            if (!queue_job(descent, &(Branch){.degrees = child->degrees}))
+                return false;
+            continue;
+        }
+        if (!attend_to_sink(descent, &child->degrees))
             return false;
         child->share = branch->share * share_of_degree(degree) / sum;
         const bool is_last = !has[0] && !has[1] && !has[2];
-        if (!ktour_split_off(descent->workers, is_last ? CONSUMED : KEPT, branch, child))
+        if (!ktour_split_off(descent->workers,
+                             is_last ? ktour_last_use(descent->workers, branch) : KEPT, branch,
+                             child))
             return give_up_at(descent, child->degrees);
         if (is_last)
             ktour_free_branch(branch, descent->workers);
@@ -180,8 +242,9 @@ void ktour_descent_trim(Descent *descent)
     ktour_page_pool_empty(&descent->pool);
 }
 
-static void foresee(Descent *descent, const Forecast *forecast)
+static void foresee(Descent *descent)
 {
+    const Forecast *forecast = &descent->forecast;
     double peak = 0, seconds = 1e-9;
     for (uint32_t depth = descent->tree.depth + 1; depth-- > 0;) {
         peak = fmax(peak, forecast->bytes_at[depth]);
@@ -189,40 +252,38 @@ static void foresee(Descent *descent, const Forecast *forecast)
         descent->growth[depth] = (peak + 1) / (forecast->bytes_at[depth] + 1);
         descent->own_share[depth] = forecast->seconds_at[depth] / seconds;
     }
-    descent->tree.share_of_a_state = descent->errand->share * SECONDS_FOR_A_STATE / seconds;
+    descent->tree.share_of_a_state =
+        under_way(&descent->stack)->share * SECONDS_FOR_A_STATE / seconds;
 }
 
-void ktour_descent_begin(Descent *descent, const Bisection *unit)
+void ktour_descent_begin(Descent *descent, const Bisection *unit, PinCode pins, PartSink *sink)
 {
-    ktour_agenda_begin(&descent->agenda, unit, descent->checkpoint);
+    ktour_stack_begin(&descent->stack, unit, pins, sink);
     descent->job_bytes = (double)budget_left(&descent->budget) + (double)descent->pool.bytes;
     descent->job_bytes /= 8.0 * descent->tree.threads;
 }
 
-bool ktour_descend(Descent *descent, const Forecast *forecast)
+bool ktour_descend(Descent *descent)
 {
     Tree *tree = &descent->tree;
     Branch *root = descent->trunk;
     if (tree->tables[FIRST_HALF].stages[0].source_count == 0 ||
         tree->tables[SECOND_HALF].stages[0].source_count == 0)
-        return true;
-    foresee(descent, forecast);
-    root->share = descent->errand->share;
+        return queue_job(descent, &(Branch){.share = 0}) && finish_jobs(descent);
+    foresee(descent);
+    root->share = under_way(&descent->stack)->share;
     root->weight = ktour_weigh(&tree->rules, &tree->bisection.pins, (Weight){0});
     bool fits = true;
     for (uint32_t half = 0; fits && half < HALVES; half++)
-        fits = ktour_mark_live(&tree->live[half], &descent->errand->slices, &tree->tables[half],
-                               half, &descent->budget) &&
+        fits = ktour_mark_live(&tree->live[half], &under_way(&descent->stack)->slices,
+                               &tree->tables[half], half, &descent->budget) &&
                ktour_layer_begin(&root->layers[half], &descent->workers->stepper);
     fits = fits && advance_together(descent, root) && follow_together(descent, root) &&
            finish_jobs(descent);
     ktour_empty_branch(root, descent->workers);
     if (!fits)
         ktour_descent_trim(descent);
-    for (uint32_t i = 0; i < tree->threads; i++) {
-        tree->control->states += descent->workers[i].stepper.gatherer.states;
-        descent->workers[i].stepper.gatherer.states = 0;
-    }
+    report_states(descent);
     return fits;
 }
 
@@ -238,14 +299,14 @@ static uint32_t dense_pairs_for(const Descent *descent, double seconds)
     return pairs < most ? pairs : most ? most : 1;
 }
 
-static bool hire_workers(Descent *descent, uint32_t wanted)
+static bool make_workers(Descent *descent, uint32_t wanted)
 {
     const uint64_t most = budget_left(&descent->budget) / BYTES_FOR_A_THREAD;
     const uint32_t threads = most == 0 || wanted == 0 ? 1 : wanted < most ? wanted : (uint32_t)most;
     descent->workers = ktour_budget_take(&descent->budget, threads * sizeof(Worker));
     descent->tree.steppers = calloc(threads, sizeof(Stepper *));
-    descent->jobs = calloc((size_t)JOBS_FOR_A_THREAD * threads, sizeof(Job));
-    descent->by_size = calloc((size_t)JOBS_FOR_A_THREAD * threads, sizeof(Job *));
+    descent->jobs = calloc((size_t)MOST_JOBS * threads, sizeof(Job));
+    descent->by_size = calloc((size_t)MOST_JOBS * threads, sizeof(Job *));
     if (!descent->workers || !descent->tree.steppers || !descent->jobs || !descent->by_size) {
         ktour_budget_give(&descent->budget, descent->workers, threads * sizeof(Worker));
         descent->workers = NULL;
@@ -263,7 +324,7 @@ static bool hire_workers(Descent *descent, uint32_t wanted)
         mpz_init(worker->joiner.total);
         descent->tree.steppers[i] = &worker->stepper;
     }
-    for (uint32_t i = 0; i < JOBS_FOR_A_THREAD * threads; i++)
+    for (uint32_t i = 0; i < MOST_JOBS * threads; i++)
         mpz_init(descent->jobs[i].count);
     return true;
 }
@@ -273,16 +334,17 @@ bool ktour_descent_init(Descent *descent, const Bisection *bisection, double sec
 {
     descent->tree.bisection = *bisection;
     descent->tree.control = resources->control;
-    descent->checkpoint = resources->checkpoint;
+    descent->batch = FIRST_JOBS;
+
     descent->budget.limit = resources->memory;
     descent->budget.used = sizeof *descent;
-    mpz_init(descent->agenda.total);
+    ktour_stack_init(&descent->stack);
     ktour_rules_init(&descent->tree.rules, bisection);
     /* A count has at most a bit for each edge. */
     ktour_page_pool_init(&descent->pool, &descent->budget, bisection->network->edge_count);
     const uint64_t room = budget_left(&descent->budget);
     descent->splicer = ktour_splicer_new(&descent->budget, room / TABLES_SHARE);
-    return descent->splicer && hire_workers(descent, resources->threads) &&
+    return descent->splicer && make_workers(descent, resources->threads) &&
            ktour_join_tables_init(&descent->join_tables, dense_pairs_for(descent, seconds),
                                   descent->splicer);
 }
@@ -293,7 +355,7 @@ void ktour_descent_free(Descent *descent)
     ktour_descent_trim(descent);
     for (uint32_t i = 0; i < descent->tree.threads; i++)
         mpz_clear(descent->workers[i].joiner.total);
-    for (uint32_t i = 0; i < JOBS_FOR_A_THREAD * descent->tree.threads; i++)
+    for (uint32_t i = 0; i < MOST_JOBS * descent->tree.threads; i++)
         mpz_clear(descent->jobs[i].count);
     ktour_budget_give(budget, descent->workers, descent->tree.threads * sizeof(Worker));
     free(descent->tree.steppers);
@@ -303,5 +365,5 @@ void ktour_descent_free(Descent *descent)
     ktour_splicer_free(descent->splicer);
     ktour_tables_free(descent->tree.tables, budget);
     ktour_page_pool_free(&descent->pool);
-    mpz_clear(descent->agenda.total);
+    ktour_stack_free(&descent->stack);
 }

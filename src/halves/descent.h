@@ -7,9 +7,9 @@
 #define KTOUR_HALVES_DESCENT_H
 
 #include "graph/engine.h"
-#include "halves/agenda.h"
 #include "halves/branch.h"
 #include "halves/model.h"
+#include "halves/work_stack.h"
 
 /* A branch that is small enough for every thread to follow one. */
 typedef struct {
@@ -26,16 +26,15 @@ typedef struct {
     Splicer *splicer;
     Worker *workers;
 
-    Checkpoint *checkpoint;
-    Agenda agenda;
-    Errand *errand;                      /* under way */
+    WorkStack stack;
+    Forecast forecast;                   /* of the remainder under way */
     double growth[MAX_SEPARATOR + 1];    /* of a branch's memory, from each depth to its peak */
     double own_share[MAX_SEPARATOR + 1]; /* of a branch's work, in making it */
     Branch trunk[MAX_SEPARATOR + 1];     /* the branches that all threads work on together */
     Job *jobs, **by_size;
-    uint32_t job_count;
-    double job_bytes, queued_bytes;
-    _Atomic uint32_t next_worker, next_job;
+    uint32_t job_count, batch; /* the most for a thread */
+    double job_bytes, queued_bytes, queued_share;
+
 } Descent;
 
 /* The descent starts as zeros, and must be freed whether or not it fits. `seconds` is about how
@@ -47,11 +46,11 @@ void ktour_descent_free(Descent *descent);
 /* Frees the working space, so that the pool may grow or shrink in its favour. */
 void ktour_descent_trim(Descent *descent);
 
-/* Sets the agenda to a unit, or to what its checkpoint has left of it. */
-void ktour_descent_begin(Descent *descent, const Bisection *unit);
+void ktour_descent_begin(Descent *descent, const Bisection *unit, PinCode pins, PartSink *sink);
 
-/* Adds the errand to the agenda's total. The tree must have its pins, order and tables. If this
- * fails, all before the errand's new cursor is counted. */
-bool ktour_descend(Descent *descent, const Forecast *forecast);
+/* Finishes the branches of the remainder under way. The tree must have its pins, order and tables,
+ * and the descent its forecast. If this fails, all before the remainder's new cursor are finished.
+ */
+bool ktour_descend(Descent *descent);
 
 #endif

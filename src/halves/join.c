@@ -277,7 +277,7 @@ static bool join_lists(Joiner *joiner, const Run *first, List second, uint32_t p
                !should_stop(joiner->control);
         pages_take_over(&pages, &gatherer->pages);
         fits = fits && (!spliced || join_lists(joiner, spliced, block, pairs - 1, shift));
-        ktour_pages_release(&pages, &gatherer->stock);
+        ktour_pages_release(&pages, &gatherer->cache);
     }
     return fits;
 }

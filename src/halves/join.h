@@ -9,7 +9,7 @@
 #define KTOUR_HALVES_JOIN_H
 
 #include "base/control.h"
-#include "sweep/gather.h"
+#include "states/gather.h"
 
 enum {
     MAX_DENSE_PAIRS = 7,

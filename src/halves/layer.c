@@ -1,9 +1,18 @@
 #include "halves/layer.h"
 
+#include <string.h>
+
+#include "base/parallel.h"
+
 enum {
-    /* With fewer states than this, waking the other threads costs more than it saves. */
-    STATES_FOR_A_THREAD = 20000,
-    CHUNKS_FOR_A_THREAD = 64,
+    /* With fewer patterns and states than these, waking the other threads costs more than it saves.
+     */
+    PATTERNS_FOR_A_CHUNK = 1024,
+    STATES_FOR_A_BUCKET = 8192,
+    LEAST_SHARED = 6 * STATES_FOR_A_BUCKET,
+    MOST_CHUNKS = 256,
+    MOST_BUCKET_BITS = 10,
+    PIECES_OF_A_BUCKET = 32,
     LINKS_AHEAD = 8 /* whose lists are fetched early */
 };
 
@@ -13,21 +22,26 @@ typedef struct {
     Entry *source;
 } SourceLink;
 
+/* The links to some targets in a row, and the entries that are yet to be made of them. */
 typedef struct {
     const StageRequest *request;
-    const SourceLink *links;
-    HalfLayer *to;
-    Stepper *const *steppers;
-    uint32_t span; /* patterns to a chunk */
-    _Atomic uint32_t next_stepper, next_pattern;
-    _Atomic uint64_t states;
-    atomic_bool failed;
-} Gathering;
+    uint32_t first_target, target_count;
+    SourceLink *links;
+    uint32_t link_count;
+    Entry *entries;
+    uint32_t entry_count;
+    uint64_t states;
+} Bucket;
 
-/* Follows the transitions from the patterns that have states, and counts each target's sources.
- * Returns how many were followed. */
+static inline bool is_followed(const StageRequest *request, Transition transition)
+{
+    return transition.degree == request->degree &&
+           (!request->is_live || request->is_live[transition.target]);
+}
+
+/* Follows the transitions from the patterns that have states. Returns how many were followed. */
 static uint32_t follow_transitions(const StageRequest *request, const HalfLayer *from,
-                                   Stepper *stepper, SourceLink *links)
+                                   SourceLink *links)
 {
     const Table *table = request->table;
     Entry *const first = from->entries.data, *const past = first + from->count;
@@ -37,74 +51,49 @@ static uint32_t follow_transitions(const StageRequest *request, const HalfLayer 
         const uint32_t end = entry->list ? table->first[entry->pattern + 1] : 0;
         for (uint32_t i = table->first[entry->pattern]; i < end; i++) {
             links[count] = (SourceLink){table->transitions[i], entry->list, entry};
-            count += links[count].transition.degree == request->degree &&
-                     (!request->is_live || request->is_live[links[count].transition.target]);
+            count += is_followed(request, links[count].transition);
         }
-        if (request->fate == CONSUMED)
+        if (request->ownership == CONSUMED)
             entry->uses = count - before;
-    }
-    uint32_t *sources = stepper->sources_of_pattern.data;
-    uint64_t *has_sources = stepper->has_sources.data;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t target = links[i].transition.target;
-        sources[target]++;
-        has_sources[target / 64] |= UINT64_C(1) << target % 64;
     }
     return count;
 }
 
 /* Makes an entry for each target, in the order of their numbers, and sorts the links to match. */
-static void sort_links(Stepper *stepper, const SourceLink *links, uint32_t count,
-                       SourceLink *sorted, HalfLayer *to)
+static void sort_links(Bucket *bucket, Stepper *stepper, SourceLink *sorted)
 {
     uint32_t *sources = stepper->sources_of_pattern.data;
     uint64_t *has_sources = stepper->has_sources.data;
-    Entry *const entries = to->entries.data, *entry = entries;
+    const SourceLink *links = bucket->links;
+    const uint32_t count = bucket->link_count, base = bucket->first_target;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t target = links[i].transition.target - base;
+        sources[target]++;
+        has_sources[target / 64] |= UINT64_C(1) << target % 64;
+    }
+    Entry *entry = bucket->entries;
     for (uint32_t word = 0, placed = 0; placed < count; word++)
         for (; has_sources[word]; has_sources[word] &= has_sources[word] - 1) {
-            const uint32_t pattern = 64 * word + (uint32_t)__builtin_ctzll(has_sources[word]);
-            *entry++ = (Entry){pattern, .first_source = placed};
-            placed += sources[pattern];
-            sources[pattern] = placed;
+            const uint32_t target = 64 * word + (uint32_t)__builtin_ctzll(has_sources[word]);
+            placed += sources[target];
+            *entry++ = (Entry){base + target, .source_count = sources[target]};
+            sources[target] = placed;
         }
-    to->count = (uint32_t)(entry - entries);
-    entry->first_source = count;
+    bucket->entry_count = (uint32_t)(entry - bucket->entries);
     for (uint32_t i = 0; i < count; i++)
-        sorted[--sources[links[i].transition.target]] = links[i];
-    for (uint32_t i = 0; i < to->count; i++)
-        sources[entries[i].pattern] = 0;
+        sorted[--sources[links[i].transition.target - base]] = links[i];
+    while (entry-- > bucket->entries)
+        sources[entry->pattern - base] = 0;
 }
 
-/* Returns the links of the new layer's entries; NULL if memory runs out. */
-static const SourceLink *find_sources(const StageRequest *request, const HalfLayer *from,
-                                      HalfLayer *to, Stepper *stepper)
+static bool gather_pattern(const StageRequest *request, const SourceLink *links, Gatherer *gatherer,
+                           Entry *entry)
 {
-    const Table *table = request->table;
-    const Entry *const first = from->entries.data, *const past = first + from->count;
-    Budget *budget = stepper->gatherer.stock.pool->budget;
-    size_t most = 1;
-    for (const Entry *entry = first; entry < past; entry++)
-        most += table->first[entry->pattern + 1] - table->first[entry->pattern];
-    const size_t targets = table->target_count;
-    if (!scratch_reserve(&stepper->links, (2 * most + LINKS_AHEAD) * sizeof(SourceLink), budget) ||
-        !scratch_reserve(&stepper->sources_of_pattern, targets * sizeof(uint32_t), budget) ||
-        !scratch_reserve(&stepper->has_sources, (targets / 64 + 1) * sizeof(uint64_t), budget) ||
-        !scratch_reserve(&to->entries, ((most < targets ? most : targets) + 1) * sizeof(Entry),
-                         budget))
-        return NULL;
-    SourceLink *links = stepper->links.data;
-    const uint32_t count = follow_transitions(request, from, stepper, links);
-    sort_links(stepper, links, count, links + count, to);
-    return links + count;
-}
-
-static bool gather_pattern(const Gathering *gathering, Gatherer *gatherer, Entry *entry)
-{
-    const uint32_t finished = gathering->request->finished_ends;
+    const uint32_t finished = request->finished_ends;
     Source sources[MAX_CHOICES];
     uint32_t count = 0;
     do {
-        const SourceLink *link = &gathering->links[entry->first_source + count];
+        const SourceLink *link = &links[count];
         __builtin_prefetch(link[LINKS_AHEAD].list);
         const Transition transition = link->transition;
         sources[count++] = (Source){link->list,
@@ -113,100 +102,292 @@ static bool gather_pattern(const Gathering *gathering, Gatherer *gatherer, Entry
                                     {(uint8_t)((finished + transition.ends) / 2),
                                      (uint8_t)(transition.low + 2 * finished),
                                      (uint8_t)(transition.high + 2 * finished)}};
-    } while (entry->first_source + count < entry[1].first_source);
+    } while (count < entry->source_count);
     const Source *first = sources;
-    if (count == 1 && !first->spliced && gathering->request->fate == BORROWED) {
+    if (count == 1 && !first->spliced && request->ownership == BORROWED) {
         entry->list = first->list;
         return true;
     }
     const uint32_t pairs = first->spliced ? pairs_after(first->splice) : first->splice.pairs;
     if (pairs > MAX_PAIRS) {
-        *gathering->request->is_too_wide = true;
+        *request->is_too_wide = true;
         return false;
     }
     return ktour_gather(gatherer, sources, count, pairs, &entry->list);
 }
 
-static void consume_sources(const Gathering *gathering, Gatherer *gatherer, const Entry *entry)
+static void consume_sources(const SourceLink *links, uint32_t count, Gatherer *gatherer)
 {
-    for (uint32_t i = entry->first_source; i < entry[1].first_source; i++) {
-        Entry *source = gathering->links[i].source;
-        if (__atomic_sub_fetch(&source->uses, 1, __ATOMIC_ACQ_REL) == 0) {
-            ktour_list_release(source->list, &gatherer->stock);
-            source->list = NULL;
+    for (const SourceLink *link = links; link < links + count; link++)
+        if (__atomic_sub_fetch(&link->source->uses, 1, __ATOMIC_ACQ_REL) == 0) {
+            ktour_list_release(link->list, &gatherer->cache);
+            link->source->list = NULL;
         }
-    }
 }
 
 /* Of a layer that is consumed: the lists that lead nowhere, or all that are left. */
-static void release_lists(HalfLayer *layer, Stepper *stepper, bool all)
+static void release_lists(Entry *first, const Entry *past, Stepper *stepper, bool all)
 {
-    Entry *const first = layer->entries.data;
-    layer->pages = (PageList){0};
-    for (Entry *entry = first; entry < first + layer->count; entry++)
+    for (Entry *entry = first; entry < past; entry++)
         if (all || entry->uses == 0) {
-            ktour_list_release(entry->list, &stepper->gatherer.stock);
+            ktour_list_release(entry->list, &stepper->gatherer.cache);
             entry->list = NULL;
         }
 }
 
-static bool gather_patterns(const Gathering *gathering, Gatherer *gatherer, uint32_t first,
-                            uint32_t count, uint64_t *states)
+/* Its links are then the stepper's. */
+static bool sort_bucket(Bucket *bucket, Stepper *stepper)
 {
-    Entry *entry = (Entry *)gathering->to->entries.data + first;
-    for (; count > 0; count--, entry++) {
-        if (!gather_pattern(gathering, gatherer, entry) || should_stop(gathering->request->control))
-            return false;
-        *states += entry->list ? entry->list->total : 0;
-        if (gathering->request->fate == CONSUMED)
-            consume_sources(gathering, gatherer, entry);
-    }
+    Budget *budget = stepper->gatherer.cache.pool->budget;
+    const size_t targets = bucket->target_count, links = bucket->link_count + LINKS_AHEAD;
+    if (!scratch_reserve(&stepper->sorted_links, links * sizeof(SourceLink), budget) ||
+        !scratch_reserve(&stepper->sources_of_pattern, targets * sizeof(uint32_t), budget) ||
+        !scratch_reserve(&stepper->has_sources, (targets / 64 + 1) * sizeof(uint64_t), budget))
+        return false;
+    sort_links(bucket, stepper, stepper->sorted_links.data);
+    bucket->links = stepper->sorted_links.data;
     return true;
 }
 
-static void gather_chunks(Gathering *gathering)
+/* Makes the lists of its entries, until it has made `most_states`. */
+static bool gather_bucket(Bucket *bucket, Stepper *stepper, uint64_t most_states)
 {
-    Gatherer *gatherer = &gathering->steppers[gathering->next_stepper++]->gatherer;
-    const uint32_t span = gathering->span, count = gathering->to->count;
+    const StageRequest *request = bucket->request;
+    Entry *entry = bucket->entries, *const past = entry + bucket->entry_count;
+    SourceLink *link = bucket->links;
     uint64_t states = 0;
-    for (uint32_t first;
-         !gathering->failed && (first = atomic_fetch_add(&gathering->next_pattern, span)) < count;)
-        if (!gather_patterns(gathering, gatherer, first,
-                             span < count - first ? span : count - first, &states))
-            gathering->failed = true;
-    gathering->states += states;
+    for (; entry < past && states < most_states; link += entry++->source_count) {
+        if (!gather_pattern(request, link, &stepper->gatherer, entry) ||
+            should_stop(request->control))
+            return false;
+        states += entry->list ? entry->list->total : 0;
+        if (request->ownership == CONSUMED)
+            consume_sources(link, entry->source_count, &stepper->gatherer);
+    }
+    *bucket = (Bucket){request,
+                       .links = link,
+                       bucket->link_count - (uint32_t)(link - bucket->links),
+                       entry,
+                       (uint32_t)(past - entry),
+                       states};
+    return true;
 }
 
-static bool gather_layer(Gathering *gathering, uint32_t threads)
+static bool make_room(Stepper *stepper, size_t links, HalfLayer *to, size_t entries)
 {
-    HalfLayer *to = gathering->to;
-    if (threads == 1) {
-        gathering->failed = !gather_patterns(gathering, &gathering->steppers[0]->gatherer, 0,
-                                             to->count, &to->states);
-    } else {
-        gathering->span += to->count / (CHUNKS_FOR_A_THREAD * threads);
-#pragma omp parallel num_threads(threads)
-        gather_chunks(gathering);
-        to->states = gathering->states;
+    Budget *budget = stepper->gatherer.cache.pool->budget;
+    return scratch_reserve(&stepper->links, (links + LINKS_AHEAD) * sizeof(SourceLink), budget) &&
+           scratch_reserve(&to->entries, (entries + 1) * sizeof(Entry), budget);
+}
+
+/* From here on, the lists of a layer that is consumed give back its pages. */
+static bool begin_consuming(const StageRequest *request, HalfLayer *from)
+{
+    if (request->ownership == CONSUMED)
+        from->pages = (PageList){0};
+    return request->ownership == CONSUMED;
+}
+
+static bool step_alone(const StageRequest *request, HalfLayer *from, HalfLayer *to,
+                       Stepper *stepper)
+{
+    const Table *table = request->table;
+    Entry *const first = from->entries.data, *const past = first + from->count;
+    size_t most = 0;
+    for (const Entry *entry = first; entry < past; entry++)
+        most += entry->list ? table->first[entry->pattern + 1] - table->first[entry->pattern] : 0;
+    if (!make_room(stepper, most, to, most < table->target_count ? most : table->target_count))
+        return false;
+    Bucket all = {request,
+                  0,
+                  table->target_count,
+                  stepper->links.data,
+                  follow_transitions(request, from, stepper->links.data),
+                  .entries = to->entries.data};
+    if (begin_consuming(request, from))
+        release_lists(first, past, stepper, false);
+    bool is_whole = sort_bucket(&all, stepper);
+    to->count = all.entry_count;
+    is_whole = is_whole && gather_bucket(&all, stepper, UINT64_MAX);
+    to->states = all.states;
+    return is_whole;
+}
+
+/* A stage for all threads. They share out the old layer in chunks, to count its links and then to
+ * deal them into buckets by their targets; then the buckets; and last the pieces of those that turn
+ * out to have many states. */
+typedef struct {
+    const StageRequest *request;
+    HalfLayer *from, *to;
+    Stepper *const *steppers;
+    uint32_t chunks, buckets, shift; /* a target's bucket is its number, shifted */
+    uint32_t *places; /* for each chunk and bucket: its links, then where the next one goes */
+    uint32_t first_links[(1 << MOST_BUCKET_BITS) + 1], first_entries[(1 << MOST_BUCKET_BITS) + 1];
+    Bucket *pieces;
+    _Atomic uint32_t piece_count;
+    _Atomic uint64_t states;
+    atomic_bool failed;
+} SharedStage;
+
+static Entry *chunk_of(const SharedStage *stage, size_t index)
+{
+    return (Entry *)stage->from->entries.data + index * stage->from->count / stage->chunks;
+}
+
+/* Deals the links of a chunk; or without `links`, only counts them. */
+static inline void deal_links(const SharedStage *stage, size_t chunk, SourceLink *links)
+{
+    const StageRequest request = *stage->request;
+    const Table table = *request.table;
+    uint32_t *places = stage->places + chunk * stage->buckets;
+    const uint32_t shift = stage->shift;
+    Entry *const past = chunk_of(stage, chunk + 1);
+    for (Entry *entry = chunk_of(stage, chunk); entry < past; entry++) {
+        const uint32_t end = entry->list ? table.first[entry->pattern + 1] : 0;
+        uint32_t uses = 0;
+        for (uint32_t i = table.first[entry->pattern]; i < end; i++) {
+            const Transition transition = table.transitions[i];
+            const bool is_wanted = is_followed(&request, transition);
+            if (links && is_wanted)
+                links[places[transition.target >> shift]] =
+                    (SourceLink){transition, entry->list, entry};
+            places[transition.target >> shift] += is_wanted;
+            uses += is_wanted;
+        }
+        if (links)
+            entry->uses = uses;
     }
-    for (uint32_t i = 0; i < threads; i++)
-        pages_take_over(&to->pages, &gathering->steppers[i]->gatherer.pages);
-    return !gathering->failed;
+}
+
+static void count_chunk(void *context, size_t chunk, uint32_t thread)
+{
+    const SharedStage *stage = context;
+    (void)thread;
+    memset(stage->places + chunk * stage->buckets, 0, stage->buckets * sizeof *stage->places);
+    deal_links(stage, chunk, NULL);
+}
+
+static void deal_chunk(void *context, size_t chunk, uint32_t thread)
+{
+    const SharedStage *stage = context;
+    deal_links(stage, chunk, stage->steppers[0]->links.data);
+    if (stage->request->ownership == CONSUMED)
+        release_lists(chunk_of(stage, chunk), chunk_of(stage, chunk + 1), stage->steppers[thread],
+                      false);
+}
+
+/* A bucket gets room for as many entries as it could have. Those that it leaves have no list. */
+static void place_buckets(SharedStage *stage)
+{
+    uint32_t *links = stage->first_links + 1;
+    uint32_t *const past = stage->places + (size_t)stage->chunks * stage->buckets;
+    for (uint32_t *places = stage->places; places < past; places += stage->buckets)
+        for (uint32_t i = 0; i < stage->buckets; i++) {
+            const uint32_t own = places[i];
+            places[i] = links[i];
+            links[i] += own;
+        }
+    for (uint32_t i = 0; i < stage->buckets; i++) {
+        const uint32_t targets = 1U << stage->shift;
+        stage->first_entries[i + 1] =
+            stage->first_entries[i] + (links[i] < targets ? links[i] : targets);
+        links[i] += stage->first_links[i];
+    }
+    for (uint32_t *places = stage->places; places < past; places += stage->buckets)
+        for (uint32_t i = 0; i < stage->buckets; i++)
+            places[i] += stage->first_links[i];
+}
+
+/* Leaves what is left of a bucket to all threads, in pieces of `length` entries or more. Its links
+ * go back to where they were dealt. */
+static void leave_pieces(SharedStage *stage, Bucket rest, uint32_t length, SourceLink *links)
+{
+    memcpy(links, rest.links, rest.link_count * sizeof *links);
+    length += rest.entry_count / PIECES_OF_A_BUCKET;
+    for (Entry *entry = rest.entries, *const past = entry + rest.entry_count; entry < past;) {
+        Bucket piece = {stage->request, .links = links, .entries = entry};
+        for (; piece.entry_count < length && entry < past; piece.entry_count++)
+            piece.link_count += entry++->source_count;
+        links += piece.link_count;
+        stage->pieces[stage->piece_count++] = piece;
+    }
+}
+
+static void begin_bucket(void *context, size_t index, uint32_t thread)
+{
+    SharedStage *stage = context;
+    const uint32_t *links = stage->first_links + index, *entries = stage->first_entries + index;
+    SourceLink *const dealt = (SourceLink *)stage->steppers[0]->links.data + links[0];
+    Entry *const first = (Entry *)stage->to->entries.data + entries[0];
+    Bucket bucket = {stage->request,      (uint32_t)index << stage->shift,
+                     1U << stage->shift,  dealt,
+                     links[1] - links[0], .entries = first};
+    const bool is_sorted = !stage->failed && sort_bucket(&bucket, stage->steppers[thread]);
+    memset(first + bucket.entry_count, 0,
+           (entries[1] - entries[0] - bucket.entry_count) * sizeof(Entry));
+    const uint64_t fair = 2 * STATES_FOR_A_BUCKET + (stage->from->states >> MOST_BUCKET_BITS);
+    if (is_sorted && gather_bucket(&bucket, stage->steppers[thread], fair))
+        leave_pieces(stage, bucket, (uint32_t)(bucket.entries - first), dealt);
+    else
+        stage->failed = true;
+    stage->states += bucket.states;
+}
+
+static void gather_piece(void *context, size_t index, uint32_t thread)
+{
+    SharedStage *stage = context;
+    Bucket piece = stage->pieces[index];
+    if (stage->failed || !gather_bucket(&piece, stage->steppers[thread], UINT64_MAX))
+        stage->failed = true;
+    stage->states += piece.states;
+}
+
+static bool step_together(const StageRequest *request, HalfLayer *from, HalfLayer *to,
+                          Stepper *const *steppers, uint32_t threads)
+{
+    const uint32_t targets = request->table->target_count;
+    const uint32_t chunks = 1 + from->count / PATTERNS_FOR_A_CHUNK;
+    SharedStage stage = {request, from, to, steppers,
+                         .chunks = chunks < MOST_CHUNKS ? chunks : MOST_CHUNKS};
+    while (targets >> stage.shift >= 1U << MOST_BUCKET_BITS ||
+           targets >> stage.shift > from->states / STATES_FOR_A_BUCKET)
+        stage.shift++;
+    stage.buckets = (targets >> stage.shift) + 1;
+    Budget *budget = steppers[0]->gatherer.cache.pool->budget;
+    if (!scratch_reserve(&steppers[0]->places, sizeof(uint32_t) * stage.chunks * stage.buckets,
+                         budget) ||
+        !scratch_reserve(&steppers[0]->pieces, sizeof(Bucket) * PIECES_OF_A_BUCKET * stage.buckets,
+                         budget))
+        return false;
+    stage.places = steppers[0]->places.data;
+    stage.pieces = steppers[0]->pieces.data;
+    ktour_share_tasks(threads, stage.chunks, count_chunk, &stage);
+    place_buckets(&stage);
+    if (!make_room(steppers[0], stage.first_links[stage.buckets], to,
+                   stage.first_entries[stage.buckets]))
+        return false;
+    begin_consuming(request, from);
+    ktour_share_tasks(threads, stage.chunks, deal_chunk, &stage);
+    ktour_share_tasks(threads, stage.buckets, begin_bucket, &stage);
+    ktour_share_tasks(threads, stage.piece_count, gather_piece, &stage);
+    to->count = stage.first_entries[stage.buckets];
+    to->states = stage.states;
+    return !stage.failed;
 }
 
 bool ktour_step(const StageRequest *request, HalfLayer *from, HalfLayer *to,
                 Stepper *const *steppers, uint32_t threads)
 {
-    const SourceLink *links = find_sources(request, from, to, steppers[0]);
-    if (!links)
-        return false;
-    if (request->fate == CONSUMED)
-        release_lists(from, steppers[0], false);
-    const bool is_whole =
-        gather_layer(&(Gathering){request, links, to, steppers, .span = 1},
-                     from->states < (uint64_t)STATES_FOR_A_THREAD * threads ? 1 : threads);
-    if (request->fate == CONSUMED && !is_whole)
-        release_lists(from, steppers[0], true);
+    /* A lone thread goes the way of many only if it is to measure what they would gain. */
+    const bool is_whole = !request->is_shared || from->states < LEAST_SHARED ||
+                                  (threads == 1 && ktour_span_clock() == 0)
+                              ? step_alone(request, from, to, steppers[0])
+                              : step_together(request, from, to, steppers, threads);
+    for (uint32_t i = 0; i < threads; i++)
+        pages_take_over(&to->pages, &steppers[i]->gatherer.pages);
+    if (!is_whole && request->ownership == CONSUMED && from->pages.page_count == 0)
+        release_lists(from->entries.data, (Entry *)from->entries.data + from->count, steppers[0],
+                      true);
     return is_whole;
 }
 
@@ -225,9 +406,9 @@ uint32_t ktour_middle_pattern(const HalfLayer *layer)
 
 bool ktour_layer_begin(HalfLayer *layer, Stepper *stepper)
 {
-    const Run *list = ktour_first_list(&layer->pages, &stepper->gatherer.stock);
+    const Run *list = ktour_first_list(&layer->pages, &stepper->gatherer.cache);
     if (!list ||
-        !scratch_reserve(&layer->entries, sizeof(Entry), stepper->gatherer.stock.pool->budget))
+        !scratch_reserve(&layer->entries, sizeof(Entry), stepper->gatherer.cache.pool->budget))
         return false;
     *(Entry *)layer->entries.data = (Entry){.list = list};
     layer->states = layer->count = 1;
@@ -236,21 +417,24 @@ bool ktour_layer_begin(HalfLayer *layer, Stepper *stepper)
 
 void ktour_layer_empty(HalfLayer *layer, Stepper *stepper)
 {
-    ktour_pages_release(&layer->pages, &stepper->gatherer.stock);
+    ktour_pages_release(&layer->pages, &stepper->gatherer.cache);
     layer->states = layer->count = 0;
 }
 
 void ktour_layer_free(HalfLayer *layer, Stepper *stepper)
 {
     ktour_layer_empty(layer, stepper);
-    ktour_scratch_free(&layer->entries, stepper->gatherer.stock.pool->budget);
+    ktour_scratch_free(&layer->entries, stepper->gatherer.cache.pool->budget);
 }
 
 void ktour_stepper_trim(Stepper *stepper)
 {
-    Budget *budget = stepper->gatherer.stock.pool->budget;
+    Budget *budget = stepper->gatherer.cache.pool->budget;
     ktour_gatherer_free(&stepper->gatherer);
     ktour_scratch_free(&stepper->sources_of_pattern, budget);
     ktour_scratch_free(&stepper->has_sources, budget);
     ktour_scratch_free(&stepper->links, budget);
+    ktour_scratch_free(&stepper->sorted_links, budget);
+    ktour_scratch_free(&stepper->places, budget);
+    ktour_scratch_free(&stepper->pieces, budget);
 }

@@ -4,11 +4,11 @@
 #define KTOUR_HALVES_LAYER_H
 
 #include "halves/transitions.h"
-#include "sweep/gather.h"
+#include "states/gather.h"
 
 typedef struct {
     uint32_t pattern;
-    uint32_t first_source; /* while it is being made */
+    uint32_t source_count; /* while it is being made */
     uint32_t uses;         /* that the next layer will still make of the list */
     const Run *list;
 } Entry;
@@ -25,13 +25,13 @@ typedef enum {
     KEPT,
     BORROWED, /* it outlives the new one, which may point into it */
     CONSUMED  /* each list makes room as soon as it is read */
-} Fate;
+} SourceOwnership;
 
 /* One thread's working space. */
 typedef struct {
     Gatherer gatherer;
     Scratch sources_of_pattern, has_sources; /* all zero between stages */
-    Scratch links;
+    Scratch links, sorted_links, places, pieces;
 } Stepper;
 
 typedef struct {
@@ -39,7 +39,8 @@ typedef struct {
     const uint8_t *is_live; /* for each target; NULL if all are */
     uint32_t degree;        /* that the vertex must end up with */
     uint32_t finished_ends; /* finished vertices of degree 1, the first ends of every pairing */
-    Fate fate;
+    SourceOwnership ownership;
+    bool is_shared; /* by all threads, if it is large */
     const Control *control;
     atomic_bool *is_too_wide; /* set if a pattern has more pairs than there are keys for */
 } StageRequest;

@@ -11,10 +11,6 @@
 
 #include "base/random.h"
 
-#ifdef __clang__
-#pragma STDC FP_CONTRACT OFF
-#endif
-
 /* In a count of sets of edges, the weights of an edge's end and of an edge to the hub. */
 static const double EDGE_END = 0.58, HUB_EDGE = 1.4;
 /* A pattern's sets to the power 3/4 make so many times as many states; more, the more pairs it has,
@@ -49,7 +45,7 @@ typedef struct {
     uint32_t half;
     const uint8_t *position; /* of each vertex in the order */
     uint32_t done;           /* how many of the order are */
-} Moment;
+} OrderPosition;
 
 static uint64_t hash_of(uint64_t number)
 {
@@ -117,7 +113,7 @@ void ktour_outline(Outline *outline, const Bisection *bisection)
                 outline->members[half][outline->member_counts[half]++] = (uint8_t)vertex;
         }
     }
-    ktour_find_respected(&outline->respected, bisection);
+    ktour_find_comparable(&outline->comparable, bisection);
 }
 
 static double sets_at(uint32_t edges, uint32_t degree)
@@ -198,25 +194,25 @@ static Sum add_up(const Census *census, uint32_t shift, double factor, double sh
     return sum;
 }
 
-static LayerSize size_of_layer(const Moment *moment, uint64_t key)
+static LayerSize size_of_layer(const OrderPosition *at, uint64_t key)
 {
-    const Network *network = moment->bisection->network;
+    const Network *network = at->bisection->network;
     Census census = {.patterns = {1}, .sets = {1}};
     double factor = 1, sets[3], finished[MAX_SEPARATOR][3];
     uint32_t finished_count = 0, hub_edges = 0, edge_ends = 0, pinned_ends = 0;
     int32_t tilt = 0, hub_tilt = 0;
-    for (uint32_t member = 0; member < moment->outline->member_counts[moment->half]; member++) {
-        const uint32_t vertex = moment->outline->members[moment->half][member];
-        const HalfVertex *own = &moment->outline->vertices[moment->half][vertex];
+    for (uint32_t member = 0; member < at->outline->member_counts[at->half]; member++) {
+        const uint32_t vertex = at->outline->members[at->half][member];
+        const HalfVertex *own = &at->outline->vertices[at->half][vertex];
         uint32_t earlier = 0, forced = 0;
         for (uint32_t i = 0; i < own->neighbour_count; i++) {
-            earlier += moment->position[own->neighbours[i]] < moment->done;
+            earlier += at->position[own->neighbours[i]] < at->done;
             forced = i < own->forced_count ? earlier : forced;
         }
         const uint32_t all = own->neighbour_count;
-        const bool is_inner = moment->bisection->sides[vertex] == moment->half;
+        const bool is_inner = at->bisection->sides[vertex] == at->half;
         const bool is_done =
-            moment->position[vertex] < moment->done ||
+            at->position[vertex] < at->done ||
             ((is_inner || own->is_pinned) && all > 0 && earlier == all && own->hub_edges == 0);
         forced = is_done ? own->forced_count : forced;
         edge_ends += (is_done ? all : earlier) - forced;
@@ -271,21 +267,21 @@ static LayerSize size_of_layer(const Moment *moment, uint64_t key)
                        census.top};
 }
 
-static LayerSize recall_layer(const Moment *moment, uint64_t key, LayerSize *memo)
+static LayerSize recall_layer(const OrderPosition *at, uint64_t key, LayerSize *memo)
 {
     if (!memo)
-        return size_of_layer(moment, key);
+        return size_of_layer(at, key);
     LayerSize *known = &memo[key % REMEMBERED_LAYERS];
     if (known->key != key)
-        *known = size_of_layer(moment, key);
+        *known = size_of_layer(at, key);
     return *known;
 }
 
-static bool takes_edges(const Moment *moment, uint32_t vertex)
+static bool takes_edges(const OrderPosition *at, uint32_t vertex)
 {
-    const HalfVertex *own = &moment->outline->vertices[moment->half][vertex];
+    const HalfVertex *own = &at->outline->vertices[at->half][vertex];
     for (uint32_t i = 0; i < own->neighbour_count; i++)
-        if (moment->position[own->neighbours[i]] >= moment->done)
+        if (at->position[own->neighbours[i]] >= at->done)
             return true;
     return own->hub_edges > 0;
 }
@@ -309,10 +305,10 @@ static double kept_share(const Rules *rules, uint32_t vertex, Pins *known, Weigh
     return (1 + tied[SWAP_RULE]) * (1 + tied[KEEP_RULE]) / 4;
 }
 
-static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline, const Rules *rules,
-                                 double most_seconds, LayerSize *memo)
+static Forecast forecast_from(OrderPosition positions[HALVES], const Outline *outline,
+                              const Rules *rules, double most_seconds, LayerSize *memo)
 {
-    const Bisection *bisection = moments->bisection;
+    const Bisection *bisection = positions->bisection;
     LayerSize sizes[HALVES] = {{outline->keys[0], .sets = 1}, {outline->keys[1], .sets = 1}};
     double tied[RULES] = {1, 1}, kept = 1, table_patterns = 0, parent = 0;
     Pins known = bisection->pins;
@@ -326,13 +322,13 @@ static Forecast forecast_moments(Moment moments[HALVES], const Outline *outline,
         parent = branches ? (double)(sizes[0].peak_states + sizes[1].peak_states) : parent;
         kept = branches ? kept_share(rules, vertex, &known, &weight, tied) : kept;
         for (uint32_t half = 0; half < HALVES; half++) {
-            moments[half].done = i + 1;
-            const bool is_work = side != !half && takes_edges(&moments[half], vertex);
+            positions[half].done = i + 1;
+            const bool is_work = side != !half && takes_edges(&positions[half], vertex);
             if (!is_work && !branches)
                 continue;
             const LayerSize before = sizes[half];
             const LayerSize *size = &sizes[half];
-            sizes[half] = recall_layer(&moments[half],
+            sizes[half] = recall_layer(&positions[half],
                                        before.key ^ outline->vertices[half][vertex].key, memo);
             const double seconds = kept * (is_work ? stage_seconds(&before, size)
                                                    : (double)size->patterns * SECONDS_PER_SORTED);
@@ -370,7 +366,7 @@ static double cost_of_dividing(double excess)
 
 /* The peak is that of the branch with degree 1 throughout. Each other degree makes a branch
  * smaller. */
-double ktour_crowding(const Forecast *forecast, double room)
+double ktour_low_memory_slowdown(const Forecast *forecast, double room)
 {
     const uint32_t free = forecast->free_at_peak;
     double factor = 1, share = 1, excess = forecast->bytes / fmax(room, 1);
@@ -391,10 +387,10 @@ Forecast ktour_forecast_order(const Bisection *bisection, const Rules *rules,
         position[bisection->order[i]] = (uint8_t)i;
     Rules own;
     if (!rules)
-        ktour_rules_from(&own, bisection, &outline->respected);
-    Moment moments[HALVES] = {{bisection, outline, FIRST_HALF, position, 0},
-                              {bisection, outline, SECOND_HALF, position, 0}};
-    return forecast_moments(moments, outline, rules ? rules : &own, most_seconds, memo);
+        ktour_rules_from(&own, bisection, &outline->comparable);
+    OrderPosition positions[HALVES] = {{bisection, outline, FIRST_HALF, position, 0},
+                                       {bisection, outline, SECOND_HALF, position, 0}};
+    return forecast_from(positions, outline, rules ? rules : &own, most_seconds, memo);
 }
 
 Forecast ktour_forecast(const Bisection *bisection, const Rules *rules)

@@ -2,8 +2,9 @@
 #ifndef KTOUR_HALVES_MODEL_H
 #define KTOUR_HALVES_MODEL_H
 
+#include "graph/subunit.h"
 #include "halves/weights.h"
-#include "sweep/pairing.h"
+#include "states/pairing.h"
 
 typedef struct {
     double seconds;                     /* of a nominal core */
@@ -45,14 +46,8 @@ typedef struct {
     HalfVertex vertices[HALVES][MAX_NETWORK];
     uint8_t members[HALVES][MAX_NETWORK], member_counts[HALVES];
     uint64_t keys[HALVES]; /* hashes of their edges and pins */
-    Respected respected;
+    Comparable comparable;
 } Outline;
-
-/* Of a branch's work. */
-static inline double share_of_degree(uint32_t degree)
-{
-    return degree == 1 ? 0.6 : 0.2;
-}
 
 /* Ends come in pairs, so one more than there are keys for does no harm. */
 static inline bool is_too_wide(const Forecast *forecast)
@@ -61,7 +56,7 @@ static inline bool is_too_wide(const Forecast *forecast)
 }
 
 /* By what factor the time grows if there are only so many bytes for the states. */
-double ktour_crowding(const Forecast *forecast, double room);
+double ktour_low_memory_slowdown(const Forecast *forecast, double room);
 
 void ktour_outline(Outline *outline, const Bisection *bisection);
 

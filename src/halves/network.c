@@ -3,7 +3,7 @@
 static void add_edge(Network *network, uint32_t one, uint32_t later, bool odd)
 {
     const uint16_t edge = (uint16_t)network->edge_count++;
-    network->edges[edge] = (Edge){{(uint8_t)one, (uint8_t)later}, odd};
+    network->edges[edge] = (Edge){{(uint8_t)one, (uint8_t)later}, .odd = odd};
     network->arcs[one][network->degrees[one]++] = (Arc){(uint8_t)later, edge};
     if (later < network->size)
         network->arcs[later][network->degrees[later]++] = (Arc){(uint8_t)one, edge};
@@ -15,17 +15,19 @@ static void add_edges(Network *network, const Multigraph *graph)
 {
     for (uint32_t vertex = 0; vertex < graph->size; vertex++) {
         LaterEdge edges[MAX_DEGREE];
-        for (uint32_t i = ktour_later_edges(graph, vertex, edges); i-- > 0;)
+        for (uint32_t i = ktour_later_edges(graph, vertex, edges); i-- > 0;) {
             add_edge(network, vertex, edges[i].to, edges[i].odd);
+            network->edges[network->edge_count - 1].is_required = edges[i].is_required;
+        }
         if (graph->vertices[vertex].start_weight)
             add_edge(network, vertex, graph->size, graph->terminals == START_AND_END);
         if (graph->vertices[vertex].end_weight)
             add_edge(network, vertex, graph->size, false);
     }
-    network->counts[false][false] = graph->terminals == NO_TERMINALS;
-    network->counts[false][true] = graph->twisted;
-    network->counts[true][false] = graph->terminals == HUB;
-    network->counts[true][true] = graph->terminals == START_AND_END || graph->twisted;
+    network->accepts[false][false] = graph->terminals == NO_TERMINALS;
+    network->accepts[false][true] = graph->tracks_parity;
+    network->accepts[true][false] = graph->terminals == HUB;
+    network->accepts[true][true] = graph->terminals == START_AND_END || graph->tracks_parity;
 }
 
 /* On a board in several pieces, a symmetry may keep the colours of one piece and swap those of
@@ -35,8 +37,8 @@ static void add_symmetry(Network *network, const Multigraph *graph, Symmetry sym
     uint8_t *images = network->images[network->symmetry_count];
     for (uint32_t vertex = 0; vertex < graph->size; vertex++)
         images[vertex] =
-            (uint8_t)
-                graph->vertex_of[image_of(graph->source, symmetry, graph->vertices[vertex].first)];
+            (uint8_t)graph->quotient
+                .orbit_of[image_of(graph->source, symmetry, graph->vertices[vertex].first)];
     images[graph->size] = (uint8_t)graph->size;
     for (uint32_t vertex = 0; vertex < graph->size; vertex++)
         if (images[images[vertex]] != vertex ||
@@ -59,8 +61,7 @@ static bool is_sparse_enough(const Multigraph *graph)
     return edges <= MAX_EDGES;
 }
 
-static ktour_status fill(Network *network, const Multigraph *graph, const Term *term,
-                         ktour_error *error)
+static ktour_status fill(Network *network, const Multigraph *graph, const Term *term, Error *error)
 {
     if (graph->size > MAX_NETWORK || graph->size < 3)
         return FAIL(error, KTOUR_BAD_INPUT, "a sweep in halves takes from 3 to %d squares",
@@ -82,7 +83,7 @@ static ktour_status fill(Network *network, const Multigraph *graph, const Term *
     return KTOUR_OK;
 }
 
-ktour_status ktour_network_init(Network *network, const Term *term, ktour_error *error)
+ktour_status ktour_network_init(Network *network, const Term *term, Error *error)
 {
     Multigraph graph;
     ktour_status status = ktour_multigraph_init(&graph, term, SYMMETRIC_WAY, error);

@@ -3,7 +3,7 @@
 #ifndef KTOUR_HALVES_NETWORK_H
 #define KTOUR_HALVES_NETWORK_H
 
-#include "sweep/multigraph.h"
+#include "graph/multigraph.h"
 
 enum {
     MAX_NETWORK = 160,
@@ -12,7 +12,7 @@ enum {
 
 typedef struct {
     uint8_t ends[2]; /* the lower first */
-    bool odd;
+    bool odd, is_required;
 } Edge;
 
 /* An edge as one of its ends sees it. */
@@ -30,7 +30,7 @@ typedef struct {
     uint32_t names[MAX_NETWORK];
 
     /* Whether a cycle counts, by whether it passes the hub and has an odd number of odd edges. */
-    bool counts[2][2];
+    bool accepts[2][2];
     uint32_t factor; /* tours for each cycle */
     bool is_bipartite;
 
@@ -40,7 +40,7 @@ typedef struct {
 } Network;
 
 /* Refuses a term that is past those limits, or has a degree above MAX_DEGREE. */
-ktour_status ktour_network_init(Network *network, const Term *term, ktour_error *error);
+ktour_status ktour_network_init(Network *network, const Term *term, Error *error);
 
 /* Whether two symmetries commute and differ, or either is the identity. */
 bool ktour_go_together(const Network *network, uint32_t one, uint32_t other);

@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/random.h"
-#include "halves/separator.h"
-#include "sweep/survey.h"
 
 static const double PLANNING_SHARE = 0.012, SECONDS_PER_MOVE = 10e-6;
 /* By this share at most may a move raise the cost, when annealing begins and when it goes on. */
@@ -20,11 +19,15 @@ static const double PRICE_OF_A_CHECK = 3;
 static const double MOVES_FOR_A_ROOT = 2000;
 /* Annealing that is under way does not gain so much. */
 static const double MOST_GAIN = 30;
+/* A gigabyte, less a node's margin; and the seconds of a count that repay a second race. */
+static const double LEAST_ROUNDED = 0.93 * 1024 * MEBIBYTE, WORTH_A_RIVAL = 200;
 
 enum {
     MOST_MOVES = 120000,
     FEW_MOVES = 200,
-    NEAR = 10 /* most moves are by so many places at most */
+    NARROWED = 3,
+    NEARLY_NARROW = 2 * MAX_PAIRS + 3, /* ends */
+    NEAR = 10                          /* most moves are by so many places at most */
 };
 
 typedef struct {
@@ -40,6 +43,7 @@ typedef struct {
     const Control *control;
     const Rules *rules;      /* if they, and so the edges' halves, must stay as they are */
     const Bisection *unlike; /* whose layers are to be avoided */
+    bool must_narrow;        /* the width then weighs more than all else */
 } Search;
 
 /* Of the sets of vertices that a half has finished at some time, the share that both orders have.
@@ -71,10 +75,12 @@ static double cost_of(const Search *search, Trial *trial, double limit)
         ktour_forecast_order(&trial->bisection, search->rules, &trial->outline, limit, trial->memo);
     if (search->rules && is_too_wide(&forecast))
         return HUGE_VAL;
-    const double width_excess = is_too_wide(&forecast) ? forecast.most_ends - 2.0 * MAX_PAIRS : 1;
+    const double ends_over = is_too_wide(&forecast) ? forecast.most_ends - 2.0 * MAX_PAIRS : 1;
+    const double width_excess =
+        search->must_narrow ? ends_over * ends_over * ends_over * ends_over : ends_over;
     const double table_excess = fmax(1, 3 * forecast.table_bytes / search->memory);
     const double room = search->memory - forecast.table_bytes / table_excess;
-    return (forecast.seconds * ktour_crowding(&forecast, room) +
+    return (forecast.seconds * ktour_low_memory_slowdown(&forecast, room) +
             search->processes * forecast.table_seconds) *
            table_excess * table_excess * width_excess * (1 + likeness);
 }
@@ -216,12 +222,12 @@ static void sort_by_cost(Trial **trials, uint32_t count)
 }
 
 /* After a few rounds, annealing no longer makes a hopeless order a good one. */
-static bool is_promising(const Trial *best, uint32_t moves, double patience)
+static bool is_promising(const Trial *best, uint32_t moves, double most_seconds)
 {
     const Forecast forecast = ktour_forecast(&best->bisection, NULL);
-    if (moves > FEW_MOVES && forecast.seconds > MOST_GAIN * patience)
+    if (moves > FEW_MOVES && forecast.seconds > MOST_GAIN * most_seconds)
         return false;
-    return moves <= 8 * FEW_MOVES || (forecast.most_ends <= 2 * MAX_PAIRS + 3 &&
+    return moves <= 8 * FEW_MOVES || (forecast.most_ends <= NEARLY_NARROW &&
                                       best->cost < MOST_GAIN * MOST_GAIN * (forecast.seconds + 1));
 }
 
@@ -229,10 +235,11 @@ static bool is_promising(const Trial *best, uint32_t moves, double patience)
  * doubles from round to round, until it comes to its share of the best cost so far. */
 static void race(Search *search, Trial **trials, uint32_t count, const PlanLimits *limits)
 {
-    const double most_moves = fmin(limits->effort / SECONDS_PER_MOVE, MOST_MOVES);
+    const double most_moves = fmin(limits->most_plan_seconds / SECONDS_PER_MOVE, MOST_MOVES);
     uint32_t spent = 0;
     sort_by_cost(trials, count);
-    for (uint32_t moves = FEW_MOVES; is_promising(trials[0], moves, limits->patience); moves *= 2) {
+    for (uint32_t moves = FEW_MOVES; is_promising(trials[0], moves, limits->most_count_seconds);
+         moves *= 2) {
         const double left =
             fmin(PLANNING_SHARE * trials[0]->cost / SECONDS_PER_MOVE / sqrt(search->processes),
                  most_moves) -
@@ -249,26 +256,33 @@ static void race(Search *search, Trial **trials, uint32_t count, const PlanLimit
     }
 }
 
+/* A winner that is a little too wide is no plan at all, so the best few go on until one is not. */
+static const Trial *narrow(Search *search, Trial **trials, uint32_t count)
+{
+    search->must_narrow = true;
+    for (uint32_t i = 0; i < count && i < NARROWED; i++) {
+        Forecast forecast = ktour_forecast(&trials[i]->bisection, NULL);
+        if (is_too_wide(&forecast) && forecast.most_ends <= NEARLY_NARROW) {
+            trials[i]->cost = cost_of(search, trials[i], HUGE_VAL);
+            anneal(search, trials[i], MOST_MOVES / NARROWED, HOT);
+            forecast = ktour_forecast(&trials[i]->bisection, NULL);
+        }
+        if (!is_too_wide(&forecast))
+            return trials[i];
+    }
+    return trials[0];
+}
+
 static uint32_t tries_for(const Network *network)
 {
     return network->size > 70 ? 8 : network->size > 56 ? 2 : 1;
 }
 
-ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *limits,
-                                    const Bisection *unlike, const Control *control,
-                                    Bisection *best, ktour_error *error)
+/* Leaves the winner first in `storage`, which has room for all the candidates. */
+static void hold_race(const Bisection *candidates, uint32_t count, Trial *storage, Search search,
+                      const PlanLimits *limits, const Bisection *unlike)
 {
-    Bisection candidates[MAX_CANDIDATES];
-    const uint32_t count = ktour_find_separators(network, tries_for(network), candidates);
-    if (count == 0)
-        return REFUSE(error, CAUSE_TOO_WIDE,
-                      "the board is too wide to sweep: no %d squares separate two halves of it",
-                      MAX_SEPARATOR);
-    Trial *storage = calloc(count, sizeof *storage), *others[MAX_CANDIDATES], *same = NULL;
-    if (!storage)
-        return OUT_OF_MEMORY(error);
-    Search search = {
-        (double)limits->memory, fmax(limits->processes, 1), {unlike ? 2 : 1}, .control = control};
+    Trial *others[MAX_CANDIDATES], *same = NULL;
     uint32_t other_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         storage[i].bisection = candidates[i];
@@ -282,10 +296,54 @@ ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *li
         race(&search, &same, 1, limits);
     if (other_count > 0)
         race(&search, others, other_count, limits);
-    const Trial *other = other_count > 0 ? others[0] : storage;
-    *best = (same && other->cost > PRICE_OF_A_CHECK * same->cost ? same : other)->bisection;
+    const Trial *other = other_count > 0 ? narrow(&search, others, other_count) : storage;
+    storage->bisection =
+        (same && other->cost > PRICE_OF_A_CHECK * same->cost ? same : other)->bisection;
+}
+
+/* A race is won by chance at up to twice the best cost, so more memory might cost more time. To
+ * keep it from that, races are held for memories that double, and the winner for one is a rival at
+ * the next. */
+static double rounded_memory(uint64_t memory)
+{
+    double rounded = LEAST_ROUNDED;
+    while (1.5 * rounded < (double)memory)
+        rounded *= 2;
+    return (double)memory < LEAST_ROUNDED ? (double)memory : rounded;
+}
+
+ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *limits,
+                                    const Bisection *unlike, const Control *control,
+                                    Bisection *best, Error *error)
+{
+    Bisection candidates[MAX_CANDIDATES];
+    const uint32_t count = ktour_find_separators(network, tries_for(network), candidates);
+    if (count == 0)
+        return REFUSE(error, CAUSE_TOO_WIDE,
+                      "the board is too wide to sweep: no %d squares separate two halves of it",
+                      MAX_SEPARATOR);
+    Trial *storage = calloc(count, sizeof *storage);
+    if (!storage)
+        return OUT_OF_MEMORY(error);
+    Search search = {rounded_memory(limits->memory),
+                     fmax(limits->processes, 1),
+                     {unlike ? 2 : 1},
+                     .control = control};
+    hold_race(candidates, count, storage, search, limits, unlike);
+    *best = storage->bisection;
+    const Forecast forecast = ktour_forecast(best, NULL);
+    if (search.memory > LEAST_ROUNDED && forecast.seconds > WORTH_A_RIVAL &&
+        forecast.seconds < limits->most_count_seconds) {
+        const Search real = {(double)limits->memory, search.processes, .must_narrow = true};
+        ktour_outline(&storage->outline, best);
+        const double cost = cost_of(&real, storage, HUGE_VAL);
+        search.memory /= 2;
+        hold_race(candidates, count, storage, search, limits, unlike);
+        ktour_outline(&storage->outline, &storage->bisection);
+        *best = cost_of(&real, storage, HUGE_VAL) < cost ? storage->bisection : *best;
+    }
     free(storage);
-    return should_stop(control) ? sweep_stopped(error) : KTOUR_OK;
+    return should_stop(control) ? was_stopped(error) : KTOUR_OK;
 }
 
 static void improve(Search *search, Trial *trial, uint32_t least_moves)
@@ -334,7 +392,8 @@ uint32_t ktour_choose_pin(const Bisection *bisection, const Rules *rules, double
             if (!ktour_could_count(&part, rules, &part.pins))
                 continue;
             const Forecast forecast = ktour_forecast(&part, rules);
-            seconds += forecast.seconds * ktour_crowding(&forecast, memory - forecast.table_bytes);
+            seconds += forecast.seconds *
+                       ktour_low_memory_slowdown(&forecast, memory - forecast.table_bytes);
         }
         best = seconds < least ? *vertex : best;
         least = fmin(seconds, least);

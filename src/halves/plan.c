@@ -1,28 +1,32 @@
+/* The sweep in halves as an engine: its plans, and what they cost. */
 #include "halves/plan.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/memory.h"
 #include "halves/order.h"
-#include "halves/separator.h"
-#include "sweep/survey.h"
 
 /* A ledger's units are not cut below these. */
 static const double SHORT_UNIT = 15, BRIEF_UNIT = 0.5;
-/* A unit repeats the work before its last degree. A cut may multiply a unit's work by the first
- * figure if it is more than a worker's share, by the second for the sake of evenness, and by the
- * third for that of a ledger, which any number of ranks may take up. */
-static const double PRICES[] = {2.2, 1.4, 1.1};
+/* A unit repeats the work before its last degree, so a cut multiplies its work. How much may it? */
+static const double PRICES[] = {
+    2.2, /* if the unit is more than a shard's share */
+    1.4, /* to even out the shards' shares */
+    1.1, /* for a ledger, whose units are checked one by one */
+};
 /* A unit gains by an order of its own, unless it has few pins or is too brief to look for one. */
 static const double GAIN_OF_A_PIN = 0.14, IDLE_PINS = 5;
+/* A unit's span, fitted to what --stats measures; docs/performance.md has the figures. */
+static const double SPAN_SHARE = 0.025, SPAN_OF_A_ROOT = 0.4;
 /* A lack of memory may multiply the whole by this. */
 static const double HIGHEST_PRICE = 40;
 
 enum {
     LEDGER_UNITS = 1000, /* the longest has at most that share of the work */
-    UNITS_FOR_A_WORKER = 2,
+    UNITS_FOR_A_SHARD = 2,
     TABLE_BYTES_FOR_A_SECOND = 16 * MEBIBYTE,
     USUAL_TABLE_BYTES = 70 * MEBIBYTE,
     FIXED_BYTES = 3 * MEBIBYTE / 2
@@ -32,16 +36,16 @@ typedef struct {
     HalvesPlan *plan;
     double longest[LENGTH_OF(PRICES)]; /* seconds for a unit, unless a cut has that price */
     const Control *control;
-    ktour_error *error;
+    Error *error;
 } Cutter;
 
-ktour_status ktour_halves_begin(const Term *term, HalvesPlan **plan, ktour_error *error)
+ktour_status ktour_halves_begin(const Term *term, void **made, Error *error)
 {
-    *plan = calloc(1, sizeof **plan);
-    if (!*plan)
+    HalvesPlan *plan = *made = calloc(1, sizeof *plan);
+    if (!plan)
         return OUT_OF_MEMORY(error);
-    (*plan)->memory = HUGE_VAL;
-    return ktour_network_init(&(*plan)->network, term, error);
+    plan->memory = HUGE_VAL;
+    return ktour_network_init(&plan->network, term, error);
 }
 
 void ktour_halves_free(void *untyped)
@@ -52,33 +56,31 @@ void ktour_halves_free(void *untyped)
     free(plan);
 }
 
-ktour_status ktour_halves_add_unit(HalvesPlan *plan, const HalvesUnit *unit, ktour_error *error)
+ktour_status ktour_halves_add_unit(HalvesPlan *plan, const HalvesUnit *unit, Error *error)
 {
-    if (plan->unit_count == plan->unit_capacity) {
-        HalvesUnit *units = realloc(plan->units, (2 * plan->unit_count + 1) * sizeof *units);
-        if (!units)
-            return OUT_OF_MEMORY(error);
-        plan->units = units;
-        plan->unit_capacity = 2 * plan->unit_count + 1;
-    }
+    RESERVE(plan->units, plan->unit_capacity, plan->unit_count + 1, error);
     plan->units[plan->unit_count++] = *unit;
     return KTOUR_OK;
 }
 
-bool ktour_halves_could_count(const Bisection *bisection, const Degrees *degrees)
+static bool could_count(const Bisection *whole, const Bisection *pinned)
 {
     Rules rules;
-    ktour_rules_init(&rules, bisection);
-    const Bisection pinned = ktour_pinned(bisection, degrees);
-    return ktour_could_count(bisection, &rules, &pinned.pins);
+    ktour_rules_init(&rules, whole);
+    return ktour_could_count(whole, &rules, &pinned->pins);
 }
 
-static Forecast forecast_unit(const HalvesPlan *plan, const Degrees *degrees)
+bool ktour_halves_could_count(const Bisection *bisection, const Degrees *degrees)
+{
+    const Bisection pinned = ktour_pinned(bisection, degrees);
+    return could_count(bisection, &pinned);
+}
+
+static Forecast forecast_of(const HalvesPlan *plan, const Bisection *pinned)
 {
     Rules rules;
     ktour_rules_init(&rules, &plan->bisection);
-    const Bisection pinned = ktour_pinned(&plan->bisection, degrees);
-    return ktour_forecast(&pinned, &rules);
+    return ktour_forecast(pinned, &rules);
 }
 
 static double fixed_bytes(const Forecast *forecast)
@@ -86,24 +88,42 @@ static double fixed_bytes(const Forecast *forecast)
     return forecast->table_bytes + FIXED_BYTES;
 }
 
-static ktour_status refuse_for_memory(const HalvesPlan *plan, ktour_error *error)
+/* The memory may be one for which no plan would be made, and where the model has no meaning. */
+static double seconds_of(const HalvesPlan *plan, const Forecast *forecast, uint32_t pins)
 {
-    return REFUSE(error, CAUSE_MEMORY,
-                  "the sweep needs about %s of memory, and cannot be split to fit in %s",
-                  ktour_bytes_text(fixed_bytes(&plan->whole) + plan->whole.bytes).text,
-                  ktour_bytes_text(plan->memory).text);
+    const double gain = 1 + GAIN_OF_A_PIN * fmax(pins - IDLE_PINS, 0) * forecast->seconds /
+                                (forecast->seconds + BRIEF_UNIT);
+    const double slowdown =
+        ktour_low_memory_slowdown(forecast, plan->memory - fixed_bytes(forecast));
+    return forecast->table_seconds + forecast->seconds / gain * fmin(slowdown, HIGHEST_PRICE);
 }
 
 HalvesUnit ktour_halves_unit(const HalvesPlan *plan, const Degrees *degrees)
 {
-    const Forecast forecast = forecast_unit(plan, degrees);
-    const double room = plan->memory - fixed_bytes(&forecast);
-    const double gain = 1 + GAIN_OF_A_PIN * fmax(degrees->length - IDLE_PINS, 0) *
-                                forecast.seconds / (forecast.seconds + BRIEF_UNIT);
-    return (HalvesUnit){*degrees,
-                        forecast.table_seconds +
-                            forecast.seconds / gain * ktour_crowding(&forecast, room),
-                        fixed_bytes(&forecast) + fmin(forecast.bytes, room)};
+    const Bisection pinned = ktour_pinned(&plan->bisection, degrees);
+    const Forecast forecast = forecast_of(plan, &pinned);
+    return (HalvesUnit){*degrees, seconds_of(plan, &forecast, degrees->length),
+                        fmin(fixed_bytes(&forecast) + forecast.bytes, plan->memory)};
+}
+
+static uint32_t count_places(const void *untyped, uint64_t unit)
+{
+    const HalvesPlan *plan = untyped;
+    uint8_t separator[MAX_SEPARATOR];
+    return ktour_separator_of(&plan->bisection, separator) - plan->units[unit].degrees.length;
+}
+
+static double part_seconds(const void *untyped, Subunit subunit)
+{
+    const HalvesPlan *plan = untyped;
+    const Degrees *degrees = &plan->units[subunit.unit].degrees;
+    const Bisection unit = ktour_pinned(&plan->bisection, degrees);
+    const Bisection part = ktour_part_of(&unit, subunit.pins);
+    if (!could_count(&plan->bisection, &part))
+        return 0;
+    const Forecast forecast = forecast_of(plan, &part);
+    const uint32_t pins = (uint32_t)__builtin_popcountll(pinned_places(subunit.pins)) / 2;
+    return seconds_of(plan, &forecast, degrees->length + pins);
 }
 
 /* Returns how many parts there are, the one with degree 1 first. */
@@ -127,7 +147,8 @@ static uint32_t list_parts(const HalvesPlan *plan, const HalvesUnit *unit, Halve
 static bool repays_cut(const Cutter *cutter, const HalvesUnit *unit, const HalvesUnit *parts,
                        uint32_t count, double price)
 {
-    const Forecast forecast = forecast_unit(cutter->plan, &unit->degrees);
+    const Bisection pinned = ktour_pinned(&cutter->plan->bisection, &unit->degrees);
+    const Forecast forecast = forecast_of(cutter->plan, &pinned);
     double sum = 0;
     for (uint32_t i = 0; i < count; i++)
         sum += parts[i].seconds;
@@ -139,7 +160,7 @@ static ktour_status add_in_parts(Cutter *cutter, const HalvesUnit *unit)
 {
     HalvesPlan *plan = cutter->plan;
     if (should_stop(cutter->control))
-        return sweep_stopped(cutter->error);
+        return was_stopped(cutter->error);
     HalvesUnit parts[3];
     size_t need = 0;
     while (need < LENGTH_OF(PRICES) && unit->seconds <= cutter->longest[need])
@@ -184,37 +205,60 @@ static ktour_status cut_whole(Cutter *cutter, uint32_t shards)
     const HalvesUnit whole = ktour_halves_unit(plan, &(Degrees){0});
     TRY(add_in_parts(cutter, &whole));
     number_units(plan, shards);
+    INVARIANT(ktour_halves_check_cover(plan, NULL) != KTOUR_BAD_INPUT);
     return KTOUR_OK;
 }
 
-ktour_status ktour_halves_cut(void *untyped, const Sharing *sharing, Control *control,
-                              ktour_error *error)
+static Summary summarise(const void *untyped)
+{
+    const HalvesPlan *plan = untyped;
+    Summary summary = {.units = plan->unit_count,
+                       .threading = ONE_UNIT,
+                       .plan_bytes = sizeof *plan + plan->unit_capacity * sizeof(HalvesUnit),
+                       .difference = plan->has_new_separator
+                                         ? "with another separator"
+                                         : "with the same separator and another order of squares"};
+    for (const HalvesUnit *unit = plan->units; unit < plan->units + plan->unit_count; unit++) {
+        summary.seconds += unit->seconds;
+        summary.span_seconds += SPAN_SHARE * unit->seconds + SPAN_OF_A_ROOT * sqrt(unit->seconds);
+        summary.counter_bytes = fmax(summary.counter_bytes, unit->bytes);
+    }
+    /* As far as there is room, the tables for splices and the join grow with the work, and a
+     * stage's working space with its table. */
+    summary.counter_bytes += plan->whole.table_bytes / 2 +
+                             fmin(TABLE_BYTES_FOR_A_SECOND * summary.seconds, USUAL_TABLE_BYTES);
+    return summary;
+}
+
+/* Ranks divide the units as they go, so only a ledger needs them cut. */
+static ktour_status cut_plan(void *untyped, const Sharing *sharing, Control *control, Error *error)
 {
     HalvesPlan *plan = untyped;
-    const uint32_t workers = sharing->for_ledger ? sharing->shards : sharing->ranks;
-    if (!sharing->for_ledger && workers == 1)
+    if (!sharing->for_ledger)
         return KTOUR_OK;
-    const double seconds = ktour_halves_cost(plan).seconds;
+    const double seconds = summarise(plan).seconds;
     const double in_all = seconds / fmax(sharing->share, 1e-9);
-    const double share = workers > 1 ? in_all / workers : HUGE_VAL;
+    const double share = sharing->shards > 1 ? in_all / sharing->shards : HUGE_VAL;
     const double for_ledger =
         fmax(in_all / LEDGER_UNITS, fmin(SHORT_UNIT, fmax(in_all / 16, BRIEF_UNIT)));
     /* Units that would be too many are made longer. */
     for (double least = seconds / MAX_HALVES_UNITS * 8;; least *= 2) {
-        Cutter cutter = {plan,
-                         {fmax(share, least), fmax(share / UNITS_FOR_A_WORKER, least),
-                          sharing->for_ledger ? fmax(for_ledger, least) : HUGE_VAL},
-                         control,
-                         error};
+        Cutter cutter = {
+            plan,
+            {fmax(share, least), fmax(share / UNITS_FOR_A_SHARD, least), fmax(for_ledger, least)},
+            control,
+            error};
         const ktour_status status = cut_whole(&cutter, sharing->shards);
         if (status != KTOUR_BAD_INPUT || least > seconds)
             return status;
     }
 }
 
-static ktour_status make_plan(HalvesPlan *plan, const PlanLimits *limits, Control *control,
-                              ktour_error *error)
+static ktour_status make_plan(const Term *term, const PlanLimits *limits, Control *control,
+                              void **made, Error *error)
 {
+    TRY(ktour_halves_begin(term, made, error));
+    HalvesPlan *plan = *made;
     const HalvesPlan *checked = limits->check;
     TRY(ktour_choose_bisection(&plan->network, limits, checked ? &checked->bisection : NULL,
                                control, &plan->bisection, error));
@@ -222,14 +266,15 @@ static ktour_status make_plan(HalvesPlan *plan, const PlanLimits *limits, Contro
         checked && !ktour_have_like_separators(&plan->bisection, &checked->bisection);
     plan->memory = (double)limits->memory;
     plan->whole = ktour_forecast(&plan->bisection, NULL);
-    if (plan->whole.seconds > limits->patience)
+    if (plan->whole.seconds > limits->most_count_seconds)
         return REFUSE(error, CAUSE_TOO_SLOW,
                       "the sweep would take about %.3g core-seconds, over %.3g",
-                      plan->whole.seconds, limits->patience);
+                      plan->whole.seconds, limits->most_count_seconds);
     const HalvesUnit whole = ktour_halves_unit(plan, &(Degrees){0});
     if (fixed_bytes(&plan->whole) > plan->memory ||
-        whole.seconds > HIGHEST_PRICE * plan->whole.seconds)
-        return refuse_for_memory(plan, error);
+        whole.seconds >= HIGHEST_PRICE * plan->whole.seconds)
+        return ktour_refuse_for_memory(&(Budget){.limit = limits->memory},
+                                       fixed_bytes(&plan->whole) + plan->whole.bytes, error);
     if (is_too_wide(&plan->whole))
         return REFUSE(error, CAUSE_TOO_WIDE,
                       "the board is too wide to sweep: a frontier may have %d path ends",
@@ -237,62 +282,48 @@ static ktour_status make_plan(HalvesPlan *plan, const PlanLimits *limits, Contro
     return ktour_halves_add_unit(plan, &whole, error);
 }
 
-ktour_status ktour_halves_plan(const Term *term, const PlanLimits *limits, Control *control,
-                               void **untyped, ktour_error *error)
+void ktour_halves_allow_for_memory(HalvesPlan *plan, uint64_t memory)
 {
-    HalvesPlan *plan;
-    ktour_status status = ktour_halves_begin(term, &plan, error);
-    if (status == KTOUR_OK)
-        status = make_plan(plan, limits, control, error);
-    if (status != KTOUR_OK)
-        ktour_halves_free(plan);
-    *untyped = status == KTOUR_OK ? plan : NULL;
-    return status;
-}
-
-ktour_status ktour_halves_twin(const void *untyped, const Term *term, void **made,
-                               ktour_error *error)
-{
-    const HalvesPlan *plan = untyped;
-    HalvesPlan *twin;
-    ktour_status status = ktour_halves_begin(term, &twin, error);
-    if (status == KTOUR_OK) {
-        twin->bisection = plan->bisection;
-        twin->bisection.network = &twin->network;
-        twin->whole = plan->whole;
-        twin->is_twin = true;
-    }
-    for (uint32_t i = 0; status == KTOUR_OK && i < plan->unit_count; i++)
-        status = ktour_halves_add_unit(twin, &plan->units[i], error);
-    if (status != KTOUR_OK)
-        ktour_halves_free(twin);
-    *made = status == KTOUR_OK ? twin : NULL;
-    return status;
-}
-
-/* The memory may be one for which no plan would be made, and where the model has no meaning. */
-void ktour_halves_allow_for_memory(void *untyped, uint64_t memory)
-{
-    HalvesPlan *plan = untyped;
     plan->memory = (double)memory;
     for (HalvesUnit *unit = plan->units; unit < plan->units + plan->unit_count; unit++)
         if (unit->bytes > plan->memory)
-            unit->seconds = fmin(ktour_halves_unit(plan, &unit->degrees).seconds,
-                                 HIGHEST_PRICE * unit->seconds);
+            unit->seconds = ktour_halves_unit(plan, &unit->degrees).seconds;
 }
 
-Cost ktour_halves_cost(const void *untyped)
+static ktour_status make_twin(const void *untyped, const Term *term, uint64_t memory, void **made,
+                              Error *error)
 {
     const HalvesPlan *plan = untyped;
-    Cost cost = {.units = plan->unit_count,
-                 .plan_bytes = sizeof *plan + plan->unit_capacity * sizeof(HalvesUnit)};
-    for (const HalvesUnit *unit = plan->units; unit < plan->units + plan->unit_count; unit++) {
-        cost.seconds += unit->seconds;
-        cost.counter_bytes = fmax(cost.counter_bytes, unit->bytes);
-    }
-    /* As far as there is room, the tables for splices and the join grow with the work, and a
-     * stage's working space with its table. */
-    cost.counter_bytes += plan->whole.table_bytes / 2 +
-                          fmin(TABLE_BYTES_FOR_A_SECOND * cost.seconds, USUAL_TABLE_BYTES);
-    return cost;
+    TRY(ktour_halves_begin(term, made, error));
+    HalvesPlan *twin = *made;
+    twin->bisection = plan->bisection;
+    twin->bisection.network = &twin->network;
+    twin->whole = plan->whole;
+    twin->is_twin = true;
+    for (uint32_t i = 0; i < plan->unit_count; i++)
+        TRY(ktour_halves_add_unit(twin, &plan->units[i], error));
+    ktour_halves_allow_for_memory(twin, memory);
+    return KTOUR_OK;
 }
+
+static double unit_seconds(const void *plan, uint64_t unit)
+{
+    return ((const HalvesPlan *)plan)->units[unit].seconds;
+}
+
+const Engine ktour_halves = {.name = "sweep",
+                             .method = "in halves",
+                             .field = "separator",
+                             .plan = make_plan,
+                             .cut = cut_plan,
+                             .free = ktour_halves_free,
+                             .summary = summarise,
+                             .unit_seconds = unit_seconds,
+                             .twin = make_twin,
+                             .save = ktour_halves_save,
+                             .load = ktour_halves_load,
+                             .open = ktour_halves_open,
+                             .close = ktour_halves_close,
+                             .places = count_places,
+                             .part_seconds = part_seconds,
+                             .count_parts = ktour_halves_count_parts};

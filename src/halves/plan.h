@@ -21,33 +21,41 @@ typedef struct {
     double memory;          /* that the units' estimates allow for */
     bool has_new_separator; /* of a plan that checks another */
     bool is_twin;
-    uint32_t unit_count, unit_capacity;
+    uint32_t unit_count;
+    size_t unit_capacity;
     HalvesUnit *units;
 } HalvesPlan;
 
 /* A plan with its network and no units. It must be freed whatever this returns. */
-ktour_status ktour_halves_begin(const Term *term, HalvesPlan **plan, ktour_error *error);
-ktour_status ktour_halves_add_unit(HalvesPlan *plan, const HalvesUnit *unit, ktour_error *error);
+ktour_status ktour_halves_begin(const Term *term, void **made, Error *error);
+ktour_status ktour_halves_add_unit(HalvesPlan *plan, const HalvesUnit *unit, Error *error);
 
 /* With its estimates. */
 HalvesUnit ktour_halves_unit(const HalvesPlan *plan, const Degrees *degrees);
 
+/* Adds to the estimates of units that were made for any memory what having only so much costs. */
+void ktour_halves_allow_for_memory(HalvesPlan *plan, uint64_t memory);
+
 /* Whether some tour that begins so could have a weight. */
 bool ktour_halves_could_count(const Bisection *bisection, const Degrees *degrees);
 
-ktour_status ktour_halves_plan(const Term *term, const PlanLimits *limits, Control *control,
-                               void **untyped, ktour_error *error);
-ktour_status ktour_halves_cut(void *untyped, const Sharing *sharing, Control *control,
-                              ktour_error *error);
-ktour_status ktour_halves_twin(const void *untyped, const Term *term, void **made,
-                               ktour_error *error);
-void ktour_halves_allow_for_memory(void *untyped, uint64_t memory);
-Cost ktour_halves_cost(const void *untyped);
 void ktour_halves_free(void *untyped);
 
+/* Refuses units that leave out a tour which could count, or have it twice. */
+ktour_status ktour_halves_check_cover(const HalvesPlan *plan, Error *error);
+
 json_t *ktour_halves_save(const void *untyped);
-bool ktour_halves_recognises(const json_t *saved);
-ktour_status ktour_halves_load(const Term *term, const json_t *saved, void **untyped,
-                               ktour_error *error);
+ktour_status ktour_halves_load(const Term *term, json_t *saved, uint64_t memory, void **made,
+                               Error *error);
+
+/* counter.c: the working space for the units of one plan. */
+typedef struct HalvesCounter HalvesCounter;
+
+/* A twin's counter avoids the usual orders. It must be closed whatever this returns. */
+ktour_status ktour_halves_open(void *plan, const Resources *resources, void **counter,
+                               Error *error);
+void ktour_halves_close(void *untyped);
+
+ktour_status ktour_halves_count_parts(void *untyped, Subunit subunit, PartSink *sink, Error *error);
 
 #endif

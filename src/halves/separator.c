@@ -1,4 +1,5 @@
-#include "halves/separator.h"
+/* Finding small separators between halves of like size, with and without symmetry. */
+#include "halves/order.h"
 
 #include <string.h>
 

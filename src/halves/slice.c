@@ -1,4 +1,5 @@
-#include "halves/slice.h"
+/* Some of a bisection's tours, told by their patterns, and the patterns that can lead to them. */
+#include "halves/transitions.h"
 
 #include <string.h>
 

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "sweep/counts.h"
+#include "base/parallel.h"
+#include "states/counts.h"
 
 /* Two bits for the degree of each active vertex, in a slot that it keeps while it is active. The
  * top bit is the parity of the odd edges so far. */
@@ -31,8 +32,8 @@ typedef struct {
     SlotPattern touched;            /* the slots that can gain an edge */
     SlotPattern need_one, need_two; /* those whose vertices can no longer do with less */
     SlotPattern at_most_one;
-    SlotPattern spent; /* those of vertices that are not free and have no edge left */
-    uint32_t edge_count;
+    SlotPattern spent;             /* those of vertices that are not free and have no edge left */
+    uint32_t edge_count, required; /* a bit for each edge that every tour takes */
     SlotEdge edges[MAX_LINKS];
 } VertexStage;
 
@@ -157,6 +158,7 @@ static bool prepare_step(TableBuilder *builder, uint32_t vertex, VertexStage *st
     step->edge_count = count;
     for (uint32_t i = 0; i < count; i++) {
         step->edges[i] = slot_edge(builder, arcs[i]->to, network->edges[arcs[i]->edge].odd);
+        step->required |= (uint32_t)network->edges[arcs[i]->edge].is_required << i;
         note_bounds(builder, arcs[i]->to, step);
     }
     for (uint32_t i = 0; i < count; i++)
@@ -217,16 +219,20 @@ static uint32_t list_choices(const VertexStage *step, SlotPattern source, Transi
     const SlotPattern rest = source & ~(3 * step->own.slot);
     uint32_t count = 0;
     choices[count] = (Transition){0, NO_PLACE, NO_PLACE, ends, degree};
-    targets[count++] = rest;
+    targets[count] = rest;
+    count += !step->required;
     for (const SlotEdge *one = step->edges; degree < 2 && one < step->edges + step->edge_count;
          one++) {
         if (source & one->slot << 1)
             continue;
         const uint8_t place = place_of(source, one);
         choices[count] = path_between(place_of(source, &step->own), place, ends, degree + 1U);
-        targets[count++] = with_edge(rest, one);
+        targets[count] = with_edge(rest, one);
+        const uint32_t due = step->required & ~(1U << (one - step->edges));
+        count += !due;
         for (const SlotEdge *other = step->edges; degree == 0 && other < one; other++) {
-            if (source & other->slot << 1 || other->slot == one->slot)
+            if (source & other->slot << 1 || other->slot == one->slot ||
+                due & ~(1U << (other - step->edges)))
                 continue;
             choices[count] = path_between(place, place_of(source, other), ends, 2);
             targets[count++] = with_edge(with_edge(rest, one), other);
@@ -446,36 +452,50 @@ static bool go_backward(TableBuilder *builder, HalfTables *tables, const Pattern
     return fits;
 }
 
-static Outcome draft_half(TableBuilder *builder, HalfTables *tables, const Control *control)
+typedef struct {
+    TableBuilder builders[HALVES];
+    HalfTables *tables;
+    Outcome outcomes[HALVES];
+    const Control *control;
+} Building;
+
+static void draft_half(void *context, size_t half, uint32_t thread)
 {
-    const Outcome outcome = go_forward(builder, tables, control);
+    Building *building = context;
+    TableBuilder *builder = &building->builders[half];
+    (void)thread;
+    building->outcomes[half] = go_forward(builder, &building->tables[half], building->control);
     ktour_scratch_free(&builder->next.patterns, builder->budget);
     ktour_scratch_free(&builder->groups.entries, builder->budget);
     ktour_scratch_free(&builder->targets.entries, builder->budget);
     ktour_scratch_free(&builder->grouping, builder->budget);
-    return outcome;
+}
+
+static void prune_half(void *context, size_t half, uint32_t thread)
+{
+    Building *building = context;
+    (void)thread;
+    if (!go_backward(&building->builders[half], &building->tables[half],
+                     &building->builders[!half].layer))
+        building->outcomes[half] = NO_ROOM;
 }
 
 Outcome ktour_tables_build(HalfTables tables[HALVES], const Bisection *bisection, Budget *budget,
                            uint32_t threads, const Control *control)
 {
     memset(tables, 0, HALVES * sizeof *tables);
-    TableBuilder builders[HALVES] = {{bisection, budget, FIRST_HALF, .used_slots = 0},
-                                     {bisection, budget, SECOND_HALF, .used_slots = 0}};
-    Outcome outcomes[HALVES];
-    (void)threads; /* without OpenMP */
-#pragma omp parallel for num_threads(threads)
-    for (uint32_t half = 0; half < HALVES; half++)
-        outcomes[half] = draft_half(&builders[half], &tables[half], control);
-    const bool are_drafted = outcomes[FIRST_HALF] == DONE && outcomes[SECOND_HALF] == DONE;
-#pragma omp parallel for num_threads(threads)
-    for (uint32_t half = 0; half < HALVES; half++)
-        if (are_drafted && !go_backward(&builders[half], &tables[half], &builders[!half].layer))
-            outcomes[half] = NO_ROOM;
+    Building building = {{{bisection, budget, FIRST_HALF, .used_slots = 0},
+                          {bisection, budget, SECOND_HALF, .used_slots = 0}},
+                         tables,
+                         .control = control};
+    const Outcome *outcomes = building.outcomes;
+    ktour_share_tasks(threads, HALVES, draft_half, &building);
+    if (outcomes[FIRST_HALF] == DONE && outcomes[SECOND_HALF] == DONE)
+        ktour_share_tasks(threads, HALVES, prune_half, &building);
     for (uint32_t half = 0; half < HALVES; half++) {
-        ktour_scratch_free(&builders[half].layer.patterns, budget);
+        ktour_scratch_free(&building.builders[half].layer.patterns, budget);
         for (uint32_t stage = 0; stage < tables[half].stage_count; stage++)
-            free_draft(&builders[half].drafts[stage], budget);
+            free_draft(&building.builders[half].drafts[stage], budget);
     }
     return outcomes[outcomes[FIRST_HALF] == DONE];
 }

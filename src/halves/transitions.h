@@ -7,8 +7,9 @@
 #ifndef KTOUR_HALVES_TRANSITIONS_H
 #define KTOUR_HALVES_TRANSITIONS_H
 
+#include "base/control.h"
 #include "halves/bisection.h"
-#include "sweep/filter.h"
+#include "states/pairing.h"
 
 enum {
     NO_PLACE = UINT8_MAX
@@ -57,7 +58,35 @@ static inline bool endings_match(const Network *network, Ending first, Ending se
 {
     const uint32_t hub_degree = (uint32_t)first.hub_degree + second.hub_degree;
     return (hub_degree == 0 || hub_degree == 2) &&
-           network->counts[hub_degree / 2][first.odd != second.odd];
+           network->accepts[hub_degree / 2][first.odd != second.odd];
 }
+
+/* slice.c */
+enum {
+    MAX_SLICES = 10 /* each of which nearly doubles the work */
+};
+
+/* The tours whose pattern in one half, after one stage, has a number from `first` to before `past`.
+ */
+typedef struct {
+    uint32_t half, stage, first, past;
+} Slice;
+
+/* The tours that lie in all of them. */
+typedef struct {
+    uint32_t count;
+    Slice all[MAX_SLICES];
+} Slices;
+
+/* Of one half. */
+typedef struct {
+    uint32_t stage_count;         /* after later stages, all patterns are live */
+    Scratch is_live[MAX_NETWORK]; /* a byte for each target of each stage */
+} LivePatterns;
+
+/* Marks the patterns from which the slices can be reached. False if memory runs out. */
+bool ktour_mark_live(LivePatterns *live, const Slices *slices, const HalfTables *tables,
+                     uint32_t half, Budget *budget);
+void ktour_live_patterns_free(LivePatterns *live, Budget *budget);
 
 #endif

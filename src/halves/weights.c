@@ -14,11 +14,11 @@ static bool is_respected(const Bisection *bisection, uint32_t symmetry, bool swa
     return bisection->sides[network->images[symmetry][vertex]] == SEPARATOR;
 }
 
-void ktour_find_respected(Respected *respected, const Bisection *bisection)
+void ktour_find_comparable(Comparable *comparable, const Bisection *bisection)
 {
     for (uint32_t vertex = 0; vertex < bisection->network->size; vertex++)
         for (Rule rule = SWAP_RULE; rule < RULES; rule++)
-            respected->by[rule][vertex] =
+            comparable->by[rule][vertex] =
                 bisection->sides[vertex] == SEPARATOR &&
                 is_respected(bisection, rule == SWAP_RULE ? bisection->swap : bisection->keep,
                              rule == SWAP_RULE, vertex);
@@ -26,12 +26,12 @@ void ktour_find_respected(Respected *respected, const Bisection *bisection)
 
 void ktour_rules_init(Rules *rules, const Bisection *bisection)
 {
-    Respected respected;
-    ktour_find_respected(&respected, bisection);
-    ktour_rules_from(rules, bisection, &respected);
+    Comparable comparable;
+    ktour_find_comparable(&comparable, bisection);
+    ktour_rules_from(rules, bisection, &comparable);
 }
 
-void ktour_rules_from(Rules *rules, const Bisection *bisection, const Respected *respected)
+void ktour_rules_from(Rules *rules, const Bisection *bisection, const Comparable *comparable)
 {
     const uint8_t *swap = bisection->network->images[bisection->swap];
     const uint8_t *keep = bisection->network->images[bisection->keep];
@@ -42,14 +42,14 @@ void ktour_rules_from(Rules *rules, const Bisection *bisection, const Respected 
     *rules = (Rules){.has_swap = bisection->swap != 0};
     for (uint32_t last = 0; last < count; last++) {
         const uint32_t vertex = separator[last];
-        if (!respected->by[SWAP_RULE][vertex] || place_of[swap[vertex]] > last)
+        if (!comparable->by[SWAP_RULE][vertex] || place_of[swap[vertex]] > last)
             continue;
         const Place left = {(uint8_t)vertex, swap[vertex]},
                     right = {keep[vertex], keep[swap[vertex]]};
         if (rules->has_swap)
             rules->lists[SWAP_RULE][rules->lengths[SWAP_RULE]++] = (Comparison){left, left};
-        if (keep[vertex] != vertex && respected->by[KEEP_RULE][vertex] &&
-            respected->by[KEEP_RULE][swap[vertex]] && place_of[right.own] <= last &&
+        if (keep[vertex] != vertex && comparable->by[KEEP_RULE][vertex] &&
+            comparable->by[KEEP_RULE][swap[vertex]] && place_of[right.own] <= last &&
             place_of[right.swapped] <= last)
             rules->lists[KEEP_RULE][rules->lengths[KEEP_RULE]++] = (Comparison){left, right};
     }

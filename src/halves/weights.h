@@ -45,13 +45,13 @@ typedef struct {
 /* The vertices of the separator at which a rule may look. They do not depend on the order. */
 typedef struct {
     bool by[RULES][MAX_NETWORK];
-} Respected;
+} Comparable;
 
-void ktour_find_respected(Respected *respected, const Bisection *bisection);
+void ktour_find_comparable(Comparable *comparable, const Bisection *bisection);
 
 /* The comparisons come in the order in which this bisection, without pins, completes them. They
  * hold in any other order too. */
-void ktour_rules_from(Rules *rules, const Bisection *bisection, const Respected *respected);
+void ktour_rules_from(Rules *rules, const Bisection *bisection, const Comparable *comparable);
 
 /* Both in one. */
 void ktour_rules_init(Rules *rules, const Bisection *bisection);

@@ -4,11 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/commands.h"
+#include "cli/command.h"
 #include "cli/message.h"
 #include "cli/output.h"
-#include "manual/completion.h"
-#include "manual/roff.h"
+#include "manual/manual.h"
 
 static void write_package_version(FILE *out, const Program *program)
 {
@@ -48,7 +47,7 @@ static void fill_line(FILE *out, const char *line, const Program *program)
     fputs(line, out);
 }
 
-static ktour_status generate(const Program *program, int argc, char **argv, ktour_error *error)
+static ktour_status generate(const Program *program, int argc, char **argv, Error *error)
 {
     if (argc != 2)
         return FAIL(error, KTOUR_BAD_INPUT, "usage: generate OUTPUT <TEMPLATE");
@@ -66,7 +65,7 @@ static ktour_status generate(const Program *program, int argc, char **argv, ktou
 
 ktour_status run_program(const Program *program, int argc, char **argv)
 {
-    ktour_error error;
+    Error error;
     const ktour_status status = generate(program, argc, argv, &error);
     if (status != KTOUR_OK)
         say("%s", error.message);

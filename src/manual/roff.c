@@ -1,4 +1,5 @@
-#include "manual/roff.h"
+/* The parts of the manual pages that the tables hold, in the man macros of roff. */
+#include "manual/manual.h"
 
 #include <ctype.h>
 

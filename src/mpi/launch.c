@@ -1,3 +1,4 @@
+/* The mistakes in a launch that would pass in silence. */
 #include "mpi/launch.h"
 
 #include <inttypes.h>
@@ -62,21 +63,22 @@ static uint32_t size_of(MPI_Comm ranks)
 }
 
 /* Launchers give ranks the same cores or wholly different ones, so the first core tells. */
-static Seat find_seat(MPI_Comm node)
+static Placement find_placement(MPI_Comm node)
 {
     MPI_Comm sharers;
     MPI_Comm_split(node, first_core(), 0, &sharers);
-    Seat seat = {ktour_default_threads(),
-                 own_cores(),
-                 getenv("OMPI_COMM_WORLD_SIZE") ? cores_of(getppid()) : 0,
-                 size_of(node),
-                 size_of(sharers),
-                 is_pinned()};
+    Placement placement = {ktour_default_threads(),
+                           own_cores(),
+                           getenv("OMPI_COMM_WORLD_SIZE") ? cores_of(getppid()) : 0,
+                           size_of(node),
+                           size_of(sharers),
+                           is_pinned()};
     MPI_Comm_free(&sharers);
     if (!getenv("OMP_NUM_THREADS"))
-        seat.default_threads =
-            seat.default_threads > seat.sharers ? seat.default_threads / seat.sharers : 1;
-    return seat;
+        placement.default_threads = placement.default_threads > placement.sharers
+                                        ? placement.default_threads / placement.sharers
+                                        : 1;
+    return placement;
 }
 
 void survey_launch(Launch *launch)
@@ -86,15 +88,15 @@ void survey_launch(Launch *launch)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     const uint32_t ranks = size_of(MPI_COMM_WORLD);
-    *launch = (Launch){(uint32_t)rank, ranks, node, find_seat(node),
-                       rank == LEADER ? calloc(ranks, sizeof(Seat)) : NULL};
-    if (rank == LEADER && !launch->seats)
+    *launch = (Launch){(uint32_t)rank, ranks, node, find_placement(node),
+                       rank == LEADER ? calloc(ranks, sizeof(Placement)) : NULL};
+    if (rank == LEADER && !launch->placements)
         abandon_job("out of memory");
-    MPI_Gather(&launch->seat, sizeof(Seat), MPI_BYTE, launch->seats, sizeof(Seat), MPI_BYTE, LEADER,
-               MPI_COMM_WORLD);
+    MPI_Gather(&launch->placement, sizeof(Placement), MPI_BYTE, launch->placements,
+               sizeof(Placement), MPI_BYTE, LEADER, MPI_COMM_WORLD);
 }
 
-ktour_status check_launcher(const Launch *launch, ktour_error *error)
+ktour_status check_launcher(const Launch *launch, Error *error)
 {
     /* The innermost launcher first: mpirun may itself have been started by srun. */
     static const struct {
@@ -120,16 +122,16 @@ ktour_status check_launcher(const Launch *launch, ktour_error *error)
                 launchers[i].name, ktour_number_in(launchers[i].size), cure);
 }
 
-static uint32_t threads_of(const Seat *seat, uint32_t threads)
+static uint32_t threads_of(const Placement *placement, uint32_t threads)
 {
-    return threads ? ktour_usable_threads(threads) : seat->default_threads;
+    return threads ? ktour_usable_threads(threads) : placement->default_threads;
 }
 
-uint32_t threads_in_all(const Launch *launch, uint32_t threads)
+uint32_t workers_threads(const Launch *launch, uint32_t threads)
 {
     uint32_t sum = 0;
-    for (uint32_t rank = 0; rank < launch->ranks; rank++)
-        sum += threads_of(&launch->seats[rank], threads);
+    for (uint32_t rank = LEADER + 1; rank < launch->ranks; rank++)
+        sum += threads_of(&launch->placements[rank], threads);
     return sum;
 }
 
@@ -137,21 +139,22 @@ void warn_of_binding(const Launch *launch, uint32_t threads)
 {
     const bool is_stated = threads || getenv("OMP_NUM_THREADS") || ktour_usable_threads(2) == 1;
     for (uint32_t rank = 0; rank < launch->ranks; rank++) {
-        const Seat *seat = &launch->seats[rank];
-        const uint32_t running = threads_of(seat, threads);
-        const uint32_t could_run = is_stated ? running : seat->offered_cores / seat->neighbours;
-        if (seat->is_pinned && seat->sharers > 1 && seat->cores > running) {
+        const Placement *placement = &launch->placements[rank];
+        const uint32_t running = threads_of(placement, threads);
+        const uint32_t could_run =
+            is_stated ? running : placement->offered_cores / placement->neighbours;
+        if (placement->is_pinned && placement->sharers > 1 && placement->cores > running) {
             say("warning: OpenMP pins the threads of %" PRIu32
                 " ranks to the same cores, as on rank %" PRIu32
                 "; unset OMP_PROC_BIND and OMP_PLACES, or give mpirun --map-by slot:PE=%" PRIu32,
-                seat->sharers, rank, running);
+                placement->sharers, rank, running);
             return;
         }
-        if (seat->cores == 0 || seat->cores >= could_run)
+        if (placement->cores == 0 || placement->cores >= could_run)
             continue;
         say("warning: rank %" PRIu32 " is bound to %" PRIu32 " core%s, but %s %" PRIu32
             " threads; give mpirun --bind-to none, or srun --cpus-per-task=%" PRIu32,
-            rank, seat->cores, seat->cores > 1 ? "s" : "",
+            rank, placement->cores, plural(placement->cores),
             is_stated ? "runs" : "its node has room for", could_run, could_run);
         return;
     }

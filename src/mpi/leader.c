@@ -1,31 +1,35 @@
-#include "mpi/leader.h"
+/* Rank 0: runs the count like a lone process, and hands units to the other ranks too. */
+#include "mpi/launch.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "count/saved_range.h"
-#include "mpi/shared_memory.h"
+#include "mpi/wire.h"
+#include "plan/saved_plan.h"
 
 enum {
     /* Then the leader's own threads, the ledger and the progress bar get a turn. */
     REPORTS_AT_A_TIME = 64
 };
 
-/* Ranks need not start in the leader's directory. */
+/* Ranks need not start in the leader's directory. Checkpoints go beside a link, not its target. */
 static int write_order(char **text, const Plan *plan, const char *ledger)
 {
-    json_t *saved = ktour_whole_plan_save(plan);
+    json_t *saved = ktour_plan_save(plan);
     char *json = saved ? json_dumps(saved, JSON_COMPACT) : NULL;
-    char *path = ledger ? realpath(ledger, NULL) : NULL;
-    const int length = json ? asprintf(text, "%s%c%s", json, 0, path ? path : "") : -1;
+    const bool is_relative = ledger && *ledger != '/';
+    char *directory = is_relative ? realpath(".", NULL) : NULL;
+    const int length = json && (directory || !is_relative)
+                           ? asprintf(text, "%s%c%s%s%s", json, 0, directory ? directory : "",
+                                      directory ? "/" : "", ledger ? ledger : "")
+                           : -1;
     json_decref(saved);
     free(json);
-    free(path);
+    free(directory);
     return length;
 }
 
 static ktour_status begin(void *context, const Plan *plan, PoolSetup *setup, uint64_t memory,
-                          ktour_error *error)
+                          Error *error)
 {
     Leader *leader = context;
     Order *order = &leader->order;
@@ -44,20 +48,20 @@ static ktour_status begin(void *context, const Plan *plan, PoolSetup *setup, uin
     return KTOUR_OK;
 }
 
-static void send_units(CountRun *run, int worker, uint32_t wanted)
+/* The worker waits for an answer, so it gets one whatever this returns. */
+static ktour_status send_units(CountRun *run, int worker, uint32_t wanted, Error *error)
 {
-    uint64_t units[UNITS_IN_A_MESSAGE];
-    uint32_t numbers[UNITS_IN_A_MESSAGE];
-    const uint32_t count =
-        ktour_run_give(run, wanted < UNITS_IN_A_MESSAGE ? wanted : UNITS_IN_A_MESSAGE, units);
-    _Static_assert(MAX_UNITS <= UINT32_MAX, "a unit's number fits a message");
-    for (uint32_t i = 0; i < count; i++)
-        numbers[i] = (uint32_t)units[i];
-    MPI_Send(numbers, (int)count, MPI_UINT32_T, worker, TAG_UNITS, MPI_COMM_WORLD);
+    Assignment answer;
+    const ktour_status status =
+        ktour_run_give(run, wanted < UNITS_IN_A_MESSAGE ? wanted : UNITS_IN_A_MESSAGE,
+                       answer.subunits, &answer.count, error);
+    answer.others_lack_work = run->lacks_work;
+    MPI_Send(&answer, (int)(offsetof(Assignment, subunits) + answer.count * sizeof(Subunit)),
+             MPI_BYTE, worker, TAG_UNITS, MPI_COMM_WORLD);
+    return status;
 }
 
-static ktour_status record_results(Parcel *report, uint32_t count, CountRun *run,
-                                   ktour_error *error)
+static ktour_status record_results(Parcel *report, uint32_t count, CountRun *run, Error *error)
 {
     UnitResult result;
     mpz_init(result.count);
@@ -72,7 +76,7 @@ static ktour_status record_results(Parcel *report, uint32_t count, CountRun *run
 }
 
 static ktour_status record_statistics(Parcel *report, uint32_t threads, Statistics *statistics,
-                                      ktour_error *error)
+                                      Error *error)
 {
     Effort effort;
     ThreadStatistics thread;
@@ -84,7 +88,7 @@ static ktour_status record_statistics(Parcel *report, uint32_t threads, Statisti
 }
 
 static ktour_status take_report(Leader *leader, const MPI_Status *envelope, CountRun *run,
-                                ktour_error *error)
+                                Error *error)
 {
     Parcel *report = &leader->report;
     int size;
@@ -100,14 +104,15 @@ static ktour_status take_report(Leader *leader, const MPI_Status *envelope, Coun
     parcel_get(report, &head, sizeof head);
     leader->working -= head.is_last;
     if (head.status != KTOUR_OK)
-        atomic_store(&run->resources.control->stop, true);
-    if (head.wanted > 0)
-        send_units(run, envelope->MPI_SOURCE, head.wanted);
-    TRY(record_results(report, head.results, run, error));
-    TRY(record_statistics(report, head.threads, run->statistics, error));
+        atomic_store(&run->settings->resources.control->stop, true);
+    const ktour_status status = record_results(report, head.results, run, error);
+    if (head.asks)
+        TRY(send_units(run, envelope->MPI_SOURCE, status == KTOUR_OK ? head.wanted : 0, error));
+    TRY(status);
+    TRY(record_statistics(report, head.threads, run->settings->statistics, error));
     if (head.status == KTOUR_OK || head.status == KTOUR_INCOMPLETE)
         return KTOUR_OK;
-    ktour_error cause = {""};
+    Error cause = {0};
     parcel_get(report, &cause, sizeof cause);
     return FAIL(error, head.status, "rank %d: %.500s", envelope->MPI_SOURCE, cause.message);
 }
@@ -128,7 +133,7 @@ static bool has_report(MPI_Status *envelope)
     return is_there;
 }
 
-static ktour_status serve(void *context, CountRun *run, bool *heard, bool *busy, ktour_error *error)
+static ktour_status serve(void *context, CountRun *run, bool *heard, bool *busy, Error *error)
 {
     Leader *leader = context;
     ktour_status status = KTOUR_OK;
@@ -137,8 +142,8 @@ static ktour_status serve(void *context, CountRun *run, bool *heard, bool *busy,
         status = take_report(leader, &envelope, run, error);
         *heard = true;
     }
-    if (!leader->has_ended &&
-        (should_stop(run->resources.control) || run->standing.units_done == run->standing.units))
+    if (!leader->has_ended && (should_stop(run->settings->resources.control) ||
+                               run->completion.units_done == run->completion.units))
         send_end(leader);
     *busy = leader->working > 0;
     return status;
@@ -150,9 +155,9 @@ static void end(void *context)
     unshare_memory(&leader->shared);
 }
 
-Crew crew_of(Leader *leader, uint32_t threads_in_all)
+Ranks ranks_of(Leader *leader, uint32_t their_threads)
 {
-    return (Crew){leader->ranks, threads_in_all, begin, serve, end, leader};
+    return (Ranks){leader->ranks - 1, their_threads, begin, serve, end, leader};
 }
 
 void dismiss(Leader *leader)

@@ -1,18 +1,15 @@
 #include <stdlib.h>
 
-#include "cli/commands.h"
-#include "cli/count.h"
-#include "cli/guard.h"
+#include "cli/command.h"
+#include "cli/count/count.h"
 #include "cli/message.h"
 #include "cli/stop.h"
 #include "mpi/launch.h"
-#include "mpi/leader.h"
-#include "mpi/worker.h"
 
 static Launch launch;
 static Leader leader;
 
-static ktour_status lead_count(const void *untyped, Operands operands, ktour_error *error)
+static ktour_status lead_count(const void *untyped, Operands operands, Error *error)
 {
     const CountArguments *arguments = untyped;
     const uint32_t threads = (uint32_t)arguments->engine.threads.number;
@@ -20,9 +17,10 @@ static ktour_status lead_count(const void *untyped, Operands operands, ktour_err
     leader.order = (Order){.threads = threads, .memory = arguments->engine.memory.number};
     leader.ranks = launch.ranks;
     leader.node = launch.node;
-    const Crew crew = crew_of(&leader, threads_in_all(&launch, threads));
-    return run_count_with(arguments, operands, launch.ranks > 1 ? &crew : NULL,
-                          (Seating){launch.seat.neighbours, launch.seat.default_threads}, error);
+    const Ranks others = ranks_of(&leader, workers_threads(&launch, threads));
+    return run_count_with(
+        arguments, operands, launch.ranks > 1 ? &others : NULL,
+        (NodeShare){launch.placement.neighbours, launch.placement.default_threads}, error);
 }
 
 static ktour_status run_commands(int argc, char **argv)
@@ -38,7 +36,7 @@ static ktour_status run_commands(int argc, char **argv)
 /* The leader alone reads the command line and prints, and its status is the job's. */
 static ktour_status play_part(int argc, char **argv)
 {
-    ktour_error error = {""};
+    Error error = {0};
     if (check_launcher(&launch, &error) != KTOUR_OK) {
         if (error.message[0])
             say("%s", error.message);
@@ -65,7 +63,7 @@ static int run_rank(int argc, char **argv)
     stop_on_signals(); /* again: MPICH takes USR1 for itself */
     survey_launch(&launch);
     const ktour_status status = play_part(argc, argv);
-    free(launch.seats);
+    free(launch.placements);
     MPI_Comm_free(&launch.node);
     MPI_Finalize();
     return (int)status;

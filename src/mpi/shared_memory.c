@@ -1,5 +1,6 @@
-/* An MPI window would do, but it has small pages, in which a search is a sixth slower. */
-#include "mpi/shared_memory.h"
+/* Memory that the ranks of a node share, so that they search with one memo. An MPI window would do,
+ * but it has small pages, in which a search is a sixth slower. */
+#include "mpi/wire.h"
 
 #include <fcntl.h>
 #include <stdio.h>

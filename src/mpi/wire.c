@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/array.h"
 #include "cli/message.h"
 
 enum {
@@ -13,7 +14,7 @@ enum {
 };
 
 typedef struct {
-    uint64_t unit;
+    uint64_t unit, pins, is_ceded;
     double seconds;
     uint32_t rank, thread;
     uint64_t count_bytes;
@@ -21,15 +22,10 @@ typedef struct {
 
 bool parcel_reserve(Parcel *parcel, size_t more)
 {
-    if (more <= parcel->room - parcel->size)
-        return true;
-    const size_t room = 2 * (parcel->size + more);
-    char *larger = room < INT_MAX ? realloc(parcel->bytes, room) : NULL;
-    if (!larger)
-        return false;
-    parcel->bytes = larger;
-    parcel->room = room;
-    return true;
+    const size_t size = parcel->size + more;
+    char *bytes = size < INT_MAX ? ktour_reserve(parcel->bytes, &parcel->room, size, 1) : NULL;
+    parcel->bytes = bytes ? bytes : parcel->bytes;
+    return bytes != NULL;
 }
 
 bool parcel_put(Parcel *parcel, const void *bytes, size_t size)
@@ -53,7 +49,9 @@ bool parcel_get(Parcel *parcel, void *bytes, size_t size)
 bool parcel_put_result(Parcel *parcel, const UnitResult *result)
 {
     const size_t bytes = mpz_sgn(result->count) ? mpz_sizeinbase(result->count, 256) : 0;
-    const ResultHead head = {result->unit, result->seconds, result->rank, result->thread, bytes};
+    const ResultHead head = {
+        result->unit,   result->pins, result->is_ceded, result->seconds, result->rank,
+        result->thread, bytes};
     if (!parcel_reserve(parcel, sizeof head + bytes) || !parcel_put(parcel, &head, sizeof head))
         return false;
     mpz_export(parcel->bytes + parcel->size, NULL, 1, 1, 0, 0, result->count);
@@ -67,6 +65,8 @@ bool parcel_get_result(Parcel *parcel, UnitResult *result)
     if (!parcel_get(parcel, &head, sizeof head) || head.count_bytes > parcel->size - parcel->read)
         return false;
     result->unit = head.unit;
+    result->pins = head.pins;
+    result->is_ceded = head.is_ceded;
     result->seconds = head.seconds;
     result->rank = head.rank;
     result->thread = head.thread;

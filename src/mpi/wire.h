@@ -1,9 +1,10 @@
 /* What the ranks say to each other.
  *
  * Rank 0, the leader, broadcasts an order with a plan. Each worker then sends reports, which hand
- * in results and may ask for units; the leader answers each that asks. When all units are in, or
- * the count stops, the leader sends every worker one END, and each replies with a last report. An
- * order without a plan dismisses the workers.
+ * in results and may ask for units; the leader answers each that asks. A worker asks now and then
+ * even if it wants none, to learn whether it should cede work. When all units are in, or the count
+ * stops, the leader sends every worker one END, and each replies with a last report. An order
+ * without a plan dismisses the workers.
  *
  * All ranks are taken to have the same byte order. An MPI error ends the job, as is MPI's default;
  * the ledger has what was finished. */
@@ -12,12 +13,12 @@
 
 #include <mpi.h>
 
-#include "count/pool.h"
+#include "run/pool.h"
 
 enum {
     LEADER = 0,
-    /* So many 32-bit numbers fit the 4 KB that Open MPI sends without waiting for the receiver. */
-    UNITS_IN_A_MESSAGE = 960
+    /* So many fit the 4 KB that Open MPI sends without waiting for the receiver. */
+    UNITS_IN_A_MESSAGE = 240
 };
 
 typedef enum {
@@ -36,11 +37,17 @@ typedef struct {
 /* The start of a report. The results follow; and in the last, if they are wanted, an Effort and the
  * ThreadStatistics. */
 typedef struct {
-    uint32_t wanted;
-    uint32_t status; /* any but KTOUR_OK stops the count; the report then ends with a ktour_error */
+    uint32_t asks, wanted;
+    uint32_t status; /* any but KTOUR_OK stops the count; the report then ends with a Error */
     uint32_t results;
     uint32_t is_last, threads;
 } ReportHead;
+
+/* The answer to a report that asks. It is sent only as far as its count. */
+typedef struct {
+    uint32_t others_lack_work, count;
+    Subunit subunits[UNITS_IN_A_MESSAGE];
+} Assignment;
 
 /* A message being written or read. */
 typedef struct {
@@ -64,5 +71,10 @@ void broadcast(void *bytes, size_t size);
 
 /* For a fault that leaves no way to tell the others. */
 _Noreturn void abandon_job(const char *cause);
+
+/* shared_memory.c: the node's ranks call this together. Gives up to `wanted` bytes, but no more
+ * than any of them can `afford`; and none on a node with one rank, or if any of them is refused. */
+SharedMemory share_memory(MPI_Comm node, uint64_t wanted, uint64_t afford);
+void unshare_memory(SharedMemory *shared);
 
 #endif

@@ -1,20 +1,22 @@
-#include "mpi/worker.h"
+/* A rank other than 0: counts the units that it is handed. It prints only warnings. */
+#include "mpi/launch.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
-#include "cli/count_options.h"
+#include "cli/count/options.h"
 #include "cli/message.h"
 #include "cli/stop.h"
-#include "count/saved_range.h"
-#include "mpi/shared_memory.h"
 #include "mpi/wire.h"
+#include "plan/saved_plan.h"
 
 /* How often to look for an END while busy, and while idle. */
 static const double BUSY_TICK = 0.05, IDLE_TICK = 0.003;
-/* How long a result may wait for a report that is due anyway. */
-static const double LONGEST_HOLD = 0.5;
+/* How long a rank may go without asking, and so a result wait: a share of the run, within limits.
+ */
+static const double SHARE_OF_SILENCE = 0.02, SHORTEST_SILENCE = 0.05, LONGEST_SILENCE = 0.5;
 
 typedef struct {
     Plan plan;
@@ -22,35 +24,36 @@ typedef struct {
     Statistics statistics;
     Parcel report; /* room for its head, then the results so far */
     uint32_t results;
-    double reported_at;
-    bool holds_sweep; /* its result must not wait, lest a checkpoint get ahead of the ledger */
+    double began, ask_by; /* by the clock */
+    bool holds_sweep;     /* its result must not wait, lest a checkpoint get ahead of the ledger */
     bool expects_units;
     MPI_Request end;
     ktour_status status; /* why this rank stops */
     bool has_told_status;
-    ktour_error error;
-} Shift;
+    Error error;
+} Worker;
 
-static ktour_status keep_result(const UnitResult *result, void *context, ktour_error *error)
+static ktour_status keep_result(const UnitResult *result, void *context, Error *error)
 {
-    Shift *shift = context;
-    if (!parcel_put_result(&shift->report, result))
+    Worker *worker = context;
+    if (!parcel_put_result(&worker->report, result))
         return OUT_OF_MEMORY(error);
-    shift->results++;
-    shift->holds_sweep |= takes_all_threads(part_of_unit(&shift->plan, result->unit));
+    worker->results++;
+    worker->holds_sweep |= takes_all_threads(ktour_part_of_unit(&worker->plan, result->unit));
     return KTOUR_OK;
 }
 
-static void send_report(Shift *shift, uint32_t wanted, bool is_last)
+static void send_report(Worker *worker, ReportHead head)
 {
-    const Statistics *statistics = &shift->statistics;
-    const ReportHead head = {wanted, shift->status, shift->results, is_last,
-                             statistics->thread_count};
-    Parcel *report = &shift->report;
+    const Statistics *statistics = &worker->statistics;
+    head.status = worker->status;
+    head.results = worker->results;
+    head.threads = statistics->thread_count;
+    Parcel *report = &worker->report;
     if ((head.threads > 0 &&
          (!parcel_put(report, &statistics->effort, sizeof(Effort)) ||
           !parcel_put(report, statistics->threads, head.threads * sizeof(ThreadStatistics)))) ||
-        (shift->status != KTOUR_OK && !parcel_put(report, &shift->error, sizeof shift->error)))
+        (worker->status != KTOUR_OK && !parcel_put(report, &worker->error, sizeof worker->error)))
         abandon_job("out of memory");
     memcpy(report->bytes, &head, sizeof head);
     MPI_Request request;
@@ -58,73 +61,69 @@ static void send_report(Shift *shift, uint32_t wanted, bool is_last)
               &request);
     await(&request);
     report->size = sizeof head;
-    shift->results = 0;
-    shift->holds_sweep = false;
-    shift->reported_at = clock_seconds();
-    shift->has_told_status = shift->status != KTOUR_OK;
+    worker->results = 0;
+    worker->holds_sweep = false;
+
+    worker->has_told_status = worker->status != KTOUR_OK;
 }
 
 /* The pool asks while it still has a reserve, so its threads work on through the round trip. */
-static void fetch_units(Shift *shift, uint32_t wanted)
+static void fetch_units(Worker *worker, uint32_t wanted)
 {
-    uint32_t numbers[UNITS_IN_A_MESSAGE];
-    uint64_t units[UNITS_IN_A_MESSAGE];
+    Assignment answer;
     MPI_Request request;
-    MPI_Irecv(numbers, UNITS_IN_A_MESSAGE, MPI_UINT32_T, LEADER, TAG_UNITS, MPI_COMM_WORLD,
-              &request);
-    send_report(shift, wanted, false);
-    const MPI_Status envelope = await(&request);
-    int count;
-    MPI_Get_count(&envelope, MPI_UINT32_T, &count);
-    for (int i = 0; i < count; i++)
-        units[i] = numbers[i];
-    ktour_pool_feed(shift->pool, units, (uint32_t)count);
-    shift->expects_units = count > 0;
+    MPI_Irecv(&answer, sizeof answer, MPI_BYTE, LEADER, TAG_UNITS, MPI_COMM_WORLD, &request);
+    send_report(worker, (ReportHead){.asks = true, .wanted = wanted});
+    await(&request);
+    ktour_pool_feed(worker->pool, answer.subunits, answer.count, answer.others_lack_work);
+    worker->expects_units = wanted > 0 ? answer.count > 0 : worker->expects_units;
+    const double now = clock_seconds();
+    worker->ask_by = now + fmin(fmax(SHARE_OF_SILENCE * (now - worker->began), SHORTEST_SILENCE),
+                                LONGEST_SILENCE);
 }
 
-static void collect(Shift *shift)
+static void collect(Worker *worker)
 {
-    ktour_error error = {""};
-    ktour_status status = ktour_pool_collect(shift->pool, keep_result, shift, &error);
+    Error error = {0};
+    ktour_status status = ktour_pool_collect(worker->pool, keep_result, worker, &error);
     if (status == KTOUR_OK && should_stop(process_control()))
         status = KTOUR_INCOMPLETE;
-    if (status != KTOUR_OK && shift->status == KTOUR_OK) {
-        shift->status = status;
-        shift->error = error;
+    if (status != KTOUR_OK && worker->status == KTOUR_OK) {
+        worker->status = status;
+        worker->error = error;
     }
 }
 
-static bool has_ended(Shift *shift)
+static bool has_ended(Worker *worker)
 {
     int is_there;
-    MPI_Test(&shift->end, &is_there, MPI_STATUS_IGNORE);
+    MPI_Test(&worker->end, &is_there, MPI_STATUS_IGNORE);
     return is_there;
 }
 
-static void count_units(Shift *shift)
+static void count_units(Worker *worker)
 {
-    while (!has_ended(shift)) {
-        collect(shift);
-        const bool is_idle = ktour_pool_is_idle(shift->pool);
-        const uint32_t wanted = shift->expects_units ? ktour_pool_appetite(shift->pool) : 0;
-        const bool is_due =
-            is_idle || shift->holds_sweep || clock_seconds() > shift->reported_at + LONGEST_HOLD;
-        if (wanted > 0 && shift->status == KTOUR_OK)
-            fetch_units(shift, wanted);
-        else if ((shift->results > 0 && is_due) ||
-                 (shift->status != KTOUR_OK && !shift->has_told_status))
-            send_report(shift, 0, false);
+    while (!has_ended(worker)) {
+        collect(worker);
+        const bool is_idle = ktour_pool_is_idle(worker->pool);
+        const uint32_t wanted = ktour_pool_units_wanted(worker->pool);
+        if (worker->status == KTOUR_OK &&
+            ((wanted > 0 && worker->expects_units) || clock_seconds() > worker->ask_by))
+            fetch_units(worker, wanted);
+        else if ((worker->results > 0 && (is_idle || worker->holds_sweep)) ||
+                 (worker->status != KTOUR_OK && !worker->has_told_status))
+            send_report(worker, (ReportHead){0});
         else
-            ktour_pool_wait(shift->pool, is_idle ? IDLE_TICK : BUSY_TICK);
+            ktour_pool_wait(worker->pool, is_idle ? IDLE_TICK : BUSY_TICK);
     }
-    collect(shift);
+    collect(worker);
 }
 
-static ktour_status load_plan(const char *text, Plan *plan, ktour_error *error)
+static ktour_status load_plan(const char *text, uint64_t memory, Plan *plan, Error *error)
 {
     json_t *saved = json_loads(text, 0, NULL);
     const ktour_status status =
-        saved ? ktour_whole_plan_load(plan, saved, error) : OUT_OF_MEMORY(error);
+        saved ? ktour_plan_load(plan, saved, memory, error) : OUT_OF_MEMORY(error);
     json_decref(saved);
     return status;
 }
@@ -135,44 +134,44 @@ static void pass_on_warning(const char *message, void *context)
     say("%s", message);
 }
 
-static void do_shift(const char *text, const Order *order, const Launch *launch,
-                     const Resources *resources, Shift *shift)
+static void carry_out(const char *text, const Order *order, const Launch *launch,
+                      const Resources *resources, Worker *worker)
 {
     const char *ledger = text + strlen(text) + 1;
     const Observer observer = {.notice = pass_on_warning};
     PoolSetup setup = {launch->rank, *ledger ? ledger : NULL, order->ledger_id,
                        .observer = &observer,
-                       .statistics = order->wants_statistics ? &shift->statistics : NULL};
+                       .statistics = order->wants_statistics ? &worker->statistics : NULL};
     setup.shared = share_memory(launch->node, order->shared_bytes, resources->memory);
-    if (!parcel_put(&shift->report, &(ReportHead){0}, sizeof(ReportHead)))
+    if (!parcel_put(&worker->report, &(ReportHead){0}, sizeof(ReportHead)))
         abandon_job("out of memory");
-    MPI_Irecv(NULL, 0, MPI_BYTE, LEADER, TAG_END, MPI_COMM_WORLD, &shift->end);
-    if (shift->status == KTOUR_OK)
-        shift->status = load_plan(text, &shift->plan, &shift->error);
-    if (shift->status == KTOUR_OK)
-        shift->status =
-            ktour_pool_start(&shift->plan, resources, &setup, &shift->pool, &shift->error);
-    if (shift->status == KTOUR_OK) {
-        count_units(shift);
-        if (ktour_pool_end(shift->pool, NULL) != KTOUR_OK)
+    MPI_Irecv(NULL, 0, MPI_BYTE, LEADER, TAG_END, MPI_COMM_WORLD, &worker->end);
+    if (worker->status == KTOUR_OK)
+        worker->status = load_plan(text, resources->memory, &worker->plan, &worker->error);
+    if (worker->status == KTOUR_OK)
+        worker->status =
+            ktour_pool_start(&worker->plan, resources, &setup, &worker->pool, &worker->error);
+    if (worker->status == KTOUR_OK) {
+        count_units(worker);
+        if (ktour_pool_end(worker->pool, keep_result, worker, NULL) != KTOUR_OK)
             abandon_job("out of memory");
     } else {
-        send_report(shift, 0, false);
-        await(&shift->end);
+        send_report(worker, (ReportHead){0});
+        await(&worker->end);
     }
-    send_report(shift, 0, true);
+    send_report(worker, (ReportHead){.is_last = true});
     unshare_memory(&setup.shared);
-    free(shift->statistics.threads);
-    free(shift->report.bytes);
-    ktour_plan_free(&shift->plan);
+    free(worker->statistics.threads);
+    free(worker->report.bytes);
+    ktour_plan_free(&worker->plan);
 }
 
 void work(const Launch *launch)
 {
-    const Seating seating = {launch->seat.neighbours, launch->seat.default_threads};
+    const NodeShare share = {launch->placement.neighbours, launch->placement.default_threads};
     Resources resources = {0};
     ktour_status status = KTOUR_OK;
-    ktour_error error = {""};
+    Error error = {0};
     Order order;
     for (broadcast(&order, sizeof order); order.text_bytes > 0; broadcast(&order, sizeof order)) {
         char *text = malloc(order.text_bytes);
@@ -180,9 +179,11 @@ void work(const Launch *launch)
             abandon_job("out of memory");
         broadcast(text, order.text_bytes);
         if (!resources.control)
-            status = share_of_machine(order.threads, order.memory, seating, &resources, &error);
-        do_shift(text, &order, launch, &resources,
-                 &(Shift){.expects_units = true, .status = status, .error = error});
+            status = share_of_machine(order.threads, order.memory, share, &resources, &error);
+        carry_out(
+            text, &order, launch, &resources,
+            &(Worker){
+                .began = clock_seconds(), .expects_units = true, .status = status, .error = error});
         free(text);
     }
 }

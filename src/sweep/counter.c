@@ -1,4 +1,5 @@
-#include "sweep/counter.h"
+/* Counting the units of a plain sweep: the engine's `open`, `count` and `close`. */
+#include "sweep/plan.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,6 +10,8 @@
 static const double WORTH_A_TRY = 1.2;
 /* A stop waits for a stage that is expected to take no longer, so that its layer can be saved. */
 static const double LONGEST_WAIT = 4;
+/* Runs under one limit differ a little in what it leaves them. */
+static const double LIKE_MEMORY = 0.97;
 
 /* Which pass of a unit is under way. A checkpoint is this, the total of those before, and a layer.
  */
@@ -26,13 +29,15 @@ typedef struct {
     const SweepPlan *plan;
     Resources resources;
     Budget budget;
-    Site site;
+    SweepContext context;
     double proved_too_large; /* the fewest foreseen bytes of states that did not fit */
     Position now, saved;
     bool is_resuming; /* the checkpoint is open, and the passes before `saved` are passed over */
     mpz_t total;
     Pass *pass;
     uint32_t saved_layer; /* of that pass */
+    double saved_memory;  /* the most that an earlier run had for it; 0 if it began in this one */
+    bool lacks_room_to_resume;
     bool has_unsaved_total;
 } SweepCounter;
 
@@ -47,10 +52,11 @@ static void save(SweepCounter *counter)
 {
     Checkpoint *checkpoint = counter->resources.checkpoint;
     if (!checkpoint ||
-        (ktour_pass_layer(counter->pass) == counter->saved_layer && !counter->has_unsaved_total))
+        (ktour_pass_layer(counter->pass) <= counter->saved_layer && !counter->has_unsaved_total))
         return;
     counter->saved_layer = ktour_pass_layer(counter->pass);
     counter->has_unsaved_total = false;
+    checkpoint->memory = (uint64_t)fmax(counter->saved_memory, (double)counter->budget.limit);
     ktour_checkpoint_begin(checkpoint);
     ktour_checkpoint_put(checkpoint, &counter->now, sizeof counter->now);
     ktour_checkpoint_put_number(checkpoint, counter->total);
@@ -86,22 +92,43 @@ static void end_pass(SweepCounter *counter)
     ktour_pass_free(counter->pass);
     counter->pass = NULL;
     counter->saved_layer = 0;
+    counter->saved_memory = 0;
 }
 
-/* From the checkpoint's layer if there is one, and that is not past `last`. */
+/* From the checkpoint's layer, if there is one. One that is past `last`, as when the ledger has
+ * lost a length, stays until the pass has overtaken it. */
 static bool start_pass(SweepCounter *counter, const Survey *survey, uint32_t last)
 {
-    counter->pass = ktour_pass_new(&counter->site, survey, counter->resources.threads);
-    if (!counter->pass || !counter->is_resuming)
-        return counter->pass != NULL;
-    const bool is_restored = ktour_pass_restore(counter->pass, counter->resources.checkpoint) &&
-                             ktour_pass_layer(counter->pass) <= last;
-    end_resuming(counter, is_restored);
-    counter->saved_layer = ktour_pass_layer(counter->pass);
-    if (is_restored)
-        return true;
-    end_pass(counter);
-    return start_pass(counter, survey, last);
+    Checkpoint *checkpoint = counter->resources.checkpoint;
+    Pass *pass = counter->pass =
+        ktour_pass_new(&counter->context, survey, counter->resources.threads);
+    if (!counter->is_resuming)
+        return pass != NULL;
+    uint32_t layer = 0;
+    const bool is_own = !pass || ktour_pass_find_layer(pass, checkpoint, &layer);
+    if (is_own) {
+        counter->saved_layer = layer;
+        counter->saved_memory = (double)checkpoint->memory;
+        counter->lacks_room_to_resume =
+            !pass || (layer <= last && !ktour_pass_restore(pass, checkpoint, layer));
+    }
+    end_resuming(counter, is_own);
+    return !counter->lacks_room_to_resume;
+}
+
+/* For a pass that has run out of room. Cutting it would throw away what an earlier run has saved,
+ * so that is done only if that run, with no more memory, would have had to. */
+static ktour_status keep_saved_work(const SweepCounter *counter, const Survey *survey, Error *error)
+{
+    const double limit = (double)counter->budget.limit, had = counter->saved_memory;
+    if (!counter->lacks_room_to_resume && limit >= LIKE_MEMORY * had)
+        return KTOUR_OK;
+    if (counter->budget.system_refused)
+        return OUT_OF_MEMORY(error);
+    const double foreseen = WORTH_A_TRY * fmax(survey->bytes, limit);
+    return ktour_checkpoint_refuse(
+        counter->resources.checkpoint,
+        (LIKE_MEMORY * had > limit ? fmin(foreseen, had) : foreseen) - limit, error);
 }
 
 /* Takes the pass from layer `first`, or from wherever it is after that, to `last`. */
@@ -127,7 +154,8 @@ static Outcome sweep(SweepCounter *counter, const Survey *survey, uint32_t first
         if (outcome != DONE)
             return outcome;
     }
-    ktour_pass_add_cycles(counter->pass, counter->total);
+    mpz_add_ui(counter->total, counter->total, counter->plan->graph.extra);
+    ktour_pass_add_cycles(counter->pass, counter->plan->graph.factor, counter->total);
     return DONE;
 }
 
@@ -137,49 +165,44 @@ static double room_for_states(const SweepCounter *counter, const Survey *survey)
                 counter->proved_too_large / (WORTH_A_TRY * WORTH_A_TRY));
 }
 
-static Outcome try_whole(SweepCounter *counter, const Survey *survey, Stretch stretch)
-{
-    if (!counter->is_resuming &&
-        survey->peak_state_bytes > WORTH_A_TRY * room_for_states(counter, survey))
-        return NO_ROOM;
-    const Outcome outcome = sweep(counter, survey, 0, counter->plan->graph.size, stretch);
-    end_pass(counter);
-    end_resuming(counter, false);
-    counter->has_unsaved_total |= outcome == DONE;
-    if (outcome == NO_ROOM)
-        counter->proved_too_large = survey->peak_state_bytes;
-    return outcome;
-}
-
-/* Counts the piece, or else finds where to cut it. */
+/* Counts the piece whole; or, if that turns out not to fit, finds where to cut it. */
 static ktour_status count_or_cut(SweepCounter *counter, const Survey *survey, Stretch stretch,
-                                 Cut *cut, ktour_error *error)
+                                 Cut *cut, Error *error)
 {
-    const Site *site = &counter->site;
-    const Outcome outcome = try_whole(counter, survey, stretch);
-    if (outcome != NO_ROOM)
-        return outcome == DONE ? KTOUR_OK : sweep_stopped(error);
-    TRY(ktour_survey_in_pieces(survey, site, room_for_states(counter, survey), &(double){0},
+    const SweepContext *context = &counter->context;
+    if (counter->is_resuming ||
+        survey->peak_state_bytes <= WORTH_A_TRY * room_for_states(counter, survey)) {
+        const Outcome outcome = sweep(counter, survey, 0, counter->plan->graph.size, stretch);
+        const ktour_status status = outcome == DONE      ? KTOUR_OK
+                                    : outcome == NO_ROOM ? keep_saved_work(counter, survey, error)
+                                                         : was_stopped(error);
+        end_pass(counter);
+        counter->has_unsaved_total |= outcome == DONE;
+        if (outcome == DONE || status != KTOUR_OK)
+            return status;
+        counter->proved_too_large = survey->peak_state_bytes;
+    }
+    TRY(ktour_survey_in_pieces(survey, context, room_for_states(counter, survey), &(double){0},
                                error));
     return counter->now.piece.count < MAX_CUTS
-               ? ktour_survey_cut(survey, site, cut, error)
-               : ktour_refuse_for_memory(site, survey->bytes, error);
+               ? ktour_survey_cut(survey, context, cut, error)
+               : ktour_refuse_for_memory(context->budget, survey->bytes, error);
 }
 
-static ktour_status survey_and_count(SweepCounter *counter, Stretch stretch, Cut *cut,
-                                     ktour_error *error)
+static ktour_status survey_and_count(SweepCounter *counter, Stretch stretch, Cut *cut, Error *error)
 {
     if (counter->plan->surveyed && counter->now.piece.count == 0)
         return count_or_cut(counter, &counter->plan->survey, stretch, cut, error);
     Survey survey;
-    ktour_status status = ktour_survey_piece(&survey, &counter->site, &counter->now.piece, error);
+    ktour_status status =
+        ktour_survey_piece(&survey, &counter->context, &counter->now.piece, error);
     if (status == KTOUR_OK)
         status = count_or_cut(counter, &survey, stretch, cut, error);
     ktour_survey_free(&survey, &counter->budget);
     return status;
 }
 
-static ktour_status count_piece(SweepCounter *counter, Stretch stretch, ktour_error *error)
+static ktour_status count_piece(SweepCounter *counter, Stretch stretch, Error *error)
 {
     Piece *piece = &counter->now.piece;
     Cut cut = {.vertex = NO_VERTEX};
@@ -197,23 +220,23 @@ static ktour_status count_piece(SweepCounter *counter, Stretch stretch, ktour_er
     return KTOUR_OK;
 }
 
-static ktour_status count_leaves(SweepCounter *counter, uint64_t unit, ktour_error *error)
+static ktour_status count_leaves(SweepCounter *counter, uint64_t unit, Error *error)
 {
     const SweepPlan *plan = counter->plan;
     uint32_t leaves = 0, done = 0;
     for (uint32_t i = 0; i < plan->branch_count; i++)
-        leaves += plan->branches[i].parts == 0 && plan->branches[i].unit == unit;
+        leaves += plan->branches[i].unit == unit;
     begin_to_resume(counter);
     for (uint32_t i = counter->saved.branch; i < plan->branch_count; i++)
-        if (plan->branches[i].parts == 0 && plan->branches[i].unit == unit) {
-            counter->now = (Position){i, ktour_sweep_plan_piece(plan, i)};
+        if (plan->branches[i].unit == unit) {
+            counter->now = (Position){i, plan->branches[i].piece};
             TRY(count_piece(counter, part_of((Stretch){0, 1}, done++, leaves), error));
         }
     return KTOUR_OK;
 }
 
 /* The pass stays for the next length. */
-static ktour_status count_length(SweepCounter *counter, uint64_t unit, ktour_error *error)
+static ktour_status count_length(SweepCounter *counter, uint64_t unit, Error *error)
 {
     const SweepPlan *plan = counter->plan;
     const uint32_t last = last_layer_of(plan, unit);
@@ -224,18 +247,20 @@ static ktour_status count_length(SweepCounter *counter, uint64_t unit, ktour_err
     mpz_set_ui(counter->total, 0);
     const Outcome outcome =
         sweep(counter, &plan->survey, unit ? last - plan->stride : 0, last, (Stretch){0, 1});
+    const ktour_status status =
+        outcome == NO_ROOM ? keep_saved_work(counter, &plan->survey, error) : KTOUR_OK;
     if (outcome != DONE || unit + 1 == plan->unit_count)
         end_pass(counter);
+    TRY(status);
     if (outcome == NO_ROOM)
-        return ktour_refuse_for_memory(&counter->site, plan->survey.bytes, error);
+        return ktour_refuse_for_memory(counter->context.budget, plan->survey.bytes, error);
     /* The tour of one square has one end, and so is no cycle through the hub. */
     if (last == 1 && plan->graph.terminals != NO_TERMINALS)
         mpz_add_ui(counter->total, counter->total, 1);
-    return outcome == DONE ? KTOUR_OK : sweep_stopped(error);
+    return outcome == DONE ? KTOUR_OK : was_stopped(error);
 }
 
-ktour_status ktour_sweep_open(void *untyped, const Resources *resources, void **made,
-                              ktour_error *error)
+ktour_status ktour_sweep_open(void *untyped, const Resources *resources, void **made, Error *error)
 {
     const SweepPlan *plan = untyped;
     SweepCounter *counter = *made = malloc(sizeof *counter);
@@ -252,7 +277,7 @@ ktour_status ktour_sweep_open(void *untyped, const Resources *resources, void **
     return KTOUR_OK;
 }
 
-ktour_status ktour_sweep_count(void *untyped, uint64_t unit, mpz_t count, ktour_error *error)
+ktour_status ktour_sweep_count(void *untyped, uint64_t unit, mpz_t count, Error *error)
 {
     SweepCounter *counter = untyped;
     counter->resources.control->done = 0;

@@ -245,7 +245,7 @@ static NodeId shifted(const EdgeShift *shift, NodeId set, uint32_t level, uint32
 NodeId ktour_set_after(DiagramBuilder *maker, NodeId set, const Stage *stage)
 {
     const EdgeShift shift = {maker, stage, false};
-    if (!stage->waited || set == EMPTY_SET)
+    if (!stage->was_in_frontier || set == EMPTY_SET)
         return shifted(&shift, set, 0, 2);
     NodeId after = EMPTY_SET;
     for (uint32_t degree = 0; degree < DEGREES; degree++)
@@ -257,7 +257,7 @@ NodeId ktour_set_after(DiagramBuilder *maker, NodeId set, const Stage *stage)
 NodeId ktour_set_before(DiagramBuilder *maker, NodeId set, const Stage *stage)
 {
     const EdgeShift shift = {maker, stage, true};
-    if (!stage->waited)
+    if (!stage->was_in_frontier)
         return shifted(&shift, set, 0, 2);
     DraftNode draft;
     for (uint32_t degree = 0; degree < DEGREES; degree++)

@@ -48,8 +48,8 @@ static const Diagram *keep(FilterBuilder *builder, Filter *filter, NodeId set)
 
 static bool stages_alike(const Stage *a, const Stage *b)
 {
-    return a->touched == b->touched && a->entering == b->entering && a->waited == b->waited &&
-           a->width == b->width;
+    return a->touched == b->touched && a->entering == b->entering &&
+           a->was_in_frontier == b->was_in_frontier && a->width == b->width;
 }
 
 /* Whether the layer's patterns follow from the next layer's alone. */
@@ -93,7 +93,8 @@ static NodeId completable(FilterBuilder *builder, const Diagram **layers, uint32
         set = ktour_set_before(maker, set, &graph->stages[layer]);
     if (layer > 0 && graph->stages[layer - 1].finishes)
         set = ktour_set_union(
-            maker, set, bare_patterns(builder, layer, graph->twisted ? 1 << 0 | 1 << 2 : 1 << 2));
+            maker, set,
+            bare_patterns(builder, layer, graph->tracks_parity ? 1 << 0 | 1 << 2 : 1 << 2));
     for (const Cut *cut = builder->piece->cuts; cut < builder->piece->cuts + builder->piece->count;
          cut++)
         if (cut->layer == layer)

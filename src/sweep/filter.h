@@ -21,15 +21,6 @@ typedef struct {
     Cut cuts[MAX_CUTS];
 } Piece;
 
-/* How work on a piece ended. */
-typedef enum {
-    DONE,
-    STOPPED,
-    NO_ROOM,
-    TOO_SLOW,
-    TOO_WIDE
-} Outcome;
-
 typedef struct {
     uint32_t layer_count;
     const Diagram **layers; /* layers that repeat share a diagram */

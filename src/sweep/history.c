@@ -1,10 +1,10 @@
-#include "sweep/history.h"
+/* The layers of a sweep, to be read from the last to the first. Those that do not fit in memory are
+ * made again, from the beginning, when they are needed. */
+#include "sweep/pass.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "base/memory.h"
 
 /* The survey's sizes are on the safe side by about so much. */
 static const double SURVEY_MARGIN = 1.3;
@@ -41,7 +41,7 @@ static void copy_lists(const Run *const *lists, size_t count, const Run **copies
 static size_t forget_oldest(History *history)
 {
     const KeptLayer kept = history->layers[history->oldest];
-    ktour_budget_give(history->site.budget, (void *)kept.lists, kept.bytes);
+    ktour_budget_give(history->context.budget, (void *)kept.lists, kept.bytes);
     history->layers[history->oldest++] = (KeptLayer){0};
     return kept.bytes;
 }
@@ -60,12 +60,12 @@ static void keep_layer(History *history, double *room)
     const uint32_t layer = ktour_pass_layer(history->pass);
     const Run *const *lists = ktour_pass_lists(history->pass);
     const size_t count = (size_t)pattern_count(history->survey.filter.layers[layer]) *
-                         parities_of(history->site.graph);
+                         parities_of(history->context.graph);
     const size_t bytes = bytes_of_lists(lists, count);
     while ((double)bytes > *room && history->oldest < layer)
         *room += (double)forget_oldest(history);
     const Run **copies =
-        (double)bytes > *room ? NULL : ktour_budget_take(history->site.budget, bytes);
+        (double)bytes > *room ? NULL : ktour_budget_take(history->context.budget, bytes);
     if (copies) {
         copy_lists(lists, count, copies);
         history->layers[layer] = (KeptLayer){copies, bytes};
@@ -80,10 +80,10 @@ static Outcome sweep_to(History *history, uint32_t last, double room)
     history->oldest = last;
     for (double bytes = 0; history->oldest > 0; history->oldest--) {
         bytes += history->survey.state_bytes[history->oldest - 1];
-        if (bytes > SURVEY_MARGIN * room)
+        if (bytes > SURVEY_MARGIN * room && !history->is_unforeseen)
             break;
     }
-    history->pass = ktour_pass_new(&history->site, &history->survey, history->threads);
+    history->pass = ktour_pass_new(&history->context, &history->survey, history->threads);
     Outcome outcome = history->pass ? DONE : NO_ROOM;
     for (uint32_t layer = 0; outcome == DONE && layer < last; layer++) {
         if (layer >= history->oldest)
@@ -96,15 +96,17 @@ static Outcome sweep_to(History *history, uint32_t last, double room)
 }
 
 /* The layers get what the pass is foreseen to leave; if that proves too much, less. */
-static ktour_status sweep_again(History *history, uint32_t last, ktour_error *error)
+static ktour_status sweep_again(History *history, uint32_t last, Error *error)
 {
     const Survey *survey = &history->survey;
     forget_all(history);
     double peak = 0;
     for (uint32_t layer = 0; layer <= last; layer++)
         peak = fmax(peak, survey->state_bytes[layer]);
-    const double left = (double)history->site.budget->limit - survey->fixed_bytes;
-    double room = fmax((double)budget_left(history->site.budget) - survey->fixed_bytes - peak, 0);
+    const double left = (double)history->context.budget->limit - survey->fixed_bytes;
+    peak = history->is_unforeseen ? fmin(peak, left / 2) : peak;
+    double room =
+        fmax((double)budget_left(history->context.budget) - survey->fixed_bytes - peak, 0);
     Outcome outcome = NO_ROOM;
     for (bool may_fit = peak < SURVEY_MARGIN * left; may_fit && outcome == NO_ROOM;) {
         outcome = sweep_to(history, last, room);
@@ -114,12 +116,12 @@ static ktour_status sweep_again(History *history, uint32_t last, ktour_error *er
     if (outcome == NO_ROOM)
         return REFUSE(error, CAUSE_MEMORY, "drawing needs about %s of memory, or more, and has %s",
                       ktour_bytes_text(SURVEY_MARGIN * survey->bytes).text,
-                      ktour_bytes_text((double)history->site.budget->limit).text);
-    return outcome == DONE ? KTOUR_OK : sweep_stopped(error);
+                      ktour_bytes_text((double)history->context.budget->limit).text);
+    return outcome == DONE ? KTOUR_OK : was_stopped(error);
 }
 
 ktour_status ktour_history_recall(History *history, uint32_t layer, const Run *const **lists,
-                                  ktour_error *error)
+                                  Error *error)
 {
     if (!history->pass || layer < history->oldest || layer > ktour_pass_layer(history->pass))
         TRY(sweep_again(history, layer, error));
@@ -128,12 +130,12 @@ ktour_status ktour_history_recall(History *history, uint32_t layer, const Run *c
     return KTOUR_OK;
 }
 
-ktour_status ktour_history_init(History *history, const Site *site, uint32_t threads,
-                                ktour_error *error)
+ktour_status ktour_history_init(History *history, const SweepContext *context, uint32_t threads,
+                                Error *error)
 {
-    const size_t layers = site->graph->size + (size_t)1;
-    *history = (History){*site, threads, .layers = calloc(layers, sizeof(KeptLayer))};
-    return history->layers ? ktour_survey_piece(&history->survey, site, &(Piece){0}, error)
+    const size_t layers = context->graph->size + (size_t)1;
+    *history = (History){*context, threads, .layers = calloc(layers, sizeof(KeptLayer))};
+    return history->layers ? ktour_survey_piece(&history->survey, context, &(Piece){0}, error)
                            : OUT_OF_MEMORY(error);
 }
 
@@ -141,5 +143,5 @@ void ktour_history_free(History *history)
 {
     forget_all(history);
     free(history->layers);
-    ktour_survey_free(&history->survey, history->site.budget);
+    ktour_survey_free(&history->survey, history->context.budget);
 }

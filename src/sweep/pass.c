@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "sweep/saved_list.h"
-#include "sweep/walk.h"
+#include "base/parallel.h"
+#include "sweep/sources.h"
 
 enum {
     MOST_TASKS = 4096,
@@ -46,10 +46,9 @@ struct Pass {
 /* A stage under way. */
 typedef struct {
     Pass *pass;
-    uint32_t layer; /* that it leads to */
     StageView view;
     Layer *from, *to;
-    _Atomic uint32_t next_walker, next_task;
+
     atomic_bool failed;
     uint32_t settled;           /* all earlier tasks are finished */
     uint32_t released[DEGREES]; /* the next source task to give back, in each range of sources */
@@ -78,7 +77,7 @@ static bool start_layer(Pass *pass, uint32_t number, uint64_t wanted_tasks)
 
 /* Gives back the pages that the unfinished tasks cannot need, so that two layers take little more
  * room than one. */
-static void release_spent(Advance *advance, Stock *stock)
+static void release_spent(Advance *advance, PageCache *cache)
 {
     const uint32_t span = advance->from->span;
     for (uint32_t degree = 0; degree < DEGREES; degree++) {
@@ -88,11 +87,11 @@ static void release_spent(Advance *advance, Stock *stock)
         if (*next * span < begin)
             *next = (begin + span - 1) / span;
         for (; *next < end / span; ++*next)
-            ktour_pages_release(&task_of(advance->from, *next)->pages, stock);
+            ktour_pages_release(&task_of(advance->from, *next)->pages, cache);
     }
 }
 
-static void settle(Advance *advance, uint32_t index, Task task, Stock *stock)
+static void settle(Advance *advance, uint32_t index, Task task, PageCache *cache)
 {
     Layer *to = advance->to;
     *task_of(to, index) = task;
@@ -102,22 +101,29 @@ static void settle(Advance *advance, uint32_t index, Task task, Stock *stock)
     while (advance->settled < to->task_count && task_of(to, advance->settled)->finished)
         advance->settled++;
     if (advance->settled < to->task_count)
-        release_spent(advance, stock);
+        release_spent(advance, cache);
 }
 
-static void do_tasks(Advance *advance)
+static void do_task(void *context, size_t index, uint32_t thread)
 {
-    Walker *walker = &advance->pass->walkers[advance->next_walker++];
-    const uint32_t span = advance->to->span;
-    for (uint32_t i; !advance->failed && (i = advance->next_task++) < advance->to->task_count;) {
-        walker->gatherer.pages = (PageList){0};
-        const bool finished = ktour_walk_patterns(&advance->view, i * span, (i + 1) * span, walker);
-        if (!finished)
-            advance->failed = true;
-        pthread_mutex_lock(&advance->pass->lock);
-        settle(advance, i, (Task){walker->gatherer.pages, finished}, &walker->gatherer.stock);
-        pthread_mutex_unlock(&advance->pass->lock);
-    }
+    Advance *advance = context;
+    if (advance->failed)
+        return;
+    Walker *walker = &advance->pass->walkers[thread];
+    const uint32_t span = advance->to->span, i = (uint32_t)index;
+    walker->gatherer.pages = (PageList){0};
+    const bool finished = ktour_walk_patterns(&advance->view, i * span, (i + 1) * span, walker);
+    if (!finished)
+        advance->failed = true;
+    pthread_mutex_lock(&advance->pass->lock);
+    settle(advance, i, (Task){walker->gatherer.pages, finished}, &walker->gatherer.cache);
+    pthread_mutex_unlock(&advance->pass->lock);
+}
+
+static void do_tasks_alone(Advance *advance)
+{
+    for (uint32_t i = advance->settled; i < advance->to->task_count; i++)
+        do_task(advance, i, 0);
 }
 
 static void free_walker(Walker *walker, Budget *budget)
@@ -134,13 +140,12 @@ static void fall_back(Advance *advance)
     for (uint32_t i = advance->settled; i < advance->to->task_count; i++) {
         Task *task = task_of(advance->to, i);
         advance->to->page_count -= task->pages.page_count;
-        ktour_pages_release(&task->pages, &pass->walkers->gatherer.stock);
+        ktour_pages_release(&task->pages, &pass->walkers->gatherer.cache);
         task->finished = false;
     }
     for (uint32_t i = 1; i < pass->threads; i++)
         free_walker(&pass->walkers[i], pass->budget);
-    advance->next_task = advance->settled;
-    advance->next_walker = 0;
+
     advance->failed = false;
 }
 
@@ -150,13 +155,13 @@ static void do_tasks_together(Advance *advance)
 {
     PagePool *pool = &advance->pass->pool;
     const uint64_t share = pool->budget->limit / 4;
-    pool->reserve = share < MOST_RESERVE ? share : MOST_RESERVE;
-#pragma omp parallel num_threads(advance->pass->threads)
-    do_tasks(advance);
+    const bool is_alone = advance->pass->threads == 1;
+    pool->reserve = is_alone ? 0 : share < MOST_RESERVE ? share : MOST_RESERVE;
+    ktour_share_tasks(advance->pass->threads, advance->to->task_count, do_task, advance);
     pool->reserve = 0;
-    if (advance->failed && !should_stop(advance->view.control)) {
+    if (advance->failed && !is_alone && !should_stop(advance->view.control)) {
         fall_back(advance);
-        do_tasks(advance);
+        do_tasks_alone(advance);
     }
 }
 
@@ -165,7 +170,7 @@ static bool advance_to(Pass *pass, uint32_t layer, const Control *control)
     Layer *from = &pass->layers[(layer - 1) % 2], *to = &pass->layers[layer % 2];
     if (!start_layer(pass, layer, 1 + from->page_count / PAGES_PER_TASK))
         return false;
-    Advance advance = {.pass = pass, .layer = layer, .from = from, .to = to};
+    Advance advance = {.pass = pass, .from = from, .to = to};
     advance.view = (StageView){.stage = &pass->graph->stages[layer - 1],
                                .is_first = layer == 1,
                                .parities = parities_of(pass->graph),
@@ -184,12 +189,12 @@ static bool advance_to(Pass *pass, uint32_t layer, const Control *control)
         return false;
     const double seconds =
         pass->survey->seconds_until[layer] - pass->survey->seconds_until[layer - 1];
-    if (pass->threads > 1 && to->task_count > 1 && seconds >= LEAST_SHARED_SECONDS)
+    if (to->task_count > 1 && seconds >= LEAST_SHARED_SECONDS)
         do_tasks_together(&advance);
     else
-        do_tasks(&advance);
+        do_tasks_alone(&advance);
     for (uint32_t i = 0; i < from->task_count; i++)
-        ktour_pages_release(&task_of(from, i)->pages, &pass->walkers->gatherer.stock);
+        ktour_pages_release(&task_of(from, i)->pages, &pass->walkers->gatherer.cache);
     return !advance.failed;
 }
 
@@ -202,41 +207,44 @@ static bool set_out(Pass *pass)
     if (layer->task_count == 0)
         return true;
     const Run **list = layer->lists.data;
-    *list = ktour_first_list(&task_of(layer, 0)->pages, &pass->walkers->gatherer.stock);
+    *list = ktour_first_list(&task_of(layer, 0)->pages, &pass->walkers->gatherer.cache);
     return *list != NULL;
 }
 
-/* Adds the count of the pattern with no edge to any square of the frontier. */
-static void add_bare(const Pass *pass, uint32_t terminal_degree, uint32_t parity, mpz_t total)
+/* No square of the frontier has an edge, and the terminals are full; or else untouched, if the
+ * cycle is odd. */
+uint32_t ktour_pass_final_states(const Pass *pass, FinalState states[MAX_FINAL_STATES])
 {
-    const uint32_t layer = pass->layer;
     const Multigraph *graph = pass->graph;
-    const Diagram *diagram = pass->survey->filter.layers[layer];
-    NodeId node = diagram->root;
-    size_t rank = 0;
-    for (uint32_t left = layer_width(graph, layer); left > 0; left--) {
-        const uint32_t degree = left > graph->terminals ? 0 : terminal_degree;
-        rank += diagram->nodes[node].before[degree];
-        node = diagram->nodes[node].child[degree];
+    const Diagram *diagram = pass->survey->filter.layers[pass->layer];
+    uint32_t count = 0;
+    for (uint32_t which = 0; which < (graph->tracks_parity ? MAX_FINAL_STATES : 1); which++) {
+        FinalState state = {.parity = which > 0};
+        NodeId node = diagram->root;
+        size_t rank = 0;
+        for (uint32_t left = layer_width(graph, pass->layer); left > 0; left--) {
+            const uint32_t degree = left <= graph->terminals && which < 2 ? 2 : 0;
+            rank += diagram->nodes[node].before[degree];
+            node = diagram->nodes[node].child[degree];
+            state.pattern = state.pattern << 2 | degree;
+        }
+        if (node != EMPTY_SET &&
+            (state.list = ktour_pass_lists(pass)[rank * parities_of(graph) + state.parity]))
+            states[count++] = state;
     }
-    const Run *const *lists = pass->layers[layer % 2].lists.data;
-    const Run *run = node == EMPTY_SET ? NULL : lists[rank * parities_of(graph) + parity];
-    if (!run)
-        return;
-    mpz_t count;
-    mpz_init(count);
-    ktour_count_export(run->counts, count_size(run->bits), count);
-    mpz_addmul_ui(total, count, graph->factor);
-    mpz_clear(count);
+    return count;
 }
 
-void ktour_pass_add_cycles(const Pass *pass, mpz_t total)
+void ktour_pass_add_cycles(const Pass *pass, uint32_t factor, mpz_t total)
 {
-    mpz_add_ui(total, total, pass->graph->extra);
-    for (uint32_t parity = 0; parity < parities_of(pass->graph); parity++)
-        add_bare(pass, 2, parity, total);
-    if (pass->graph->twisted)
-        add_bare(pass, 0, 1, total);
+    FinalState states[MAX_FINAL_STATES];
+    mpz_t count;
+    mpz_init(count);
+    for (uint32_t i = ktour_pass_final_states(pass, states); i-- > 0;) {
+        ktour_count_export(states[i].list->counts, count_size(states[i].list->bits), count);
+        mpz_addmul_ui(total, count, factor);
+    }
+    mpz_clear(count);
 }
 
 /* No count passes the product of the stages' total weights. */
@@ -253,20 +261,20 @@ static uint64_t most_bits(const Multigraph *graph)
     return bits;
 }
 
-Pass *ktour_pass_new(const Site *site, const Survey *survey, uint32_t threads)
+Pass *ktour_pass_new(const SweepContext *context, const Survey *survey, uint32_t threads)
 {
     Pass *pass = malloc(sizeof *pass);
     if (!pass)
         return NULL;
-    const uint64_t room = budget_left(site->budget), most_threads = room / BYTES_PER_THREAD;
-    *pass = (Pass){site->graph,
+    const uint64_t room = budget_left(context->budget), most_threads = room / BYTES_PER_THREAD;
+    *pass = (Pass){context->graph,
                    survey,
-                   site->budget,
-                   site->control,
+                   context->budget,
+                   context->control,
                    .threads = threads < most_threads ? threads
                               : most_threads         ? (uint32_t)most_threads
                                                      : 1,
-                   .splicer = ktour_splicer_new(site->budget, room / TABLES_SHARE)};
+                   .splicer = ktour_splicer_new(context->budget, room / TABLES_SHARE)};
     ktour_page_pool_init(&pass->pool, pass->budget, most_bits(pass->graph));
     pthread_mutex_init(&pass->lock, NULL);
     pass->walkers = ktour_budget_take(pass->budget, pass->threads * sizeof(Walker));
@@ -313,12 +321,10 @@ Outcome ktour_pass_advance(Pass *pass, bool must_finish)
     static const Control never_stopped;
     const Control *control = must_finish ? &never_stopped : pass->control;
     const bool is_done = advance_to(pass, ++pass->layer, control);
-    uint64_t states = 0;
     for (Walker *walker = pass->walkers; walker < pass->walkers + pass->threads; walker++) {
-        states += walker->gatherer.states;
+        add_states(pass->control, walker->gatherer.states);
         walker->gatherer.states = 0;
     }
-    pass->control->states += states;
     return is_done ? DONE : should_stop(control) ? STOPPED : NO_ROOM;
 }
 
@@ -354,7 +360,7 @@ static bool restore_lists(Pass *pass, size_t count, Checkpoint *checkpoint)
     const size_t each = (size_t)layer->span * parities_of(pass->graph);
     Gatherer *gatherer = &pass->walkers->gatherer;
     for (size_t i = 0; i < count; i++) {
-        ListWriter writer = {&task_of(layer, (uint32_t)(i / each))->pages, &gatherer->stock,
+        ListWriter writer = {&task_of(layer, (uint32_t)(i / each))->pages, &gatherer->cache,
                              .head = NULL};
         if (!ktour_list_restore(&writer, checkpoint, &gatherer->packed))
             return false;
@@ -365,16 +371,21 @@ static bool restore_lists(Pass *pass, size_t count, Checkpoint *checkpoint)
     return true;
 }
 
-bool ktour_pass_restore(Pass *pass, Checkpoint *checkpoint)
+bool ktour_pass_find_layer(const Pass *pass, Checkpoint *checkpoint, uint32_t *layer)
 {
     LayerLabel saved;
-    uint32_t tasks;
-    if (!ktour_checkpoint_get(checkpoint, &saved, sizeof saved) ||
-        !ktour_checkpoint_get(checkpoint, &tasks, sizeof tasks) || saved.layer > pass->graph->size)
+    if (!ktour_checkpoint_get(checkpoint, &saved, sizeof saved) || saved.layer > pass->graph->size)
         return false;
-    pass->layer = (uint32_t)saved.layer;
-    const LayerLabel own = label_of(pass, pass->layer);
-    return memcmp(&own, &saved, sizeof own) == 0 &&
-           start_layer(pass, pass->layer, tasks + UINT64_C(1)) &&
-           restore_lists(pass, own.lists, checkpoint);
+    *layer = (uint32_t)saved.layer;
+    const LayerLabel own = label_of(pass, *layer);
+    return memcmp(&own, &saved, sizeof own) == 0;
+}
+
+bool ktour_pass_restore(Pass *pass, Checkpoint *checkpoint, uint32_t layer)
+{
+    uint32_t tasks;
+    pass->layer = layer;
+    return ktour_checkpoint_get(checkpoint, &tasks, sizeof tasks) &&
+           start_layer(pass, layer, tasks + UINT64_C(1)) &&
+           restore_lists(pass, label_of(pass, layer).lists, checkpoint);
 }

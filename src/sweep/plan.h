@@ -7,14 +7,14 @@
 #include "sweep/survey.h"
 
 enum {
-    MAX_BRANCHES = 30000
+    MAX_BRANCHES = 30000,
+    NO_UNIT = MAX_BRANCHES
 };
 
+/* The three parts of a cut are numbered as it is read. Checkpoints name those numbers. */
 typedef struct {
-    uint32_t parent;
-    uint32_t parts; /* the first of three branches, by the degree at `cut`; 0 for a leaf */
-    Cut cut;
-    uint32_t unit; /* of a leaf */
+    uint32_t unit; /* NO_UNIT unless it is a leaf */
+    Piece piece;
 } CutBranch;
 
 typedef struct {
@@ -27,8 +27,8 @@ typedef struct {
     Multigraph graph;
     bool other_way;
     CutBranch *branches; /* the root first */
-    uint32_t branch_count, branch_capacity;
-    uint32_t unit_count;
+    size_t branch_capacity;
+    uint32_t branch_count, unit_count;
     uint32_t first_size, stride; /* the vertices of unit 0, and those that each adds; or 0 */
     SweepCost cost;
 
@@ -39,8 +39,8 @@ typedef struct {
 } SweepPlan;
 
 /* A plan whose tree is one leaf. It must be freed whatever this returns. */
-ktour_status ktour_sweep_plan_begin(const Term *term, Way way, uint64_t memory, SweepPlan **plan,
-                                    ktour_error *error);
+ktour_status ktour_sweep_plan_begin(const Term *term, Way way, uint64_t memory, void **made,
+                                    Error *error);
 
 /* The layer at which a unit has its answer. */
 static inline uint32_t last_layer_of(const SweepPlan *plan, uint64_t unit)
@@ -48,23 +48,19 @@ static inline uint32_t last_layer_of(const SweepPlan *plan, uint64_t unit)
     return plan->stride ? plan->first_size + (uint32_t)unit * plan->stride : plan->graph.size;
 }
 
-/* Gives a leaf its three parts. Moves the branches. */
-ktour_status ktour_sweep_plan_fork(SweepPlan *plan, uint32_t leaf, ktour_error *error);
-
-Piece ktour_sweep_plan_piece(const SweepPlan *plan, uint32_t branch);
-
-ktour_status ktour_sweep_plan(const Term *term, const PlanLimits *limits, Control *control,
-                              void **untyped, ktour_error *error);
-
 /* Its units are the tours of the graph's first `first_size` vertices in its usual order, and of
  * every `stride` more: directed open tours, or undirected closed ones. It cannot be saved. */
 ktour_status ktour_sweep_plan_lengths(const Term *term, uint32_t first_size, uint32_t stride,
-                                      uint64_t memory, Control *control, void **untyped,
-                                      ktour_error *error);
-void ktour_sweep_plan_free(void *untyped);
-
+                                      uint64_t memory, Control *control, void **made, Error *error);
 json_t *ktour_sweep_plan_save(const void *untyped);
-ktour_status ktour_sweep_plan_load(const Term *term, const json_t *saved, void **untyped,
-                                   ktour_error *error);
+ktour_status ktour_sweep_plan_load(const Term *term, json_t *saved, uint64_t memory, void **made,
+                                   Error *error);
+
+/* counter.c */
+ktour_status ktour_sweep_open(void *untyped, const Resources *resources, void **made, Error *error);
+
+/* A unit that needs more than the resources' memory is done in pieces. */
+ktour_status ktour_sweep_count(void *untyped, uint64_t unit, mpz_t count, Error *error);
+void ktour_sweep_close(void *untyped);
 
 #endif

@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#include "base/memory.h"
-
 static const double SECONDS_PER_NODE = 80e-9, SECONDS_PER_PATTERN = 120e-9,
                     SECONDS_PER_STATE = 3.2e-9, SECONDS_PER_LIMB = 1.1e-9, SECONDS_PER_LAYER = 2e-6;
 static const double BYTES_PER_PATTERN = 48, BYTES_PER_STATE = 2, BYTES_PER_PASS = 500e3;
@@ -44,7 +42,8 @@ static double possible_pairings(const Multigraph *graph, uint32_t pairs)
 static void expect_states(const Multigraph *graph, uint32_t layer, double states[MAX_PAIRS + 1])
 {
     const uint32_t width = graph->source->breadth < 10 ? graph->source->breadth : 10;
-    double ways = (graph->terminals && !graph->twisted ? 0.027 : 0.011) * power(0.845, width) *
+    double ways = (graph->terminals && !graph->tracks_parity ? 0.027 : 0.011) *
+                  power(0.845, width) *
                   power(graph->source->growth > 0 ? graph->source->growth : 1.442, layer);
     for (uint32_t pairs = 0; pairs <= MAX_PAIRS; pairs++) {
         states[pairs] = (1 + 1 / (1 / possible_pairings(graph, pairs) + 1 / ways));
@@ -116,40 +115,41 @@ static void foresee(Survey *survey, const Multigraph *graph, const Budget *budge
     survey->bytes = fmax(survey->fixed_bytes + peak, (double)(graph->bytes + filter->peak_bytes));
 }
 
-static ktour_status refuse_filter(const Site *site, Outcome outcome, ktour_error *error)
+static ktour_status refuse_filter(const SweepContext *context, Outcome outcome, Error *error)
 {
     if (outcome == STOPPED)
-        return sweep_stopped(error);
+        return was_stopped(error);
     if (outcome == TOO_SLOW)
         return REFUSE(error, CAUSE_TOO_SLOW, "the sweep would take over %.3g core-seconds",
-                      site->effort);
+                      context->most_seconds);
     if (outcome == TOO_WIDE)
         return REFUSE(error, CAUSE_TOO_WIDE,
                       "the board is too wide to sweep: a frontier may have %d path ends, and %d "
                       "degree patterns in a diagram of %d nodes",
                       2 * MAX_PAIRS, MAX_PATTERNS, MAX_NODES);
-    if (site->budget->system_refused)
+    if (context->budget->system_refused)
         return OUT_OF_MEMORY(error);
     return REFUSE(error, CAUSE_MEMORY,
                   "the sweep needs more than %s of memory for its tables alone",
-                  ktour_bytes_text((double)site->budget->limit).text);
+                  ktour_bytes_text((double)context->budget->limit).text);
 }
 
-ktour_status ktour_survey_piece(Survey *survey, const Site *site, const Piece *piece,
-                                ktour_error *error)
+ktour_status ktour_survey_piece(Survey *survey, const SweepContext *context, const Piece *piece,
+                                Error *error)
 {
-    const size_t layers = site->graph->size + (size_t)1;
-    const double most_work = fmax(0, fmin(site->effort / SECONDS_PER_NODE, 1e18));
+    const size_t layers = context->graph->size + (size_t)1;
+    const double most_work = fmax(0, fmin(context->most_seconds / SECONDS_PER_NODE, 1e18));
     *survey = (Survey){0};
-    const Outcome outcome = ktour_filter_build(&survey->filter, site->graph, piece,
-                                               (uint64_t)most_work, site->budget, site->control);
+    const Outcome outcome =
+        ktour_filter_build(&survey->filter, context->graph, piece, (uint64_t)most_work,
+                           context->budget, context->control);
     if (outcome != DONE)
-        return refuse_filter(site, outcome, error);
-    if (!scratch_reserve(&survey->figures, 2 * layers * sizeof(double), site->budget))
-        return refuse_filter(site, NO_ROOM, error);
+        return refuse_filter(context, outcome, error);
+    if (!scratch_reserve(&survey->figures, 2 * layers * sizeof(double), context->budget))
+        return refuse_filter(context, NO_ROOM, error);
     survey->seconds_until = survey->figures.data;
     survey->state_bytes = survey->seconds_until + layers;
-    foresee(survey, site->graph, site->budget);
+    foresee(survey, context->graph, context->budget);
     return KTOUR_OK;
 }
 
@@ -159,25 +159,12 @@ void ktour_survey_free(Survey *survey, Budget *budget)
     ktour_scratch_free(&survey->figures, budget);
 }
 
-ktour_status ktour_refuse_for_memory(const Site *site, double bytes, ktour_error *error)
-{
-    if (site->budget->system_refused)
-        return OUT_OF_MEMORY(error);
-    const double limit = (double)site->budget->limit;
-    if (bytes <= limit)
-        return REFUSE(error, CAUSE_MEMORY, "the sweep needs more than %s of memory",
-                      ktour_bytes_text(limit).text);
-    return REFUSE(error, CAUSE_MEMORY,
-                  "the sweep needs about %s of memory, and cannot be split to fit in %s",
-                  ktour_bytes_text(bytes).text, ktour_bytes_text(limit).text);
-}
-
 /* A cut is felt for about two rows. Each such stretch that is too large needs cuts of its own, and
  * their pieces multiply. */
-ktour_status ktour_survey_in_pieces(const Survey *survey, const Site *site, double room,
-                                    double *seconds, ktour_error *error)
+ktour_status ktour_survey_in_pieces(const Survey *survey, const SweepContext *context, double room,
+                                    double *seconds, Error *error)
 {
-    const uint32_t layers = survey->filter.layer_count, reach = 2 * site->graph->source->breadth;
+    const uint32_t layers = survey->filter.layer_count, reach = 2 * context->graph->source->breadth;
     double excess = room > 0 ? 1 : HUGE_VAL;
     for (uint32_t layer = 0; layer < layers && excess <= MOST_EXCESS; layer++) {
         if (survey->state_bytes[layer] <= room)
@@ -188,7 +175,7 @@ ktour_status ktour_survey_in_pieces(const Survey *survey, const Site *site, doub
         excess *= most / room;
     }
     if (excess > MOST_EXCESS)
-        return ktour_refuse_for_memory(site, survey->bytes, error);
+        return ktour_refuse_for_memory(context->budget, survey->bytes, error);
     *seconds = survey->seconds * sqrt(excess);
     return KTOUR_OK;
 }
@@ -238,25 +225,26 @@ static double bytes_divided(const Survey *survey, const Multigraph *graph, Cut c
     return load;
 }
 
-ktour_status ktour_survey_cut(const Survey *survey, const Site *site, Cut *cut, ktour_error *error)
+ktour_status ktour_survey_cut(const Survey *survey, const SweepContext *context, Cut *cut,
+                              Error *error)
 {
-    const Multigraph *graph = site->graph;
+    const Multigraph *graph = context->graph;
     uint32_t peak = 1;
     for (uint32_t layer = 2; layer < graph->size; layer++)
         if (survey->state_bytes[layer] > survey->state_bytes[peak])
             peak = layer;
     const Diagram *diagram = survey->filter.layers[peak];
     if (graph->size <= 2 || pattern_count(diagram) <= 1)
-        return ktour_refuse_for_memory(site, survey->bytes, error);
+        return ktour_refuse_for_memory(context->budget, survey->bytes, error);
 
-    Flow *flows = ktour_budget_take(site->budget, diagram->node_count * sizeof(Flow));
+    Flow *flows = ktour_budget_take(context->budget, diagram->node_count * sizeof(Flow));
     if (!flows)
-        return refuse_filter(site, NO_ROOM, error);
+        return refuse_filter(context, NO_ROOM, error);
     double states[MAX_PAIRS + 1], largest[MAX_LEVELS], best = 0;
     const uint32_t squares = layer_width(graph, peak) - graph->terminals, pairs = squares / 4;
     expect_states(graph, peak < SATURATED_LAYER ? peak : SATURATED_LAYER, states);
     find_largest_shares(diagram, sqrt(states[pairs + 1] / states[pairs]), flows, largest);
-    ktour_budget_give(site->budget, flows, diagram->node_count * sizeof(Flow));
+    ktour_budget_give(context->budget, flows, diagram->node_count * sizeof(Flow));
 
     for (uint32_t vertex = peak, level = 0; level < squares; vertex++) {
         if (!is_in_frontier(graph, vertex, peak))
@@ -268,5 +256,5 @@ ktour_status ktour_survey_cut(const Survey *survey, const Site *site, Cut *cut, 
             *cut = candidate;
         }
     }
-    return best > 0 ? KTOUR_OK : ktour_refuse_for_memory(site, survey->bytes, error);
+    return best > 0 ? KTOUR_OK : ktour_refuse_for_memory(context->budget, survey->bytes, error);
 }

@@ -1,4 +1,6 @@
-#include "sweep/tails.h"
+/* The last few levels of a diagram, spelt out: for each node there, a list of its patterns. Lists
+ * are matched much faster than diagrams are walked. */
+#include "sweep/diagram.h"
 
 /* Returns the length of all the lists. */
 static size_t place_lists(TailPlace *places, const Diagram *diagram, uint32_t levels)

@@ -1,10 +1,11 @@
 #include "sweep/unrank.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "base/array.h"
 
 enum {
-    FINAL_STATES = 3,
     LEAST_SHARED = 1000, /* traces, for threads to be worth waking */
     MOST_ROOM = 1 << 18,
     TRACES_SHARE = 8 /* they may take one part in so many of the memory */
@@ -15,18 +16,18 @@ typedef struct {
     Key key;
     const Run *run;
     uint32_t index;
-} Forerunner;
+} Predecessor;
 
 /* One thread's working space. */
 typedef struct {
     Splicer *splicer;
     Key *keys;
-    uint32_t key_room;
+    size_t key_room;
     mpz_t count;
 } Tracer;
 
 /* Whether the state's ranks hold this one; if not, they are taken off it. */
-static bool holds_rank(Forerunner state, uint32_t weight, mpz_t rank, mpz_t count)
+static bool holds_rank(Predecessor state, uint32_t weight, mpz_t rank, mpz_t count)
 {
     const size_t size = count_size(state.run->bits);
     ktour_count_export((const char *)state.run->counts + state.index * size, size, count);
@@ -39,42 +40,25 @@ static bool holds_rank(Forerunner state, uint32_t weight, mpz_t rank, mpz_t coun
 
 static int by_key(const void *a, const void *b)
 {
-    const Key one = ((const Forerunner *)a)->key, other = ((const Forerunner *)b)->key;
+    const Key one = ((const Predecessor *)a)->key, other = ((const Predecessor *)b)->key;
     return (one > other) - (one < other);
-}
-
-static Key key_in(const Run *run, uint32_t index)
-{
-    if (run->key_size == 0)
-        return run->first + index;
-    return run->key_size == sizeof(Key)
-               ? run->first + ((const Key *)listed_keys(run))[index]
-               : run->first + array_get(listed_keys(run), run->key_size, index);
 }
 
 /* The states of a source that become `key`, in order. Returns how many, or -1 for lack of memory.
  */
-static int find_forerunners(Tracer *tracer, const Source *source, Key key,
-                            Forerunner found[2 * MAX_PAIRS])
+static int find_predecessors(Tracer *tracer, const Source *source, Key key,
+                             Predecessor found[2 * MAX_PAIRS])
 {
-    Splicer *splicer = tracer->splicer;
     int count = 0;
     for (const Run *run = source->list; run; run = run->next) {
-        if (run->count > tracer->key_room) {
-            free(tracer->keys);
-            tracer->keys = malloc(2 * (size_t)run->count * sizeof(Key));
-            tracer->key_room = tracer->keys ? 2 * run->count : 0;
-        }
-        Key *keys = tracer->keys;
+        Key *keys = ktour_reserve(tracer->keys, &tracer->key_room, run->count, sizeof *keys);
         if (!keys)
             return -1;
-        const NarrowKey *table = source->spliced ? splice_table(splicer, source->splice) : NULL;
-        ktour_run_keys(run, table, keys);
-        if (source->spliced && !table)
-            ktour_splice(splicer, source->splice, keys, run->count);
+        tracer->keys = keys;
+        splice_keys(tracer->splicer, source, run, keys);
         for (uint32_t i = 0; i < run->count; i++)
             if (keys[i] == key)
-                found[count++] = (Forerunner){key_in(run, i), run, i};
+                found[count++] = (Predecessor){key_at(run, i), run, i};
     }
     qsort(found, (size_t)count, sizeof *found, by_key);
     return count;
@@ -86,10 +70,10 @@ static const Choice *step_back(Tracer *tracer, const StageView *view, Trace *tra
     for (uint32_t choice = 0; choice < view->choice_count; choice++) {
         Source source;
         Pattern before;
-        Forerunner found[2 * MAX_PAIRS];
+        Predecessor found[2 * MAX_PAIRS];
         if (!ktour_source_of(view, choice, trace->pattern, trace->parity, &source, &before))
             continue;
-        const int count = find_forerunners(tracer, &source, trace->key, found);
+        const int count = find_predecessors(tracer, &source, trace->key, found);
         if (count < 0)
             break;
         for (int i = 0; i < count; i++)
@@ -103,11 +87,10 @@ static const Choice *step_back(Tracer *tracer, const StageView *view, Trace *tra
     return NULL;
 }
 
-static ktour_status step_all_back(Unranker *unranker, uint32_t stage, uint32_t count,
-                                  ktour_error *error)
+static ktour_status step_all_back(Unranker *unranker, uint32_t stage, uint32_t count, Error *error)
 {
     History *history = &unranker->history;
-    const Control *control = history->site.control;
+    const Control *control = history->context.control;
     StageView view = {.stage = &unranker->graph.stages[stage],
                       .is_first = stage == 0,
                       .parities = parities_of(&unranker->graph),
@@ -131,42 +114,23 @@ static ktour_status step_all_back(Unranker *unranker, uint32_t stage, uint32_t c
         mpz_clear(tracer.count);
         free(tracer.keys);
     }
-    return !failed ? KTOUR_OK : should_stop(control) ? sweep_stopped(error) : OUT_OF_MEMORY(error);
+    return !failed ? KTOUR_OK : should_stop(control) ? was_stopped(error) : OUT_OF_MEMORY(error);
 }
 
-/* A state in which a sweep ends, as ktour_pass_add_cycles adds them up: the terminals full; or
- * else, if twisted, untouched and odd. Puts the trace there. NULL if there is no such state. */
-static const Run *final_state(const Unranker *unranker, const Run *const *lists, uint32_t which,
-                              Trace *trace)
+ktour_status ktour_unrank(Unranker *unranker, uint32_t count, Error *error)
 {
-    const Multigraph *graph = &unranker->graph;
-    const Diagram *diagram = unranker->history.survey.filter.layers[graph->size];
-    const uint32_t degree = which < 2 ? 2 : 0;
-    NodeId node = diagram->root;
-    size_t rank = 0;
-    trace->parity = which > 0;
-    trace->key = FIRST_KEY;
-    trace->pattern = 0;
-    for (uint32_t level = 0; level < graph->terminals; level++) {
-        rank += diagram->nodes[node].before[degree];
-        node = diagram->nodes[node].child[degree];
-        trace->pattern = trace->pattern << 2 | degree;
-    }
-    return node == EMPTY_SET || trace->parity >= parities_of(graph)
-               ? NULL
-               : lists[rank * parities_of(graph) + trace->parity];
-}
-
-ktour_status ktour_unrank(Unranker *unranker, uint32_t count, ktour_error *error)
-{
-    const Run *const *lists;
-    TRY(ktour_history_recall(&unranker->history, unranker->graph.size, &lists, error));
+    FinalState finals[MAX_FINAL_STATES];
+    TRY(ktour_history_recall(&unranker->history, unranker->graph.size, &(const Run *const *){NULL},
+                             error));
+    const uint32_t final_count = ktour_pass_final_states(unranker->history.pass, finals);
     mpz_t ranks;
     mpz_init(ranks);
     for (Trace *trace = unranker->traces; trace < unranker->traces + count; trace++)
-        for (uint32_t which = 0; which < FINAL_STATES; which++) {
-            const Run *list = final_state(unranker, lists, which, trace);
-            if (list && holds_rank((Forerunner){FIRST_KEY, list, 0}, 1, trace->rank, ranks))
+        for (const FinalState *final = finals; final < finals + final_count; final++) {
+            trace->pattern = final->pattern;
+            trace->parity = final->parity;
+            trace->key = FIRST_KEY;
+            if (holds_rank((Predecessor){FIRST_KEY, final->list, 0}, 1, trace->rank, ranks))
                 break;
         }
     mpz_clear(ranks);
@@ -175,8 +139,9 @@ ktour_status ktour_unrank(Unranker *unranker, uint32_t count, ktour_error *error
     return KTOUR_OK;
 }
 
-uint32_t ktour_traced_moves(const Unranker *unranker, uint32_t trace, uint32_t stage,
-                            Vertex targets[2])
+/* The moves that a trace chose at a stage, from the first vertex of its orbit. Returns how many. */
+static uint32_t traced_moves(const Unranker *unranker, uint32_t trace, uint32_t stage,
+                             Vertex targets[2])
 {
     const Multigraph *graph = &unranker->graph;
     const Stage *own = &graph->stages[stage];
@@ -196,7 +161,50 @@ uint32_t ktour_traced_moves(const Unranker *unranker, uint32_t trace, uint32_t s
     return count;
 }
 
-static ktour_status make_room(Unranker *unranker, uint64_t wanted, ktour_error *error)
+static void link_with_images(const Term *term, Links *links, Vertex from, Vertex to)
+{
+    while (!is_linked(links[from], to)) {
+        link_squares(links, from, to);
+        from = image_of(term->graph, term->symmetry, from);
+        to = image_of(term->graph, term->symmetry, to);
+    }
+}
+
+/* The traced moves, their images and the moves of a prefix make the tour. */
+static void link_trace(const Unranker *unranker, uint32_t trace, Links *links)
+{
+    const Term *term = unranker->term;
+    memset(links, 0xff, term->graph->size * sizeof *links);
+    for (uint32_t step = 1; step < term->prefix_length; step++)
+        link_squares(links, prefix_vertex(term, step - 1), prefix_vertex(term, step));
+    for (uint32_t stage = 0; stage < unranker->graph.size; stage++) {
+        Vertex targets[2];
+        for (uint32_t i = traced_moves(unranker, trace, stage, targets); i-- > 0;)
+            link_with_images(term, links, unranker->graph.vertices[stage].first, targets[i]);
+    }
+}
+
+bool ktour_traced_tour(const Unranker *unranker, uint32_t trace, Symmetry turn, Square *tour)
+{
+    const Graph *graph = unranker->term->graph;
+    const Links *links = unranker->tour;
+    link_trace(unranker, trace, unranker->tour);
+    Vertex at = graph->size - 1;
+    while (at > 0 && link_count(links[at]) == 2)
+        at--;
+    const Vertex first = at;
+    Vertex before = links[at].to[1];
+    uint32_t length = 0;
+    do {
+        tour[length++] = graph->names[image_of(graph, turn, at)];
+        const Vertex next = other_link(links[at], before);
+        before = at;
+        at = next;
+    } while (at != first && at != NO_VERTEX);
+    return length == graph->size;
+}
+
+static ktour_status make_room(Unranker *unranker, uint64_t wanted, Error *error)
 {
     const size_t stages = unranker->graph.size;
     /* A rank takes under a byte for each stage. */
@@ -209,7 +217,8 @@ static ktour_status make_room(Unranker *unranker, uint64_t wanted, ktour_error *
     unranker->budget.used += room * each;
     unranker->traces = malloc(room * sizeof(Trace));
     unranker->links = malloc((room * stages + 1) * sizeof(uint32_t));
-    if (!unranker->traces || !unranker->links)
+    unranker->tour = malloc(unranker->term->graph->size * sizeof(Links));
+    if (!unranker->traces || !unranker->links || !unranker->tour)
         return OUT_OF_MEMORY(error);
     for (; unranker->room < room; unranker->room++)
         mpz_init(unranker->traces[unranker->room].rank);
@@ -222,28 +231,12 @@ static ktour_status make_room(Unranker *unranker, uint64_t wanted, ktour_error *
     return unranker->splicer ? KTOUR_OK : OUT_OF_MEMORY(error);
 }
 
-static ktour_status find_total(Unranker *unranker, ktour_error *error)
-{
-    const Run *const *lists;
-    TRY(ktour_history_recall(&unranker->history, unranker->graph.size, &lists, error));
-    mpz_t count;
-    mpz_init(count);
-    for (uint32_t which = 0; which < FINAL_STATES; which++) {
-        const Run *list = final_state(unranker, lists, which, unranker->traces);
-        if (!list)
-            continue;
-        ktour_count_export(list->counts, count_size(list->bits), count);
-        mpz_add(unranker->total, unranker->total, count);
-    }
-    mpz_clear(count);
-    return KTOUR_OK;
-}
-
 ktour_status ktour_unranker_init(Unranker *unranker, const Term *term, bool allows_loops,
-                                 const Resources *resources, uint64_t wanted, ktour_error *error)
+                                 const Resources *resources, double most_seconds, uint64_t wanted,
+                                 Error *error)
 {
     Multigraph *graph = &unranker->graph;
-    *unranker = (Unranker){.budget = {.limit = resources->memory}};
+    *unranker = (Unranker){term, .budget = {.limit = resources->memory}};
     mpz_init(unranker->total);
     TRY(ktour_multigraph_init(graph, term, USUAL_WAY, error));
     if (graph->size <= 2)
@@ -253,9 +246,12 @@ ktour_status ktour_unranker_init(Unranker *unranker, const Term *term, bool allo
         graph->stages[stage].allows_loops = allows_loops;
     unranker->budget.used = graph->bytes + term->graph->bytes;
     TRY(make_room(unranker, wanted, error));
-    const Site site = {graph, &unranker->budget, resources->control, HUGE_VAL};
-    TRY(ktour_history_init(&unranker->history, &site, resources->threads, error));
-    return find_total(unranker, error);
+    const SweepContext context = {graph, &unranker->budget, resources->control, most_seconds};
+    TRY(ktour_history_init(&unranker->history, &context, resources->threads, error));
+    unranker->history.is_unforeseen = term->problem->board.graph != NULL;
+    TRY(ktour_history_recall(&unranker->history, graph->size, &(const Run *const *){NULL}, error));
+    ktour_pass_add_cycles(unranker->history.pass, 1, unranker->total);
+    return KTOUR_OK;
 }
 
 void ktour_unranker_free(Unranker *unranker)
@@ -264,6 +260,7 @@ void ktour_unranker_free(Unranker *unranker)
         mpz_clear(unranker->traces[i].rank);
     free(unranker->traces);
     free(unranker->links);
+    free(unranker->tour);
     mpz_clear(unranker->total);
     ktour_splicer_free(unranker->splicer);
     ktour_history_free(&unranker->history);

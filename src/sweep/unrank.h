@@ -7,8 +7,9 @@
 #ifndef KTOUR_SWEEP_UNRANK_H
 #define KTOUR_SWEEP_UNRANK_H
 
-#include "sweep/history.h"
-#include "sweep/walk.h"
+#include "board/links.h"
+#include "sweep/pass.h"
+#include "sweep/sources.h"
 
 /* One rank on its way back. */
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
 } Trace;
 
 typedef struct {
+    const Term *term;
     Multigraph graph;
     Budget budget, tables;
     History history;
@@ -27,21 +29,23 @@ typedef struct {
     uint32_t room; /* the most ranks at once */
     Trace *traces;
     uint32_t *links; /* for each of them and each stage, as in a Choice */
+    Links *tour;     /* room for one */
 } Unranker;
 
 /* Sweeps the term, and makes room for up to `wanted` ranks. With `allows_loops` the ranks are those
- * of all covers by cycles, of which the term's are some. KTOUR_BAD_INPUT if the sweep refuses it.
+ * of all covers by cycles, of which the term's are some. KTOUR_BAD_INPUT if the sweep refuses it,
+ * as when its survey would take over `most_seconds` seconds.
  * The unranker must not move, and may be freed whatever this returns. */
 ktour_status ktour_unranker_init(Unranker *unranker, const Term *term, bool allows_loops,
-                                 const Resources *resources, uint64_t wanted, ktour_error *error);
+                                 const Resources *resources, double most_seconds, uint64_t wanted,
+                                 Error *error);
 void ktour_unranker_free(Unranker *unranker);
 
 /* Follows the first so many traces, whose ranks the caller has set. */
-ktour_status ktour_unrank(Unranker *unranker, uint32_t count, ktour_error *error);
+ktour_status ktour_unrank(Unranker *unranker, uint32_t count, Error *error);
 
-/* The moves that a trace chose at a stage, from the first vertex of its orbit. Their images, and
- * the moves of a prefix, are the rest of the tour. Returns how many. */
-uint32_t ktour_traced_moves(const Unranker *unranker, uint32_t trace, uint32_t stage,
-                            Vertex targets[2]);
+/* Writes the image under `turn` of the tour that a trace has followed, from any square and in
+ * either direction. False if it is a cover by several cycles. */
+bool ktour_traced_tour(const Unranker *unranker, uint32_t trace, Symmetry turn, Square *tour);
 
 #endif

@@ -118,13 +118,36 @@ clues='1 . . 4\n. . # .\n. 9 . .\n'
     local text
     for text in "${clues// /,}" "Puzzle 7 (3 by 4)\n\n${clues//n/r\\n}Good luck\n" "3 4\n$clues" \
         '3 1 . . 4\n2 . . # .\n1 . 9 . .\n  a b c d\n' ',0,1,2,3\n0,1,0,0,4\n1,0,0,#,0\n2,0,9,0,0\n' \
-        '[[1, -1, ?, 4], [_, 0, "#", 0], [0, 9, 0, 0]]' '1 . . 4\n. . # . // a hole\n. 9 . .\n' \
+        '[[1, -1, -1, 4], [-1, -1, "#", -1], [-1, 9, -1, -1]]' "${clues//./?}" "${clues//./_}" \
+        '1 . . 4\n. . # . // a hole\n. 9 . .\n' \
         '| 1 | . | . | 4 |\n|---|---|---|---|\n| . | . | # | . |\n| . | 9 | . | . |\n'; do
         printf %b "$text" >clues.txt
         prints "$(printf %b "$clues")" ktour show --clues clues.txt
     done
     printf '1 .\n2 .\n3 .\n' >clues.txt # steps, since the piece can take them
     prints 1 ktour count --clues clues.txt --leaper wazir -q
+}
+
+@test "once the holes are named, every other cell without a number is an unknown step" {
+    local holes text
+    while IFS='^' read -r holes text; do
+        printf %b "$text" >clues.txt
+        prints "$(printf %b "$clues")" ktour show --clues clues.txt --holes "$holes"
+    done <<'END'
+*^1 - - 4\n- - * -\n- 9 - -\n
+.^1 _ _ 4\n_ _ . _\n_ 9 _ _\n
+#^1 . ? 4\n_ 0 # -\n-1 9 x .\n
+#^1,,,4\n,,#,\n,9,,\n
+#^+---+---+---+---+\n| 1 |   |   | 4 |\n+---+---+---+---+\n|   |   | # |   |\n+---+---+---+---+\n|   | 9 |   |   |\n+---+---+---+---+\n
+END
+    for text in '1,,\n,,\n,,9\n' '|1| | |\n| | | |\n| | |9|\n' '1 # #\n- - -\n. . 9\n'; do
+        printf %b "$text" >clues.txt
+        prints 2 ktour count -q --leaper wazir --clues clues.txt --holes none
+    done
+    for text in '1,,\n,,\n,,n/a\n' '1,,\n,,\n,,inf\n' 'nine,,\n,,\n,,1\n' '|1| | |\n| | | |\n| | |end|\n'; do
+        printf %b "$text" >clues.txt
+        exits 2 ktour count --leaper wazir --clues clues.txt --holes none
+    done
 }
 
 @test "a damaged grid of clues is never taken for another puzzle" {
@@ -138,6 +161,8 @@ the clue on b1 is step 12, but a tour has only 11|${clues/9/12}
 row 2, cell 3 could be a hole or an unknown step|${clues/\#/-}
 row 2, cell 3 could be|1,.,.,4\n.,.,,.\n.,9,.,.
 row 3, cell 2 could be|${clues/9/-9}
+two signs for an unknown step|${clues/./_}
+row 1, cell 2 could be a hole or an unknown step|1 x x 4\nx x x x\nx 9 x x
 put blanks or commas between|..#.\n..#.\n
 put blanks or commas between|....\n..5.\n
 put blanks or commas between|0000,\n0001,\n

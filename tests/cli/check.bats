@@ -114,7 +114,11 @@ rows() {
 @test "the verdict gives the kind, the board, the ends and the reading" {
     prints "valid: an open knight's tour on 4x5, from a1 to b1
 read as: a grid numbered from 0; lines 2 to 5; 1 line of other text passed over
-holes: 0 cells taken for holes" \
+holes: 0 cells taken for holes
+crossings: 31
+angles: 37° (4) 53° (2) 90° (7) 127° (2) 143° (3)
+row sums: 58 55 50 47
+column sums: 40 42 48 40 40" \
         ktour check "$samples/grid-from-0-tabs-title.txt"
     says 0 'a closed knight'"'"'s tour on 5x6, from a5 to c4' <"$samples/closed-repeats-first.txt"
     says 0 'pairs from 1 at the top-left' <"$samples/pairs-from-1-lines.txt"
@@ -130,14 +134,18 @@ holes: 0 cells taken for holes" \
 
 @test "encodings and line ends" {
     local encoding
-    for encoding in UTF-16 UTF-16LE UTF-16BE UTF-32 UTF-32BE WINDOWS-1252; do
-        iconv -f UTF-8 -t "$encoding" "$samples/moves-upper-dashes.txt" | reads "$tour"
+    for encoding in UTF-16LE UTF-16BE UTF-32LE UTF-32BE; do
+        printf '\xef\xbb\xbf' | cat - "$samples/moves-upper-dashes.txt" | iconv -f UTF-8 -t "$encoding" | reads "$tour"
+        iconv -f UTF-8 -t "$encoding" "$samples/moves-upper-dashes.txt" | says 2 'save it as UTF-8'
     done
-    rows '%s\xa0%s\xc2\xa0%s\xe2\x80\x89%s\xe2\x80\x8b %s\r' | reads "$tour"
+    rows '%s\xa0%s %s %s %s\n' | says 2 'the byte 0xa0 is not printable UTF-8'
+    printf 'a1\x96b3\x96c5\n' | says 2 'the byte 0x96 is not printable UTF-8'
+    printf 'R\xf6sselsprung\n' | cat - "$samples/grid.txt" | reads "$tour"
+    rows '%s %s\xc2\xa0%s\xe2\x80\x89%s\xe2\x80\x8b %s\r' | reads "$tour"
     rows '%s %s %s %s %s\xe2\x80\xa8' | reads "$tour"
     rows '\e[1;32m%s\e[0m %s %s %s %s\r\n' | reads "$tour"
     { printf '%8190s🐴\n' '' && cat "$samples/grid.txt"; } | iconv -f UTF-8 -t UTF-16 | reads "$tour"
-    printf 'a\0001\0\0\xdc \0' | says 2 'damaged UTF-16LE'
+    printf '\xff\xfea\0001\0\0\xdc \0' | says 2 'damaged UTF-16'
     sed 's/1/１/g; s/ /　/g' "$samples/grid.txt" | reads "$tour"
 }
 
@@ -255,13 +263,22 @@ holes: 0 cells taken for holes" \
 
 @test "holes in a grid" {
     local sign
-    for sign in '#' x XX -- '*' ■; do
-        printf '1 4 7\n6 %s 2\n3 8 5\n' "$sign" | says 0 'on 3x3 with 1 hole'
-        says 1 '8 of 9 squares' --holes none <<<"$(<tour.txt)"
+    for sign in x XX -- '*'; do
+        printf '1 4 7\n6 %s 2\n3 8 5\n' "$sign" >ring.txt
+        says 2 'a walk that got stuck' <ring.txt
+        says 0 'on 3x3 with 1 hole' --holes="${sign:0:1}" <ring.txt
+        says 0 'on 3x3 with 1 hole' --remove b2 <ring.txt
+        says 1 '8 of 9 squares' --holes none <ring.txt
     done
-    cat tour.txt{,} >two.txt
-    says 0 'holes: 2 cells taken for holes; with --holes none' <two.txt
-    printf '1,4,7\n6,,2\n3,8,5\n' | reads "$ring"
+    for sign in '#' ■; do
+        printf '1 4 7\n6 %s 2\n3 8 5\n' "$sign" >ring.txt
+        says 0 'on 3x3 with 1 hole' <ring.txt
+        says 1 '8 of 9 squares' --holes none <ring.txt
+    done
+    cat ring.txt{,} | says 0 'holes: 2 cells taken for holes'
+    printf '1,4,7\n6,,2\n3,8,5\n' >ring.txt
+    says 2 'a walk that got stuck' <ring.txt
+    reads "$ring" --holes ' ' <ring.txt
     for sign in . -1 0 null; do
         printf '1 4 7\n6 %s 2\n3 8 5\n' "$sign" >ring.txt
         says 1 'legal so far, 8 of 9 squares; b2 is missing' <ring.txt
@@ -269,11 +286,48 @@ holes: 0 cells taken for holes" \
         reads "$ring" --holes="$sign" <ring.txt
         reads "$ring" --remove b2 <ring.txt
     done
-    ktour find 6 --remove 'a6 f6 c3 d3' | tr '#' ' ' | says 0 'on 6x6 with 4 holes'
+    ktour find 6 --remove 'a6 f6 c3 d3' | tr '#' ' ' >gaps.txt
+    says 2 'a walk that got stuck' <gaps.txt
+    says 0 'on 6x6 with 4 holes' --holes ' ' <gaps.txt
     printf '1 4 7\n6   2\n3 8 5\n' >ring.txt
     says 2 'row 2 has 2' <ring.txt
     reads "$ring" --holes ' ' <ring.txt
     printf '1 4 7\n6 # 2\n3 8 5\n' | says 1 'b2 is missing' --remove ''
+}
+
+@test "a walk that got stuck is never valid" {
+    local sign
+    for sign in - x '*' @ . _ 0 -1; do
+        printf '1 s s s\ns s 2 s\n3 s s s\n' | sed "s/s/$sign/g" >stuck.txt
+        run ktour check stuck.txt
+        [[ $status == [12] ]]
+        says 1 'legal so far, 3 of 12' --holes none <stuck.txt
+    done
+    printf '1,,,\n,,2,\n3,,,\n' | says 2 'a walk that got stuck'
+    { cat "$samples/grid.txt" && echo '- - - - -'; } >short.txt
+    says 2 'line 5: this could be a border, or squares that the walk has not reached' <short.txt
+    says 0 'on 4x5' --size 4x5 <short.txt
+}
+
+@test "a whole row or column of stated holes may be left blank" {
+    local holes
+    for holes in 'a4 b4 c4 d4 e4 f4 g4 h4' 'a8 b8 c8 d8 e8 f8 g8 h8' 'd1 d2 d3 d4 d5 d6 d7 d8'; do
+        ktour find 8 --remove "$holes" -o tour.csv
+        tr -d '#' <tour.csv >blank.csv
+        reads "$(ktour show tour.csv --format moves)" --size 8 --remove "$holes" <blank.csv
+    done
+}
+
+@test "a puzzle above its solution is not joined to it" {
+    local sign between puzzle='1 s s\ns 5 s\ns s 9\n' solution='1 2 3\n6 5 4\n7 8 9\n'
+    for sign in . 0 _ -; do
+        for between in '\n' 'Solution:\n' '=====\n'; do
+            printf %b "${puzzle//s/$sign}$between$solution" >both.txt
+            says 2 '--tour 2' --leaper wazir <both.txt
+            says 0 'on 3x3, from a3 to c1' --leaper wazir --tour 2 <both.txt
+        done
+        printf %b "${puzzle//s/$sign}$solution" | says 2 'a puzzle above its solution' --leaper wazir
+    done
 }
 
 @test "a lone 0 that is no move from 1 is a square not visited" {
@@ -484,7 +538,7 @@ holes: 0 cells taken for holes" \
     tr ' ' , <"$samples/pairs-from-1-lines.txt" | sed '1s/4/inf/' | says 2 'line 1: this could be'
     head -c 40 "$samples/grid-nested.json" | says 2 'never closed'
     printf 'a1 b3 d4 \e]0;title\a c1 a2\n' | says 2 'binary data (byte 0x07)'
-    printf 'a1 b3 d4 e2 \xc2\x9b c1 a2\n' | says 2 "'??' is not a square"
+    printf 'a1 b3 d4 e2 \xc2\x9b c1 a2\n' | says 2 "the byte 0xc2 is not printable"
 }
 
 @test "what is no tour is refused at once" {

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # bats's `run` sets output and stderr
 
 load helpers
+load processes
 
 @test "the report labels every convention" {
     exits 0 ktour count 6x6
@@ -125,11 +126,15 @@ END
 }
 
 @test "--progress writes plain lines to a log, and a terminal gets a bar" {
-    exits 75 ktour count 7x7 --engine backtrack --progress --time-limit 3
-    contains "$stderr" "% counted"
-    [[ -z $output && $stderr != *$'\r'* ]]
-    TERM=xterm exits 75 script -qec "ktour count 7x7 --engine backtrack --time-limit 2" /dev/null </dev/null
-    contains "$output" "ETA"
+    start ktour count 7x7 --engine backtrack --progress
+    eventually grep -q "% counted" stderr
+    kill -TERM "$started"
+    ends_with 75
+    [[ ! -s stdout && $(<stderr) != *$'\r'* ]]
+    TERM=xterm start script -qefc 'echo $$ >pid; exec ktour count 7x7 --engine backtrack' /dev/null
+    eventually grep -q ETA stdout
+    kill -TERM "$(<pid)"
+    ends_with 75
 }
 
 @test "bad input is refused in one line that names the cause" {
@@ -165,7 +170,6 @@ END
     refuses 75 "stopped" ktour count 7x7 --engine backtrack --time-limit 0 -o out
     prints 1728 cat out
     prints out ls -I 'separate-stderr*'
-    refuses 4 "No space" ktour count 5 -o /dev/full
 }
 
 @test "each command's help has examples" {

@@ -63,3 +63,35 @@ END
     refuses 2 "256 squares" ktour estimate 7x40 --closed -q
     refuses 2 "over 1e308" ktour estimate 3x2400 --leaper wazir --closed -q
 }
+
+@test "--nodes gives the time on just so many, and more of them divide the units further" {
+    for nodes in 1 40; do
+        ktour estimate 8x8 --nodes $nodes --threads 2 --memory 500M --probe 0 --format json
+    done >out.json
+    exits 0 jq -es 'map(.split) == [{processes: 1, threads: 2}, {processes: 40, threads: 2}] and
+        .[0].wall_seconds.estimate > 10 * .[1].wall_seconds.estimate and
+        .[0].core_hours.estimate < .[1].core_hours.estimate and
+        .[1].core_hours.estimate < .[1].allocated_core_hours' out.json
+    refuses 2 "--nodes" ktour estimate 8 --nodes 2 --workers 2
+}
+
+@test "a hopeless count gets the reason and no job, and a range is judged by its last board" {
+    exits 0 ktour estimate 14x14 --closed --probe 0
+    contains "$output" "too wide to sweep"
+    [[ $output != *"submit "* ]]
+    prints null jq .submit <(ktour estimate 8x1..30 --format json)
+    refuses 2 "8x100: the sweep needs" ktour estimate 8x1..100
+}
+
+@test "more memory does not cost more time" {
+    [[ -z ${KTOUR_SANITIZED-} ]] || skip "planning is slow under a sanitizer"
+    for memory in 128G 250G 256G; do
+        ktour estimate 10x10 --memory $memory --probe 0 --format json
+    done >out.json
+    exits 0 jq -es 'map(.core_hours.estimate) | . == (sort | reverse) and .[0] < 1000' out.json
+}
+
+@test "a unit is not divided where its parts would each take nearly as long" {
+    ktour estimate 7x20 --closed --nodes 2 --threads 1 --probe 0 --format json >out.json
+    exits 0 jq -e '.wall_seconds.estimate > 0.9 * 3600 * .core_hours.estimate' out.json
+}

@@ -17,6 +17,14 @@ load helpers
     contains "$stderr" '64 of 64'
 }
 
+@test "a walk through all squares that ends in the wrong place is no tour from its start" {
+    exits 0 ktour find 8 --rule warnsdorff --greedy --all-starts --closed
+    contains "$stderr" '4 of 64 starts reach every square and close'
+    prints 4 grep -c 64 <(xargs -n 1 <<<"$output")
+    exits 0 ktour find 8 --rule warnsdorff --greedy --all-starts --strictly-open
+    contains "$stderr" '59 of 64'
+}
+
 @test "a stuck walk is printed, and is not called impossible" {
     exits 3 ktour find 8 --rule warnsdorff --greedy --start 2,4 --format moves
     [[ $(wc -w <<<"$output") == 60 ]]

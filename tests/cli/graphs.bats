@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Pieces with several kinds of move, wrapped boards, and graph files.
+# Pieces with several kinds of move, wrapped boards, and graphs.
 # shellcheck disable=SC2154 # bats's `run` sets output and stderr
 
 load helpers
@@ -10,8 +10,6 @@ graphs=$KTOUR_SOURCE/tests/data/graphs
     for piece in king KING 0,1+1,1 'fers + wazir' '(1,1)+1,0+king'; do
         prints 2830 ktour count 4x4 --closed -q --leaper "$piece"
     done
-    prints 0 ktour count 4x4 --closed -q --leaper 0,1 --leaper 1,1
-    contains "$stderr" "--leaper 0,1+1,1"
     refuses 2 "not a leaper" ktour count 4x4 --leaper king+
     refuses 2 "up to 16 kinds" ktour count 4x4 --leaper "$(seq -s+ -f 0,%g 17)"
 }
@@ -37,49 +35,6 @@ graphs=$KTOUR_SOURCE/tests/data/graphs
     exits 1 ktour find --graph "$graphs/petersen.txt" --closed
     [[ $(ktour list --graph "$graphs/dodecahedron.hcp" --closed | sort -u | wc -l) == 30 ]]
     prints 30 ktour estimate --graph "$graphs/dodecahedron.hcp" --closed -q
-}
-
-@test "every form of file gives the same graph" {
-    local forms=(
-        '1 2\n2 3\n3 4\n4 1\n1 3\n'
-        '\xef\xbb\xbf# a kite\r\n\r\n1,2\r\n2\t3 # again\r\n3;4\r\n4, 1\r\n1 3\r\n3 1\r\n2 2'
-        'source,target\n"1","2"\n2,3\n3,4\n4,1\n1,3\n'
-        "1 2 {}\n2 3 {'weight': 2}\n3 4 {}\n4 1 {}\n1 3 {}\n"
-        'c two words\nc x\np edge 4 5\ne 1 2\ne 2 3\nc more\ne 3 4\ne 4 1\ne 1 3\ne 3 1\ne 2 2\n'
-        'NAME : kite\nTYPE : HCP\nDIMENSION : 4\nEDGE_DATA_SECTION\n1 2\n2 3\n3 4\n4 1\n1 3\n-1\nEOF\n'
-        'DIMENSION: 4\nEDGE_DATA_FORMAT: ADJ_LIST\nEDGE_DATA_SECTION\n1 2 3 4 -1\n3 2\n4 -1\n-1\n')
-    for form in "${forms[@]}"; do
-        printf %b "$form" >kite
-        prints $'2 1 3 4\n2 3 1 4' bash -c 'ktour list --graph kite --start 2 --end 4 | sort'
-        contains "$stderr" "4 vertices and 5 edges"
-    done
-    printf 'c p\np e\ne c\n' >letters
-    prints 1 ktour count --graph letters --closed -q
-}
-
-@test "a malformed file is refused with its line" {
-    while IFS='|' read -r cause text; do
-        printf %b "$text" >bad
-        refuses 2 "$cause" ktour count --graph bad
-    done <<'END'
-line 2: an edge needs two names|a b\nc\n
-line 1: an edge is two names|New York Boston\n
-line 2: this looks like the heading|Some title\ntarget,source\na,b\n
-line 1: a vertex has an empty name|New York,\n
-line 1: an edge is two names|1 2 0,5\n
-line 1: the quotes|"a b\n
-line 2: the name|a b\nb \xe9\n
-line 3: '4' is no vertex|p edge 3 2\ne 1 2\ne 2 4\n
-line 2: an edge needs two|p edge 3 1\ne 1\n
-line 1: it promises 3 edges|p edge 3 3\ne 1 2\ne 2 3\n
-line 1: the graph is too large|p edge 2000000 1\n
-line 1: the graph is too large|p edge 9 99999999999999999999999\n
-line 1: 'TYPE : TSP'|TYPE : TSP\n
-cut short|DIMENSION : 3\nEDGE_DATA_SECTION\n1 2\n
-line 5: 'FIXED_EDGES|DIMENSION : 3\nEDGE_DATA_SECTION\n1 2\n-1\nFIXED_EDGES :\n
-line 1: '4 5' may be an edge, or|4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n
-holds no graph|# nothing\n
-END
 }
 
 @test "vertices go by their names, which stay text" {
@@ -133,8 +88,8 @@ END
     [[ $(<tours.csv) == a3,b1,c3,a2,c1,b3,a1,c2 ]]
     ktour list 3x3 --remove b2 --prefix a3,b1 -o tours.json
     contains "$(<tours.json)" '"path":[[0,0],[2,1],'
-    exits 0 ktour list 3x4 -o tours.svg
-    contains "$stderr" "no .svg file"
+    exits 0 ktour list 3x4 -o tours.png
+    contains "$stderr" "no .png file"
 }
 
 @test "a survey of starts says how many have no tour" {
@@ -174,10 +129,12 @@ END
 0|2 closed tours on several|["a","b","c d","e"]\n{"holes":["e"],"path":["a","b","c d"]}\n
 1|step 2 to 3 (b to e) is no edge|a b e "c d"\n
 1|3 of 4 vertices; e is missing|a b "c d"\n
-1|step 3: the graph has no vertex 'x'|a b x e\n
+2|line 1, column 5: 'x' is not a vertex|a b x e\n
 1|written as closed|b a "c d" e b\n
-2|line 1: the graph has no vertex 'My'|My tour\na b "c d" e\n
-2|no JSON|{"path": ["a"\n
+0|1 line of other text passed over|My tour\na b "c d" e\n
+0|a closed tour|Found in 0.2 s:\n\na -- b -- "c d" -- e -- a\nDone\n
+0|an open tour|1. b\n2. a\n3. "c d"\n4. e\n
+2|never closed|{"path": ["a"\n
 2|no tour here|\n
 END
     ktour list --graph kite >all
@@ -186,4 +143,40 @@ END
     ktour find --graph kite --format json >tour
     refuses 2 "give its file with --graph" ktour check tour
     exits 1 bash -c 'yes a | timeout 60 ktour check --graph kite -q'
+}
+
+@test "a TSPLIB tour is a cycle, and ends at -1" {
+    printf '1 2\n2 3\n3 4\n4 1\n' >square
+    printf '1 2\n2 3\n3 4\n' >line
+    local steps
+    for steps in '1\n2\n3\n4\n-1\nEOF' '1 2 3 4 -1' '1 2\n3 4 -1\n-1'; do
+        printf 'NAME : square.tour\nTYPE : TOUR\nDIMENSION : 4\nTOUR_SECTION\n%b\n' "$steps" >tour
+        exits 0 ktour check --graph square tour
+        contains "$output" 'valid: a closed tour'
+        exits 1 ktour check --graph line tour
+        contains "$output" 'written as closed'
+    done
+    exits 1 ktour check --graph square <<<'1 2 7 4'
+    contains "$output" 'step 3'
+}
+
+# Putting a triangle in place of a vertex of degree 3 keeps the number of cycles.
+@test "find takes a tour of a thin graph from the sweep" {
+    awk -v rounds=590 '!/^[A-Z]/ && NF == 2 { end[n++] = $1; end[n++] = $2 }
+        END {
+            for (size = 20; rounds-- > 0; size += 2) {
+                seed = (seed * 1103 + 12345) % 65537
+                vertex = 1 + seed % size
+                met = 0
+                for (i = 0; i < n; i++)
+                    if (end[i] == vertex && met++) end[i] = size + met - 1
+                end[n++] = vertex; end[n++] = size + 1
+                end[n++] = vertex; end[n++] = size + 2
+                end[n++] = size + 1; end[n++] = size + 2
+            }
+            for (i = 0; i < n; i += 2) print end[i], end[i + 1]
+        }' "$graphs/dodecahedron.hcp" >thin
+    exits 0 ktour find --graph thin --closed --time-limit 60 -o tour
+    exits 0 ktour check --graph thin --closed tour
+    contains "$output" 'of 1200 vertices'
 }

@@ -18,9 +18,11 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
     "${small[@]}" --ledger whole
     head -n 20 whole >l
     prints 37568 ktour count 5x6 -q --ledger l --engine sweep --threads 3
-    [[ $(wc -l <l) == "$(wc -l <whole)" && -z $stderr ]]
+    contains "$stderr" "--engine sweep is ignored"
+    [[ $(wc -l <l) == "$(wc -l <whole)" ]]
     cp l before
-    prints 18784 ktour count 5x6 -q --ledger l --undirected
+    prints 18784 ktour count 5x6 -q --ledger l --undirected --engine backtrack
+    [[ -z $stderr ]]
     cmp l before
 }
 
@@ -62,7 +64,7 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
     left_alone '"by_start"' --by-start
     left_alone "shard 0/1" --shard 1/2
     left_alone "replace the ledger" -o ./l
-    sed '1s/"ktour_ledger":3/"ktour_ledger":4/' whole >l
+    sed '1s/"ktour_ledger":4/"ktour_ledger":5/' whole >l
     left_alone "newer format"
     sed '1s/"depth":2/"depth":3/' whole >l
     left_alone "damaged"
@@ -82,7 +84,10 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
 }
 
 @test "a hopeless count needs --force to resume too" {
-    exits 75 ktour count 10 --ledger l --force --split-depth 1 --time-limit 3
+    start ktour count 10 --ledger l --force --split-depth 1
+    await_records l 0
+    kill -TERM "$started"
+    ends_with 75
     refuses 2 "hopeless" ktour count 10 --ledger l
 }
 
@@ -95,14 +100,28 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
     exits 75 ktour count "${endless[@]}" --ledger l --time-limit 0.1
 }
 
-@test "the lock is of both kinds, for other nodes and for older versions" {
+@test "the lock is of the kind that spans nodes" {
     start ktour count "${endless[@]}" --ledger l
     await_records l 1
-    exits 1 flock --nonblock l true
     contains "$(grep ":$(stat -c %i l) " /proc/locks)" OFDLCK
-    kill -KILL "$started"
-    ends_with 137
-    refuses 4 "in use" flock l ktour count "${endless[@]}" --ledger l
+}
+
+@test "a writer that the lock did not keep out is noticed, and its records stay" {
+    start ktour count "${endless[@]}" --ledger l
+    await_records l 1
+    kill -STOP "$started"
+    sed -n 2p l >record
+    cat record >>l
+    kill -CONT "$started"
+    ends_with 4
+    contains "$(<stderr)" "another process writes to it"
+    refuses 75 "incomplete" ktour merge l
+}
+
+@test "a ledger does not cost a count the sweep that fits without one" {
+    [[ -z ${KTOUR_SANITIZED-} ]] || skip "a sanitizer's own memory is past such limits"
+    prints 165575218320 ktour count 7x7 -q --memory 10M --ledger l --time-limit 60
+    prints sweep jq -r '.plan.terms[0].engine' <(head -n 1 l)
 }
 
 @test "a graph's ledger resumes without its file" {
@@ -142,24 +161,23 @@ small=(ktour count 5x6 -q --engine backtrack --split-depth 2)
     cmp -n "$(wc -c <before)" before l
 }
 
-# survives_kills COUNT ARGUMENT...
+# survives_kills COUNT ARGUMENT...: a kill that comes too late leaves a whole ledger, so each round
+# cuts that back to its first few records, and the last of those in half.
 survives_kills() {
-    local round recorded=1
+    local round
     for round in 1 2 3 4; do
         start ktour count "${@:2}" --ledger l --threads "$round"
-        await_records l "$recorded"
-        sleep "0.0$((RANDOM % 3))"
+        await_records l "$round"
         kill -KILL "$started" || true
         wait "$started" || true
-        recorded=$(wc -l <l)
-        ! ktour merge l || break
+        head -n $((round + 1)) l | head -c -20 >shorter
+        mv shorter l
+        exits 75 ktour merge l
     done
-    ((round > 1)) # or no kill came before the end
     prints "$1" ktour count "${@:2}" --ledger l -q
 }
 
-@test "kill -9 at random moments loses nothing but time" {
-    RANDOM=4
+@test "kill -9 loses nothing but time" {
     survives_kills 36122108 5x8 --engine backtrack
     rm l
     survives_kills 41332850120656 7x8 --engine sweep --memory 64M

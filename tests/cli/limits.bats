@@ -76,3 +76,41 @@ needs_plain_build() {
     kill -TERM "$started"
     ends_with 75
 }
+
+# complete_graph N
+complete_graph() {
+    awk -v n="$1" 'BEGIN { for (i = 1; i < n; i++) for (j = 0; j < i; j++) print i, j }'
+}
+
+@test "dense graphs and stalled input defeat no time limit" {
+    for size in 24 256; do
+        complete_graph "$size" >g
+        exits 75 timeout 60 ktour count --graph g -q --force --split-depth 1 --time-limit 1
+        exits 75 timeout 60 ktour count --graph g --force --by-start --time-limit 0.1
+    done
+    complete_graph 15 >g
+    prints 43589145600 timeout 60 ktour count --graph g --closed -q
+    mkfifo pipe
+    exec 9<>pipe
+    for command in count list; do
+        refuses 75 "while reading the input" timeout 60 ktour "$command" --graph pipe --time-limit 0.1
+    done
+}
+
+@test "a graph that is too dense for both engines is told so" {
+    complete_graph 93 >g
+    exits 2 ktour count --graph g --closed
+    contains "$stderr" "up to 4096 openings, and so dense a board has 4186"
+}
+
+@test "a large graph or board is refused within --memory" {
+    needs_plain_build
+    awk 'BEGIN { for (i = 1; i < 1000000; i++) print i - 1, i }' >g
+    head -n 60000 g >less
+    for problem in "--graph g" "--graph less --ledger l" "1000 --leaper king"; do
+        # shellcheck disable=SC2086 # several words
+        exits 2 env time -o peak -f %M ktour count $problem --memory 32M
+        contains "$stderr" "too little memory"
+        (($(tail -n 1 peak) < 32 * 1024))
+    done
+}

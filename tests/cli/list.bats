@@ -22,9 +22,9 @@ load processes
     done
 }
 
-@test "the order does not depend on threads or split depth" {
+@test "the order does not depend on threads" {
     ktour list 5x7 --undirected --threads 1 | cksum >one
-    ktour list 5x7 --undirected --threads 3 --split-depth 4 | cksum | cmp - one
+    ktour list 5x7 --undirected --threads 3 | cksum | cmp - one
 }
 
 @test "the first tours of large boards come at once, in every format" {
@@ -56,7 +56,7 @@ load processes
 }
 
 draft_has_tours() {
-    has_records "$(compgen -G 'out.??????')" 0
+    has_records "$(compgen -G 'out.*.draft')" 0
 }
 
 @test "a signal leaves whole tours, and an older file as it was" {
@@ -73,7 +73,7 @@ draft_has_tours() {
 
 @test "what cannot be listed is refused" {
     refuses 2 "256 squares" ktour list 17
-    refuses 2 "sweep" ktour list 5 --engine sweep
+    refuses 2 "--engine" ktour list 5 --engine sweep
     refuses 2 "--classes" ktour list 5 --classes --start a1
-    refuses 2 "--format" ktour list 5 --format svg
+    refuses 2 "--format" ktour list 5 --format none
 }

@@ -84,7 +84,7 @@ completions() {
     prints 'auto backtrack sweep' completions ktour count --engine =
     prints sweep completions ktour count --engine = s
     prints svg completions ktour find 8 --format s
-    prints '' completions ktour list 8 --format s
+    prints '' completions ktour list 8 --format n
 }
 
 @test "completion offers files only where a file is wanted" {

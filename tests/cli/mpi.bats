@@ -132,3 +132,23 @@ start_ranks() {
     done
     prints 36122108 ranks 2 count "${problem[@]}"
 }
+
+@test "ranks divide the halves, through kills and changes of their number" {
+    RANDOM=11
+    local problem=(7x7 -q --memory 36M --ledger l) records=0 count
+    for count in 5 2 7; do
+        start_ranks "$count" "${problem[@]}"
+        await_records l $((records + 1))
+        kill -KILL "$(<"pid.$((RANDOM % count))")" || true # it may have finished
+        for file in pid.*; do
+            [[ ! -s $file ]] || eventually is_gone "$(<"$file")"
+        done
+        wait "$started" || true
+        records=$(wc -l <l)
+        ktour merge l && break
+    done
+    prints 165575218320 ranks 3 count "${problem[@]}"
+    grep -q '^{"part_of"' l
+    ranks 6 count 7x7 --memory 200M --stats --format json >out.json
+    exits 0 jq -e '.count == "165575218320" and all(.stats.workers[]; .units > 0)' out.json
+}

@@ -54,6 +54,11 @@ ends_with() {
     fi
 }
 
+# crc_of TEXT: gzip's trailer holds the same CRC-32 as a ledger.
+crc_of() {
+    printf %s "$1" | gzip | tail -c 8 | od -An -N4 -tx4 --endian=little | tr -d ' '
+}
+
 # forge LEDGER [DIGITS]: the ledger with more tours in its first record, or a number of so many
 # digits, under a right checksum.
 forge() {
@@ -63,8 +68,16 @@ forge() {
         .tallies[] |= if $digits > 0 then "8" * $digits elif length > 12 then "80" + . else tonumber + 80 | tostring end')
     body=${body%\}}
     head -n 1 "$1"
-    # The checksum runs on from the problem and the plan; gzip's trailer holds the same CRC-32.
-    printf '%s,"crc":"%s"}\n' "$body" \
-        "$(printf %s "${header%,\"crc\"}$body" | gzip | tail -c 8 | od -An -N4 -tx4 --endian=little | tr -d ' ')"
+    # The checksum runs on from the problem and the plan.
+    printf '%s,"crc":"%s"}\n' "$body" "$(crc_of "${header%,\"crc\"}$body")"
     tail -n +3 "$1"
+}
+
+# reseal LEDGER FILTER: the ledger with its header changed by jq, under a right checksum. Its id
+# stays, and so its records stay sound.
+reseal() {
+    local body
+    body=$(head -n 1 "$1" | jq -c "del(.crc) | $2")
+    printf '%s,"crc":"%s"}\n' "${body%\}}" "$(crc_of "${body%\}}")"
+    tail -n +2 "$1"
 }

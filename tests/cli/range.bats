@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # bats's `run` sets output and stderr
 
 load helpers
+load processes
 
 @test "a range comes as a table, CSV or a b-file" {
     prints $'board    directed open tours\n4x4      0\n5x5      1,728' ktour count 4..5
@@ -40,8 +41,11 @@ load helpers
     exits 2 ktour count 4..14:10 -q -o out
     contains "$stderr" "out.partial"
     prints $'1728\n0' cat out out.partial
-    exits 75 ktour count 5..7:2 -q --engine backtrack --time-limit 2
-    [[ $output == 1728 ]]
+    start ktour count 5..7:2 -q --engine backtrack
+    await_records stdout 0
+    kill -TERM "$started"
+    ends_with 75
+    prints 1728 cat stdout
 }
 
 @test "rows of JSON, which take two sweeps, come long before the last board" {
@@ -85,5 +89,6 @@ load helpers
     refuses 2 "squares" ktour count 3x4..100000000
     refuses 2 "--time-limit" ktour count 5x5..190000 -q --threads 1
     refuses 2 "range" ktour list 3x4..9
-    refuses 4 "No space" ktour count 3x4..9 -o /dev/full
+    exits 4 ktour count 3x4..9 -o /dev/full
+    contains "$stderr" "No space"
 }

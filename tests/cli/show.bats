@@ -55,9 +55,8 @@ marks() {
         ktour show three.txt --format "$format" >again.txt
         prints "$(cat "$samples"/moves.txt{,,})" ktour show again.txt --format moves
     done
-    echo old >picture.svg
-    refuses 2 'choose it with --tour' ktour show three.txt -o picture.svg
-    [[ $(<picture.svg) == old ]]
+    prints '' ktour show three.txt -o picture.svg
+    [[ $(marks start) == 3 ]]
     prints '' ktour show three.txt --tour 2 -o picture.svg
     [[ $(marks start) == 1 ]]
 }

@@ -1,11 +1,11 @@
 /* Any bytes as a drawn board. A board that is read must read the same once drawn plainly. */
 #include "fuzz.h"
-#include "notation/drawing.h"
+#include "read/read.h"
 
 static bool read_board(const void *bytes, size_t size, const char *holes, Board *board)
 {
     FILE *stream = stream_of(bytes, size);
-    ktour_error error = {""};
+    Error error = {0};
     const bool taken = is_taken(ktour_read_drawing(stream, holes, board, &error), &error);
     fclose(stream);
     return taken;

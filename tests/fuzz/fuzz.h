@@ -28,15 +28,15 @@ static inline FILE *stream_of(const void *bytes, size_t size)
 }
 
 /* A message says something, and is safe on a terminal. */
-static inline void require_printable(const ktour_error *error)
+static inline void require_printable(const Error *error)
 {
     REQUIRE(error->message[0]);
-    for (const char *at = error->message; *at; at += ktour_printable_length(at))
-        REQUIRE(ktour_printable_length(at) > 0);
+    for (const char *at = error->message; *at; at += ktour_printable_length(at, &(uint32_t){0}))
+        REQUIRE(ktour_printable_length(at, &(uint32_t){0}) > 0);
 }
 
 /* Whether the input was taken. If not, the input must be blamed, and the cause given. */
-static inline bool is_taken(ktour_status status, const ktour_error *error)
+static inline bool is_taken(ktour_status status, const Error *error)
 {
     if (status == KTOUR_OK)
         return true;

@@ -1,23 +1,26 @@
 /* Any bytes as a graph file. A graph that is taken is simple, and survives being written down. */
 #include "board/board_json.h"
 #include "fuzz.h"
-#include "notation/graph_file.h"
-#include "notation/read.h"
-#include "notation/vertex_names.h"
-#include "notation/words.h"
+#include "read/read.h"
+#include "read_graph/graph_file.h"
+#include "text/vertex_names.h"
+#include "text/words.h"
 
 enum {
-    MOST_TO_EXAMINE = 2000
+    MOST_TO_EXAMINE = 2000,
+    MOST_BYTES = 1 << 20
 };
 
 static void require_spelt(const Board *board, Square vertex)
 {
     char text[MAX_NAME_SPELLING];
     const char *at = text;
+    ScannedName scanned;
     Square again;
-    *ktour_spell_vertex(text, board, vertex, FORMAT_MOVES) = '\0';
-    REQUIRE(ktour_scan_vertex(board, &at, &again, NULL) == KTOUR_OK && again == vertex && !*at);
-    *ktour_spell_vertex(text, board, vertex, FORMAT_JSON) = '\0';
+    *ktour_spell_vertex(text, board, vertex, FORMAT_MOVES, true) = '\0';
+    REQUIRE(ktour_has_next_name(&at) && ktour_scan_name(&at, false, &scanned, NULL) == KTOUR_OK);
+    REQUIRE(!*at && ktour_find_vertex(board, scanned.text, &again) && again == vertex);
+    *ktour_spell_vertex(text, board, vertex, FORMAT_JSON, false) = '\0';
     json_t *name = json_loads(text, JSON_DECODE_ANY, NULL);
     REQUIRE(name && strcmp(json_string_value(name), ktour_square_name(board, vertex).text) == 0);
     json_decref(name);
@@ -52,7 +55,7 @@ static void examine(const Board *board)
 /* The same bytes once more, as tours of that graph. */
 static void read_tours(const Board *board, const uint8_t *data, size_t size)
 {
-    ktour_error error = {""};
+    Error error = {0};
     const ReadOptions options = {.from = NOTATION_ANY, .graph = board};
     FILE *stream = stream_of(data, size);
     TourReader reader;
@@ -72,22 +75,25 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size == 0)
         return 0;
-    ktour_error error = {""};
-    Board board;
+    Error error = {0};
+    GraphFile file;
+    const Board *board = &file.board;
+    /* Mostly it must tell the format itself. */
+    const GraphFormat format = size % 16 < GRAPH_ANY ? (GraphFormat)(size % 16) : GRAPH_ANY;
     FILE *stream = stream_of(data, size);
-    if (is_taken(ktour_read_graph(stream, &board, &error), &error) &&
-        board_area(&board) <= MOST_TO_EXAMINE) {
-        examine(&board);
-        read_tours(&board, data, size);
+    if (is_taken(ktour_read_graph(stream, format, MOST_BYTES, &file, &error), &error) &&
+        board_area(board) <= MOST_TO_EXAMINE) {
+        examine(board);
+        read_tours(board, data, size);
         char *text = strndup((const char *)data, size);
         Square *squares = NULL;
         uint32_t count;
         REQUIRE(text);
-        is_taken(ktour_parse_squares(&board, text, &squares, &count, &error), &error);
+        is_taken(ktour_parse_squares(board, text, SQUARE_PATH, &squares, &count, &error), &error);
         free(squares);
         free(text);
     }
     fclose(stream);
-    ktour_board_free(&board);
+    ktour_board_free(&file.board);
     return 0;
 }

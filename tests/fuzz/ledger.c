@@ -4,11 +4,12 @@
 #include <inttypes.h>
 #include <zlib.h>
 
+#include "../support/units.h"
 #include "base/random.h"
-#include "count/ledger_reader.h"
-#include "count/saved_range.h"
-#include "count/totals.h"
+#include "count/answer.h"
 #include "fuzz.h"
+#include "ledger/ledger.h"
+#include "plan/saved_plan.h"
 
 enum {
     MOST_RESUMED = 20, /* squares, so that a unit takes no time */
@@ -38,11 +39,11 @@ static void mend_checksums(char *text, size_t size)
 
 static void require_reload(const Plan *plan)
 {
-    ktour_error error;
+    Error error;
     Plan again;
-    json_t *saved = ktour_whole_plan_save(plan);
-    REQUIRE(saved && ktour_whole_plan_load(&again, saved, &error) == KTOUR_OK);
-    json_t *saved_again = ktour_whole_plan_save(&again);
+    json_t *saved = ktour_plan_save(plan);
+    REQUIRE(saved && ktour_plan_load(&again, saved, UINT64_MAX, &error) == KTOUR_OK);
+    json_t *saved_again = ktour_plan_save(&again);
     REQUIRE(json_equal(saved, saved_again));
     json_decref(saved_again);
     json_decref(saved);
@@ -51,8 +52,8 @@ static void require_reload(const Plan *plan)
 
 static void count_unit(const Plan *plan, uint64_t unit)
 {
-    const Part *part = plan->parts[ktour_part_of_unit(plan, unit)];
-    ktour_error error;
+    const Part *part = ktour_part_of_unit(plan, unit);
+    Error error;
     Control control = {0};
     mpz_t count;
     mpz_init(count);
@@ -60,33 +61,29 @@ static void count_unit(const Plan *plan, uint64_t unit)
     void *counter;
     REQUIRE(engine->open(part->plan, &(Resources){1, MEMORY, .control = &control}, &counter,
                          &error) == KTOUR_OK);
-    REQUIRE(engine->count(counter, unit - part->first_unit, count, &error) == KTOUR_OK);
+    REQUIRE(count_whole_unit(engine, counter, unit - part->first_unit, count, &error) == KTOUR_OK);
     engine->close(counter);
     mpz_clear(count);
 }
 
-static void add_up(const Tally *tally)
+static ktour_status accept(Answer *answer, void *context, Error *error)
 {
-    ktour_error error = {""};
-    Totals totals;
-    ktour_totals_init(&totals);
-    if (ktour_totals_compute(&totals, tally->plan, tally->sums, &error) != KTOUR_OK)
-        require_printable(&error);
-    ktour_totals_free(&totals);
+    (void)answer, (void)context, (void)error;
+    return KTOUR_OK;
 }
 
 static void read_records(LedgerReader *reader, const Plan *plan, size_t size)
 {
-    ktour_error error = {""};
+    Error error = {0};
     Tally tally;
     REQUIRE(ktour_tally_init(&tally, plan, &error) == KTOUR_OK);
     if (ktour_ledger_read_records(reader, &tally, &(Observer){0}, &error) != KTOUR_OK)
         require_printable(&error);
     REQUIRE(reader->sound_bytes <= size && tally.finished <= plan->unit_count);
-    const Standing standing = ktour_standing(&tally, reader->header.shard);
-    REQUIRE(share_done(&standing) >= 0 && share_done(&standing) <= 1);
-    if (tally.finished == plan->unit_count && !is_range(plan))
-        add_up(&tally);
+    const Completion completion = ktour_completion(&tally, reader->header.shard);
+    REQUIRE(completion.work_done >= 0 && completion.work_done <= completion.work);
+    if (ktour_pass_on_answers(&(Answers){&tally, .receive = accept}, &error) != KTOUR_OK)
+        require_printable(&error);
     ktour_tally_free(&tally);
 }
 
@@ -102,16 +99,16 @@ static bool is_slow(const Header *header)
 static void read_ledger(const void *bytes, size_t size)
 {
     FILE *stream = stream_of(bytes, size);
-    ktour_error error = {""};
+    Error error = {0};
     LedgerReader reader;
     Plan plan = {0};
     if (is_taken(ktour_ledger_reader_init(&reader, stream, "ledger", &error), &error) &&
         (!is_slow(&reader.header) || choice_for(bytes, size) % 61 == 0) &&
-        is_taken(ktour_ledger_read_plan(&reader, &plan, &error), &error)) {
+        is_taken(ktour_ledger_read_plan(&reader, UINT64_MAX, &plan, &error), &error)) {
         read_records(&reader, &plan, size);
         require_reload(&plan);
-        if (plan.unit_count > 0 && !is_range(&plan) &&
-            board_area(&plan.question.problem.board) <= MOST_RESUMED)
+        if (plan.unit_count > 0 && !plan.range &&
+            board_area(&plan.sections[0]->question.problem.board) <= MOST_RESUMED)
             count_unit(&plan, choice_for(bytes, size) % plan.unit_count);
     }
     ktour_plan_free(&plan);

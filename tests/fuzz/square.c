@@ -1,11 +1,11 @@
 /* Any text as the words of a command line: a square, a list of squares, a size and a leaper. */
 #include "board/square_name.h"
 #include "fuzz.h"
-#include "notation/words.h"
+#include "text/words.h"
 
 static void require_named(const Board *board, Square square)
 {
-    ktour_error error;
+    Error error;
     Square again;
     REQUIRE(square < board_area(board));
     REQUIRE(ktour_parse_square(board, ktour_square_name(board, square).text, &again, &error) ==
@@ -15,14 +15,14 @@ static void require_named(const Board *board, Square square)
 
 static void parse_squares(const char *text, uint64_t rows, uint64_t cols)
 {
-    ktour_error error = {""};
+    Error error = {0};
     Board board;
     REQUIRE(ktour_board_init(&board, rows, cols, KNIGHT, &error) == KTOUR_OK);
     Square one, *squares = NULL;
     uint32_t count;
     const bool is_one = is_taken(ktour_parse_square(&board, text, &one, &error), &error);
     const bool is_list =
-        is_taken(ktour_parse_squares(&board, text, &squares, &count, &error), &error);
+        is_taken(ktour_parse_squares(&board, text, SQUARE_PATH, &squares, &count, &error), &error);
     REQUIRE(!is_one || (is_list && count == 1 && squares[0] == one));
     for (uint32_t i = 0; is_list && i < count; i++)
         require_named(&board, squares[i]);
@@ -31,7 +31,7 @@ static void parse_squares(const char *text, uint64_t rows, uint64_t cols)
 
 static void parse_sizes(const char *text)
 {
-    ktour_error error = {""};
+    Error error = {0};
     Sizes sizes;
     if (!is_taken(ktour_parse_sizes(text, &sizes, &error), &error))
         return;
@@ -45,7 +45,7 @@ static void parse_sizes(const char *text)
 
 static void parse_leaper(const char *text)
 {
-    ktour_error error = {""};
+    Error error = {0};
     Movement movement;
     if (!is_taken(ktour_parse_piece(text, &movement, &error), &error))
         return;

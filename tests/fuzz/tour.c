@@ -1,8 +1,7 @@
 /* Any bytes as a file of tours, and as a grid of clues. What is called valid must be a tour, and
  * both must survive being written. */
 #include "fuzz.h"
-#include "notation/clues.h"
-#include "notation/judge.h"
+#include "read/read.h"
 
 enum {
     MOST_WRITTEN = 256 /* squares; a larger board only slows the search */
@@ -32,7 +31,7 @@ static void require_read_back(const char *text, size_t size, const Reading *tour
     const Board *board = &tour->board;
     const ReadOptions options = {from, board->rows, board->cols, board->movement, .holes = NULL};
     FILE *stream = stream_of(text, size);
-    ktour_error error;
+    Error error;
     TourReader reader;
     Reading again;
     bool found;
@@ -49,7 +48,7 @@ static void show(const Reading *tour, TourFormat format)
 {
     const TourStyle style = {format, 1, .flaw = tour->flawed ? &tour->flaw : NULL,
                              .plain = tour->length % 2, .clues = tour->clues};
-    ktour_error error;
+    Error error;
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
@@ -70,11 +69,12 @@ static void check(Reading *tour, TourFormat format)
     if (board_area(board) > MOST_WRITTEN)
         return;
     const Problem problem = {.board = *board, .end = NO_SQUARE};
-    ktour_error error;
+    Error error;
     const ktour_status status = ktour_judge(tour, &problem, &error);
     if (status == KTOUR_BAD_INPUT) {
         REQUIRE(tour->flawed ? tour->doubt.kind != DOUBT_TEXT
-                             : tour->length > board_squares(board));
+                             : tour->length > board_squares(board) || tour->doubtful_holes > 0 ||
+                                   tour->dash_line);
         require_printable(&error);
         return;
     }
@@ -90,7 +90,7 @@ static void read_all(const uint8_t *data, size_t size, const ReadOptions *option
                      TourFormat format)
 {
     FILE *stream = stream_of(data, size);
-    ktour_error error = {""};
+    Error error = {0};
     TourReader reader;
     ktour_reader_open(&reader, stream, options);
     for (bool found = true; found;) {
@@ -115,7 +115,7 @@ static bool read_clues(const void *bytes, size_t size, const char *holes, const 
                        ClueGrid *grid)
 {
     FILE *stream = stream_of(bytes, size);
-    ktour_error error = {""};
+    Error error = {0};
     const bool taken = is_taken(ktour_read_clues(stream, holes, movement, grid, &error), &error);
     fclose(stream);
     return taken;

@@ -69,6 +69,18 @@ job_id() {
     sed -n "$1p" ktour-run/job-ids
 }
 
+# has_run LOG THREADS MEMORY
+has_run() {
+    [[ $(cat "$1") =~ --threads\ $2\ .*--memory\ $3\  ]]
+}
+
+# Beside the real ktour, a ktour-mpi that notes its node in ./hosts.
+note_hosts() {
+    printf '%s\n' '#!/bin/sh' 'hostname >>hosts' "exec '$KTOUR_BUILD/ktour-mpi' \"\$@\"" >ktour-mpi
+    chmod +x ktour-mpi
+    ln -s "$KTOUR_BUILD/ktour" .
+}
+
 has_records() {
     [[ -f $1 ]] && (($(wc -l <"$1") > 10))
 }
@@ -82,10 +94,11 @@ freeze() {
     cp "$1" before-interruption
 }
 
-has_signal_pending() {
+# has_signal SET PROCESS SIGNAL: SET is ShdPnd for those pending, or SigIgn for those ignored.
+has_signal() {
     local mask
-    mask=$(sed -n 's/^ShdPnd:\t//p' "/proc/$1/status")
-    ((0x$mask >> ($(kill -l "$2") - 1) & 1))
+    mask=$(sed -n "s/^$1:\t//p" "/proc/$2/status")
+    ((0x$mask >> ($(kill -l "$3") - 1) & 1))
 }
 
 # warn JOB: sends now what Slurm sends before the time limit.
@@ -98,7 +111,7 @@ warn() {
 await_warning() {
     local process
     for process in "${frozen[@]}"; do
-        eventually has_signal_pending "$process" USR1
+        eventually has_signal ShdPnd "$process" USR1
     done
 }
 

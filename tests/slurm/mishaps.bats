@@ -21,6 +21,8 @@ load helpers
     submit mpi --nodes=2 -- "${SLOW[@]}"
     freeze ktour-run/ledger.jsonl
     exits 75 ktour merge ktour-run/ledger.jsonl
+    has_signal SigIgn "${frozen[0]}" PIPE
+    has_signal SigIgn "${frozen[1]}" PIPE
     kill -KILL "${frozen[1]}"
     result_is "$SLOW_TOTAL"
     went_on ktour-run/ledger.jsonl
@@ -46,4 +48,13 @@ load helpers
     [[ -z $output && ! -e ktour-run/result ]]
     contains "$(cat ktour-run/mpi-*.log)" "ktour: stopped"
     job_has "$(job_id 1)" JobState=FAILED
+}
+
+@test "ranks count on when ulimit -f denies them shared memory" {
+    # MPI itself asks for 4 MB as it starts, and the ranks of a node for more, for their memo.
+    local shape=(--requeues 0 --nodes=2 --ntasks-per-node=2)
+    (ulimit -f 1024 && submit mpi --dir starting "${shape[@]}" -- 5x6 -q)
+    (ulimit -f 5000 && submit mpi "${shape[@]}" -- "${SLOW[@]}")
+    result_is "$SLOW_TOTAL"
+    prints 37568 cat starting/result
 }

@@ -27,3 +27,13 @@ load helpers
 @test "ranks under mpirun are warned, requeued, and finish" {
     survives_warning mpi 2 --nodes=2 --launcher mpirun
 }
+
+@test "a sweep that was begun on one rank is divided and finished on six" {
+    local count=(8x8 --closed -q --memory 400M)
+    KTOUR_STOP_AFTER_STATES=40000000 exits 75 submit mpi --wait --requeues 0 --ntasks=1 -- "${count[@]}"
+    cp ktour-run/ledger.jsonl before
+    prints 13267364410532 submit mpi --wait --nodes=2 --ntasks-per-node=3 -- "${count[@]}"
+    (($(wc -l <before) > 1))
+    cmp before <(head -n "$(wc -l <before)" ktour-run/ledger.jsonl)
+    exits 0 jq -es 'any(.part_of and .worker[0] > 0)' ktour-run/ledger.jsonl
+}

@@ -53,7 +53,7 @@ load helpers
 }
 
 @test "a job that finished no unit, but has a checkpoint, is requeued" {
-    submit node --time=1 --margin 57 -- 7x200 --closed
+    submit node --time=1 --margin 57 --mem=8G -- 7x200 --closed
     eventually job_has "$(job_id 1)" Restarts=1
     [[ -e ktour-run/ledger.jsonl.0.checkpoint && $(wc -l <ktour-run/ledger.jsonl) == 1 ]]
 }

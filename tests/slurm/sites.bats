@@ -29,9 +29,7 @@ load helpers
 }
 
 @test "mpirun gives each whole node one rank" {
-    printf '%s\n' '#!/bin/sh' 'hostname >>hosts' "exec '$KTOUR_BUILD/ktour-mpi' \"\$@\"" >ktour-mpi
-    chmod +x ktour-mpi
-    ln -s "$KTOUR_BUILD/ktour" .
+    note_hosts
     OMP_PROC_BIND=true prints 1728 submit mpi --wait --ktour ./ktour --launcher mpirun --nodes=2 --exclusive -- 5x5 -q
     prints $'n1\nn2' sort hosts
     contains "$(cat ktour-run/mpi-*.log)" "-x OMP_PROC_BIND"
@@ -55,4 +53,17 @@ load helpers
     contains "$(<7x8/result)" 34,524,432,316
     contains "$output" "As a Slurm job"
     contains "$output" "Verified: "
+}
+
+@test "where locks hold on one node only, the job that finds a second writer gives way" {
+    cc -D_GNU_SOURCE -shared -fPIC "$BATS_TEST_DIRNAME/local_locks.c" -o local_locks.so
+    echo "export LD_PRELOAD='$PWD/local_locks.so'" >setup.sh
+    sbatch --nodelist=n1 --output=first.log "$JOBS/node.slurm" --setup setup.sh --requeues 0 "${SLOW[@]}"
+    freeze ktour-run/ledger.jsonl
+    sbatch --nodelist=n2 --output=second.log "$JOBS/node.slurm" --setup setup.sh "${SLOW[@]}"
+    eventually test -s ktour-run/result
+    thaw
+    result_is "$SLOW_TOTAL"
+    contains "$(<first.log)" "another process writes to it"
+    went_on ktour-run/ledger.jsonl
 }

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "base/machine.h"
 #include "base/memory.h"
+#include "plan/saved_plan.h"
 #include "problems.h"
 #include "reference.h"
 #include "unit.h"
@@ -10,18 +12,52 @@
 Settings plain_settings(EngineChoice engine, uint32_t threads)
 {
     static Control control;
-    return (Settings){.engine = engine,
-                      .shard = WHOLE_COUNT,
-                      .recount_seconds = 60,
-                      .resources = {ktour_usable_threads(threads), 256 * MEBIBYTE, &control}};
+    Settings settings = DEFAULT_SETTINGS;
+    settings.engine = engine;
+    settings.recount_seconds = 60;
+    settings.resources =
+        (Resources){ktour_usable_threads(threads), 256 * MEBIBYTE, .control = &control};
+    return settings;
 }
 
-void answer_or_fail(const Question *question, const Settings *settings, Answer *answer)
+/* A loaded plan is saved as it was stated, which would prove nothing here. */
+static void expect_plan_to_reload(const Plan *plan)
 {
-    ktour_error error;
-    ktour_answer_init(answer);
-    if (ktour_answer(question, settings, answer, &error) != KTOUR_OK)
-        fail_msg("%s: %s", problem_text(&question->problem).message, error.message);
+    Error error;
+    Plan copy;
+    json_t *saved = ktour_plan_save(plan);
+    assert_ok(ktour_plan_load(&copy, saved, UINT64_MAX, &error));
+    json_decref(copy.stated);
+    copy.stated = NULL;
+    json_t *again = ktour_plan_save(&copy);
+    assert_true(json_equal(saved, again));
+    json_decref(saved);
+    json_decref(again);
+    ktour_plan_free(&copy);
+}
+
+static ktour_status keep_answer(Answer *answer, void *context, Error *error)
+{
+    Result *result = context;
+    result->verification = ktour_text("%s", answer->verification ? answer->verification : "");
+    if (board_area(&answer->question.problem.board) <= REFERENCE_MAX_AREA)
+        expect_plan_to_reload(answer->tally->plan);
+    result->terms = answer->section->parts.count;
+    return ktour_totals_compute(&result->totals, &answer->question, &answer->section->parts,
+                                answer->sums, error);
+}
+
+void answer_or_fail(const Question *question, const Settings *settings, Result *result)
+{
+    Error error;
+    if (ktour_answer(&(Boards){.first = *question}, settings, keep_answer, result, &error) !=
+        KTOUR_OK)
+        fail_msg("%s: %s", problem_text(&question->problem).text, error.message);
+}
+
+ktour_status make_plan(const Question *question, const Settings *settings, Plan *plan)
+{
+    return ktour_make_plan(&(Boards){.first = *question}, settings, plan, &(Error){0});
 }
 
 bool suits(const Problem *problem, Convention convention)
@@ -36,6 +72,12 @@ SymmetryGroup reference_symmetries(const Board *board)
         bool fits = board->rows == board->cols || !(parts & TRANSPOSE);
         for (uint32_t i = 0; fits && i < board->hole_count; i++)
             fits = is_hole(board, ktour_image(board, &group, (Symmetry)parts, board->holes[i]));
+        for (const Mark *mark = board->marks.at;
+             fits && mark && mark < board->marks.at + board->marks.count; mark++)
+            fits =
+                mark->rules ==
+                ktour_move_rules(board, ktour_image(board, &group, (Symmetry)parts, mark->ends[0]),
+                                 ktour_image(board, &group, (Symmetry)parts, mark->ends[1]));
         if (fits)
             group.members[group.order++] = (Symmetry)parts;
     }

@@ -4,14 +4,14 @@
 
 #include "board/square_name.h"
 #include "board/symmetry.h"
-#include "notation/words.h"
 #include "reference.h"
+#include "text/words.h"
 #include "unit.h"
 
 Problem make_problem(const char *size, TourKind kind, const char *holes, const char *prefix,
                      const char *end)
 {
-    ktour_error error;
+    Error error;
     Problem problem;
     uint64_t rows, cols;
     Square *squares;
@@ -19,11 +19,13 @@ Problem make_problem(const char *size, TourKind kind, const char *holes, const c
     assert_ok(ktour_parse_size(size, &rows, &cols, &error));
     assert_ok(ktour_problem_init(&problem, rows, cols, KNIGHT, &error));
     problem.kind = kind;
-    assert_ok(ktour_parse_squares(&problem.board, holes ? holes : "", &squares, &count, &error));
+    assert_ok(ktour_parse_squares(&problem.board, holes ? holes : "", SQUARE_SET, &squares, &count,
+                                  &error));
     for (uint32_t i = 0; i < count; i++)
         assert_ok(ktour_board_remove(&problem.board, squares[i], &error));
     free(squares);
-    assert_ok(ktour_parse_squares(&problem.board, prefix ? prefix : "", &squares, &count, &error));
+    assert_ok(ktour_parse_squares(&problem.board, prefix ? prefix : "", SQUARE_PATH, &squares,
+                                  &count, &error));
     assert_ok(ktour_problem_set_prefix(&problem, squares, count, &error));
     free(squares);
     if (end)
@@ -83,7 +85,7 @@ static void keep_a_walk(Random *random, Board *board, uint32_t most)
 static Problem draw_free_problem(Random *random)
 {
     static const Leaper others[] = {{1, 2}, {1, 3}, {2, 3}, {1, 4}, {1, 1}, {0, 2}, {2, 4}};
-    ktour_error error;
+    Error error;
     Problem problem;
     const uint32_t family = random_below(random, 8);
     const uint32_t a = random_below(random, 4), b = random_below(random, 6);
@@ -106,7 +108,7 @@ static Problem draw_free_problem(Random *random)
 
 static Board draw_wrapped_board(Random *random)
 {
-    ktour_error error;
+    Error error;
     Movement movement = {.wrap = (Wrap)random_below(random, 4)};
     for (uint32_t leapers = 1 + random_below(random, 3); leapers > 0; leapers--)
         assert_ok(ktour_movement_add(&movement, random_below(random, 3),
@@ -123,7 +125,7 @@ static Board draw_graph(Random *random)
     enum {
         MOST_VERTICES = 20
     };
-    ktour_error error;
+    Error error;
     const uint32_t size = 1 + random_below(random, MOST_VERTICES), hubs = random_below(random, 3);
     const uint32_t share = random_below(random, 3), shift = random_below(random, size);
     const bool is_planted = random_below(random, 3), has_colours = !random_below(random, 4);
@@ -197,7 +199,7 @@ static void sample_tour(const Square *tour, uint32_t length, void *context)
 
 static Problem with_random_ends(Random *random, Problem problem)
 {
-    ktour_error error;
+    Error error;
     const uint32_t squares = board_squares(&problem.board);
     if (random_below(random, 3) == 0)
         return problem;
@@ -229,12 +231,11 @@ Problem random_general_problem(Random *random)
     return with_random_ends(random, draw_telling_problem(random, draw_general_problem));
 }
 
-static void append_squares(ktour_error *text, const char *option, const Board *board,
+static void append_squares(Text *text, const char *option, const Board *board,
                            const Square *squares, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        ktour_explain(text, "%s%s%s", text->message, i ? "," : option,
-                      ktour_square_name(board, squares[i]).text);
+        ktour_append(text, "%s%s", i ? "," : option, ktour_square_name(board, squares[i]).text);
 }
 
 Problem random_larger_problem(Random *random)
@@ -258,18 +259,40 @@ Problem random_larger_problem(Random *random)
     return problem;
 }
 
-ktour_error problem_text(const Problem *problem)
+void mark_some_moves(Random *random, Problem *problem)
+{
+    Board *board = &problem->board;
+    const SymmetryGroup group = ktour_symmetries(board);
+    const Symmetry kept = group.members[random_below(random, group.order)];
+    for (uint32_t i = 1 + random_below(random, 5) / 3; i > 0; i--) {
+        Square one = random_below(random, board_area(board));
+        if (problem->prefix_length > 0 && random_below(random, 3) == 0)
+            one = problem->prefix[random_below(random, 2) ? 0 : problem->prefix_length - 1];
+        Square other = random_neighbour(random, board, one);
+        const uint32_t rule = 1 + random_below(random, 2);
+        for (int turn = 0; turn < 4 && ktour_board_mark(board, one, other, rule, NULL) == KTOUR_OK;
+             turn++) {
+            one = ktour_image(board, &group, kept, one);
+            other = ktour_image(board, &group, kept, other);
+        }
+    }
+    assert_int_equal(ktour_mark_images(problem, NULL), KTOUR_OK);
+}
+
+Text problem_text(const Problem *problem)
 {
     static const char *const kinds[] = {"open", "closed", "strictly-open"};
     const Board *board = &problem->board;
-    ktour_error text;
-    ktour_explain(&text, "%s --%s", ktour_board_name(board).message, kinds[problem->kind]);
+    Text text = ktour_text("%s --%s", ktour_board_name(board).text, kinds[problem->kind]);
     for (const Leaper *leaper = board->movement.leapers; leaper->longer; leaper++)
-        ktour_explain(&text, "%s%s%u,%u", text.message,
-                      leaper == board->movement.leapers ? " --leaper " : "+", leaper->shorter,
-                      leaper->longer);
+        ktour_append(&text, "%s%u,%u", leaper == board->movement.leapers ? " --leaper " : "+",
+                     leaper->shorter, leaper->longer);
     append_squares(&text, " --prefix ", board, problem->prefix, problem->prefix_length);
     append_squares(&text, " --end ", board, &problem->end, problem->end != NO_SQUARE);
     append_squares(&text, " --remove ", board, board->holes, board->hole_count);
+    for (MoveRule rule = MOVE_REQUIRED; rule <= MOVE_FORBIDDEN; rule++)
+        EACH_MARK (mark, board, rule)
+            ktour_append(&text, " --%s %s", rule_name(rule),
+                         ktour_move_name(board, mark->ends).text);
     return text;
 }

@@ -22,10 +22,13 @@ Problem random_general_problem(Random *random);
 /* The square itself if it has no move. */
 Square random_neighbour(Random *random, const Board *board, Square square);
 
+/* Requires or forbids a few moves, now and then with their images under a symmetry of the board. */
+void mark_some_moves(Random *random, Problem *problem);
+
 /* Up to 40 squares, which is past the reach of the reference search. */
 Problem random_larger_problem(Random *random);
 
 /* The problem as command-line arguments, for the message of a failed test. */
-ktour_error problem_text(const Problem *problem);
+Text problem_text(const Problem *problem);
 
 #endif

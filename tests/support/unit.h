@@ -13,7 +13,7 @@
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
-/* Fails with the library's own words. Expects a ktour_error named `error` in scope. */
+/* Fails with the library's own words. Expects an Error named `error` in scope. */
 #define assert_ok(call)                                                                            \
     do {                                                                                           \
         if ((call) != KTOUR_OK) {                                                                  \

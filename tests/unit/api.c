@@ -161,14 +161,14 @@ TEST(all_questions_agree_with_the_reference_search)
         if (strtoull(count_of(query, KTOUR_NUMBERED), NULL, 10) != expected ||
             ktour_find(query, INFINITY, &tour, NULL) != (expected ? KTOUR_OK : KTOUR_NO) ||
             (tour && ktour_check(query, tour, ktour_tour_length(query), NULL, NULL) != KTOUR_OK))
-            fail_msg("wrong for %s", problem_text(&problem).message);
+            fail_msg("wrong for %s", problem_text(&problem).text);
         const ktour_convention last = has_fixed_squares(&problem) ? KTOUR_DIRECTED
                                       : is_flat(&problem.board)   ? KTOUR_CLASSES
                                                                   : KTOUR_NUMBERED;
         for (ktour_convention convention = KTOUR_USUAL; convention <= last; convention++)
             if (strtoull(count_of(query, convention), NULL, 10) != number_listed(query, convention))
                 fail_msg("convention %d lists another number for %s", (int)convention,
-                         problem_text(&problem).message);
+                         problem_text(&problem).text);
         ktour_query_free(query);
         ktour_problem_free(&problem);
     }
@@ -479,9 +479,28 @@ TEST(clues_are_copied_and_outlast_other_settings)
     ktour_query_free(query);
 }
 
+TEST(moves_are_required_or_forbidden_whatever_is_set_later)
+{
+    ktour_error error;
+    ktour_query *query = new_query(6, 6, KTOUR_CLOSED);
+    assert_refused("no move", ktour_require_move(query, 0, 1, &error));
+    assert_refused("off the board", ktour_forbid_move(query, 36, 1, &error));
+    assert_ok(ktour_require_move(query, 20, 9, &error));
+    assert_refused("cannot be a hole", ktour_remove_square(query, 9, &error));
+    assert_refused("no move", ktour_set_leaper(query, 0, 1, &error));
+    assert_ok(ktour_set_symmetry(query, KTOUR_QUARTER_TURN, &error));
+    assert_true(strtoul(count_of(query, KTOUR_USUAL), NULL, 10) < 10);
+    assert_ok(ktour_set_symmetry(query, KTOUR_ANY_SYMMETRY, &error));
+    assert_string_equal(count_of(query, KTOUR_USUAL), "620");
+    assert_ok(ktour_forbid_move(query, 9, 20, &error));
+    assert_string_equal(count_of(query, KTOUR_USUAL), "0");
+    ktour_query_free(query);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(moves_are_required_or_forbidden_whatever_is_set_later),
         cmocka_unit_test(version_is_the_package_version),
         cmocka_unit_test(each_convention_gives_its_count_of_6x6),
         cmocka_unit_test(counts_pass_64_bits),

@@ -4,7 +4,7 @@
 #include "../support/problems.h"
 #include "../support/unit.h"
 #include "base/memory.h"
-#include "graph/of_board.h"
+#include "graph/graph.h"
 
 typedef struct {
     Variant variant;
@@ -16,12 +16,13 @@ typedef struct {
 
 static BacktrackPlan *plan_for(const Problem *problem, bool other_way)
 {
-    ktour_error error;
+    Error error;
     Graph graph;
-    BacktrackPlan *plan;
-    assert_ok(ktour_graph_of_board(&graph, &problem->board, &error));
+    void *plan;
+    assert_ok(ktour_graph_of_board(&graph, &problem->board, NULL, &error));
     const Term term = term_of_problem(&graph, problem, IDENTITY);
-    assert_ok(ktour_backtrack_plan(&term, other_way, &plan, &error));
+    assert_ok(ktour_backtracker.plan(&term, &(PlanLimits){.check = other_way ? &graph : NULL}, NULL,
+                                     &plan, &error));
     ktour_plain_graph_free(&graph);
     return plan;
 }
@@ -29,21 +30,22 @@ static BacktrackPlan *plan_for(const Problem *problem, bool other_way)
 static uint64_t search(const Problem *problem, Way way)
 {
     static Control control;
-    ktour_error error;
+    Error error;
     BacktrackPlan *plan = plan_for(problem, way.other_way);
-    Searcher searcher;
+    void *searcher;
     assert_ok(ktour_backtrack_cut_at(plan, (Reach){way.depth, way.floor}, NULL, &error));
-    ktour_searcher_init(&searcher, plan, way.variant, way.words, way.memory, &control);
+    const Resources resources = {1, way.memory, .control = &control};
+    assert_ok(ktour_searcher_open(plan, way.variant, way.words, &resources, &searcher, &error));
     mpz_t count;
     mpz_init(count);
     uint64_t sum = 0;
     for (uint64_t unit = 0; unit < plan->prefixes.count; unit++) {
-        assert_ok(ktour_search(&searcher, unit, count, &error));
+        assert_ok(ktour_search(searcher, unit, count, &error));
         sum += mpz_get_ui(count);
     }
     mpz_clear(count);
-    ktour_searcher_free(&searcher);
-    ktour_backtrack_plan_free(plan);
+    ktour_searcher_close(searcher);
+    ktour_backtracker.free(plan);
     return sum;
 }
 
@@ -65,7 +67,7 @@ TEST(every_kernel_agrees_with_the_reference)
                                  random_below(&random, 4) == 0,
                                  random_below(&random, 2) * random_below(&random, 60)};
                 if (search(&problem, way) != expected)
-                    fail_msg("%s: %s kernel, %u words, depth %u", problem_text(&problem).message,
+                    fail_msg("%s: %s kernel, %u words, depth %u", problem_text(&problem).text,
                              ktour_variant_name(variant), words, way.depth);
             }
         }
@@ -99,7 +101,7 @@ TEST(squares_in_every_word_take_part)
                  {2, 32, TOUR_OPEN, 2 * (32 * 32 - 32 + 2)},
                  {2, 64, TOUR_OPEN, 2 * (64 * 64 - 64 + 2)},
                  {128, 2, TOUR_OPEN, 2 * (128 * 128 - 128 + 2)}};
-    ktour_error error;
+    Error error;
     for (size_t i = 0; i < LENGTH_OF(cases); i++) {
         Problem problem;
         assert_ok(
@@ -155,7 +157,7 @@ static void expect_prefixes(const BacktrackPlan *plan, Opening path, uint32_t mo
 
 TEST(prefixes_are_those_that_the_ledger_format_defines)
 {
-    ktour_error error;
+    Error error;
     Random random = {12};
     uint64_t in_all = 0;
     for (int i = 0; i < 200; i++) {
@@ -170,7 +172,7 @@ TEST(prefixes_are_those_that_the_ledger_format_defines)
             expect_prefixes(plan, plan->forest.roots[root].opening, depth, &next);
         assert_int_equal(next, plan->prefixes.count);
         in_all += next;
-        ktour_backtrack_plan_free(plan);
+        ktour_backtracker.free(plan);
         ktour_problem_free(&problem);
     }
     assert_true(in_all > 1000);

@@ -9,7 +9,7 @@
 
 TEST(every_move_changes_the_colour_and_the_count_is_right)
 {
-    ktour_error error;
+    Error error;
     for (uint32_t shape = 0; shape < 7 * 6 * 12; shape++) {
         Board board;
         const Leaper leaper = {shape % 7, 1 + shape / 7 % 6};
@@ -54,11 +54,11 @@ TEST(no_proof_rules_out_a_tour_that_exists)
     uint32_t proofs = 0;
     for (uint32_t i = 0; i < 600; i++) {
         Problem problem = random_problem(&random);
-        ktour_error reason;
+        Error reason;
         if (ktour_rule_out(&problem, &reason) == KTOUR_NO) {
             proofs++;
             if (reference_count(&problem, NULL, NULL) > 0)
-                fail_msg("%s: %s", problem_text(&problem).message, reason.message);
+                fail_msg("%s: %s", problem_text(&problem).text, reason.message);
         }
         ktour_problem_free(&problem);
     }
@@ -85,10 +85,10 @@ TEST(proofs_name_their_reason_on_boards_of_any_size)
     for (size_t i = 0; i < LENGTH_OF(cases); i++) {
         Problem problem =
             make_problem(cases[i].size, cases[i].kind, cases[i].holes, cases[i].start, NULL);
-        ktour_error reason = {"no proof"};
+        Error reason = {.message = "no proof"};
         if (ktour_rule_out(&problem, &reason) != KTOUR_NO ||
             !strstr(reason.message, cases[i].reason))
-            fail_msg("%s: %s", problem_text(&problem).message, reason.message);
+            fail_msg("%s: %s", problem_text(&problem).text, reason.message);
         ktour_problem_free(&problem);
     }
 }

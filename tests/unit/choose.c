@@ -1,4 +1,5 @@
-/* Symmetry, clues and draws, against filtering every sequence that the reference search finds. */
+/* Symmetry, clues, marks and draws, against filtering every sequence that the reference search
+ * finds. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,14 +10,13 @@
 #include "../support/unit.h"
 #include "base/memory.h"
 #include "board/checker.h"
-#include "count/draw.h"
-#include "count/saved_plan.h"
 #include "find/find.h"
-#include "find/starts.h"
+#include "list/list.h"
+#include "plan/saved_plan.h"
 
 enum {
     MOST_SQUARES = 64,
-    ROUNDS = 160
+    ROUNDS = 240
 };
 
 typedef struct {
@@ -84,6 +84,17 @@ static bool is_kept_by(const Problem *problem, Symmetry symmetry, const Tour *to
     return true;
 }
 
+static bool makes_move(const Problem *problem, const Tour *tour, const Square *ends)
+{
+    const uint32_t length = board_squares(&problem->board);
+    for (uint32_t i = 0; i + (problem->kind != TOUR_CLOSED) < length; i++) {
+        const Square from = tour->squares[i], to = tour->squares[(i + 1) % length];
+        if ((from == ends[0] && to == ends[1]) || (from == ends[1] && to == ends[0]))
+            return true;
+    }
+    return false;
+}
+
 static void keep_if_chosen(const Square *squares, uint32_t length, void *context)
 {
     Tours *tours = context;
@@ -92,6 +103,9 @@ static void keep_if_chosen(const Square *squares, uint32_t length, void *context
     bool is_chosen = is_kept_by(problem, problem->symmetry, &tour);
     for (uint32_t i = 0; i < problem->clued_steps; i++)
         is_chosen &= problem->clues[i] == NO_SQUARE || problem->clues[i] == squares[i];
+    EACH_MARK (mark, &problem->board, ANY_RULE)
+        is_chosen &= mark->rules ==
+                     (makes_move(problem, &tour, mark->ends) ? MOVE_REQUIRED : MOVE_FORBIDDEN);
     assert_int_equal(ktour_check_path(problem, squares, length, &(Verdict){0}, NULL) == KTOUR_OK,
                      is_chosen);
     if (is_chosen)
@@ -141,20 +155,20 @@ static Tours filtered(const Problem *problem, Convention convention)
     return tours;
 }
 
-static ktour_error text_of(const Problem *problem)
+static Text text_of(const Problem *problem)
 {
-    ktour_error text = problem_text(problem);
-    ktour_explain(&text, "%s --symmetry %s", text.message, symmetry_name(problem));
+    Text text = problem_text(problem);
+    ktour_append(&text, " --symmetry %s", symmetry_name(problem));
     for (uint32_t i = 0; i < problem->clued_steps; i++)
         if (problem->clues[i] != NO_SQUARE)
-            ktour_explain(&text, "%s %u@%u", text.message, i + 1, problem->clues[i]);
+            ktour_append(&text, " %u@%u", i + 1, problem->clues[i]);
     return text;
 }
 
 #define expect(condition, problem)                                                                 \
     do {                                                                                           \
         if (!(condition))                                                                          \
-            fail_msg("%s: not %s", text_of(problem).message, #condition);                          \
+            fail_msg("%s: not %s", text_of(problem).text, #condition);                             \
     } while (0)
 
 /* A small board for a piece with symmetric tours, and holes that keep some symmetries. */
@@ -220,12 +234,15 @@ static Problem chosen_problem(Random *random)
                           : family == 5 ? random_general_problem(random)
                                         : random_free_problem(random);
         Tours all = filtered(&problem, NUMBERED);
-        const bool has_clues = family >= 5 || random_below(random, 4) == 0;
+        const bool has_clues =
+            (family >= 5 && random_below(random, 2)) || random_below(random, 4) == 0;
         const bool is_telling = all.count < 3000 && (all.count > 0 || random_below(random, 8) == 0);
         if (all.count > 0 && (has_clues || random_below(random, 3) == 0))
             fix_some_squares(random, &problem,
                              &all.tours[random_below(random, (uint32_t)all.count)], has_clues);
         free(all.tours);
+        if (random_below(random, 2) == 0)
+            mark_some_moves(random, &problem);
         if (is_telling)
             return problem;
         ktour_problem_free(&problem);
@@ -247,7 +264,7 @@ static bool deliver(const char *bytes, size_t size, void *context)
 
 static Tours listed(const Problem *problem, Convention convention)
 {
-    ktour_error error;
+    Error error;
     Tours tours = {problem, .count = 0};
     const Resources resources = plain_settings(ENGINE_AUTO, 1).resources;
     assert_ok(ktour_list_tours(problem, convention, NO_LIMIT, &resources,
@@ -258,7 +275,7 @@ static Tours listed(const Problem *problem, Convention convention)
 static Tours drawn(const Problem *problem, Convention convention, uint64_t count, uint64_t seed,
                    uint32_t threads, uint64_t memory)
 {
-    ktour_error error;
+    Error error;
     Tours tours = {problem, .count = 0};
     Resources resources = plain_settings(ENGINE_AUTO, threads).resources;
     resources.memory = memory;
@@ -266,35 +283,31 @@ static Tours drawn(const Problem *problem, Convention convention, uint64_t count
         ktour_draw_tours(problem, convention, count, seed, &resources,
                          &(TourOutlet){sizeof(Tour), encode, deliver, &tours}, &error);
     if (status != KTOUR_OK && status != KTOUR_NO)
-        fail_msg("%s: %s", text_of(problem).message, error.message);
+        fail_msg("%s: %s", text_of(problem).text, error.message);
     return tours;
 }
 
 static void expect_rows(const Problem *problem, const Totals *totals, const Tours *classes)
 {
     const SymmetryGroup whole = reference_symmetries(&problem->board);
-    uint64_t by_order[MAX_SYMMETRIES + 1] = {0}, by_name[SUBGROUP_COUNT] = {0};
-    /* Where the squares lie on a line, several symmetries move them alike. */
-    const uint32_t alike = whole.order / ktour_class_symmetries(&problem->board).order;
+    uint64_t by_name[SUBGROUP_COUNT] = {0}, sum = 0;
     for (size_t i = 0; i < classes->count; i++) {
         SymmetrySet own = 0;
         for (uint32_t g = 0; g < whole.order; g++)
             own |= (uint32_t)is_kept_by(problem, whole.members[g], &classes->tours[i])
                    << whole.members[g];
-        by_order[__builtin_popcount(own)]++;
         for (uint32_t row = 0; row < SUBGROUP_COUNT; row++)
             by_name[row] += ktour_subgroups[row].members == own;
     }
     for (uint32_t row = 0; row < SUBGROUP_COUNT; row++) {
         const Subgroup *fellow = ktour_fellow_subgroup(&problem->board, &ktour_subgroups[row]);
         const uint64_t count = mpz_get_ui(totals->by_symmetry[problem->kind][row]);
-        by_order[(uint32_t)__builtin_popcount(ktour_subgroups[row].members) * alike %
-                 (MAX_SYMMETRIES + 1)] -= count;
-        if (alike == 1 && totals->has_row[row])
-            expect(count == by_name[row] + (fellow ? by_name[fellow - ktour_subgroups] : 0),
-                   problem);
+        if (!totals->has_row[row])
+            continue;
+        expect(count == by_name[row] + (fellow ? by_name[fellow - ktour_subgroups] : 0), problem);
+        sum += count;
     }
-    expect(memcmp(by_order, (uint64_t[MAX_SYMMETRIES + 1]){0}, sizeof by_order) == 0, problem);
+    expect(sum == classes->count, problem);
 }
 
 static void expect_totals(const Question *question, const Totals *totals, TourKind kind)
@@ -319,19 +332,6 @@ static void expect_totals(const Question *question, const Totals *totals, TourKi
     }
 }
 
-static void expect_plan_to_reload(const Plan *plan)
-{
-    ktour_error error;
-    Plan copy;
-    json_t *saved = ktour_plan_save(plan);
-    assert_ok(ktour_plan_load(&copy, saved, &error));
-    json_t *again = ktour_plan_save(&copy);
-    assert_true(json_equal(saved, again));
-    json_decref(saved);
-    json_decref(again);
-    ktour_plan_free(&copy);
-}
-
 TEST(counts_are_those_of_the_filtered_list)
 {
     Random random = {1};
@@ -350,16 +350,15 @@ TEST(counts_are_those_of_the_filtered_list)
         settings.has_depth = i % 4 == 0;
         settings.depth = 3;
         settings.verify = i % 7 == 0;
-        Answer answer;
+        Result answer;
         answer_or_fail(&question, &settings, &answer);
         for (TourKind kind = TOUR_OPEN; kind <= TOUR_STRICTLY_OPEN; kind++)
             expect_totals(&question, &answer.totals, kind);
-        expect_plan_to_reload(&answer.plan);
         with_tours += mpz_sgn(total_of(&answer.totals, problem->kind, DIRECTED)) > 0;
-        ktour_answer_free(&answer);
+        ktour_totals_free(&answer.totals);
         ktour_problem_free(&question.problem);
     }
-    assert_true(with_tours > ROUNDS / 2);
+    assert_true(with_tours > ROUNDS / 3);
 }
 
 static void expect_list(const Problem *problem, Convention convention)
@@ -407,6 +406,53 @@ TEST(lists_and_single_tours_are_those_of_the_filtered_list)
         expect_found(&problem, (uint64_t)i);
         ktour_problem_free(&problem);
     }
+}
+
+static size_t solutions_of(Problem *puzzle, const uint32_t *steps)
+{
+    assert_int_equal(ktour_problem_set_clues(puzzle, steps, NULL), KTOUR_OK);
+    Tours all = filtered(puzzle, NUMBERED);
+    free(all.tours);
+    return all.count;
+}
+
+TEST(puzzles_have_one_solution_and_no_spare_clue)
+{
+    Random random = {6};
+    uint32_t made = 0;
+    FindOptions options = DEFAULT_FIND_OPTIONS;
+    for (options.seeded = true; options.seed < ROUNDS / 2; options.seed++) {
+        Problem problem = chosen_problem(&random), puzzle;
+        Found found = {0};
+        uint32_t steps[256], clues = 0;
+        if (problem.board.graph ||
+            ktour_make_puzzle(&problem, &options, 0, &found, steps, NULL) == KTOUR_NO) {
+            ktour_problem_free(&problem);
+            continue;
+        }
+        made++;
+        const Square *tour = found.path;
+        expect(ktour_check_path(&problem, tour, board_squares(&problem.board), &(Verdict){0},
+                                NULL) == KTOUR_OK,
+               &problem);
+        assert_int_equal(ktour_problem_copy(&puzzle, &problem, NULL), KTOUR_OK);
+        puzzle.prefix_length = 0;
+        puzzle.end = NO_SQUARE;
+        expect(solutions_of(&puzzle, steps) == 1, &problem);
+        for (Square square = 0; square < board_area(&problem.board); square++)
+            clues += steps[square] > 0;
+        for (uint32_t step = 0; clues > 1 && step < board_squares(&problem.board); step++) {
+            if (!steps[tour[step]] || clue_at(&problem, step) != NO_SQUARE)
+                continue;
+            steps[tour[step]] = 0;
+            expect(solutions_of(&puzzle, steps) > 1, &problem);
+            steps[tour[step]] = step + 1;
+        }
+        ktour_found_free(&found);
+        ktour_problem_free(&puzzle);
+        ktour_problem_free(&problem);
+    }
+    assert_true(made > ROUNDS / 8);
 }
 
 /* Pearson's statistic for so many draws of each tour that the list prints. Adds its degrees of
@@ -485,7 +531,7 @@ TEST(a_seed_gives_the_same_draws_with_any_threads_and_memory)
 
 TEST(seeds_give_different_tours)
 {
-    ktour_error error;
+    Error error;
     Problem problem = make_problem("8x8", TOUR_OPEN, NULL, "a1", NULL);
     Tours tours = {&problem, .count = 0};
     FindOptions options = DEFAULT_FIND_OPTIONS;
@@ -508,6 +554,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_are_those_of_the_filtered_list),
         cmocka_unit_test(lists_and_single_tours_are_those_of_the_filtered_list),
+        cmocka_unit_test(puzzles_have_one_solution_and_no_spare_clue),
         cmocka_unit_test(draws_are_uniform_over_the_list),
         cmocka_unit_test(draws_of_the_closed_tours_of_6x6_are_uniform),
         cmocka_unit_test(a_seed_gives_the_same_draws_with_any_threads_and_memory),

@@ -6,11 +6,9 @@
 #include "../support/reference.h"
 #include "../support/unit.h"
 #include "board/proof.h"
-#include "find/exhaust.h"
 #include "find/find.h"
-#include "find/refute.h"
-#include "find/repair.h"
-#include "find/starts.h"
+#include "find/methods.h"
+#include "solver/exhaust.h"
 
 static bool is_tour(const Problem *problem, const Square *path)
 {
@@ -38,12 +36,12 @@ static bool finds(const Problem *problem, uint64_t seed, FindStats *stats)
     options.seed = seed;
     options.seconds = 60;
     Found found;
-    ktour_error error = {""};
+    Error error = {0};
     const ktour_status status = ktour_find_tour(problem, &options, &found, &error);
     if (status == KTOUR_OK
             ? found.length != board_squares(&problem->board) || !is_tour(problem, found.path)
             : status != KTOUR_NO || !error.message[0])
-        fail_msg("%s: status %d, %s", problem_text(problem).message, status, error.message);
+        fail_msg("%s: status %d, %s", problem_text(problem).text, status, error.message);
     *stats = found.stats;
     ktour_found_free(&found);
     return status == KTOUR_OK;
@@ -53,14 +51,14 @@ static FindStats expect(const Problem *problem, uint64_t seed, bool exists)
 {
     FindStats stats;
     if (finds(problem, seed, &stats) != exists)
-        fail_msg("%s: wrongly %s", problem_text(problem).message, exists ? "no" : "yes");
+        fail_msg("%s: wrongly %s", problem_text(problem).text, exists ? "no" : "yes");
     return stats;
 }
 
 /* A problem that owns nothing. */
 static Problem rectangle(uint32_t rows, uint32_t cols, TourKind kind, Square *start, Square end)
 {
-    ktour_error error;
+    Error error;
     Problem problem;
     assert_ok(ktour_problem_init(&problem, rows, cols, KNIGHT, &error));
     problem.kind = kind;
@@ -199,9 +197,10 @@ static void try_both_ends(uint32_t rows, uint32_t cols, Square start, Square end
         ((rows == 4 || cols == 4) &&
          !(has_tour_from(rows, cols, start) && has_tour_from(rows, cols, end))))
         return;
-    const FindContext search = {.deadline = INFINITY};
-    if (ktour_refute_by_counting(&problem, &search, NULL) != KTOUR_NO)
-        fail_msg("%s: wrongly no", problem_text(&problem).message);
+    FindContext search = {&(FindOptions){.seconds = INFINITY}, .deadline = INFINITY};
+    Square tour[64];
+    if (ktour_settle_by_sweep(&problem, &search, tour, NULL) != KTOUR_NO)
+        fail_msg("%s: wrongly no", problem_text(&problem).text);
 }
 
 TEST(both_ends_are_decided_on_narrow_boards_up_to_64_squares)
@@ -247,23 +246,23 @@ TEST(known_oddities)
 /* Each method alone, on a problem that the quick proofs left open. */
 static void try_each_method(const Problem *problem, bool exists)
 {
-    ktour_error error;
+    Error error;
     const FindOptions options = DEFAULT_FIND_OPTIONS;
     FindStats stats = {0};
     FindContext search = {.options = &options, .stats = &stats, .deadline = INFINITY};
-    uint32_t blame[REFERENCE_MAX_AREA] = {0};
     Square tour[REFERENCE_MAX_AREA];
     Subproblem rest;
     assert_ok(ktour_subproblem_init(&rest, problem, NULL, &error));
-    ktour_status status = ktour_exhaust(&rest, &search, UNLIMITED_WORK, blame, tour, &error);
+    ktour_status status = ktour_exhaust(&rest, &search, UNLIMITED_WORK, tour, &error);
     if (status != (exists ? KTOUR_OK : KTOUR_NO) || (exists && !is_tour(problem, tour)))
-        fail_msg("%s: complete search", problem_text(problem).message);
+        fail_msg("%s: complete search", problem_text(problem).text);
     status = ktour_walk_and_repair(&rest, &search, 10000, false, tour, &error);
     if (status == KTOUR_OK ? !is_tour(problem, tour) : status == KTOUR_NO && exists)
-        fail_msg("%s: repair", problem_text(problem).message);
+        fail_msg("%s: repair", problem_text(problem).text);
     ktour_subproblem_free(&rest);
-    if (exists && ktour_refute_by_counting(problem, &search, &error) == KTOUR_NO)
-        fail_msg("%s: counting", problem_text(problem).message);
+    status = ktour_settle_by_sweep(problem, &search, tour, &error);
+    if (status == KTOUR_OK ? !is_tour(problem, tour) : status == KTOUR_NO && exists)
+        fail_msg("%s: sweep", problem_text(problem).text);
 }
 
 TEST(random_problems_agree_with_the_reference)
@@ -290,13 +289,13 @@ TEST(all_starts_agree_with_the_reference)
         const Board *board = &problem.board;
         uint32_t reached[REFERENCE_MAX_AREA];
         FindStats stats;
-        ktour_error error;
+        Error error;
         assert_ok(ktour_try_all_starts(&problem, &options, reached, &stats, &error));
         for (Square start = 0; start < board_area(board); start++) {
             const Problem started = from_start(&problem, &start);
             const bool exists = !is_hole(board, start) && reference_count(&started, NULL, NULL) > 0;
             if (reached[start] != (exists ? board_squares(board) : 0))
-                fail_msg("%s: reached %u", problem_text(&started).message, reached[start]);
+                fail_msg("%s: reached %u", problem_text(&started).text, reached[start]);
         }
         ktour_problem_free(&problem);
     }
@@ -375,7 +374,7 @@ TEST(kings_and_tori_of_many_squares_have_tours)
                                          {{{1, 2}}, WRAP_BOTH},
                                          {{{1, 2}, {1, 3}}, WRAP_COLS},
                                          {{{0, 5}, {3, 4}}, WRAP_ROWS}};
-    ktour_error error;
+    Error error;
     for (uint32_t i = 0; i < 2 * LENGTH_OF(movements); i++) {
         Problem problem = {.kind = i % 2 ? TOUR_CLOSED : TOUR_STRICTLY_OPEN, .end = NO_SQUARE};
         assert_ok(ktour_board_init_with(&problem.board, 101, 99, &movements[i / 2], &error));
@@ -391,7 +390,7 @@ TEST(planted_cycles_are_found_in_large_sparse_graphs)
         EDGES = 3 * SIZE / 2
     };
     static uint32_t ends[2 * EDGES];
-    ktour_error error;
+    Error error;
     Random random = {9};
     for (uint32_t trial = 0; trial < 5; trial++) {
         for (uint32_t i = 0; i < 2 * EDGES; i++)
@@ -409,7 +408,7 @@ TEST(other_leapers_have_closed_tours)
     static const uint32_t cases[][4] = {{10, 10, 2, 3}, {100, 100, 2, 3}, {9, 10, 1, 4},
                                         {14, 14, 3, 4}, {18, 18, 2, 7},   {50, 51, 0, 1}};
     for (size_t i = 0; i < LENGTH_OF(cases); i++) {
-        ktour_error error;
+        Error error;
         Problem problem;
         assert_ok(ktour_problem_init(&problem, cases[i][0], cases[i][1],
                                      (Leaper){cases[i][2], cases[i][3]}, &error));

@@ -3,7 +3,7 @@
 #include "../support/reference.h"
 #include "../support/unit.h"
 #include "board/checker.h"
-#include "board/four_lines.h"
+#include "board/proof.h"
 #include "find/find.h"
 
 static void expect_fault(const Problem *problem, const Square *path, uint32_t length, Fault fault,
@@ -17,7 +17,7 @@ static void expect_fault(const Problem *problem, const Square *path, uint32_t le
 
 TEST(a_fault_is_found_at_any_step_of_a_long_tour)
 {
-    ktour_error error;
+    Error error;
     Problem problem = make_problem("31x29", TOUR_OPEN, "p16", NULL, NULL);
     const FindOptions options = DEFAULT_FIND_OPTIONS;
     Found found;
@@ -48,7 +48,7 @@ TEST(a_step_does_not_wrap_round_the_edge)
 {
     static const uint32_t widths[] = {600, 1023, 1024, 1025, 44721, 65537, 999999999};
     for (size_t i = 0; i < LENGTH_OF(widths); i++) {
-        ktour_error error;
+        Error error;
         Problem problem;
         const uint32_t cols = widths[i], rows = MAX_AREA / cols;
         assert_ok(ktour_problem_init(&problem, rows, cols, (Leaper){0, 1}, &error));
@@ -76,7 +76,7 @@ TEST(the_layers_never_rule_out_a_tour)
     Random random = {1};
     uint32_t ruled_out = 0, with_tours = 0;
     for (uint32_t i = 0; i < 15000; i++) {
-        ktour_error error;
+        Error error;
         Problem problem;
         const uint32_t length = 3 + random_below(&random, 3);
         assert_ok(
@@ -92,7 +92,7 @@ TEST(the_layers_never_rule_out_a_tour)
         const bool refused = ktour_rule_out_by_layers(&problem, NULL) == KTOUR_NO;
         const bool exists = reference_count(&problem, NULL, NULL) > 0;
         if (refused && exists)
-            fail_msg("%s has a tour", problem_text(&problem).message);
+            fail_msg("%s has a tour", problem_text(&problem).text);
         ruled_out += refused;
         with_tours += exists;
         ktour_problem_free(&problem);

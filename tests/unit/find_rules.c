@@ -4,6 +4,7 @@
 #include "../support/problems.h"
 #include "../support/reference.h"
 #include "../support/unit.h"
+#include "find/find.h"
 #include "find/rule.h"
 
 TEST(every_rule_is_a_complete_search)
@@ -17,8 +18,7 @@ TEST(every_rule_is_a_complete_search)
         Found found;
         const ktour_status status = ktour_find_tour(&problem, &options, &found, NULL);
         if (status != (reference_count(&problem, NULL, NULL) ? KTOUR_OK : KTOUR_NO))
-            fail_msg("%s, rule %d: status %d", problem_text(&problem).message, options.rule,
-                     status);
+            fail_msg("%s, rule %d: status %d", problem_text(&problem).text, options.rule, status);
         ktour_found_free(&found);
         ktour_problem_free(&problem);
     }

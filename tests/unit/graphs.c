@@ -5,31 +5,18 @@
 #include "../support/problems.h"
 #include "../support/reference.h"
 #include "../support/unit.h"
+#include "../support/units.h"
 #include "base/memory.h"
 #include "board/proof.h"
-#include "count/saved_plan.h"
-#include "graph/of_board.h"
-#include "graph/order.h"
+#include "graph/graph.h"
+#include "plan/saved_plan.h"
 
 static void expect(const Problem *problem, const char *what, mpz_srcptr count, uint64_t expected)
 {
     assert_non_null(count);
     if (mpz_cmp_ui(count, expected) != 0)
-        fail_msg("%s: %s gives %lu instead of %lu", problem_text(problem).message, what,
+        fail_msg("%s: %s gives %lu instead of %lu", problem_text(problem).text, what,
                  mpz_get_ui(count), expected);
-}
-
-static void expect_saved_whole(const Plan *plan)
-{
-    ktour_error error;
-    json_t *saved = ktour_plan_save(plan);
-    Plan loaded;
-    assert_ok(ktour_plan_load(&loaded, saved, &error));
-    json_t *again = ktour_plan_save(&loaded);
-    assert_true(json_equal(saved, again));
-    json_decref(saved);
-    json_decref(again);
-    ktour_plan_free(&loaded);
 }
 
 static void tally_start(const Square *tour, uint32_t length, void *context)
@@ -54,7 +41,7 @@ TEST(both_engines_agree_with_the_reference)
             Settings settings = plain_settings(engine, 1 + random_below(&random, 2));
             settings.has_depth = engine == ENGINE_BACKTRACK && random_below(&random, 2);
             settings.depth = random_below(&random, 5);
-            Answer answer;
+            Result answer;
             answer_or_fail(&question, &settings, &answer);
             expect(problem, ktour_engine_names[engine],
                    total_of(&answer.totals, problem->kind, NUMBERED), sequences);
@@ -63,8 +50,7 @@ TEST(both_engines_agree_with_the_reference)
                        classes);
             for (Square square = 0; square < answer.totals.area; square++)
                 expect(problem, "a start", answer.totals.by_start[square], by_start[square]);
-            expect_saved_whole(&answer.plan);
-            ktour_answer_free(&answer);
+            ktour_totals_free(&answer.totals);
         }
         bool is_crowded = false;
         for (Square square = 0; square < board_area(&problem->board); square++)
@@ -81,21 +67,24 @@ TEST(both_engines_agree_with_the_reference)
 /* False if the engine refuses the term. */
 static bool count_term(const Engine *engine, const Term *term, mpz_t sum)
 {
-    ktour_error error;
+    Error error;
     Control control = {0};
     void *plan, *counter;
-    const PlanLimits limits = {256 * MEBIBYTE, INFINITY, INFINITY, NULL, 1};
-    if (engine->plan(term, &limits, &control, &plan, &error) != KTOUR_OK)
+    const PlanLimits limits = {256 * MEBIBYTE, INFINITY, INFINITY, .processes = 1};
+    if (engine->plan(term, &limits, &control, &plan, &error) != KTOUR_OK) {
+        engine->free(plan);
         return false;
+    }
     const Sharing sharing = {.share = 1, .for_ledger = true, .shards = 3, .ranks = 1, .threads = 1};
-    assert_ok(engine->cut(plan, &sharing, &control, &error));
+    if (engine->cut)
+        assert_ok(engine->cut(plan, &sharing, &control, &error));
     assert_ok(
         engine->open(plan, &(Resources){1, limits.memory, .control = &control}, &counter, &error));
     mpz_t count;
     mpz_init(count);
     mpz_set_ui(sum, 0);
-    for (uint64_t unit = 0; unit < engine->cost(plan).units; unit++) {
-        assert_ok(engine->count(counter, unit, count, &error));
+    for (uint64_t unit = 0; unit < engine->summary(plan).units; unit++) {
+        assert_ok(count_whole_unit(engine, counter, unit, count, &error));
         mpz_add(sum, sum, count);
     }
     mpz_clear(count);
@@ -107,7 +96,7 @@ static bool count_term(const Engine *engine, const Term *term, mpz_t sum)
 /* They are never chosen for boards so small, so they are asked directly. */
 TEST(the_halves_agree_with_the_reference)
 {
-    ktour_error error;
+    Error error;
     Random random = {42};
     uint32_t counted = 0;
     mpz_t count;
@@ -116,7 +105,7 @@ TEST(the_halves_agree_with_the_reference)
         Problem problem = random_general_problem(&random);
         problem.kind = problem.kind == TOUR_CLOSED ? TOUR_CLOSED : TOUR_OPEN;
         Graph graph;
-        assert_ok(ktour_graph_of_board(&graph, &problem.board, &error));
+        assert_ok(ktour_graph_of_board(&graph, &problem.board, NULL, &error));
         const Term term = term_of_problem(&graph, &problem, IDENTITY);
         if (ktour_rule_out(&problem, NULL) == KTOUR_OK && count_term(&ktour_halves, &term, count)) {
             expect(&problem, "the halves", count,
@@ -133,7 +122,7 @@ TEST(the_halves_agree_with_the_reference)
 static Board shuffled(Random *random, const Board *board)
 {
     static uint32_t ends[REFERENCE_MAX_AREA * 8], numbers[REFERENCE_MAX_AREA];
-    ktour_error error;
+    Error error;
     for (uint32_t i = 0; i < board_area(board); i++) {
         const uint32_t other = random_below(random, i + 1);
         numbers[i] = numbers[other];
@@ -162,7 +151,7 @@ TEST(the_order_of_a_shuffled_board_is_as_narrow_as_that_by_rows)
                  {7, 9, {{{0, 1}, {1, 1}}, WRAP_NONE}},
                  {8, 100, {{{0, 1}}, WRAP_NONE}},
                  {20, 6, {{{0, 1}}, WRAP_COLS}}};
-    ktour_error error;
+    Error error;
     Random random = {43};
     for (size_t i = 0; i < 2 * LENGTH_OF(cases); i++) {
         Board boards[2];
@@ -172,7 +161,7 @@ TEST(the_order_of_a_shuffled_board_is_as_narrow_as_that_by_rows)
         boards[1] = shuffled(&random, boards);
         for (size_t j = 0; j < 2; j++) {
             Graph graph;
-            assert_ok(ktour_graph_of_board(&graph, &boards[j], &error));
+            assert_ok(ktour_graph_of_board(&graph, &boards[j], NULL, &error));
             assert_ok(ktour_widest_frontier(&graph, &widths[j], &error));
             ktour_plain_graph_free(&graph);
             ktour_board_free(&boards[j]);

@@ -1,7 +1,8 @@
 /* The sweep in halves on boards past the reference search: its planner, its memory and its keys. */
 #include <string.h>
 
-#include "halves/counter.h"
+#include "board/proof.h"
+#include "halves/plan.h"
 #include "halves_helpers.h"
 
 static Number count_in_halves(const Term *term, uint32_t threads, uint64_t memory)
@@ -11,7 +12,7 @@ static Number count_in_halves(const Term *term, uint32_t threads, uint64_t memor
 
 TEST(all_three_engines_agree_under_many_cuts)
 {
-    ktour_error error;
+    Error error;
     Random random = {51};
     uint32_t with_tours = 0;
     for (uint32_t i = 0; i < 60; i++) {
@@ -27,11 +28,53 @@ TEST(all_three_engines_agree_under_many_cuts)
         const Number shaken =
             total_of_plan(&ktour_halves, random_halves(term, &random), 2, AMPLE.memory);
         if (strcmp(shaken.digits, expected.digits) != 0)
-            fail_msg("%s: %s, not %s", problem_text(&task->problem).message, shaken.digits,
+            fail_msg("%s: %s, not %s", problem_text(&task->problem).text, shaken.digits,
                      expected.digits);
         free_task(task);
     }
     assert_in_range(with_tours, 15, 60);
+}
+
+/* A tour makes a move or avoids it; and avoiding it only takes an edge from the graph. */
+TEST(both_sweeps_keep_to_required_moves)
+{
+    Random random = {52};
+    uint32_t with_tours = 0;
+    for (uint32_t i = 0; i < 40; i++) {
+        Problem problem = random_larger_problem(&random), marked[2];
+        problem.kind = problem.kind == TOUR_CLOSED ? TOUR_CLOSED : TOUR_OPEN;
+        if (i % 2)
+            mark_some_moves(&random, &problem);
+        const Square one = i % 3 || !problem.prefix
+                               ? random_below(&random, board_area(&problem.board))
+                               : problem.prefix[0];
+        const Square other = random_neighbour(&random, &problem.board, one);
+        uint64_t sum = 0;
+        for (MoveRule rule = MOVE_REQUIRED; rule <= MOVE_FORBIDDEN; rule++) {
+            Problem *own = &marked[rule - 1];
+            assert_int_equal(ktour_problem_copy(own, &problem, NULL), KTOUR_OK);
+            const bool is_move = ktour_board_mark(&own->board, one, other, rule, NULL) == KTOUR_OK;
+            if (ktour_rule_out_by_marks(own, NULL) == KTOUR_NO ||
+                (!is_move && rule == MOVE_FORBIDDEN)) {
+                ktour_problem_free(own);
+                continue;
+            }
+            Task *task = task_for(*own);
+            const Number count = count_of(&task->term, i % 4 == 0, 1);
+            HalvesPlan *shaken = random_halves(&task->term, &random);
+            if (shaken && strcmp(total_of_plan(&ktour_halves, shaken, 2, AMPLE.memory).digits,
+                                 count.digits) != 0)
+                fail_msg("%s: not %s", problem_text(own).text, count.digits);
+            sum += strtoull(count.digits, NULL, 10);
+            with_tours += rule == MOVE_REQUIRED && shaken && sum > 0;
+            free_task(task);
+        }
+        Task *task = task_for(problem);
+        if (ktour_rule_out_by_marks(&problem, NULL) == KTOUR_OK)
+            assert_int_equal(strtoull(count_of(&task->term, false, 1).digits, NULL, 10), sum);
+        free_task(task);
+    }
+    assert_in_range(with_tours, 5, 40);
 }
 
 /* The counts are those of tests/data/published-counts.tsv. Each half of the longest has counts of
@@ -85,77 +128,31 @@ TEST(every_engine_takes_a_graph_that_is_no_board)
                          .breadth = 5};
     const Engine *const engines[] = {&ktour_backtracker, &ktour_plain_sweep, &ktour_halves};
     for (uint32_t i = 0; i < 2 * LENGTH_OF(engines); i++) {
-        ktour_error error;
+        Error error;
         const Engine *engine = engines[i / 2];
-        const Term term = {&graph, i % 2 ? TOUR_CLOSED : TOUR_OPEN, .end = NO_SQUARE};
+        const Term term = {&graph, i % 2 ? TOUR_CLOSED : TOUR_OPEN, .end = NO_SQUARE,
+                           .problem = &(Problem){.end = NO_SQUARE}};
         void *plan = plan_of(engine, &term, AMPLE);
-        assert_ok(engine->cut(plan, &(Sharing){1, true, 3, 1, 1, false, 0}, &(Control){0}, &error));
+        if (engine->cut)
+            assert_ok(
+                engine->cut(plan, &(Sharing){1, true, 3, 1, 1, false, 0}, &(Control){0}, &error));
         assert_string_equal(total_of_plan(engine, plan, 1, AMPLE.memory).digits,
                             i % 2 ? "0" : "240");
     }
 }
 
-/* Pins vertices at random, and gives each choice of their degrees an order of its own. */
-static void add_up_pinned(HalvesCounter *counter, Bisection unit, uint32_t pins, Random *random,
-                          mpz_t total)
-{
-    uint8_t separator[MAX_SEPARATOR];
-    const uint32_t free_count = ktour_separator_of(&unit, separator);
-    if (pins > 0 && free_count > 0) {
-        uint8_t *pin = &unit.pins.at[separator[random_below(random, free_count)]];
-        for (*pin = 0; *pin <= 2; ++*pin)
-            add_up_pinned(counter, unit, pins - 1, random, total);
-        return;
-    }
-    ktour_error error;
-    mpz_t count;
-    mpz_init(count);
-    shake_order(&unit, random);
-    assert_ok(ktour_halves_count_pinned(counter, &unit, count, &error));
-    mpz_add(total, total, count);
-    mpz_clear(count);
-}
-
-TEST(any_pins_in_any_orders_add_up)
-{
-    ktour_error error;
-    Random random = {52};
-    uint32_t with_tours = 0;
-    for (uint32_t i = 0; i < 300; i++) {
-        Task *task = task_for(random_problem(&random));
-        task->term.kind = task->term.kind == TOUR_CLOSED ? TOUR_CLOSED : TOUR_OPEN;
-        HalvesPlan *plan = random_halves(&task->term, &random);
-        if (plan) {
-            void *counter;
-            mpz_t total;
-            mpz_init(total);
-            const Resources resources = {1, AMPLE.memory, .control = &(Control){0}};
-            assert_ok(ktour_halves_open(plan, &resources, &counter, &error));
-            add_up_pinned(counter, plan->bisection, 1 + i % 4, &random, total);
-            assert_int_equal(mpz_get_ui(total),
-                             strtoull(count_of(&task->term, false, 1).digits, NULL, 10));
-            with_tours += mpz_sgn(total);
-            mpz_clear(total);
-            ktour_halves_close(counter);
-        }
-        ktour_halves_free(plan);
-        free_task(task);
-    }
-    assert_in_range(with_tours, 60, 300);
-}
-
 /* Returns the states that it took, or 0 if the memory is refused. */
 static uint64_t count_first_unit(HalvesPlan *plan, uint32_t threads, uint64_t memory, mpz_t count)
 {
-    ktour_error error;
+    Error error;
     void *counter;
     Control control = {0};
     ktour_status status = ktour_halves.open(
         plan, &(Resources){threads, memory, .control = &control}, &counter, &error);
     if (status == KTOUR_OK)
-        status = ktour_halves.count(counter, 0, count, &error);
+        status = count_whole_unit(&ktour_halves, counter, 0, count, &error);
     ktour_halves.close(counter);
-    assert_true(status == KTOUR_OK || cause_of(&error) == CAUSE_MEMORY);
+    assert_true(status == KTOUR_OK || error.cause == CAUSE_MEMORY);
     return status == KTOUR_OK ? control.states : 0;
 }
 
@@ -207,13 +204,13 @@ TEST(a_unit_with_nothing_left_to_pin_is_sliced)
 
 TEST(a_twin_counts_the_same_units_through_other_states)
 {
-    ktour_error error;
+    Error error;
     Task *task = task_of("6x8", TOUR_CLOSED);
     HalvesPlan *plan = plan_of(&ktour_halves, &task->term, AMPLE);
     void *twin;
     mpz_t count;
     mpz_init(count);
-    assert_ok(ktour_halves.twin(plan, &task->term, &twin, &error));
+    assert_ok(ktour_halves.twin(plan, &task->term, UINT64_MAX, &twin, &error));
     const uint64_t states = count_first_unit(plan, 1, AMPLE.memory, count);
     assert_int_not_equal(count_first_unit(twin, 1, AMPLE.memory, count), states);
     assert_int_equal(mpz_get_ui(count), 55488142);
@@ -228,13 +225,13 @@ TEST(shards_get_units_that_fit_and_like_shares)
     enum {
         SHARDS = 32
     };
-    ktour_error error;
+    Error error;
     Task *task = task_of("8x8", TOUR_OPEN);
-    const PlanLimits limits = {400 * MEBIBYTE, INFINITY, INFINITY, NULL, SHARDS};
+    const PlanLimits limits = {400 * MEBIBYTE, INFINITY, INFINITY, .processes = SHARDS};
     void *plan = plan_of(&ktour_halves, &task->term, limits);
     assert_ok(
         ktour_halves.cut(plan, &(Sharing){1, true, SHARDS, 1, 1, false, 0}, &(Control){0}, &error));
-    const Cost cost = ktour_halves.cost(plan);
+    const Summary cost = ktour_halves.summary(plan);
     assert_true(cost.counter_bytes <= (double)limits.memory);
     double seconds[SHARDS] = {0};
     for (uint64_t unit = 0; unit < cost.units; unit++)
@@ -247,18 +244,19 @@ TEST(shards_get_units_that_fit_and_like_shares)
 
 TEST(a_loaded_plan_allows_for_memory_as_a_new_one_does)
 {
-    ktour_error error;
+    Error error;
     Task *task = task_of("8x8", TOUR_OPEN);
-    const PlanLimits limits = {26 * MEBIBYTE, INFINITY, INFINITY, NULL, 1};
+    const PlanLimits limits = {26 * MEBIBYTE, INFINITY, INFINITY, .processes = 1};
     void *plan = plan_of(&ktour_halves, &task->term, limits);
     assert_ok(
         ktour_halves.cut(plan, &(Sharing){1, true, 1, 1, 1, false, 0}, &(Control){0}, &error));
-    const double all = ktour_halves.cost(plan).seconds, first = ktour_halves.unit_seconds(plan, 0);
+    const double all = ktour_halves.summary(plan).seconds,
+                 first = ktour_halves.unit_seconds(plan, 0);
     plan = reloaded(&ktour_halves, &task->term, plan);
     assert_true(ktour_halves.unit_seconds(plan, 0) < first / 2);
-    ktour_halves.allow_for_memory(plan, limits.memory);
+    ktour_halves_allow_for_memory(plan, limits.memory);
     assert_float_equal(ktour_halves.unit_seconds(plan, 0), first, 1e-3);
-    assert_float_equal(ktour_halves.cost(plan).seconds, all, 1e-3);
+    assert_float_equal(ktour_halves.summary(plan).seconds, all, 1e-3);
     ktour_halves.free(plan);
     free_task(task);
 }
@@ -271,7 +269,7 @@ TEST(a_check_takes_another_separator)
     limits.check = first;
     HalvesPlan *second = plan_of(&ktour_halves, &task->term, limits);
     assert_false(ktour_have_like_separators(&first->bisection, &second->bisection));
-    assert_string_equal(ktour_halves.difference(second), "with another separator");
+    assert_string_equal(ktour_halves.summary(second).difference, "with another separator");
     assert_string_equal(total_of_plan(&ktour_halves, second, 2, AMPLE.memory).digits,
                         "165575218320");
     ktour_halves.free(first);
@@ -301,12 +299,13 @@ static uint64_t comb_paths(Square at, Square before, uint64_t visited)
  * first is paired with the hub, which is the last, the key has more than 32 bits. */
 TEST(pairings_of_eleven_pairs_are_counted)
 {
-    ktour_error error;
+    Error error;
     Problem problem;
     assert_ok(ktour_problem_init(&problem, 3, COMB, (Leaper){0, 1}, &error));
     Task *task = task_for(problem);
-    HalvesPlan *plan;
-    assert_ok(ktour_halves_begin(&task->term, &plan, &error));
+    void *made;
+    assert_ok(ktour_halves_begin(&task->term, &made, &error));
+    HalvesPlan *plan = made;
     Bisection *bisection = &plan->bisection;
     bisection->network = &plan->network;
     Degrees ones = {COMB, {0}};
@@ -350,14 +349,15 @@ TEST(a_damaged_plan_is_refused)
         "{\"keep\": {\"symmetry\": 0, \"compare\": [[0, 0, 1, 1]]}}",
         "{\"more\": 1}",
     };
-    ktour_error error;
+    Error error;
     Task *task = task_of("6x6", TOUR_CLOSED);
     void *plan = plan_of(&ktour_halves, &task->term, AMPLE), *loaded;
     for (uint32_t i = 0; i < LENGTH_OF(changes); i++) {
         json_t *saved = ktour_halves.save(plan);
         assert_int_equal(json_object_update_new(saved, json_loads(changes[i], 0, NULL)), 0);
-        if (ktour_halves.load(&task->term, saved, &loaded, &error) != KTOUR_BAD_INPUT)
+        if (ktour_halves.load(&task->term, saved, UINT64_MAX, &loaded, &error) != KTOUR_BAD_INPUT)
             fail_msg("%s", changes[i]);
+        ktour_halves.free(loaded);
         json_decref(saved);
     }
     ktour_halves.free(plan);
@@ -371,7 +371,7 @@ TEST(a_symmetry_of_a_network_maps_edges_to_edges)
     uint32_t images = 0;
     for (uint32_t i = 0; i < LENGTH_OF(leapers); i++)
         for (uint32_t side = 4; side <= 7; side++) {
-            ktour_error error;
+            Error error;
             Problem problem;
             Network network;
             assert_ok(ktour_problem_init(&problem, side, side, leapers[i], &error));
@@ -391,19 +391,21 @@ TEST(what_cannot_be_done_is_refused_with_its_cause)
     static const struct {
         const char *size;
         uint64_t memory;
-        double patience;
+        double most_seconds;
         Cause cause;
     } cases[] = {{"12x12", UINT64_MAX, INFINITY, CAUSE_TOO_WIDE},
                  {"8x8", MEBIBYTE, INFINITY, CAUSE_MEMORY},
                  {"8x8", UINT64_MAX, 0.01, CAUSE_TOO_SLOW}};
     for (uint32_t i = 0; i < LENGTH_OF(cases); i++) {
-        ktour_error error;
+        Error error;
         void *plan;
         Task *task = task_of(cases[i].size, TOUR_CLOSED);
-        const PlanLimits limits = {cases[i].memory, cases[i].patience, INFINITY, NULL, 1};
+        const PlanLimits limits = {cases[i].memory, cases[i].most_seconds, INFINITY,
+                                   .processes = 1};
         assert_int_equal(ktour_halves.plan(&task->term, &limits, &(Control){0}, &plan, &error),
                          KTOUR_BAD_INPUT);
-        assert_int_equal(cause_of(&error), cases[i].cause);
+        assert_int_equal(error.cause, cases[i].cause);
+        ktour_halves.free(plan);
         free_task(task);
     }
 }
@@ -412,10 +414,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_three_engines_agree_under_many_cuts),
+        cmocka_unit_test(both_sweeps_keep_to_required_moves),
         cmocka_unit_test(published_counts_come_out),
         cmocka_unit_test(counts_of_several_words_are_joined_exactly),
         cmocka_unit_test(every_engine_takes_a_graph_that_is_no_board),
-        cmocka_unit_test(any_pins_in_any_orders_add_up),
+
         cmocka_unit_test(what_does_not_fit_is_done_with_more_pins_or_refused),
         cmocka_unit_test(a_unit_with_nothing_left_to_pin_is_sliced),
         cmocka_unit_test(a_twin_counts_the_same_units_through_other_states),

@@ -2,14 +2,14 @@
 #ifndef KTOUR_TESTS_HALVES_HELPERS_H
 #define KTOUR_TESTS_HALVES_HELPERS_H
 
+#include "halves/order.h"
 #include "halves/plan.h"
-#include "halves/separator.h"
 #include "sweep_helpers.h"
 
 static inline void cut_at_random(HalvesPlan *plan, Degrees degrees, uint32_t deepest,
                                  Random *random)
 {
-    ktour_error error;
+    Error error;
     if (!ktour_halves_could_count(&plan->bisection, &degrees))
         return;
     const uint32_t units_before = plan->unit_count;
@@ -37,11 +37,12 @@ static inline void shake_order(Bisection *bisection, Random *random)
  * if the term has no two halves. */
 static inline HalvesPlan *random_halves(const Term *term, Random *random)
 {
-    HalvesPlan *plan;
+    void *made;
+    const ktour_status status = ktour_halves_begin(term, &made, NULL);
+    HalvesPlan *plan = made;
     Bisection candidates[MAX_CANDIDATES];
-    const uint32_t count = ktour_halves_begin(term, &plan, NULL) == KTOUR_OK
-                               ? ktour_find_separators(&plan->network, 1, candidates)
-                               : 0;
+    const uint32_t count =
+        status == KTOUR_OK ? ktour_find_separators(&plan->network, 1, candidates) : 0;
     if (count == 0) {
         ktour_halves_free(plan);
         return NULL;

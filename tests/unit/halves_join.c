@@ -30,7 +30,7 @@ static bool make_one_cycle(Key first, Key second, uint32_t pairs)
 }
 
 /* Different keys, with counts that are all ones as often as not. */
-static void draw_states(States *states, uint32_t pairs, PageList *block, Stock *stock,
+static void draw_states(States *states, uint32_t pairs, PageList *block, PageCache *cache,
                         Random *random)
 {
     const uint32_t bits = 1 + random_below(random, MOST_BITS);
@@ -44,7 +44,7 @@ static void draw_states(States *states, uint32_t pairs, PageList *block, Stock *
         states->count += first == states->count;
     }
     Run *run = pages_add_run(
-        block, stock, &(Run){NULL, states->count, states->count, 0, bits, key_size_for(pairs)});
+        block, cache, &(Run){NULL, states->count, states->count, 0, bits, key_size_for(pairs)});
     assert_int_equal(run->count, states->count);
     memset(run->counts, 0, states->count * size);
     for (uint32_t i = 0; i < states->count; i++) {
@@ -61,11 +61,11 @@ static void draw_states(States *states, uint32_t pairs, PageList *block, Stock *
 static void join_at_random(Joiner *joiner, uint32_t pairs, PagePool *pool, Random *random,
                            mpz_t expected)
 {
-    Stock stock = {.pool = pool};
+    PageCache cache = {.pool = pool};
     PageList blocks[2] = {{0}};
     States first, second;
-    draw_states(&first, pairs, &blocks[0], &stock, random);
-    draw_states(&second, pairs, &blocks[1], &stock, random);
+    draw_states(&first, pairs, &blocks[0], &cache, random);
+    draw_states(&second, pairs, &blocks[1], &cache, random);
     const uint32_t shift = random_below(random, 3);
     assert_true(ktour_join(joiner, first.list, second.list, pairs, shift));
     for (uint32_t i = 0; i < first.count; i++) {

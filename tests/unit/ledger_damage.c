@@ -6,7 +6,7 @@
 #include "../support/counting.h"
 #include "../support/problems.h"
 #include "../support/unit.h"
-#include "count/ledger_reader.h"
+#include "ledger/ledger.h"
 
 enum {
     MOST_BYTES = 4096,
@@ -16,7 +16,7 @@ enum {
 typedef struct {
     char bytes[MOST_BYTES];
     size_t size;
-} Text;
+} Bytes;
 
 /* What a ledger vouches for: nothing, if it is refused. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     uint64_t signatures[MOST_UNITS];
 } Credit;
 
-static Text ledger_of(EngineChoice engine)
+static Bytes ledger_of(EngineChoice engine)
 {
     char path[] = "ledger-XXXXXX";
     const int file = mkstemp(path);
@@ -33,13 +33,13 @@ static Text ledger_of(EngineChoice engine)
                          .by_start = true};
     Settings settings = plain_settings(engine, 1);
     settings.ledger = path;
-    Answer answer;
+    Result answer;
     answer_or_fail(&question, &settings, &answer);
-    ktour_answer_free(&answer);
+    ktour_totals_free(&answer.totals);
     ktour_problem_free(&question.problem);
     close(file);
 
-    Text text;
+    Bytes text;
     FILE *stream = fopen(path, "rb");
     assert_non_null(stream);
     text.size = fread(text.bytes, 1, sizeof text.bytes, stream);
@@ -49,16 +49,16 @@ static Text ledger_of(EngineChoice engine)
     return text;
 }
 
-static Credit credit_of(Text *text)
+static Credit credit_of(Bytes *text)
 {
     FILE *stream = fmemopen(text->bytes, text->size, "r");
-    ktour_error error;
+    Error error;
     LedgerReader reader;
     Plan plan = {0};
     Tally tally = {0};
     Credit credit = {0};
     if (ktour_ledger_reader_init(&reader, stream, "ledger", &error) == KTOUR_OK) {
-        assert_ok(ktour_ledger_read_plan(&reader, &plan, &error));
+        assert_ok(ktour_ledger_read_plan(&reader, UINT64_MAX, &plan, &error));
         assert_in_range(plan.unit_count, 1, MOST_UNITS);
         assert_ok(ktour_tally_init(&tally, &plan, &error));
         assert_ok(ktour_ledger_read_records(&reader, &tally, &(Observer){0}, &error));
@@ -72,7 +72,7 @@ static Credit credit_of(Text *text)
     return credit;
 }
 
-static void assert_less_but_right(Text *damaged, const Credit *whole)
+static void assert_less_but_right(Bytes *damaged, const Credit *whole)
 {
     const Credit credit = credit_of(damaged);
     assert_true(credit.finished < whole->finished);
@@ -84,12 +84,12 @@ static void assert_less_but_right(Text *damaged, const Credit *whole)
 TEST(each_flipped_bit_lost_byte_and_cut_is_noticed)
 {
     for (EngineChoice engine = ENGINE_BACKTRACK; engine <= ENGINE_SWEEP; engine++) {
-        Text sound = ledger_of(engine);
+        Bytes sound = ledger_of(engine);
         const Credit whole = credit_of(&sound);
         assert_true(whole.finished > 1);
         /* The last byte is a newline, without which nothing is lost. */
         for (size_t at = 0; at + 1 < sound.size; at++) {
-            Text text = sound;
+            Bytes text = sound;
             for (int bit = 0; bit < 8; bit++) {
                 text.bytes[at] = (char)(sound.bytes[at] ^ 1 << bit);
                 assert_less_but_right(&text, &whole);

@@ -1,5 +1,5 @@
 /* Listing: the right tours, each once, in one order. */
-#include "count/list.h"
+#include "list/list.h"
 #include "backtrack/bits.h"
 
 #include <stdlib.h>
@@ -41,7 +41,7 @@ static bool deliver(const char *bytes, size_t size, void *context)
 static Heap list(const Problem *problem, Convention convention, uint64_t limit, uint32_t threads,
                  uint64_t memory)
 {
-    ktour_error error;
+    Error error;
     Heap heap = {board_squares(&problem->board) * sizeof(Square), .bytes = NULL};
     Resources resources = plain_settings(ENGINE_AUTO, threads).resources;
     resources.memory = memory;
@@ -78,7 +78,7 @@ static void normalise(const Problem *problem, Convention convention, Square *tou
 
 static void expect_distinct_tours(const Problem *problem, Convention convention, Heap *heap)
 {
-    ktour_error error;
+    Error error;
     if (heap->size == 0)
         return;
     for (size_t at = 0; at < heap->size; at += heap->tour_bytes) {
@@ -107,7 +107,7 @@ TEST(lists_hold_each_tour_of_the_reference_once)
             Heap heap = list(&problem, convention, NO_LIMIT, 1 + random_below(&random, 2),
                              UINT64_C(1) << random_below(&random, 20));
             if (heap.size / heap.tour_bytes != reference_total(&problem, convention))
-                fail_msg("%s --%s", problem_text(&problem).message, convention_name(convention));
+                fail_msg("%s --%s", problem_text(&problem).text, convention_name(convention));
             expect_distinct_tours(&problem, convention, &heap);
             with_tours += heap.size > 0;
             free(heap.bytes);

@@ -1,14 +1,14 @@
 /* The time left, on runs whose course is known. */
-#include "count/pace.h"
+#include "run/run.h"
 
 #include "../support/unit.h"
 
 /* Reports every second after `from`, gaining so much in each, and returns the last answer. */
-static double go_on(Pace *pace, Milestone *from, uint32_t seconds, double gain)
+static double go_on(Pace *pace, ProgressPoint *from, uint32_t seconds, double gain)
 {
     double left = -1;
     for (uint32_t i = 0; i < seconds; i++) {
-        *from = (Milestone){from->seconds + 1, from->share + gain};
+        *from = (ProgressPoint){from->seconds + 1, from->share + gain};
         left = ktour_seconds_left(pace, *from);
     }
     return left;
@@ -16,7 +16,7 @@ static double go_on(Pace *pace, Milestone *from, uint32_t seconds, double gain)
 
 TEST(a_steady_run_is_foreseen_exactly)
 {
-    Milestone now = {0, 0.5};
+    ProgressPoint now = {0, 0.5};
     Pace pace = pace_from(now.share);
     go_on(&pace, &now, 20, 0.001);
     for (uint32_t left = 479; left > 0; left--)
@@ -25,7 +25,7 @@ TEST(a_steady_run_is_foreseen_exactly)
 
 TEST(the_time_left_is_unknown_until_there_is_progress_to_speak_of)
 {
-    Milestone now = {0, 0.5};
+    ProgressPoint now = {0, 0.5};
     Pace pace = pace_from(now.share);
     assert_true(go_on(&pace, &now, 100, 0) < 0);
     assert_true(go_on(&pace, &now, 100, 1e-9) < 0);
@@ -33,7 +33,7 @@ TEST(the_time_left_is_unknown_until_there_is_progress_to_speak_of)
 
 TEST(the_leap_to_a_checkpoint_is_no_pace)
 {
-    Milestone now = {0, 0};
+    ProgressPoint now = {0, 0};
     Pace pace = pace_from(now.share);
     go_on(&pace, &now, 30, 0);
     assert_true(go_on(&pace, &now, 1, 0.4) < 0);
@@ -42,7 +42,7 @@ TEST(the_leap_to_a_checkpoint_is_no_pace)
 
 TEST(a_slow_start_is_forgotten)
 {
-    Milestone now = {0, 0};
+    ProgressPoint now = {0, 0};
     Pace pace = pace_from(now.share);
     assert_float_equal(go_on(&pace, &now, 100, 0.0001), 9900, 0.01);
     assert_float_equal(go_on(&pace, &now, 300, 0.001), 690, 0.01);

@@ -3,7 +3,7 @@
 #define KTOUR_TESTS_PAIRING_HELPERS_H
 
 #include "base/random.h"
-#include "sweep/pairing.h"
+#include "states/pairing.h"
 
 enum {
     PLACES = 4 * MAX_PAIRS + 2,

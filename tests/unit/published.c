@@ -6,8 +6,10 @@
 #include "../support/counting.h"
 #include "../support/unit.h"
 #include "base/clock.h"
-#include "cli/commands.h"
-#include "cli/count.h"
+#include "cli/command.h"
+#include "cli/count/count.h"
+#include "plan/planner.h"
+#include "plan/terms.h"
 
 typedef struct {
     char *board, *options, *count;
@@ -17,7 +19,7 @@ typedef struct {
 
 static void read_question(Row *row)
 {
-    ktour_error error;
+    Error error;
     char words[200], *argv[16] = {"count"}, *rest = words;
     int argc = 1;
     snprintf(words, sizeof words, "%s %s", row->board, row->options);
@@ -38,29 +40,28 @@ static void read_question(Row *row)
 
 static bool is_within(const Row *row, const Settings *settings, double seconds)
 {
-    ktour_error error;
-    Strategy strategy = ktour_strategy(settings);
-    strategy.patience = seconds;
-    Plan plan;
-    assert_ok(ktour_plan_init(&plan, &row->question, &error));
-    assert_ok(ktour_plan_terms(&plan, &error));
-    const ktour_status status =
-        ktour_plan_engines(&plan, &strategy, settings->resources.control, &error);
+    Settings hurried = *settings;
+    hurried.most_seconds = seconds;
+    Error error;
+    Section *section;
+    assert_ok(ktour_section_new(&row->question, &section, &error));
+    assert_ok(ktour_add_terms(section, UINT64_MAX, NULL, &error));
+    const ktour_status status = ktour_choose_engines(section, &hurried, &error);
     assert_true(status == KTOUR_OK || status == KTOUR_BAD_INPUT);
-    ktour_plan_free(&plan);
+    ktour_section_free(section);
     return status == KTOUR_OK;
 }
 
 static void expect_count(const Row *row, const Settings *settings)
 {
-    Answer answer;
+    Result answer;
     answer_or_fail(&row->question, settings, &answer);
     char count[400];
     gmp_snprintf(count, sizeof count, "%Zd",
                  total_of(&answer.totals, row->question.problem.kind, row->convention));
     if (strcmp(count, row->count) != 0)
         fail_msg("%s %s: %s instead of %s", row->board, row->options, count, row->count);
-    ktour_answer_free(&answer);
+    ktour_totals_free(&answer.totals);
 }
 
 /* Returns how many rows it checked. Boards above `widest` on their short side are not even planned.

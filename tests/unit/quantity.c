@@ -1,5 +1,5 @@
 /* Times and sizes as users type them. */
-#include "cli/quantity.h"
+#include "cli/options.h"
 
 #include <math.h>
 

@@ -4,8 +4,8 @@
 #include "../support/problems.h"
 #include "../support/reference.h"
 #include "../support/unit.h"
-#include "notation/batch.h"
-#include "notation/judge.h"
+#include "read/read.h"
+#include "write/write.h"
 
 enum {
     MOST_TOURS = 4
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     char *bytes;
     size_t size;
-} Text;
+} Bytes;
 
 static void keep_some(const Square *tour, uint32_t length, void *context)
 {
@@ -47,10 +47,10 @@ static void take_sample(Sample *sample, Random *random)
     }
 }
 
-static Text written(const Board *board, const Square *path, uint32_t length, TourStyle style)
+static Bytes written(const Board *board, const Square *path, uint32_t length, TourStyle style)
 {
-    ktour_error error;
-    Text text;
+    Error error;
+    Bytes text;
     FILE *stream = open_memstream(&text.bytes, &text.size);
     assert_ok(ktour_write_tour(stream, board, path, length, &style, &error));
     assert_int_equal(fclose(stream), 0);
@@ -68,8 +68,8 @@ static ReadOptions options_for(const Board *board, TourFormat format)
 
 /* KTOUR_OK if every tour of the text is valid. They must then be `expected`, unless that is NULL.
  */
-static ktour_status check_text(Text text, const Problem *problem, TourFormat format,
-                               const Sample *expected, ktour_error *error)
+static ktour_status check_text(Bytes text, const Problem *problem, TourFormat format,
+                               const Sample *expected, Error *error)
 {
     const ReadOptions options = options_for(&problem->board, format);
     FILE *stream = fmemopen(text.bytes, text.size, "r");
@@ -102,20 +102,20 @@ static ktour_status check_text(Text text, const Problem *problem, TourFormat for
     return status;
 }
 
-static void assert_read(Text text, const Sample *sample, TourFormat format)
+static void assert_read(Bytes text, const Sample *sample, TourFormat format)
 {
-    ktour_error error;
+    Error error;
     if (check_text(text, &sample->problem, format, sample, &error) != KTOUR_OK)
-        fail_msg("%s: %s\n%.*s", problem_text(&sample->problem).message, error.message,
-                 (int)text.size, text.bytes);
+        fail_msg("%s: %s\n%.*s", problem_text(&sample->problem).text, error.message, (int)text.size,
+                 text.bytes);
     free(text.bytes);
 }
 
-static void assert_caught(Text text, const Problem *problem, TourFormat format)
+static void assert_caught(Bytes text, const Problem *problem, TourFormat format)
 {
-    ktour_error error;
+    Error error;
     if (check_text(text, problem, format, NULL, &error) == KTOUR_OK)
-        fail_msg("%s: passed\n%.*s", problem_text(problem).message, (int)text.size, text.bytes);
+        fail_msg("%s: passed\n%.*s", problem_text(problem).text, (int)text.size, text.bytes);
 }
 
 static void put_unit(FILE *out, uint32_t code, uint32_t encoding)
@@ -131,7 +131,7 @@ static void put_unit(FILE *out, uint32_t code, uint32_t encoding)
 }
 
 /* The text as another machine or person might save it. Frees the original. */
-static Text resaved(Text text, Random *random)
+static Bytes resaved(Bytes text, Random *random)
 {
     static const char *const ends[] = {"\n", "\r\n", "\r", " \n", "\n\n"};
     static const char *const titles[] = {"", "Knight's tour, 8x8:\n", "# by Warnsdorff's rule\n\n"};
@@ -141,12 +141,10 @@ static Text resaved(Text text, Random *random)
                            footers[random_below(random, LENGTH_OF(footers))]};
     const uint32_t encoding = random_below(random, 3), blank = random_below(random, 2) ? ' ' : 0xa0;
     const bool upper = random_below(random, 2);
-    Text saved;
+    Bytes saved;
     FILE *out = open_memstream(&saved.bytes, &saved.size);
-    if (random_below(random, 2))
+    if (random_below(random, 2) || encoding > 0)
         put_unit(out, 0xfeff, encoding);
-    else if (encoding > 0)
-        put_unit(out, ' ', encoding);
     for (size_t i = 0; i < LENGTH_OF(parts); i++) {
         for (const char *at = parts[i]; *at; at++) {
             const uint32_t code = (uint8_t)*at - (upper && *at >= 'a' && *at <= 'z' ? 32U : 0);
@@ -180,9 +178,9 @@ TEST(what_find_writes_is_read_back_however_it_is_saved)
     }
 }
 
-static Text listed(const Sample *sample, TourStyle style)
+static Bytes listed(const Sample *sample, TourStyle style)
 {
-    ktour_error error;
+    Error error;
     Batch *batch;
     assert_ok(ktour_batch_new(&sample->problem.board, &style, &batch, &error));
     char *const bytes = calloc(MOST_TOURS, ktour_batch_tour_bytes(batch)), *end = bytes;
@@ -190,7 +188,7 @@ static Text listed(const Sample *sample, TourStyle style)
         end = ktour_batch_write(batch, sample->tours[i], end);
     *end = '\0';
     ktour_batch_free(batch);
-    return (Text){bytes, (size_t)(end - bytes)};
+    return (Bytes){bytes, (size_t)(end - bytes)};
 }
 
 TEST(what_list_writes_is_read_back_tour_by_tour)
@@ -221,8 +219,8 @@ static void compare(const Square *tour, uint32_t length, void *context)
 static void assert_path_caught(const Problem *problem, const Square *path, uint32_t length)
 {
     for (TourFormat format = FORMAT_GRID; format <= FORMAT_JSON; format++) {
-        const Text text = written(&problem->board, path, length, (TourStyle){format, .first = 1});
-        ktour_error error;
+        const Bytes text = written(&problem->board, path, length, (TourStyle){format, .first = 1});
+        Error error;
         if (check_text(text, problem, format, NULL, &error) == KTOUR_OK) {
             /* A swap can give another tour. */
             Search search = {path, length, false};
@@ -270,7 +268,7 @@ TEST(each_digit_mistyped_is_caught)
     reference_count(&sample.problem, keep_some, &sample);
     sample.count = 2;
     for (TourFormat format = FORMAT_GRID; format <= FORMAT_JSON; format++) {
-        const Text text = listed(&sample, (TourStyle){.format = format, .first = 1});
+        const Bytes text = listed(&sample, (TourStyle){.format = format, .first = 1});
         for (char *at = text.bytes; *at; at++) {
             const char right = *at;
             const char *path = strstr(at, "\"path\""), *end = strchr(at, '\n');

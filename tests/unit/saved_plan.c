@@ -1,5 +1,6 @@
 /* Plans that have been through JSON, as a ledger's and another rank's have. */
-#include "count/saved_plan.h"
+#include "plan/saved_plan.h"
+#include "plan/terms.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,15 +11,11 @@
 
 static json_t *saved_plan_for(const Question *question, const Settings *settings)
 {
-    ktour_error error;
-    Strategy strategy = ktour_strategy(settings);
-    strategy.sharing.for_ledger = true;
-    strategy.sharing.shards = 3;
+    Settings shared = *settings;
+    shared.assumes_ledger = true;
+    shared.shard.count = 3;
     Plan plan;
-    assert_ok(ktour_plan_init(&plan, question, &error));
-    assert_ok(ktour_plan_terms(&plan, &error));
-    assert_ok(ktour_plan_engines(&plan, &strategy, settings->resources.control, &error));
-    assert_ok(ktour_plan_cut(&plan, &strategy, settings->resources.control, &error));
+    assert_int_equal(make_plan(question, &shared, &plan), KTOUR_OK);
     json_t *saved = ktour_plan_save(&plan);
     assert_non_null(saved);
     ktour_plan_free(&plan);
@@ -28,20 +25,22 @@ static json_t *saved_plan_for(const Question *question, const Settings *settings
 static uint64_t count_in_shards(const json_t *saved, const Settings *settings,
                                 Convention convention)
 {
-    ktour_error error;
+    Error error;
     Plan plan;
     Tally tally;
     Totals totals;
-    assert_ok(ktour_plan_load(&plan, saved, &error));
+    assert_ok(ktour_plan_load(&plan, saved, UINT64_MAX, &error));
     assert_ok(ktour_tally_init(&tally, &plan, &error));
     for (uint32_t index = 0; index < 3; index++) {
-        CountRun run = {
-            &tally, {index, 3}, .resources = settings->resources, .observer = &settings->observer};
-        assert_ok(ktour_run(&run, &error));
+        Settings own = *settings;
+        own.shard = (Shard){index, 3};
+        assert_ok(ktour_run(&(CountRun){&tally, .settings = &own}, &error));
     }
-    ktour_totals_init(&totals);
-    assert_ok(ktour_totals_compute(&totals, &plan, tally.sums, &error));
-    const uint64_t count = mpz_get_ui(total_of(&totals, plan.question.problem.kind, convention));
+    const Section *section = plan.sections[0];
+    assert_ok(
+        ktour_totals_compute(&totals, &section->question, &section->parts, tally.sums, &error));
+    const uint64_t count =
+        mpz_get_ui(total_of(&totals, section->question.problem.kind, convention));
     ktour_totals_free(&totals);
     ktour_tally_free(&tally);
     ktour_plan_free(&plan);
@@ -60,7 +59,7 @@ TEST(the_shards_of_a_loaded_plan_agree_with_the_reference)
         json_t *saved = saved_plan_for(&question, &settings);
         const uint64_t expected = reference_total(&question.problem, convention);
         if (count_in_shards(saved, &settings, convention) != expected)
-            fail_msg("%s", problem_text(&question.problem).message);
+            fail_msg("%s", problem_text(&question.problem).text);
         with_tours += expected > 0;
         json_decref(saved);
         ktour_problem_free(&question.problem);
@@ -101,7 +100,7 @@ TEST(a_plan_that_makes_no_sense_is_refused)
         json_t *json = json_loads(edited, 0, NULL);
         assert_non_null(json);
         Plan plan;
-        if (ktour_plan_load(&plan, json, &(ktour_error){""}) != KTOUR_BAD_INPUT)
+        if (ktour_plan_load(&plan, json, UINT64_MAX, &(Error){0}) != KTOUR_BAD_INPUT)
             fail_msg("%s is accepted", edits[i][1]);
         ktour_plan_free(&plan);
         json_decref(json);

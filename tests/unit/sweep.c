@@ -33,7 +33,7 @@ typedef struct {
 
 static void check_length(Range *range, const mpz_t count)
 {
-    ktour_error error;
+    Error error;
     Problem problem;
     Number number;
     assert_ok(ktour_problem_init(&problem, range->width, range->next, range->leaper, &error));
@@ -48,7 +48,7 @@ static void check_length(Range *range, const mpz_t count)
 
 static ktour_status sweep_range(Range *range, uint32_t last)
 {
-    ktour_error error;
+    Error error;
     const Engine *engine = &ktour_plain_sweep;
     const uint32_t first = range->next;
     Problem longest;
@@ -65,8 +65,8 @@ static ktour_status sweep_range(Range *range, uint32_t last)
     ktour_status status = KTOUR_OK;
     mpz_t count;
     mpz_init(count);
-    for (uint32_t unit = 0; status == KTOUR_OK && unit < engine->cost(plan).units; unit++)
-        if ((status = engine->count(counter, unit, count, &error)) == KTOUR_OK)
+    for (uint32_t unit = 0; status == KTOUR_OK && unit < engine->summary(plan).units; unit++)
+        if ((status = count_whole_unit(engine, counter, unit, count, &error)) == KTOUR_OK)
             check_length(range, count);
     mpz_clear(count);
     engine->close(counter);
@@ -91,7 +91,7 @@ TEST(one_sweep_gives_every_length)
 
 TEST(a_sweep_ends_when_told)
 {
-    ktour_error error;
+    Error error;
     Range range = {.leaper = KNIGHT, .width = 3, .next = 4, .stride = 1, .stop_at = 9};
     assert_int_equal(sweep_range(&range, 30), KTOUR_INCOMPLETE);
     assert_int_equal(range.next, 10);
@@ -107,10 +107,11 @@ TEST(a_sweep_ends_when_told)
         assert_ok(engine->open(plan, &(Resources){1, AMPLE.memory, .control = &stopped}, &counter,
                                &error));
         stopped.stop = true;
-        assert_int_equal(engine->count(counter, 0, count, &error), KTOUR_INCOMPLETE);
+        assert_int_equal(count_whole_unit(engine, counter, 0, count, &error), KTOUR_INCOMPLETE);
         engine->close(counter);
         assert_int_equal(engine->plan(&task->term, &AMPLE, &stopped, &other, &error),
                          KTOUR_INCOMPLETE);
+        engine->free(other);
         assert_string_equal(total_of_plan(engine, plan, 1, AMPLE.memory).digits, "37568");
     }
     mpz_clear(count);

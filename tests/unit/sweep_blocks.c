@@ -5,7 +5,7 @@
 #include "../support/unit.h"
 #include "base/memory.h"
 #include "pairing_helpers.h"
-#include "sweep/blocks.h"
+#include "states/gather.h"
 
 enum {
     MOST_SOURCES = 3,
@@ -84,7 +84,7 @@ static Source random_source(Gatherer *gatherer, uint32_t target_pairs, Random *r
             (pairs > BLOCK_PAIRS && !keeps_first_pair(source.splice))))
         source.splice = (Splice){(uint8_t)pairs, (uint8_t)random_below(random, 4 * pairs + 1),
                                  (uint8_t)random_below(random, 4 * pairs + 1)};
-    ListWriter writer = {&gatherer->pages, &gatherer->stock, .head = NULL};
+    ListWriter writer = {&gatherer->pages, &gatherer->cache, .head = NULL};
     const uint32_t keys = (uint32_t)pairing_count(pairs),
                    span = keys < BLOCK_KEYS ? keys : BLOCK_KEYS;
     for (uint32_t block = 0; !writer.head || block < keys / span;) {

@@ -1,7 +1,7 @@
 /* Sums of counts of every size, against GMP's integers. */
 #include "../support/unit.h"
 #include "base/random.h"
-#include "sweep/counts.h"
+#include "states/counts.h"
 
 enum {
     SLOTS = 8,

@@ -7,13 +7,14 @@
 
 #include "../support/problems.h"
 #include "../support/unit.h"
+#include "../support/units.h"
 #include "base/memory.h"
 #include "graph/engine.h"
-#include "graph/of_board.h"
+#include "graph/graph.h"
 
-static const PlanLimits AMPLE = {1024 * MEBIBYTE, INFINITY, INFINITY, NULL, 1};
+static const PlanLimits AMPLE = {1024 * MEBIBYTE, INFINITY, INFINITY, .processes = 1};
 
-/* For the open tours of 5x5, as docs/sweep.md has it. */
+/* For the open tours of 5x5, as docs/ledger.md has it. */
 #define FORMAT_1_PLAN                                                                              \
     "{\"version\": 1, \"way\": \"usual\", \"units\": 3,"                                           \
     " \"starts\": [[0, 4], [2, 4], [8, 4], [12, 1]],"                                              \
@@ -31,12 +32,12 @@ typedef struct {
 /* Takes over the problem. */
 static inline Task *task_for(Problem problem)
 {
-    ktour_error error;
+    Error error;
     Task *task = calloc(1, sizeof *task);
     if (!task)
         abort();
     task->problem = problem;
-    assert_int_equal(ktour_graph_of_board(&task->graph, &problem.board, &error), KTOUR_OK);
+    assert_int_equal(ktour_graph_of_board(&task->graph, &problem.board, NULL, &error), KTOUR_OK);
     task->term = term_of_problem(&task->graph, &task->problem, IDENTITY);
     return task;
 }
@@ -55,7 +56,7 @@ static inline void free_task(Task *task)
 
 static inline void *plan_of(const Engine *engine, const Term *term, PlanLimits limits)
 {
-    ktour_error error;
+    Error error;
     void *plan;
     assert_ok(engine->plan(term, &limits, &(Control){0}, &plan, &error));
     return plan;
@@ -64,12 +65,12 @@ static inline void *plan_of(const Engine *engine, const Term *term, PlanLimits l
 /* Through text, as a ledger takes it. Frees the plan. */
 static inline void *reloaded(const Engine *engine, const Term *term, void *plan)
 {
-    ktour_error error;
+    Error error;
     json_t *saved = engine->save(plan);
     char *text = json_dumps(saved, 0);
     json_t *read = json_loads(text, 0, NULL);
     engine->free(plan);
-    assert_ok(engine->load(term, read, &plan, &error));
+    assert_ok(engine->load(term, read, UINT64_MAX, &plan, &error));
     json_decref(saved);
     json_decref(read);
     free(text);
@@ -84,7 +85,7 @@ typedef struct {
 static inline Number count_units(const Engine *engine, void *plan, uint32_t threads,
                                  uint64_t memory, uint64_t *counts)
 {
-    ktour_error error;
+    Error error;
     Control control = {0};
     Number number;
     void *counter;
@@ -92,8 +93,8 @@ static inline Number count_units(const Engine *engine, void *plan, uint32_t thre
     mpz_inits(total, count, NULL);
     assert_ok(
         engine->open(plan, &(Resources){threads, memory, .control = &control}, &counter, &error));
-    for (uint64_t unit = 0, units = engine->cost(plan).units; unit < units; unit++) {
-        assert_ok(engine->count(counter, unit, count, &error));
+    for (uint64_t unit = 0, units = engine->summary(plan).units; unit < units; unit++) {
+        assert_ok(count_whole_unit(engine, counter, unit, count, &error));
         mpz_add(total, total, count);
         if (counts)
             counts[unit] = mpz_get_ui(count);

@@ -18,7 +18,7 @@ TEST(a_long_board_fits_in_its_estimate)
 {
     Task *task = task_of("5x120", TOUR_CLOSED);
     void *plan = plain_plan_of(&task->term, false);
-    const uint64_t memory = (uint64_t)ktour_plain_sweep.cost(plan).counter_bytes;
+    const uint64_t memory = (uint64_t)ktour_plain_sweep.summary(plan).counter_bytes;
     assert_true(memory < 8 * MEBIBYTE);
     assert_string_equal(total_of_plan(&ktour_plain_sweep, plan, 3, memory).digits,
                         count_of(&task->term, true, 1).digits);
@@ -27,12 +27,12 @@ TEST(a_long_board_fits_in_its_estimate)
 
 static void assert_refused(const char *size, TourKind kind, PlanLimits limits, const char *cause)
 {
-    ktour_error error;
+    Error error;
     void *plan;
     Task *task = task_of(size, kind);
     assert_int_equal(ktour_plain_sweep.plan(&task->term, &limits, &(Control){0}, &plan, &error),
                      KTOUR_BAD_INPUT);
-    assert_null(plan);
+    ktour_plain_sweep.free(plan);
     if (!strstr(error.message, cause))
         fail_msg("%s: %s", size, error.message);
     free_task(task);
@@ -45,9 +45,9 @@ TEST(what_cannot_be_done_is_refused_with_its_cause)
     assert_refused("8x10", TOUR_OPEN, AMPLE, "cannot be split to fit in 1 GB");
     assert_refused("5x5", TOUR_STRICTLY_OPEN, AMPLE, "with such conditions");
     PlanLimits limits = AMPLE;
-    limits.patience = 0.01;
+    limits.most_count_seconds = 0.01;
     assert_refused("8x8", TOUR_OPEN, limits, "over 0.01 core-seconds");
-    limits.patience = 1;
+    limits.most_count_seconds = 1;
     assert_refused("6x200", TOUR_CLOSED, limits, "would take about");
     limits = AMPLE;
     limits.memory = 8 * MEBIBYTE;
@@ -76,17 +76,20 @@ TEST(a_damaged_plan_is_refused)
         "{\"tree\": {\"square\": 12, \"among\": [3, 23], \"parts\": [0, 1, 2]}}",
         "{\"tree\": {\"square\": 12, \"among\": [3], \"parts\": [0, 1]}}",
     };
-    ktour_error error;
+    Error error;
     Task *task = task_of("5x5", TOUR_OPEN);
     void *loaded;
     for (uint32_t i = 0; i < LENGTH_OF(changes); i++) {
         json_t *saved = json_loads(FORMAT_1_PLAN, 0, NULL);
         assert_int_equal(json_object_update_new(saved, json_loads(changes[i], 0, NULL)), 0);
-        if (ktour_plain_sweep.load(&task->term, saved, &loaded, &error) != KTOUR_BAD_INPUT)
+        if (ktour_plain_sweep.load(&task->term, saved, UINT64_MAX, &loaded, &error) !=
+            KTOUR_BAD_INPUT)
             fail_msg("%s", changes[i]);
+        ktour_plain_sweep.free(loaded);
         json_decref(saved);
     }
-    assert_int_equal(ktour_plain_sweep.load(&task->term, NULL, &loaded, &error), KTOUR_BAD_INPUT);
+    assert_int_equal(ktour_plain_sweep.load(&task->term, NULL, UINT64_MAX, &loaded, &error),
+                     KTOUR_BAD_INPUT);
     free_task(task);
 }
 

@@ -135,22 +135,24 @@ static void sort_by_degrees(const Square *tour, uint32_t length, void *context)
 }
 
 /* Compares every unit with the reference search, and returns their sum. Frees the plan. */
-static uint64_t check_units(const Task *task, const Engine *engine, void *plan)
+static uint64_t check_units(const Task *task, const Engine *engine, json_t *saved)
 {
     const Term *term = &task->term;
+    Error error;
+    void *plan;
+    assert_ok(engine->load(term, saved, UINT64_MAX, &plan, &error));
     Problem problem = task->problem;
     problem.kind = term->kind;
     const bool closed = problem.kind == TOUR_CLOSED;
     const bool undirected = term->symmetry != IDENTITY || (closed && !has_fixed_squares(&problem));
     const uint64_t readings = !undirected ? 1 : closed ? 2 * board_squares(&problem.board) : 2;
-    json_t *saved = engine->save(plan);
     Sorter sorter = {&problem,
                      term->symmetry,
                      ktour_symmetries(&problem.board),
                      saved,
                      closed && problem.prefix_length + (problem.end != NO_SQUARE) <= 1,
                      {0}};
-    const uint64_t units = engine->cost(plan).units;
+    const uint64_t units = engine->summary(plan).units;
     uint64_t counts[LENGTH_OF(sorter.counts)] = {0}, total = 0;
     assert_in_range(units, 0, LENGTH_OF(counts));
     reference_count(&problem, engine == &ktour_halves ? sort_by_degrees : sort_by_cuts, &sorter);
@@ -158,30 +160,55 @@ static uint64_t check_units(const Task *task, const Engine *engine, void *plan)
     for (uint64_t unit = 0; unit < units; total += counts[unit++])
         if (counts[unit] * readings != sorter.counts[unit])
             fail_msg("%s, symmetry %d: unit %d has %lu tours, not %lu; plan %s",
-                     problem_text(&problem).message, term->symmetry, (int)unit, counts[unit],
+                     problem_text(&problem).text, term->symmetry, (int)unit, counts[unit],
                      (unsigned long)(sorter.counts[unit] / readings), json_dumps(saved, 0));
     json_decref(saved);
     return total;
 }
 
-/* A tree of cuts, as ledgers of format 1 have. */
-static SweepPlan *random_cuts(const Term *term, bool other_way, Random *random)
+enum {
+    CUT_UNITS = 12
+};
+
+static json_t *random_branch(const Multigraph *graph, uint32_t depth, Random *random)
 {
-    ktour_error error;
+    for (uint32_t tries = depth; tries > 0 && graph->size > 2; tries--) {
+        const Cut cut = {random_below(random, graph->size), random_below(random, graph->size), 0};
+        if (!is_in_frontier(graph, cut.vertex, cut.layer))
+            continue;
+        const Graph *source = graph->source;
+        const Vertex own = graph->vertices[cut.vertex].first;
+        json_t *among = json_array(), *parts = json_array();
+        for (const Vertex *other = neighbours_of(source, own);
+             other < neighbours_of(source, own + 1); other++)
+            if (graph->quotient.orbit_of[*other] < cut.layer)
+                json_array_append_new(among, json_integer(source->names[*other]));
+        for (uint32_t degree = 0; degree < DEGREES; degree++)
+            json_array_append_new(parts, random_branch(graph, depth - 1, random));
+        return json_pack("{si so so}", "square", (int)source->names[own], "among", among, "parts",
+                         parts);
+    }
+    return json_integer(random_below(random, CUT_UNITS));
+}
+
+/* A tree of cuts, as ledgers of format 1 have. */
+static json_t *random_cuts(const Term *term, bool other_way, Random *random)
+{
     SweepPlan *plan = plain_plan_of(term, other_way);
     const Multigraph *graph = &plan->graph;
-    for (uint32_t tries = random_below(random, 30); tries > 0 && graph->size > 2; tries--) {
-        const uint32_t leaf = random_below(random, plan->branch_count);
-        const Cut cut = {random_below(random, graph->size), random_below(random, graph->size), 0};
-        if (plan->branches[leaf].parts > 0 || !is_in_frontier(graph, cut.vertex, cut.layer))
-            continue;
-        plan->branches[leaf].cut = cut;
-        assert_ok(ktour_sweep_plan_fork(plan, leaf, &error));
-    }
-    plan->unit_count = plan->branch_count;
-    for (uint32_t i = 0; i < plan->branch_count; i++)
-        plan->branches[i].unit = random_below(random, plan->unit_count);
-    return reloaded(&ktour_plain_sweep, term, plan);
+    json_t *saved = ktour_plain_sweep.save(plan), *starts = json_array();
+    json_t *tree = random_branch(graph, random_below(random, 5), random);
+    for (const Orbit *vertex = graph->vertices; vertex < graph->vertices + graph->size; vertex++)
+        if (vertex->start_weight > 0)
+            json_array_append_new(starts,
+                                  json_pack("[ii]", (int)graph->source->names[vertex->first],
+                                            (int)(vertex->start_weight * graph->factor)));
+    if (graph->weighs_starts && json_is_object(tree))
+        json_object_set(saved, "starts", starts);
+    json_object_update_new(saved, json_pack("{si so}", "units", CUT_UNITS, "tree", tree));
+    json_decref(starts);
+    ktour_plain_sweep.free(plan);
+    return saved;
 }
 
 static uint32_t counted_in_halves;
@@ -198,13 +225,15 @@ static uint64_t check_term(const Task *task, Random *random)
     if (!halves)
         return total;
     counted_in_halves += total > 0;
+    json_t *saved = ktour_halves.save(halves);
     const uint64_t again =
-        term->symmetry == IDENTITY && !has_fixed_vertices(term)
-            ? check_units(task, &ktour_halves, halves)
-            : strtoull(total_of_plan(&ktour_halves, halves, 2, AMPLE.memory).digits, NULL, 10);
+        strtoull(total_of_plan(&ktour_halves, halves, 2, AMPLE.memory).digits, NULL, 10);
+    if (term->symmetry == IDENTITY && !has_fixed_vertices(term))
+        check_units(task, &ktour_halves, json_incref(saved));
+    json_decref(saved);
     if (again != total)
         fail_msg("%s, kind %d, symmetry %d: %lu in halves, not %lu",
-                 problem_text(&task->problem).message, term->kind, term->symmetry, again, total);
+                 problem_text(&task->problem).text, term->kind, term->symmetry, again, total);
     return total;
 }
 
@@ -252,7 +281,7 @@ TEST(random_symmetric_terms_agree_with_the_reference)
 /* Keeps the squares whose orbits under a quarter turn have a bit in `orbits`. */
 static Problem turnable_problem(uint32_t side, Leaper leaper, uint32_t orbits)
 {
-    ktour_error error;
+    Error error;
     Problem problem;
     assert_ok(ktour_problem_init(&problem, side, side, leaper, &error));
     const SymmetryGroup group = ktour_symmetries(&problem.board);
@@ -283,7 +312,7 @@ TEST(quarter_turns_and_tiny_quotients_are_right)
 
 TEST(the_smallest_rectangles_are_right)
 {
-    ktour_error error;
+    Error error;
     Random random = {4};
     for (uint32_t shape = 0; shape < 4 * 5 * 2; shape++) {
         Problem problem;
@@ -301,13 +330,9 @@ TEST(the_smallest_rectangles_are_right)
 /* A ledger of format 1 must stay valid. */
 TEST(a_plan_of_format_1_has_the_documented_units)
 {
-    ktour_error error;
     Task *task = task_of("5x5", TOUR_OPEN);
-    json_t *saved = json_loads(FORMAT_1_PLAN, 0, NULL);
-    void *plan;
-    assert_ok(ktour_plain_sweep.load(&task->term, saved, &plan, &error));
-    assert_int_equal(check_units(task, &ktour_plain_sweep, plan), 1728);
-    json_decref(saved);
+    assert_int_equal(check_units(task, &ktour_plain_sweep, json_loads(FORMAT_1_PLAN, 0, NULL)),
+                     1728);
     free_task(task);
 }
 

@@ -1,16 +1,16 @@
 /* Each way in which threads work together, large enough for them to. For ThreadSanitizer. */
 #include "../support/counting.h"
-#include "count/list.h"
+#include "list/list.h"
 #include "sweep_helpers.h"
 
 static void expect_count(const char *size, TourKind kind, Settings settings, uint64_t expected)
 {
     Question question = {.problem = make_problem(size, kind, NULL, NULL, NULL)};
-    Answer answer;
+    Result answer;
     answer_or_fail(&question, &settings, &answer);
     const Convention convention = usual_convention(&question.problem);
     assert_int_equal(mpz_get_ui(total_of(&answer.totals, kind, convention)), expected);
-    ktour_answer_free(&answer);
+    ktour_totals_free(&answer.totals);
     ktour_problem_free(&question.problem);
 }
 
@@ -51,7 +51,7 @@ static bool deliver(const char *bytes, size_t size, void *context)
 
 TEST(threads_list_in_turn)
 {
-    ktour_error error;
+    Error error;
     Problem problem = make_problem("5x6", TOUR_OPEN, NULL, NULL, NULL);
     const Settings settings = plain_settings(ENGINE_BACKTRACK, 3);
     size_t tours = 0;

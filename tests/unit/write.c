@@ -4,12 +4,12 @@
 #include "../support/problems.h"
 #include "../support/unit.h"
 #include "board/square_name.h"
-#include "notation/batch.h"
-#include "notation/spell.h"
+#include "text/spell.h"
+#include "write/write.h"
 
 static char *written(const Board *board, const Square *path, uint32_t length, TourStyle style)
 {
-    ktour_error error;
+    Error error;
     char *text;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
@@ -58,7 +58,7 @@ TEST(numbers_and_names_are_spelt_as_printf_would)
 
 static void assert_batch_agrees(const Board *board, const Square *path, TourStyle style)
 {
-    ktour_error error;
+    Error error;
     Batch *batch;
     assert_ok(ktour_batch_new(board, &style, &batch, &error));
     char *expected = written(board, path, board_squares(board), style);
@@ -75,7 +75,7 @@ static void assert_batch_agrees(const Board *board, const Square *path, TourStyl
 
 TEST(a_batch_writes_what_the_stream_does)
 {
-    ktour_error error;
+    Error error;
     Random random = {1};
     for (uint32_t trial = 0; trial < 400; trial++) {
         Board board;
@@ -102,7 +102,7 @@ TEST(a_batch_writes_what_the_stream_does)
 TEST(a_caption_stays_text)
 {
     const Board board = {.rows = 3, .cols = 3, .movement.leapers = {KNIGHT}};
-    const Flaw flaw = {1, {0, NO_SQUARE}, {"<b>&\xef\xbf\xbf"}};
+    const Flaw flaw = {1, {0, NO_SQUARE}, {.message = "<b>&\xef\xbf\xbf"}};
     char *text =
         written(&board, (Square[]){0}, 1, (TourStyle){.format = FORMAT_SVG, .flaw = &flaw});
     assert_non_null(strstr(text, ">&#60;b&#62;&#38;</text>"));

@@ -1,0 +1,50 @@
+/* The parts of the find command, each in the file that is named. */
+#ifndef KTOUR_CLI_FIND_FIND_H
+#define KTOUR_CLI_FIND_FIND_H
+
+#include "board/symmetry.h"
+#include "cli/options.h"
+#include "find/find.h"
+#include "find/rule.h"
+#include "text/style.h"
+#include "write/write.h"
+
+/* options.c */
+typedef struct {
+    Argument seed, time_limit, all_starts, stats;
+    Argument rule, lookahead, move_order, greedy, explain;
+} MethodArguments;
+
+extern const Option search_options[], rule_options[];
+
+/* Indexed by OrderingRule. */
+extern const char *const rule_names[];
+
+ktour_status read_find_options(const MethodArguments *arguments, const Board *board,
+                               FindOptions *options, Error *error);
+
+/* starts.c: tries every start and writes the grid, also when the status is KTOUR_UNDECIDED. */
+ktour_status survey_starts(FILE *out, const Problem *problem, const FindOptions *options,
+                           const TourStyle *style, FindStats *stats, Error *error);
+
+/* explain.c */
+typedef struct {
+    FILE *out;
+    uint32_t first; /* the number of the first step */
+    SymmetryGroup symmetries;
+} Narrator;
+
+/* Set the narrator's `out` and `first`, and keep it for as long as the observer. */
+StepObserver narrating_observer(Narrator *narrator);
+
+/* grid.c */
+#define UNKNOWN_NUMBER UINT32_MAX
+
+typedef uint32_t (*NumberOfSquare)(const void *context, Square square);
+
+/* No number is above `most`. A hole shows as #, and UNKNOWN_NUMBER as a question mark. A graph
+ * gets a line for each vertex, with its name and its number. */
+void write_number_grid(FILE *out, const Board *board, NumberOfSquare number_of, const void *context,
+                       uint32_t most, const TourStyle *style);
+
+#endif

@@ -1,0 +1,111 @@
+#include "ledger/division.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/array.h"
+
+static const char PIN_MARKS[] = ".012";
+
+PinText ktour_pin_text(PinCode pins)
+{
+    PinText text = {""};
+    for (char *mark = text.text; pins; pins >>= 2)
+        *mark++ = PIN_MARKS[pins & 3];
+    return text;
+}
+
+PinCode ktour_parse_pins(const char *text, uint32_t places)
+{
+    const size_t length = strspn(text, PIN_MARKS);
+    PinCode pins = 0;
+    for (size_t i = text[length] || length > places ? 0 : length; i-- > 0;)
+        pins = pins << 2 | (PinCode)(strchr(PIN_MARKS, text[i]) - PIN_MARKS);
+    return pins;
+}
+
+/* A whole unit may be repeated, as any other engine's may. */
+static ktour_status check_overlap(const CountedPart *old, const UnitResult *result, uint32_t source,
+                                  Error *error)
+{
+    if (old->result.pins == result->pins && mpz_cmp(old->result.count, result->count) != 0)
+        return FAIL(error, KTOUR_FAILURE, "two records of unit %" PRIu64 " disagree", result->unit);
+    if (old->source == source && (old->result.pins || result->pins))
+        return FAIL(error, KTOUR_FAILURE,
+                    "the parts \"%s\" and \"%s\" of unit %" PRIu64
+                    " overlap; take out the record of one, and what is missing is counted again",
+                    ktour_pin_text(old->result.pins).text, ktour_pin_text(result->pins).text,
+                    result->unit);
+    return KTOUR_OK;
+}
+
+ktour_status ktour_division_add(Division *division, const UnitResult *result, uint32_t source,
+                                Error *error)
+{
+    for (size_t i = division->count; i-- > 0;) {
+        CountedPart *old = &division->at[i];
+        if (!parts_overlap(old->result.pins, result->pins))
+            continue;
+        TRY(check_overlap(old, result, source, error));
+        mpz_clear(old->result.count);
+        *old = division->at[--division->count];
+    }
+    RESERVE(division->at, division->capacity, division->count + 1, error);
+    CountedPart *added = &division->at[division->count++];
+    *added = (CountedPart){*result, source};
+    mpz_init_set(added->result.count, result->count);
+    return KTOUR_OK;
+}
+
+/* How many lists of degrees it holds. */
+static uint64_t size_of_part(PinCode pins, uint32_t places)
+{
+    uint64_t size = 1;
+    for (uint32_t place = 0; place < places; place++)
+        size *= degree_at(pins, place) == FREE_PLACE ? 3 : 1;
+    return size;
+}
+
+bool ktour_division_sum(const Division *division, uint32_t places, UnitResult *sum)
+{
+    uint64_t size = 0;
+    for (size_t i = 0; i < division->count; i++) {
+        const UnitResult *part = &division->at[i].result;
+        size += size_of_part(part->pins, places);
+        mpz_add(sum->count, sum->count, part->count);
+        sum->seconds += part->seconds;
+    }
+    return size == size_of_part(0, places);
+}
+
+/* Dividing on a place that all the parts within have pinned cuts none of them, and so leaves the
+ * fewest gaps. The parts of one run always have such a place. */
+ktour_status ktour_division_gaps(const Division *division, Subunit within, GapSink sink,
+                                 void *context, Error *error)
+{
+    PinCode of_all = ~(PinCode)0, of_any = 0;
+    for (size_t i = 0; i < division->count; i++) {
+        const PinCode pins = division->at[i].result.pins;
+        const PinCode further = pinned_places(pins) & ~pinned_places(within.pins);
+        if (!parts_overlap(pins, within.pins))
+            continue;
+        if (!further)
+            return KTOUR_OK;
+        of_all &= further;
+        of_any |= further;
+    }
+    if (!of_any)
+        return sink(context, within, error);
+    for (uint32_t degree = 0; degree <= 2; degree++) {
+        const PinCode pins = with_pin(within.pins, first_place(of_all ? of_all : of_any), degree);
+        TRY(ktour_division_gaps(division, (Subunit){within.unit, pins}, sink, context, error));
+    }
+    return KTOUR_OK;
+}
+
+void ktour_division_free(Division *division)
+{
+    for (size_t i = 0; i < division->count; i++)
+        mpz_clear(division->at[i].result.count);
+    free(division->at);
+}

@@ -1,0 +1,71 @@
+/* How a count is to be done, whatever its question. */
+#ifndef KTOUR_PLAN_SETTINGS_H
+#define KTOUR_PLAN_SETTINGS_H
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "plan/shard.h"
+
+/* How a count keeps its caller informed. All calls come on the caller's own thread. */
+typedef struct {
+    uint64_t units, units_done;
+    double work, work_done; /* in nominal seconds */
+} Completion;
+
+typedef struct {
+    Completion completion;
+    double share; /* done, from 0 to 1 */
+    double seconds;
+    double seconds_left; /* negative while unknown */
+    bool is_recount;
+} Progress;
+
+typedef struct {
+    void (*progress)(const Progress *progress, void *context); /* many times a second */
+    void (*notice)(const char *message, void *context);
+    void *context;
+} Observer;
+
+static inline void notify(const Observer *observer, Text note)
+{
+    if (observer->notice)
+        observer->notice(note.text, observer->context);
+}
+
+/* What a ledger's plan is made for, unless the user states a limit. */
+#define LEDGER_MEMORY (UINT64_C(8) << 30)
+
+typedef struct {
+    EngineChoice engine;
+    bool has_depth;
+    uint32_t depth;
+    uint64_t stated_memory; /* the user's limit, if any: the only one that may shape a ledger */
+    const char *ledger;     /* may be NULL */
+    bool assumes_ledger;    /* the plan is to be as if there were one */
+    Shard shard;
+    bool verify;
+    double recount_seconds; /* what the other engine may take in any case */
+    double most_seconds;    /* on one core, beyond which a count is hopeless */
+    bool may_take_days;     /* even with no ledger: something will end it, or the user insists */
+    Resources resources;
+    uint32_t other_ranks, their_threads;
+    const struct Ranks *ranks;     /* to reach those; NULL if there are none */
+    struct Statistics *statistics; /* is added to; may be NULL */
+    Observer observer;
+} Settings;
+
+#define DEFAULT_SETTINGS ((Settings){.shard = WHOLE_COUNT, .most_seconds = 1000.0 * YEAR})
+
+static inline bool plans_for_ledger(const Settings *settings)
+{
+    return settings->ledger || settings->assumes_ledger;
+}
+
+/* The memory for a unit of a sweep. It leaves a margin for what a node and MPI hold back, unless it
+ * is `tight`. */
+uint64_t ktour_unit_memory(const Settings *settings, bool tight);
+
+/* Who will share the units, as engines are told it. */
+Sharing ktour_sharing(const Settings *settings);
+
+#endif

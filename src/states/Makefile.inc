@@ -1,0 +1,10 @@
+libcore_la_SOURCES += \
+	src/states/budget.c src/states/budget.h \
+	src/states/counts.c src/states/counts.h \
+	src/states/gather.c src/states/gather.h \
+	src/states/key_blocks.c \
+	src/states/pairing.c src/states/pairing.h \
+	src/states/saved_list.c \
+	src/states/scatter.c src/states/scatter.h \
+	src/states/squeeze.c \
+	src/states/store.c src/states/store.h
