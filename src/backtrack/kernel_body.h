@@ -123,6 +123,26 @@ INLINE Uint128 count_remembering(KernelState *search, const Child *child, bool e
     return tours;
 }
 
+/* A square that the head passes over is stranded if it is scarce. One at most may be, and only an
+ * allowed end. So the head must go to a scarce square that is none, and to one of any two. */
+INLINE Bits hopeful_choices(const SearchRules *rules, const TreeNode *node)
+{
+    const Bits at_risk = confirmed(rules, node, node->choices & scarce(node));
+    const Bits no_ends = at_risk & ~rules->ends;
+    return any(no_ends) ? no_ends : several(at_risk) ? at_risk : node->choices;
+}
+
+/* Half the forks with an open end have one hopeful choice, and are not worth remembering. */
+INLINE NodeKind play_on(const SearchRules *rules, TreeNode *node, Vertex choice)
+{
+    for (;;) {
+        const NodeKind outcome = play(rules, node, choice, NULL);
+        if (outcome != FORK || node->tail != NO_VERTEX || several(hopeful_choices(rules, node)))
+            return outcome;
+        choice = lowest(hopeful_choices(rules, node));
+    }
+}
+
 /* A knight's children are all settled before any is looked up, which gives their entries time to
  * arrive from memory. A tour's worth is applied where its end is decided, and is no part of what
  * lies below. */
@@ -136,7 +156,7 @@ INLINE Uint128 count_some_children(KernelState *search, const TreeNode *node, Bi
         TreeNode child = *node;
         NodeKind outcome;
         if (end_is_open) {
-            outcome = play(&search->rules, &child, pop_lowest(choices), NULL);
+            outcome = play_on(&search->rules, &child, pop_lowest(choices));
         } else {
             advance(&search->rules, &child, pop_lowest(choices), NULL);
             outcome = settle_both_ends(&search->rules, &child, NULL);
@@ -168,7 +188,7 @@ INLINE Uint128 count_children(KernelState *search, const TreeNode *node, bool en
         return 0;
     search->nodes++;
     Uint128 tours = 0;
-    Bits choices = node->choices;
+    Bits choices = end_is_open ? hopeful_choices(&search->rules, node) : node->choices;
     do
         tours += count_some_children(search, node, &choices, end_is_open);
     while (MAY_BE_CROWDED && any(choices));

@@ -13,7 +13,7 @@ enum {
     FREE_LOG_SIZE = 18,
     /* From this on, a memo outgrows a core's own cache: entries are dearer, and sharing is free. */
     LARGE_LOG_SIZE = 19,
-    FORKS_FOR_AN_ENTRY = 32,
+    FORKS_FOR_AN_ENTRY = 16,
     FORKS_FOR_A_DEAR_ENTRY = 128,
     MEMO_FORESIGHT = 8
 };
