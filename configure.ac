@@ -31,6 +31,10 @@ AS_IF([test "$enable_avx2" != no], [
   KTOUR_IF_FLAGS([-mavx2 -mbmi -mbmi2 -mpopcnt], [return __builtin_cpu_supports("avx2");],
                  [AVX2_CFLAGS=$ktour_flags
                   AC_DEFINE([HAVE_AVX2_VARIANT], [1], [Define if kernels for AVX2 are built too.])])])
+AS_IF([test -n "$AVX2_CFLAGS"], [
+  KTOUR_IF_FLAGS([-mavx512vbmi2], [return __builtin_cpu_supports("avx512vbmi2");],
+                 [and_avx512=", avx512"
+                  AC_DEFINE([HAVE_AVX512_VARIANT], [1], [Define if kernels for AVX-512 are built too.])])])
 AC_SUBST([AVX2_CFLAGS])
 AM_CONDITIONAL([HAVE_AVX2_VARIANT], [test -n "$AVX2_CFLAGS"])
 
@@ -84,7 +88,7 @@ AC_MSG_NOTICE([
   ktour $VERSION
     prefix        $prefix
     compiler      $CC $CFLAGS
-    CPU variants  portable${AVX2_CFLAGS:+, avx2}
+    CPU variants  portable${AVX2_CFLAGS:+, avx2}$and_avx512
     OpenMP        $have_openmp
     ktour-mpi     $have_mpi
     cmocka tests  $have_cmocka

@@ -3,7 +3,7 @@
 
 const char *ktour_variant_name(Variant variant)
 {
-    return variant == VARIANT_AVX2 ? "avx2" : "portable";
+    return variant == VARIANT_AVX512 ? "avx512" : variant == VARIANT_AVX2 ? "avx2" : "portable";
 }
 
 uint32_t ktour_words_for(const Bitboards *graph)
@@ -19,7 +19,7 @@ bool ktour_kernel_shares_memo(Variant variant, uint32_t words)
     if (!__builtin_cpu_is("intel") && !__builtin_cpu_is("amd"))
         return false;
 #endif
-    return variant == VARIANT_AVX2 && words == 1;
+    return variant >= VARIANT_AVX2 && words == 1;
 }
 
 Kernel *ktour_kernel(Variant variant, uint32_t words)
@@ -30,5 +30,5 @@ Kernel *ktour_kernel(Variant variant, uint32_t words)
         {ktour_avx2_kernel_1, ktour_avx2_kernel_2, ktour_avx2_kernel_4},
 #endif
     };
-    return kernels[variant][words / 2];
+    return kernels[variant >= VARIANT_AVX2][words / 2];
 }

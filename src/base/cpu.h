@@ -4,7 +4,8 @@
 
 typedef enum {
     VARIANT_PORTABLE,
-    VARIANT_AVX2 /* with POPCNT, BMI1 and BMI2 */
+    VARIANT_AVX2,  /* with POPCNT, BMI1 and BMI2 */
+    VARIANT_AVX512 /* with BW, VL and VBMI2: Ice Lake, Zen 4 and later */
 } Variant;
 
 /* A body that is written once, and compiled again wherever it is used. */
@@ -15,10 +16,20 @@ typedef enum {
 #else
 #define AVX2_FUNCTION
 #endif
+#ifdef HAVE_AVX512_VARIANT
+#define AVX512_FUNCTION __attribute__((target("avx512bw,avx512vl,avx512vbmi2,popcnt,bmi,bmi2")))
+#else
+#define AVX512_FUNCTION
+#endif
 
 /* The CPU runs this one, and all before it. */
 static inline Variant ktour_best_variant(void)
 {
+#ifdef HAVE_AVX512_VARIANT
+    if (__builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("bmi2"))
+        return VARIANT_AVX512;
+#endif
 #ifdef HAVE_AVX2_VARIANT
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt") &&
         __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2"))

@@ -21,6 +21,7 @@ typedef struct {
     const void *check;  /* a plan of the same engine and term, which this one must differ from */
     uint32_t processes; /* that will each make the plan and its tables; 0 means 1 */
     uint64_t most_plan_bytes; /* unless 0: a larger plan drops what counting can work out again */
+    uint32_t threads;         /* that may make it; the plan does not depend on them. 0 means 1 */
 } PlanLimits;
 
 /* Who will share the units. */
@@ -28,7 +29,7 @@ typedef struct {
     double share; /* this term's, of the time of the whole count */
     bool for_ledger;
     uint32_t shards;
-    uint32_t ranks, threads; /* in all; a ledger's units do not depend on them */
+    uint32_t threads; /* of all ranks; a ledger's units do not depend on them */
     bool has_depth;
     uint32_t depth;
 } Sharing;

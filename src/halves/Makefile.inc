@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
 	src/halves/bisection.c src/halves/bisection.h \
 	src/halves/branch.c src/halves/branch.h \
+	src/halves/bucket.c src/halves/bucket.h \
 	src/halves/counter.c \
 	src/halves/descent.c src/halves/descent.h \
 	src/halves/join.c src/halves/join.h \
@@ -11,6 +12,7 @@ libcore_la_SOURCES += \
 	src/halves/plan.c src/halves/plan.h \
 	src/halves/saved_plan.c \
 	src/halves/separator.c \
+	src/halves/shared_stage.c \
 	src/halves/slice.c \
 	src/halves/transitions.c src/halves/transitions.h \
 	src/halves/weights.c src/halves/weights.h \

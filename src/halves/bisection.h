@@ -14,7 +14,7 @@ typedef enum {
 
 enum {
     HALVES = 2,
-    MAX_SEPARATOR = 21, /* with the hub, 11 pairs of ends */
+    MAX_SEPARATOR = 26, /* ends come in pairs, so with the hub there are 13 pairs at most */
     ANY_DEGREE = 3
 };
 

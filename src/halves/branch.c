@@ -79,8 +79,12 @@ bool ktour_name_child(const Tree *tree, const Branch *parent, uint32_t degree, B
 {
     child->degrees = parent->degrees;
     child->degrees.degrees[child->degrees.length++] = (uint8_t)degree;
-    const Pins known = pins_with(tree->bisection.pins, tree->separator, &child->degrees);
-    child->weight = ktour_weigh(&tree->rules, &known, parent->weight);
+    child->weight = parent->weight;
+    if (is_open(&tree->rules, SWAP_RULE, parent->weight) ||
+        is_open(&tree->rules, KEEP_RULE, parent->weight)) {
+        const Pins known = pins_with(tree->bisection.pins, tree->separator, &child->degrees);
+        child->weight = ktour_weigh(&tree->rules, &known, parent->weight);
+    }
     child->ends = parent->ends + (degree == 1);
     return !child->weight.is_zero;
 }

@@ -8,9 +8,8 @@
 #include "halves/descent.h"
 #include "halves/order.h"
 
-/* Of the memory, an order is chosen for the first share, and not tried if it needs the second times
- * that. */
-static const double SAFE_SHARE = 0.9, HOPELESS = 1.15;
+/* An order is not tried if it needs so many times its room. */
+static const double HOPELESS = 1.15;
 
 struct HalvesCounter {
     const HalvesPlan *plan;
@@ -19,7 +18,7 @@ struct HalvesCounter {
     bool has_tables; /* for the tree's pins and order */
 };
 
-/* What the states and the tables may take, by a forecast that is often a little low. */
+/* What the states and the tables may take. */
 static double room_of(const Descent *descent)
 {
     return SAFE_SHARE * (double)descent->budget.limit;
@@ -163,8 +162,7 @@ ktour_status ktour_halves_open(void *plan, const Resources *resources, void **co
         return OUT_OF_MEMORY(error);
     made->plan = plan;
     mpz_init(made->zero);
-    const bool fits = ktour_descent_init(&made->descent, &made->plan->bisection,
-                                         made->plan->whole.seconds, resources);
+    const bool fits = ktour_descent_init(&made->descent, &made->plan->bisection, resources);
     return explain_outcome(&made->descent, fits ? DONE : NO_ROOM, error);
 }
 

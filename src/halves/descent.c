@@ -287,13 +287,11 @@ bool ktour_descend(Descent *descent)
     return fits;
 }
 
-/* The larger tables repay themselves only in a long count, and each thread needs room to match. */
-static uint32_t dense_pairs_for(const Descent *descent, double seconds)
+/* Each thread needs room to match the tables. */
+static uint32_t dense_pairs_for(const Descent *descent)
 {
-    const uint64_t memory = descent->budget.limit / descent->tree.threads;
-    const uint32_t pairs = seconds > 3 && memory > 128 * MEBIBYTE ? 7
-                           : memory > 12 * MEBIBYTE               ? 6
-                                                                  : 4;
+    const uint32_t pairs =
+        descent->budget.limit / descent->tree.threads > 12 * MEBIBYTE ? MAX_DENSE_PAIRS : 4;
     uint8_t separator[MAX_SEPARATOR];
     const uint32_t most = (ktour_separator_of(&descent->tree.bisection, separator) + 1) / 2;
     return pairs < most ? pairs : most ? most : 1;
@@ -317,7 +315,7 @@ static bool make_workers(Descent *descent, uint32_t wanted)
         Worker *worker = &descent->workers[i];
         worker->tree = &descent->tree;
         worker->stepper.gatherer =
-            (Gatherer){{.pool = &descent->pool}, .splicer = descent->splicer};
+            (Gatherer){{.pool = &descent->pool}, descent->splicer, .variant = ktour_best_variant()};
         worker->joiner.tables = &descent->join_tables;
         worker->joiner.control = descent->tree.control;
         worker->joiner.gatherer = &worker->stepper.gatherer;
@@ -329,8 +327,7 @@ static bool make_workers(Descent *descent, uint32_t wanted)
     return true;
 }
 
-bool ktour_descent_init(Descent *descent, const Bisection *bisection, double seconds,
-                        const Resources *resources)
+bool ktour_descent_init(Descent *descent, const Bisection *bisection, const Resources *resources)
 {
     descent->tree.bisection = *bisection;
     descent->tree.control = resources->control;
@@ -345,7 +342,7 @@ bool ktour_descent_init(Descent *descent, const Bisection *bisection, double sec
     const uint64_t room = budget_left(&descent->budget);
     descent->splicer = ktour_splicer_new(&descent->budget, room / TABLES_SHARE);
     return descent->splicer && make_workers(descent, resources->threads) &&
-           ktour_join_tables_init(&descent->join_tables, dense_pairs_for(descent, seconds),
+           ktour_join_tables_init(&descent->join_tables, dense_pairs_for(descent),
                                   descent->splicer);
 }
 

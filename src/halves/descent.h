@@ -37,10 +37,8 @@ typedef struct {
 
 } Descent;
 
-/* The descent starts as zeros, and must be freed whether or not it fits. `seconds` is about how
- * much work is to come. */
-bool ktour_descent_init(Descent *descent, const Bisection *bisection, double seconds,
-                        const Resources *resources);
+/* The descent starts as zeros, and must be freed whether or not it fits. */
+bool ktour_descent_init(Descent *descent, const Bisection *bisection, const Resources *resources);
 void ktour_descent_free(Descent *descent);
 
 /* Frees the working space, so that the pool may grow or shrink in its favour. */

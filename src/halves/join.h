@@ -12,8 +12,8 @@
 #include "states/gather.h"
 
 enum {
-    MAX_DENSE_PAIRS = 7,
-    LANES = 4
+    MAX_DENSE_PAIRS = 6,
+    LANES = 16
 };
 
 /* For each number of pairs, mate of the first end, and pairing that is left: the pairings that
@@ -34,10 +34,6 @@ typedef struct {
     Scratch firsts, seconds;
 } JoinBatch;
 
-typedef struct {
-    Scratch keys, counts;
-} ListRoom;
-
 /* One thread's working space. Set the first three fields, and initialise the total. */
 typedef struct {
     const JoinTables *tables;
@@ -45,7 +41,7 @@ typedef struct {
     const Control *control;
     mpz_t total;
     JoinBatch batches[MAX_DENSE_PAIRS + 1];
-    ListRoom first, seconds[MAX_PAIRS + 1];
+    Scratch parts[MAX_PAIRS + 1]; /* of a second list, by its top digits */
 } Joiner;
 
 /* Adds the join of two lists, times 2 to the `shift`, to the total; perhaps only at the next flush.

@@ -8,8 +8,8 @@
 
 typedef struct {
     uint32_t pattern;
-    uint32_t source_count; /* while it is being made */
-    uint32_t uses;         /* that the next layer will still make of the list */
+    uint16_t source_count; /* while it is being made */
+    uint16_t uses;         /* that the next layer will still make of the list */
     const Run *list;
 } Entry;
 
@@ -31,7 +31,8 @@ typedef enum {
 typedef struct {
     Gatherer gatherer;
     Scratch sources_of_pattern, has_sources; /* all zero between stages */
-    Scratch links, sorted_links, places, pieces;
+    Scratch links, sources, origins;
+    Scratch dealt, places, pieces; /* of a stage that all threads take */
 } Stepper;
 
 typedef struct {

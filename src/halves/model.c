@@ -2,9 +2,9 @@
  * each number of ends, the patterns, and a Bethe estimate of the sets of edges that make them. A
  * pattern's states are limited both by its pairings and by its sets of edges.
  *
- * The constants are fitted to boards from 7x7 to 10x10. They steer plans, and no count depends on
- * them. Shards plan apart and must agree, so there is no arithmetic here but what IEEE 754 fixes:
- * the four operations and square roots. */
+ * The constants are fitted to boards from 7x7 to 10x10, and bench/fit redoes the rates. They steer
+ * plans, and no count depends on them. Shards plan apart and must agree, so there is no arithmetic
+ * here but what IEEE 754 fixes: the four operations and square roots. */
 #include "halves/model.h"
 
 #include <math.h>
@@ -19,9 +19,7 @@ static const double STATES_OF_SETS = 1.52, GAIN_FOR_A_PAIR = 1.44;
 /* Each pair past six makes a state so much dearer, as its sums leave the cache. */
 static const double EFFORT_FOR_A_PAIR = 1.25;
 static const double BALANCE_SPREAD = 0.77, TILT_PENALTY = 0.36;
-static const double SECONDS_PER_STATE = 0.6e-9, SECONDS_PER_TERM = 1.45e-9,
-                    SECONDS_PER_PATTERN = 100e-9, SECONDS_PER_SORTED = 50e-9,
-                    SECONDS_PER_JOINED = 10e-9, SECONDS_PER_TABLE_PATTERN = 120e-9;
+const double ktour_rates[COSTS] = {0.37e-9, 0.66e-9, 45e-9, 30e-9, 8e-9, 110e-9, 0.7e-9};
 static const double BYTES_PER_STATE = 4.6, OVERLAP = 1.1, BYTES_PER_TABLE_PATTERN = 20;
 /* The branch of degree 1 is so many times as large as another. */
 static const double SIZE_OF_ONE = 2.2;
@@ -33,9 +31,10 @@ enum {
 };
 
 /* By the number of ends. */
+typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
 typedef struct {
     uint32_t top;
-    double patterns[MOST_ENDS + 1], sets[MOST_ENDS + 1];
+    Pair of[MOST_ENDS + 1]; /* the patterns, and their sets of edges */
 } Census;
 
 /* A half, some way through an order. */
@@ -43,8 +42,9 @@ typedef struct {
     const Bisection *bisection;
     const Outline *outline;
     uint32_t half;
-    const uint8_t *position; /* of each vertex in the order */
-    uint32_t done;           /* how many of the order are */
+    /* For each vertex: how many of its neighbours have had their turn, and of the forced ones. */
+    uint8_t earlier[MAX_NETWORK], earlier_forced[MAX_NETWORK];
+    bool had_turn[MAX_NETWORK];
 } OrderPosition;
 
 static uint64_t hash_of(uint64_t number)
@@ -114,6 +114,7 @@ void ktour_outline(Outline *outline, const Bisection *bisection)
         }
     }
     ktour_find_comparable(&outline->comparable, bisection);
+    outline->rates = ktour_rates;
 }
 
 static double sets_at(uint32_t edges, uint32_t degree)
@@ -124,18 +125,14 @@ static double sets_at(uint32_t edges, uint32_t degree)
 }
 
 /* By a vertex with these numbers of sets for each degree. */
-static void multiply(Census *census, const double sets[3])
+static inline void multiply(Census *census, const double sets[3])
 {
-    const double even_patterns = (sets[0] > 0) + (sets[2] > 0), even_sets = sets[0] + sets[2];
-    const double odd_patterns = sets[1] > 0, odd_sets = sets[1];
+    const Pair even = {(sets[0] > 0) + (sets[2] > 0), sets[0] + sets[2]},
+               odd = {sets[1] > 0, sets[1]};
     census->top += sets[1] > 0 && census->top < MOST_ENDS;
-    for (uint32_t ends = census->top; ends > 0; ends--) {
-        census->patterns[ends] =
-            even_patterns * census->patterns[ends] + odd_patterns * census->patterns[ends - 1];
-        census->sets[ends] = even_sets * census->sets[ends] + odd_sets * census->sets[ends - 1];
-    }
-    census->patterns[0] *= even_patterns;
-    census->sets[0] *= even_sets;
+    for (uint32_t ends = census->top; ends > 0; ends--)
+        census->of[ends] = even * census->of[ends] + odd * census->of[ends - 1];
+    census->of[0] *= even;
 }
 
 /* Of `taken` edges, `forced` must be used; and likewise the vertex's other forced ones later. */
@@ -180,10 +177,10 @@ static Sum add_up(const Census *census, uint32_t shift, double factor, double sh
         pairings *= all > 2 ? all - 1 : 1;
         effort *= all > 12 ? EFFORT_FOR_A_PAIR : 1;
         gain *= GAIN_FOR_A_PAIR;
-        const double patterns = all < shift ? 0 : share * census->patterns[all - shift];
+        const double patterns = all < shift ? 0 : share * census->of[all - shift][0];
         if (patterns == 0)
             continue;
-        const double sets = factor * census->sets[all - shift], root = sqrt(sets / patterns);
+        const double sets = factor * census->of[all - shift][1], root = sqrt(sets / patterns);
         const double reach = gain * root * sqrt(root);
         const double each = reach * pairings / (reach + pairings);
         sum.states += patterns * each;
@@ -197,24 +194,21 @@ static Sum add_up(const Census *census, uint32_t shift, double factor, double sh
 static LayerSize size_of_layer(const OrderPosition *at, uint64_t key)
 {
     const Network *network = at->bisection->network;
-    Census census = {.patterns = {1}, .sets = {1}};
+    Census census = {.of = {{1, 1}}};
     double factor = 1, sets[3], finished[MAX_SEPARATOR][3];
     uint32_t finished_count = 0, hub_edges = 0, edge_ends = 0, pinned_ends = 0;
     int32_t tilt = 0, hub_tilt = 0;
     for (uint32_t member = 0; member < at->outline->member_counts[at->half]; member++) {
         const uint32_t vertex = at->outline->members[at->half][member];
         const HalfVertex *own = &at->outline->vertices[at->half][vertex];
-        uint32_t earlier = 0, forced = 0;
-        for (uint32_t i = 0; i < own->neighbour_count; i++) {
-            earlier += at->position[own->neighbours[i]] < at->done;
-            forced = i < own->forced_count ? earlier : forced;
-        }
+        const uint32_t earlier = at->earlier[vertex];
+        if (earlier == 0 && !at->had_turn[vertex])
+            continue;
         const uint32_t all = own->neighbour_count;
         const bool is_inner = at->bisection->sides[vertex] == at->half;
-        const bool is_done =
-            at->position[vertex] < at->done ||
-            ((is_inner || own->is_pinned) && all > 0 && earlier == all && own->hub_edges == 0);
-        forced = is_done ? own->forced_count : forced;
+        const bool is_done = at->had_turn[vertex] || ((is_inner || own->is_pinned) &&
+                                                      earlier == all && own->hub_edges == 0);
+        const uint32_t forced = is_done ? own->forced_count : at->earlier_forced[vertex];
         edge_ends += (is_done ? all : earlier) - forced;
         hub_edges += is_done ? own->hub_edges : 0;
         hub_tilt += is_done ? own->hub_edges * own->colour : 0;
@@ -227,7 +221,7 @@ static LayerSize size_of_layer(const OrderPosition *at, uint64_t key)
             list_sets(own, usable, forced, 0, finished[finished_count++]);
             pinned_ends += own->most_degree == 1;
             tilt += tilt_of(own, finished[finished_count - 1]);
-        } else if (!is_done && earlier > 0) {
+        } else if (!is_done) {
             list_sets(own, earlier, forced, all - earlier + own->hub_edges, sets);
             multiply(&census, sets);
             tilt += tilt_of(own, sets);
@@ -249,7 +243,7 @@ static LayerSize size_of_layer(const OrderPosition *at, uint64_t key)
         peak_factor *= finished[i][1] > 0 ? finished[i][1] : finished[i][0] + finished[i][2];
     }
     for (uint32_t ends = 0; ends <= active.top; ends++)
-        table_patterns += active.patterns[ends];
+        table_patterns += active.of[ends][0];
     /* For one choice of the finished degrees, the fewer the active vertices, the likelier it is
      * that they balance. */
     const double share = balanced_share(
@@ -277,21 +271,25 @@ static LayerSize recall_layer(const OrderPosition *at, uint64_t key, LayerSize *
     return *known;
 }
 
-static bool takes_edges(const OrderPosition *at, uint32_t vertex)
+/* Returns whether the vertex has edges left to choose from. */
+static bool give_turn(OrderPosition *at, uint32_t vertex)
 {
     const HalfVertex *own = &at->outline->vertices[at->half][vertex];
-    for (uint32_t i = 0; i < own->neighbour_count; i++)
-        if (at->position[own->neighbours[i]] >= at->done)
-            return true;
-    return own->hub_edges > 0;
+    at->had_turn[vertex] = true;
+    for (uint32_t i = 0; i < own->neighbour_count; i++) {
+        at->earlier[own->neighbours[i]]++;
+        if (i < own->forced_count)
+            at->earlier_forced[own->neighbours[i]]++;
+    }
+    return at->earlier[vertex] < own->neighbour_count || own->hub_edges > 0;
 }
 
 /* Each state goes into as many sums as a set of edges can be continued. */
-static double stage_seconds(const LayerSize *before, const LayerSize *after)
+static double stage_seconds(const double *rates, const LayerSize *before, const LayerSize *after)
 {
     const double terms = (double)before->effort * (double)after->sets / ((double)before->sets + 1);
-    return (double)after->effort * SECONDS_PER_STATE + terms * SECONDS_PER_TERM +
-           (double)after->patterns * SECONDS_PER_PATTERN;
+    return (double)after->effort * rates[STATE_COST] + terms * rates[TERM_COST] +
+           (double)after->patterns * rates[PATTERN_COST];
 }
 
 /* Of the tours that tie so far, the share that will have a weight once this vertex is finished. */
@@ -322,16 +320,16 @@ static Forecast forecast_from(OrderPosition positions[HALVES], const Outline *ou
         parent = branches ? (double)(sizes[0].peak_states + sizes[1].peak_states) : parent;
         kept = branches ? kept_share(rules, vertex, &known, &weight, tied) : kept;
         for (uint32_t half = 0; half < HALVES; half++) {
-            positions[half].done = i + 1;
-            const bool is_work = side != !half && takes_edges(&positions[half], vertex);
+            const bool is_work = side != !half && give_turn(&positions[half], vertex);
             if (!is_work && !branches)
                 continue;
             const LayerSize before = sizes[half];
             const LayerSize *size = &sizes[half];
             sizes[half] = recall_layer(&positions[half],
                                        before.key ^ outline->vertices[half][vertex].key, memo);
-            const double seconds = kept * (is_work ? stage_seconds(&before, size)
-                                                   : (double)size->patterns * SECONDS_PER_SORTED);
+            const double seconds =
+                kept * (is_work ? stage_seconds(outline->rates, &before, size)
+                                : (double)size->patterns * outline->rates[PICK_COST]);
             forecast.seconds += seconds;
             forecast.seconds_at[depth] += seconds;
             table_patterns += (double)size->table_patterns;
@@ -350,8 +348,9 @@ static Forecast forecast_from(OrderPosition positions[HALVES], const Outline *ou
                 forecast.most_ends = size->most_ends;
         }
     }
-    forecast.seconds += kept * SECONDS_PER_JOINED * (double)(sizes[0].states + sizes[1].states);
-    forecast.table_seconds = table_patterns * SECONDS_PER_TABLE_PATTERN;
+    forecast.seconds +=
+        kept * outline->rates[JOIN_COST] * (double)(sizes[0].states + sizes[1].states);
+    forecast.table_seconds = table_patterns * outline->rates[TABLE_COST];
     forecast.table_bytes = table_patterns * BYTES_PER_TABLE_PATTERN;
     return forecast;
 }
@@ -382,14 +381,11 @@ double ktour_low_memory_slowdown(const Forecast *forecast, double room)
 Forecast ktour_forecast_order(const Bisection *bisection, const Rules *rules,
                               const Outline *outline, double most_seconds, LayerSize *memo)
 {
-    uint8_t position[MAX_NETWORK];
-    for (uint32_t i = 0; i < bisection->network->size; i++)
-        position[bisection->order[i]] = (uint8_t)i;
     Rules own;
     if (!rules)
         ktour_rules_from(&own, bisection, &outline->comparable);
-    OrderPosition positions[HALVES] = {{bisection, outline, FIRST_HALF, position, 0},
-                                       {bisection, outline, SECOND_HALF, position, 0}};
+    OrderPosition positions[HALVES] = {{bisection, outline, FIRST_HALF, .had_turn = {0}},
+                                       {bisection, outline, SECOND_HALF, .had_turn = {0}}};
     return forecast_from(positions, outline, rules ? rules : &own, most_seconds, memo);
 }
 

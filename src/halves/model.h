@@ -6,6 +6,21 @@
 #include "halves/weights.h"
 #include "states/pairing.h"
 
+/* What takes time. */
+typedef enum {
+    STATE_COST,   /* for each unit of effort that a stage makes */
+    TERM_COST,    /* and that it adds up */
+    PATTERN_COST, /* in a stage with edges */
+    PICK_COST,    /* a pattern, in one without */
+    JOIN_COST,    /* a state */
+    TABLE_COST,   /* a pattern */
+    BYTE_COST,    /* that the system has to clear */
+    COSTS
+} Cost;
+
+/* Seconds for each. */
+extern const double ktour_rates[COSTS];
+
 typedef struct {
     double seconds;                     /* of a nominal core */
     double bytes;                       /* of the states at their peak */
@@ -47,6 +62,7 @@ typedef struct {
     uint8_t members[HALVES][MAX_NETWORK], member_counts[HALVES];
     uint64_t keys[HALVES]; /* hashes of their edges and pins */
     Comparable comparable;
+    const double *rates; /* others serve to fit them */
 } Outline;
 
 /* Ends come in pairs, so one more than there are keys for does no harm. */

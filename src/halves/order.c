@@ -1,45 +1,54 @@
 #include "halves/order.h"
 
 #include <math.h>
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "base/random.h"
 
-static const double PLANNING_SHARE = 0.012, SECONDS_PER_MOVE = 10e-6;
+/* Of the time at stake, for a plan and for a unit's own order. */
+static const double PLANNING_SHARE = 0.025, UNIT_SHARE = 0.012, SECONDS_PER_MOVE = 6e-6;
 /* By this share at most may a move raise the cost, when annealing begins and when it goes on. */
-static const double HOT = 0.25, WARM = 0.08;
+static const double HOT = 0.5, WARM = 0.08;
 /* Of a difference in heat, one part in so many flows along an edge in a round. */
 static const double INSULATION = 16;
 /* What a check may cost, beside the usual count, for the sake of another separator. */
 static const double PRICE_OF_A_CHECK = 3;
 /* After m moves an order costs about 100 / m more than the best, so the moves that repay themselves
- * are this times the root of the seconds at stake. */
-static const double MOVES_FOR_A_ROOT = 2000;
+ * are this times the root of the seconds at stake. A plan has more to find. */
+static const double MOVES_FOR_A_ROOT = 2800, PLAN_MOVES_FOR_A_ROOT = 12000;
 /* Annealing that is under way does not gain so much. */
 static const double MOST_GAIN = 30;
-/* A gigabyte, less a node's margin; and the seconds of a count that repay a second race. */
-static const double LEAST_ROUNDED = 0.93 * 1024 * MEBIBYTE, WORTH_A_RIVAL = 200;
+/* Nor does it mend an order that a lack of memory makes so many times as dear as a plan may be. */
+static const double MOST_MENDED = 50;
+/* A separator stays in the race if it lags by no more than this, and what the leader has just
+ * gained. */
+static const double MOST_LAG = 1.3;
+/* A gigabyte, less a node's margin. */
+static const double LEAST_ROUNDED = 0.93 * 1024 * MEBIBYTE;
 
 enum {
     MOST_MOVES = 120000,
     FEW_MOVES = 200,
     NARROWED = 3,
     NEARLY_NARROW = 2 * MAX_PAIRS + 3, /* ends */
-    NEAR = 10                          /* most moves are by so many places at most */
+    NEAR = 16                          /* most moves are by so many places at most */
 };
 
 typedef struct {
     Bisection bisection;
     double cost;
+    Random random;
     Outline outline;
     LayerSize memo[REMEMBERED_LAYERS];
 } Trial;
 
 typedef struct {
     double memory, processes;
-    Random random;
+    uint64_t seed;
     const Control *control;
     const Rules *rules;      /* if they, and so the edges' halves, must stay as they are */
     const Bisection *unlike; /* whose layers are to be avoided */
@@ -81,7 +90,8 @@ static double cost_of(const Search *search, Trial *trial, double limit)
     const double table_excess = fmax(1, 3 * forecast.table_bytes / search->memory);
     const double room = search->memory - forecast.table_bytes / table_excess;
     return (forecast.seconds * ktour_low_memory_slowdown(&forecast, room) +
-            search->processes * forecast.table_seconds) *
+            search->processes * forecast.table_seconds +
+            fmin(forecast.bytes, room) * ktour_rates[BYTE_COST]) *
            table_excess * table_excess * width_excess * (1 + likeness);
 }
 
@@ -161,7 +171,7 @@ static void change_order(Bisection *bisection, bool is_uneven, Random *random)
     const uint32_t to = first + random_below(random, past - first);
     const uint8_t twin = bisection->network->images[bisection->swap][bisection->order[from]];
     move_vertex(bisection->order, from, to);
-    if (random_below(random, 8) > (is_uneven ? 4 : 0)) {
+    if (random_below(random, 32) > (is_uneven ? 19 : 0)) {
         const uint8_t *place = memchr(bisection->order, twin, size);
         move_vertex(bisection->order, (uint32_t)(place - bisection->order), to);
     }
@@ -178,19 +188,18 @@ static bool change_edge(Bisection *bisection, Random *random)
 }
 
 /* Threshold accepting (Dueck and Scheuer 1990), which needs no exponential. */
-static void anneal(Search *search, Trial *trial, uint32_t moves, double heat)
+static void anneal(const Search *search, Trial *trial, uint32_t moves, double heat)
 {
     Bisection current = trial->bisection, best = current;
     double current_cost = trial->cost;
     for (uint32_t move = 0; move < moves && !should_stop(search->control); move++) {
         const double left = 1 - (double)move / moves;
-        const double chance = random_below(&search->random, 1024) / 1024.0;
-        const bool has_new_edges =
-            !search->rules && change_edge(&trial->bisection, &search->random);
+        const double chance = random_below(&trial->random, 1024) / 1024.0;
+        const bool has_new_edges = !search->rules && change_edge(&trial->bisection, &trial->random);
         if (has_new_edges)
             ktour_outline(&trial->outline, &trial->bisection);
         else
-            change_order(&trial->bisection, search->rules, &search->random);
+            change_order(&trial->bisection, search->rules, &trial->random);
         const double limit = current_cost * (1 + heat * left * left * chance * chance);
         const double cost = cost_of(search, trial, limit);
         if (cost > limit) {
@@ -222,38 +231,88 @@ static void sort_by_cost(Trial **trials, uint32_t count)
 }
 
 /* After a few rounds, annealing no longer makes a hopeless order a good one. */
-static bool is_promising(const Trial *best, uint32_t moves, double most_seconds)
+static bool is_promising(const Trial *best, uint32_t moves, const PlanLimits *limits)
 {
     const Forecast forecast = ktour_forecast(&best->bisection, NULL);
-    if (moves > FEW_MOVES && forecast.seconds > MOST_GAIN * most_seconds)
+    if (moves > FEW_MOVES && forecast.seconds > MOST_GAIN * limits->most_count_seconds)
         return false;
-    return moves <= 8 * FEW_MOVES || (forecast.most_ends <= NEARLY_NARROW &&
-                                      best->cost < MOST_GAIN * MOST_GAIN * (forecast.seconds + 1));
+    return moves <= 8 * FEW_MOVES ||
+           (forecast.most_ends <= NEARLY_NARROW &&
+            best->cost <
+                MOST_MENDED * highest_price((double)limits->memory) * (forecast.seconds + 1));
 }
 
-/* Rounds of annealing, after each of which the dearest third of the trials is dropped. The work
- * doubles from round to round, until it comes to its share of the best cost so far. */
-static void race(Search *search, Trial **trials, uint32_t count, const PlanLimits *limits)
+/* Trials that are annealed side by side. Each has its own random numbers, so threads change
+ * nothing. */
+typedef struct {
+    const Search *search;
+    const PlanLimits *limits;
+    Trial **trials; /* the cheapest first */
+    uint32_t count, moves;
+    double heat, spent;
+} Race;
+
+static void anneal_trial(void *context, size_t index, uint32_t thread)
 {
-    const double most_moves = fmin(limits->most_plan_seconds / SECONDS_PER_MOVE, MOST_MOVES);
-    uint32_t spent = 0;
-    sort_by_cost(trials, count);
-    for (uint32_t moves = FEW_MOVES; is_promising(trials[0], moves, limits->most_count_seconds);
+    const Race *race = context;
+    (void)thread;
+    anneal(race->search, race->trials[index], race->moves, race->heat);
+}
+
+static void hold_round(Race *race, double moves, double heat)
+{
+    race->moves = (uint32_t)fmax(moves, 0);
+    race->heat = heat;
+    race->spent += (double)race->moves * race->count;
+    /* Waking other threads would take longer than a small round. */
+    const uint32_t threads =
+        race->moves < 4 * FEW_MOVES || race->limits->threads == 0 ? 1 : race->limits->threads;
+    ktour_share_tasks(threads < race->count ? threads : race->count, race->count, anneal_trial,
+                      race);
+    sort_by_cost(race->trials, race->count);
+}
+
+/* Planning gets its share of the best cost so far. */
+static double moves_left(const Race *race)
+{
+    const double stake = race->trials[0]->cost / sqrt(race->search->processes);
+    const double seconds = fmin(PLANNING_SHARE * stake, race->limits->most_plan_seconds);
+    return fmin(fmin(seconds / SECONDS_PER_MOVE, PLAN_MOVES_FOR_A_ROOT * sqrt(stake)), MOST_MOVES) -
+           race->spent;
+}
+
+/* First the separators race, in rounds of twice the moves each, and those that lag are dropped.
+ * Which way an order will sweep the halves is settled early and by chance, and may cost a quarter.
+ * So then the best separators start afresh, in the other `places`. Last the winner goes on alone.
+ * False if it gave up. */
+static bool run_race(Race race, uint32_t places)
+{
+    Trial **trials = race.trials;
+    const uint32_t size = trials[0]->bisection.network->size, ample = size * size;
+    sort_by_cost(trials, race.count);
+    for (uint32_t moves = FEW_MOVES;
+         4 * moves <= ample + 4 * FEW_MOVES && 4.0 * moves * race.count <= moves_left(&race);
          moves *= 2) {
-        const double left =
-            fmin(PLANNING_SHARE * trials[0]->cost / SECONDS_PER_MOVE / sqrt(search->processes),
-                 most_moves) -
-            spent;
-        if (left < 3.0 * moves * count) {
-            anneal(search, trials[0], (uint32_t)fmax(left, 0), WARM);
-            return;
-        }
-        for (uint32_t i = 0; i < count; i++)
-            anneal(search, trials[i], moves, moves > 8 * FEW_MOVES ? HOT : WARM);
-        spent += moves * count;
-        sort_by_cost(trials, count);
-        count -= (count - 1) / 3;
+        const double before = trials[0]->cost;
+        hold_round(&race, moves, WARM);
+        if (!is_promising(trials[0], 2 * moves, race.limits))
+            return false;
+        race.count -= (race.count - 1) / 3;
+        while (race.count > 1 && trials[race.count - 1]->cost > MOST_LAG * before)
+            race.count--;
     }
+    const uint32_t rivals = race.count,
+                   starts = (uint32_t)fmin(fmax(0.8 * moves_left(&race), 0) / ample, places);
+    for (uint32_t i = rivals; i < starts; i++) {
+        trials[i]->bisection = trials[i % 2 || i / 2 >= rivals ? 0 : i / 2]->bisection;
+        start_trial(race.search, trials[i]);
+    }
+    race.count = starts > 1 ? starts : 1;
+    if (starts > 1)
+        hold_round(&race, 0.8 * moves_left(&race) / starts, HOT);
+    race.count = 1;
+    hold_round(&race, moves_left(&race), starts > 1 ? WARM : HOT / 2);
+    return true;
 }
 
 /* A winner that is a little too wide is no plan at all, so the best few go on until one is not. */
@@ -278,32 +337,35 @@ static uint32_t tries_for(const Network *network)
     return network->size > 70 ? 8 : network->size > 56 ? 2 : 1;
 }
 
-/* Leaves the winner first in `storage`, which has room for all the candidates. */
-static void hold_race(const Bisection *candidates, uint32_t count, Trial *storage, Search search,
-                      const PlanLimits *limits, const Bisection *unlike)
+/* `storage` has MAX_CANDIDATES trials and one more. */
+static const Trial *find_winner(const Bisection *candidates, uint32_t count, Trial *storage,
+                                Search *search, const PlanLimits *limits, const Bisection *unlike)
 {
-    Trial *others[MAX_CANDIDATES], *same = NULL;
-    uint32_t other_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        storage[i].bisection = candidates[i];
-        start_trial(&search, &storage[i]);
-        if (unlike && !same && ktour_have_like_separators(&candidates[i], unlike))
+    Trial *others[MAX_CANDIDATES + 1], *same = NULL;
+    uint32_t places = 0;
+    for (uint32_t i = 0; i <= MAX_CANDIDATES; i++) {
+        storage[i].random = (Random){search->seed << 8 | i};
+        if (i < count) {
+            storage[i].bisection = candidates[i];
+            start_trial(search, &storage[i]);
+        }
+        if (i < count && unlike && !same && ktour_have_like_separators(&candidates[i], unlike))
             same = &storage[i];
         else
-            others[other_count++] = &storage[i];
+            others[places++] = &storage[i];
     }
+    count -= same != NULL;
     if (same)
-        race(&search, &same, 1, limits);
-    if (other_count > 0)
-        race(&search, others, other_count, limits);
-    const Trial *other = other_count > 0 ? narrow(&search, others, other_count) : storage;
-    storage->bisection =
-        (same && other->cost > PRICE_OF_A_CHECK * same->cost ? same : other)->bisection;
+        run_race((Race){search, limits, &same, .count = 1}, 1);
+    if (count == 0)
+        return same;
+    const bool is_run = run_race((Race){search, limits, others, .count = count}, MAX_CANDIDATES);
+    const Trial *other = is_run ? narrow(search, others, count) : others[0];
+    return same && other->cost > PRICE_OF_A_CHECK * same->cost ? same : other;
 }
 
-/* A race is won by chance at up to twice the best cost, so more memory might cost more time. To
- * keep it from that, races are held for memories that double, and the winner for one is a rival at
- * the next. */
+/* A race has some luck, so more memory might cost more time. To keep it from that, races are held
+ * only for memories that double. */
 static double rounded_memory(uint64_t memory)
 {
     double rounded = LEAST_ROUNDED;
@@ -322,37 +384,23 @@ ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *li
         return REFUSE(error, CAUSE_TOO_WIDE,
                       "the board is too wide to sweep: no %d squares separate two halves of it",
                       MAX_SEPARATOR);
-    Trial *storage = calloc(count, sizeof *storage);
+    Trial *storage = calloc(MAX_CANDIDATES + 1, sizeof *storage);
     if (!storage)
         return OUT_OF_MEMORY(error);
-    Search search = {rounded_memory(limits->memory),
-                     fmax(limits->processes, 1),
-                     {unlike ? 2 : 1},
+    Search search = {rounded_memory(limits->memory), fmax(limits->processes, 1), unlike ? 2 : 1,
                      .control = control};
-    hold_race(candidates, count, storage, search, limits, unlike);
-    *best = storage->bisection;
-    const Forecast forecast = ktour_forecast(best, NULL);
-    if (search.memory > LEAST_ROUNDED && forecast.seconds > WORTH_A_RIVAL &&
-        forecast.seconds < limits->most_count_seconds) {
-        const Search real = {(double)limits->memory, search.processes, .must_narrow = true};
-        ktour_outline(&storage->outline, best);
-        const double cost = cost_of(&real, storage, HUGE_VAL);
-        search.memory /= 2;
-        hold_race(candidates, count, storage, search, limits, unlike);
-        ktour_outline(&storage->outline, &storage->bisection);
-        *best = cost_of(&real, storage, HUGE_VAL) < cost ? storage->bisection : *best;
-    }
+    *best = find_winner(candidates, count, storage, &search, limits, unlike)->bisection;
     free(storage);
     return should_stop(control) ? was_stopped(error) : KTOUR_OK;
 }
 
-static void improve(Search *search, Trial *trial, uint32_t least_moves)
+static void improve(const Search *search, Trial *trial, uint32_t least_moves)
 {
     trial->cost = cost_of(search, trial, HUGE_VAL);
     const double seconds =
         ktour_forecast(&trial->bisection, search->rules).seconds / search->processes;
     const double moves =
-        fmin(PLANNING_SHARE * seconds / SECONDS_PER_MOVE, MOVES_FOR_A_ROOT * sqrt(seconds));
+        fmin(UNIT_SHARE * seconds / SECONDS_PER_MOVE, MOVES_FOR_A_ROOT * sqrt(seconds));
     anneal(search, trial, (uint32_t)fmin(fmax(moves, least_moves), MOST_MOVES), WARM);
 }
 
@@ -363,9 +411,10 @@ bool ktour_reorder(Bisection *bisection, const Rules *rules, const Resources *re
     if (!trial)
         return false;
     /* The threads wait for the tables, as processes would repeat them. */
-    Search search = {
-        (double)resources->memory, resources->threads, {3}, resources->control, .rules = rules};
+    Search search = {(double)resources->memory, resources->threads, 0, resources->control,
+                     .rules = rules};
     trial->bisection = *bisection;
+    trial->random = (Random){3};
     ktour_outline(&trial->outline, bisection);
     if (has_pins(bisection))
         improve(&search, trial, 0);

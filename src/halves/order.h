@@ -6,7 +6,17 @@
 #include "halves/bisection.h"
 #include "halves/model.h"
 
-/* Spends about a hundredth of the time that the count will take, and a few seconds at most. Takes
+/* Of the memory, an order is chosen for this share: the forecast is often a little low. */
+static const double SAFE_SHARE = 0.9;
+
+/* By how much a lack of memory may multiply a plan's time. Past that, it is better to ask for more
+ * memory; unless hardly a node has more. */
+static inline double highest_price(double memory)
+{
+    return memory < 500e9 ? 40 : 4000;
+}
+
+/* Spends a few hundredths of the time that the count will take, and a few seconds at most. Takes
  * another separator than that of `unlike`, unless that is NULL or all others are far slower. */
 ktour_status ktour_choose_bisection(const Network *network, const PlanLimits *limits,
                                     const Bisection *unlike, const Control *control,

@@ -21,8 +21,6 @@ static const double PRICES[] = {
 static const double GAIN_OF_A_PIN = 0.14, IDLE_PINS = 5;
 /* A unit's span, fitted to what --stats measures; docs/performance.md has the figures. */
 static const double SPAN_SHARE = 0.025, SPAN_OF_A_ROOT = 0.4;
-/* A lack of memory may multiply the whole by this. */
-static const double HIGHEST_PRICE = 40;
 
 enum {
     LEDGER_UNITS = 1000, /* the longest has at most that share of the work */
@@ -95,7 +93,8 @@ static double seconds_of(const HalvesPlan *plan, const Forecast *forecast, uint3
                                 (forecast->seconds + BRIEF_UNIT);
     const double slowdown =
         ktour_low_memory_slowdown(forecast, plan->memory - fixed_bytes(forecast));
-    return forecast->table_seconds + forecast->seconds / gain * fmin(slowdown, HIGHEST_PRICE);
+    return forecast->table_seconds +
+           forecast->seconds / gain * fmin(slowdown, highest_price(plan->memory));
 }
 
 HalvesUnit ktour_halves_unit(const HalvesPlan *plan, const Degrees *degrees)
@@ -272,7 +271,7 @@ static ktour_status make_plan(const Term *term, const PlanLimits *limits, Contro
                       plan->whole.seconds, limits->most_count_seconds);
     const HalvesUnit whole = ktour_halves_unit(plan, &(Degrees){0});
     if (fixed_bytes(&plan->whole) > plan->memory ||
-        whole.seconds >= HIGHEST_PRICE * plan->whole.seconds)
+        whole.seconds >= highest_price(plan->memory) * plan->whole.seconds)
         return ktour_refuse_for_memory(&(Budget){.limit = limits->memory},
                                        fixed_bytes(&plan->whole) + plan->whole.bytes, error);
     if (is_too_wide(&plan->whole))

@@ -200,52 +200,68 @@ static uint8_t place_of(SlotPattern pattern, const SlotEdge *edge)
                      ((pattern & edge->slot) != 0));
 }
 
-static Transition path_between(uint8_t one, uint8_t other, uint8_t ends, uint8_t degree)
-{
-    return (Transition){0, one < other ? one : other, one < other ? other : one, ends, degree};
-}
-
 static SlotPattern with_edge(SlotPattern pattern, const SlotEdge *edge)
 {
     return (pattern + edge->slot) ^ (edge->odd ? ODD : 0);
 }
 
-/* Lists what the vertex can do from a pattern, and returns how many choices that is. */
-static uint32_t list_choices(const VertexStage *step, SlotPattern source, Transition *choices,
-                             SlotPattern *targets)
+/* Where the transitions of some sources go. */
+typedef struct {
+    const VertexStage *step;
+    const Numbering *numbering;
+    SlotPattern *targets;
+    Transition *transitions;
+    uint32_t target_count, transition_count;
+} Drafting;
+
+/* Adds the choice that gives the vertex this degree, if all that it touches can still be completed.
+ */
+FOR_EACH_VARIANT void add_choice(Drafting *out, SlotPattern target, uint32_t degree, uint8_t one,
+                                 uint8_t other, uint8_t ends)
 {
-    const uint8_t degree = source & step->own.slot ? 1 : source & step->own.slot << 1 ? 2 : 0;
-    const uint8_t ends = (uint8_t)(step->pinned_ends + count_ends(source & ALL_ENDS));
-    const SlotPattern rest = source & ~(3 * step->own.slot);
-    uint32_t count = 0;
-    choices[count] = (Transition){0, NO_PLACE, NO_PLACE, ends, degree};
-    targets[count] = rest;
-    count += !step->required;
-    for (const SlotEdge *one = step->edges; degree < 2 && one < step->edges + step->edge_count;
-         one++) {
-        if (source & one->slot << 1)
-            continue;
-        const uint8_t place = place_of(source, one);
-        choices[count] = path_between(place_of(source, &step->own), place, ends, degree + 1U);
-        targets[count] = with_edge(rest, one);
-        const uint32_t due = step->required & ~(1U << (one - step->edges));
-        count += !due;
-        for (const SlotEdge *other = step->edges; degree == 0 && other < one; other++) {
-            if (source & other->slot << 1 || other->slot == one->slot ||
-                due & ~(1U << (other - step->edges)))
-                continue;
-            choices[count] = path_between(place, place_of(source, other), ends, 2);
-            targets[count++] = with_edge(with_edge(rest, one), other);
-        }
-    }
-    return count;
+    const VertexStage *step = out->step;
+    if (degree < step->range.least || degree > step->range.most ||
+        ((step->at_most_one & target >> 1) | (step->need_two & ~(target >> 1)) |
+         (step->need_one & ~(target | target >> 1))))
+        return;
+    target &= ~(3 * step->spent);
+    out->targets[out->target_count] = target;
+    const uint32_t number = number_of(out->numbering, target, out->target_count);
+    out->target_count += number == out->target_count;
+    out->transitions[out->transition_count++] =
+        (Transition){number, one < other ? one : other, one < other ? other : one, ends,
+                     (uint8_t)(step->is_free ? degree : 2)};
 }
 
-static bool is_viable(const VertexStage *step, const Transition *choice, SlotPattern target)
+/* All that the vertex can do from a pattern: take no more edges, one or two. */
+FOR_EACH_VARIANT void add_choices(Drafting *out, SlotPattern source)
 {
-    return choice->degree >= step->range.least && choice->degree <= step->range.most &&
-           (step->at_most_one & target >> 1) == 0 && (step->need_two & ~(target >> 1)) == 0 &&
-           (step->need_one & ~(target | target >> 1)) == 0;
+    const VertexStage *step = out->step;
+    const uint32_t degree =
+        ((source & step->own.slot) != 0) + 2U * ((source & step->own.slot << 1) != 0);
+    const uint8_t ends = (uint8_t)(step->pinned_ends + count_ends(source & ALL_ENDS));
+    const SlotPattern rest = source & ~(3 * step->own.slot);
+    if (!step->required)
+        add_choice(out, rest, degree, NO_PLACE, NO_PLACE, ends);
+    uint8_t places[MAX_LINKS];
+    uint32_t usable = 0;
+    for (uint32_t i = 0; degree < 2 && i < step->edge_count; i++) {
+        places[i] = place_of(source, &step->edges[i]);
+        usable |= (uint32_t)((source & step->edges[i].slot << 1) == 0) << i;
+    }
+    const uint8_t own = place_of(source, &step->own);
+    for (uint32_t ones = usable; ones; ones &= ones - 1) {
+        const uint32_t i = (uint32_t)__builtin_ctz(ones), due = step->required & ~(1U << i);
+        const SlotPattern with_one = with_edge(rest, &step->edges[i]);
+        if (!due)
+            add_choice(out, with_one, degree + 1, own, places[i], ends);
+        for (uint32_t others = degree ? 0 : usable & ~ones; others; others &= others - 1) {
+            const uint32_t j = (uint32_t)__builtin_ctz(others);
+            if (step->edges[j].slot != step->edges[i].slot && !(due & ~(1U << j)))
+                add_choice(out, with_edge(with_one, &step->edges[j]), 2, places[i], places[j],
+                           ends);
+        }
+    }
 }
 
 /* Sources that differ in a slot that the stage leaves alone share no target. This lists the sources
@@ -287,24 +303,18 @@ static bool draft_group(TableBuilder *builder, const VertexStage *step, const ui
         !scratch_extend(&to->patterns, (to->count + most) * sizeof(SlotPattern), builder->budget) ||
         !scratch_extend(&draft->transitions, (*count + most) * sizeof(Transition), builder->budget))
         return false;
+    Drafting out = {step,  &builder->targets, to->patterns.data, draft->transitions.data, to->count,
+                    *count};
+    const SlotPattern *patterns = builder->layer.patterns.data;
     for (const uint32_t *source = sources; source < sources + source_count; source++) {
-        Transition choices[MAX_CHOICES];
-        SlotPattern targets[MAX_CHOICES];
-        const uint32_t first = *count;
-        const uint32_t found = list_choices(
-            step, ((const SlotPattern *)builder->layer.patterns.data)[*source], choices, targets);
-        for (uint32_t i = 0; i < found; i++) {
-            if (!is_viable(step, &choices[i], targets[i]))
-                continue;
-            const SlotPattern target = targets[i] & ~(3 * step->spent);
-            ((SlotPattern *)to->patterns.data)[to->count] = target;
-            choices[i].target = number_of(&builder->targets, target, to->count);
-            to->count += choices[i].target == to->count;
-            choices[i].degree = step->is_free ? choices[i].degree : 2;
-            ((Transition *)draft->transitions.data)[(*count)++] = choices[i];
-        }
-        ((TransitionRange *)draft->spans.data)[*source] = (TransitionRange){first, *count};
+        const uint32_t first = out.transition_count;
+        __builtin_prefetch(patterns + source[8]);
+        add_choices(&out, patterns[*source]);
+        ((TransitionRange *)draft->spans.data)[*source] =
+            (TransitionRange){first, out.transition_count};
     }
+    to->count = out.target_count;
+    *count = out.transition_count;
     return true;
 }
 
@@ -312,7 +322,7 @@ static bool draft_stage(TableBuilder *builder, const VertexStage *step, DraftTab
 {
     const size_t room = (draft->source_count = builder->layer.count) + (size_t)1;
     if (!start_numbering(&builder->groups, room / 2 + 1, builder->budget) ||
-        !scratch_reserve(&builder->grouping, 3 * room * sizeof(uint32_t), builder->budget) ||
+        !scratch_reserve(&builder->grouping, (3 * room + 8) * sizeof(uint32_t), builder->budget) ||
         !scratch_reserve(&draft->spans, room * sizeof(TransitionRange), builder->budget))
         return false;
     uint32_t *sources = builder->grouping.data, *ends = sources + room, count = 0;
@@ -368,6 +378,8 @@ static Outcome go_forward(TableBuilder *builder, HalfTables *tables, const Contr
         VertexStage step;
         if (!prepare_step(builder, *vertex, &step))
             return TOO_WIDE;
+        tables->stages[stage].is_branching = step.is_free;
+        tables->stages[stage].only_picks = step.is_free && step.edge_count == 0;
         if (!draft_stage(builder, &step, &builder->drafts[stage]))
             return NO_ROOM;
         if (should_stop(control))
@@ -404,11 +416,12 @@ static bool prune(const DraftTable *draft, const uint32_t *targets, uint32_t *so
             count += targets[all[i].target] != DEAD;
         sources[source] = count > before ? table->source_count++ : DEAD;
     }
-    table->bytes = (count + 1) * sizeof(Transition) + (table->source_count + 1) * sizeof(uint32_t);
+    table->bytes =
+        (count + AT_ONCE) * sizeof(Transition) + (table->source_count + 1) * sizeof(uint32_t);
     table->transitions = ktour_budget_take(budget, table->bytes);
     if (!table->transitions)
         return false;
-    table->first = (uint32_t *)(table->transitions + count + 1);
+    table->first = (uint32_t *)(table->transitions + count + AT_ONCE);
     count = 0;
     for (uint32_t source = 0; source < draft->source_count; source++) {
         __builtin_prefetch(all + spans[source + 16 < draft->source_count ? source + 16 : 0].first);

@@ -12,7 +12,8 @@
 #include "states/pairing.h"
 
 enum {
-    NO_PLACE = UINT8_MAX
+    NO_PLACE = UINT8_MAX,
+    AT_ONCE = 4 /* so many transitions may be read from any place in a table */
 };
 
 /* One choice of edges for the stage's vertex, from one pattern. */
@@ -27,7 +28,9 @@ typedef struct {
     uint32_t source_count, target_count;
     uint32_t *first; /* for each source, and one more: where its transitions begin */
     Transition *transitions;
-    size_t bytes; /* of both, which are one block */
+    size_t bytes;      /* of both, which are one block */
+    bool is_branching; /* its vertex is free */
+    bool only_picks;   /* and has no edges left: each source has one transition, and no splice */
 } Table;
 
 /* What a half leaves for the other to match, beside the separator's degrees. */

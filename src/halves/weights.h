@@ -56,12 +56,17 @@ void ktour_rules_from(Rules *rules, const Bisection *bisection, const Comparable
 /* Both in one. */
 void ktour_rules_init(Rules *rules, const Bisection *bisection);
 
-/* The next comparison, if all before it were ties and all its degrees are known.
- */
+/* Whether the rule has comparisons left, and all so far were ties. */
+static inline bool is_open(const Rules *rules, Rule rule, Weight weight)
+{
+    return !weight.is_zero && !weight.is_doubled[rule] && weight.made[rule] < rules->lengths[rule];
+}
+
+/* The next comparison of an open rule, if all its degrees are known. */
 static inline const Comparison *due_comparison(const Rules *rules, Rule rule, Weight weight,
                                                const Pins *known)
 {
-    if (weight.is_zero || weight.is_doubled[rule] || weight.made[rule] == rules->lengths[rule])
+    if (!is_open(rules, rule, weight))
         return NULL;
     const Comparison *next = &rules->lists[rule][weight.made[rule]];
     return known->at[next->left.own] != ANY_DEGREE && known->at[next->left.swapped] != ANY_DEGREE &&

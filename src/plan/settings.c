@@ -21,7 +21,7 @@ Sharing ktour_sharing(const Settings *settings)
 {
     return (Sharing){.for_ledger = plans_for_ledger(settings),
                      .shards = settings->shard.count,
-                     .ranks = 1 + settings->other_ranks,
+
                      .threads = settings->resources.threads + settings->their_threads,
                      .has_depth = settings->has_depth,
                      .depth = settings->depth};

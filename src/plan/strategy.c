@@ -49,10 +49,13 @@ static bool is_never_swept(const Term *term)
 static PlanLimits limits_of(const Settings *settings, uint64_t held)
 {
     const uint64_t spare = settings->resources.memory / 8;
-    return (PlanLimits){ktour_unit_memory(settings, false), settings->most_seconds, INFINITY,
+    return (PlanLimits){ktour_unit_memory(settings, false),
+                        settings->most_seconds,
+                        INFINITY,
                         .processes = plans_for_ledger(settings) ? settings->shard.count
                                                                 : 1 + settings->other_ranks,
-                        .most_plan_bytes = held < spare ? spare - held : 1};
+                        .most_plan_bytes = held < spare ? spare - held : 1,
+                        .threads = settings->resources.threads};
 }
 
 static void drop_engine(Part *part)

@@ -180,7 +180,7 @@ void ktour_narrow(void *to, size_t size, const void *from, size_t from_size, siz
 {
     if (size == from_size)
         memcpy(to, from, count * size);
-    else if (count > 64 && ktour_best_variant() == VARIANT_AVX2)
+    else if (count > 64 && ktour_best_variant() >= VARIANT_AVX2)
         narrow_avx2(to, size, from, from_size, count);
     else
         narrow(to, size, from, from_size, count);
@@ -199,22 +199,6 @@ void ktour_sums_copy(const Sums *sums, uint32_t first, uint32_t count, void *res
     else
         for (size_t i = 0; i < count; i++)
             memcpy((char *)counts + i * size, (const Word *)from + i * width, size);
-}
-
-void ktour_counts_piece(const void *counts, size_t size, uint32_t count, uint32_t piece,
-                        uint32_t *restrict pieces)
-{
-    if (piece > 0 && piece * sizeof *pieces >= size)
-        memset(pieces, 0, count * sizeof *pieces);
-    else if (size == SHORT_COUNT)
-        for (size_t i = 0; i < count; i++)
-            pieces[i] = (uint32_t)array_get(counts, SHORT_COUNT, i);
-    else if (size == MEDIUM_COUNT)
-        memcpy(pieces, counts, count * size);
-    else
-        for (size_t i = 0; i < count; i++)
-            pieces[i] = (uint32_t)(array_get(counts, WORD, i * (size / WORD) + piece / 2) >>
-                                   piece % 2 * 32);
 }
 
 void ktour_count_export(const void *count, size_t size, mpz_t value)

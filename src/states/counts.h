@@ -75,10 +75,6 @@ void ktour_narrow(void *to, size_t size, const void *from, size_t from_size, siz
 /* Copies some, from slot `first` on, into counts of a size that holds them and is no larger. */
 void ktour_sums_copy(const Sums *sums, uint32_t first, uint32_t count, void *counts, size_t size);
 
-/* Writes bits 32 `piece` to 32 `piece` + 31 of each count. */
-void ktour_counts_piece(const void *counts, size_t size, uint32_t count, uint32_t piece,
-                        uint32_t *pieces);
-
 void ktour_count_export(const void *count, size_t size, mpz_t value);
 
 #endif

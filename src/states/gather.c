@@ -5,7 +5,8 @@
 #include "states/scatter.h"
 
 enum {
-    SHORT_RUN = 128,
+
+    SLACK = 2, /* slots: that of loops, and one that is written before it is known to be needed */
     LEAST_SQUEEZED = 200, /* fewer are quicker to keep without keys, zeros and all */
     /* Missing the cache among so many slots costs about what hashing one key does. */
     SLOTS_FOR_A_HASH = 128
@@ -14,7 +15,7 @@ enum {
 /* How the sum of a key is found. */
 typedef enum {
     EVERY_KEY, /* the key is its slot, and all slots are read in the end */
-    SQUEEZED,  /* likewise, but many at a time, as most will be zero */
+
     KEYS_MET,  /* or only those that were met are read */
     LOOKED_UP, /* slots are given out as keys are met, and noted in an entry for every key */
     HASHED     /* or in a hash table */
@@ -91,9 +92,6 @@ static void scatter_run(Gatherer *gatherer, SumTable *table, const Source *sourc
         scatter.key_size = sizeof(Key);
         scatter.first = 0;
     }
-    if (table->addressing != KEYS_MET && scatter.table && run->count < SHORT_RUN &&
-        scatter_short(&table->sums, &scatter))
-        return;
     NarrowKey *met = table->addressing == KEYS_MET
                          ? (NarrowKey *)gatherer->keys.data + 1 + table->key_count
                          : NULL;
@@ -125,12 +123,8 @@ static Addressing choose_addressing(Key pairings, uint64_t incoming, size_t size
     const bool can_scatter = size <= sizeof(Word) && !is_weighted;
     if (pairings > UINT32_MAX)
         return HASHED;
-    const bool can_squeeze =
-        can_scatter && size <= MEDIUM_COUNT && ktour_best_variant() == VARIANT_AVX2;
     if (pairings < LEAST_SQUEEZED && pairings <= 4 * incoming)
         return EVERY_KEY;
-    if (can_squeeze && 2 * pairings > incoming && pairings <= SLOTS_FOR_A_KEY * incoming)
-        return SQUEEZED;
     if (pairings <= (can_scatter ? 1 : 3) * incoming)
         return EVERY_KEY;
     if ((pairings <= pairing_count(7) && pairings < memory / 1024) ||
@@ -197,10 +191,10 @@ static bool start_sums(Gatherer *gatherer, SumTable *table, const Inflow *inflow
     const size_t keys = table->addressing == EVERY_KEY ? pairings : incoming;
     /* Slots are numbered in 32 bits; so many states of one pattern would not fit anyway. */
     if (incoming > INT32_MAX ||
-        !scratch_reserve(&gatherer->sums, (slots + SQUEEZE_SLACK) * table->sums.size, budget) ||
-        !scratch_reserve(&gatherer->keys, (keys + SQUEEZE_SLACK) * sizeof(Key), budget) ||
-        ((table->addressing == SQUEEZED || table->addressing == KEYS_MET) &&
-         !scratch_reserve(&gatherer->packed, (keys + SQUEEZE_SLACK) * table->sums.size, budget)))
+        !scratch_reserve(&gatherer->sums, (slots + SLACK) * table->sums.size, budget) ||
+        !scratch_reserve(&gatherer->keys, (keys + SLACK) * sizeof(Key), budget) ||
+        (table->addressing == KEYS_MET &&
+         !scratch_reserve(&gatherer->packed, (keys + SLACK) * table->sums.size, budget)))
         return false;
     /* Looking at more slots than that would outweigh the gathering; the rest are seen in the end.
      */
@@ -224,13 +218,7 @@ static bool finish_sparse(Gatherer *gatherer, SumTable *table)
 {
     Sums packed = {gatherer->packed.data, table->sums.size, table->key_count};
     NarrowKey *keys = gatherer->keys.data;
-#ifdef HAVE_AVX2_VARIANT
-    const uint32_t bits = table->addressing == SQUEEZED
-                              ? ktour_squeeze(&table->sums, keys, &packed)
-                              : ktour_collect(&table->sums, keys, &packed);
-#else
     const uint32_t bits = ktour_collect(&table->sums, keys, &packed);
-#endif
     return write_list(table, &packed, keys, sizeof *keys, bits);
 }
 
@@ -283,8 +271,10 @@ static bool needs_no_sums(const Source *source)
     return source->weight == 1 && most_merged(source) == 1;
 }
 
-static bool gather(Gatherer *gatherer, const Source *sources, uint32_t source_count, uint32_t pairs,
-                   const Run **list)
+/* Apart, so that the usual pattern is spared its set-up. */
+__attribute__((noinline)) static bool gather(Gatherer *gatherer, const Source *sources,
+                                             uint32_t source_count, uint32_t pairs,
+                                             const Run **list)
 {
     const size_t longest_run = gatherer->cache.pool->page_bytes / SHORT_COUNT;
     if (!scratch_reserve(&gatherer->spliced, longest_run * sizeof(Key), budget_of(gatherer)) ||
@@ -303,8 +293,7 @@ static bool gather(Gatherer *gatherer, const Source *sources, uint32_t source_co
     for (const Source *source = sources; source < sources + source_count; source++)
         for (const Run *run = source->list; run; run = run->next)
             add_run(gatherer, &table, source, run);
-    const bool is_written = table.addressing == KEYS_MET || table.addressing == SQUEEZED
-                                ? finish_sparse(gatherer, &table)
+    const bool is_written = table.addressing == KEYS_MET    ? finish_sparse(gatherer, &table)
                             : table.addressing == EVERY_KEY ? finish_every_key(&table)
                                                             : finish_given_slots(&table);
     *list = table.writer.head;
@@ -316,7 +305,14 @@ bool ktour_gather(Gatherer *gatherer, const Source *sources, uint32_t source_cou
                   const Run **list)
 {
     *list = NULL;
-    const bool fits = source_count == 0 || gather(gatherer, sources, source_count, pairs, list);
+    if (source_count == 0)
+        return true;
+    const Outcome outcome =
+        pairs <= BLOCK_PAIRS && sources->list->bits < 32
+            ? ktour_gather_one_block(gatherer, sources, source_count, pairs, list)
+            : TOO_WIDE;
+    const bool fits = outcome == TOO_WIDE ? gather(gatherer, sources, source_count, pairs, list)
+                                          : outcome == DONE;
     gatherer->states += *list ? (*list)->total : 0;
     return fits;
 }

@@ -4,10 +4,6 @@
 
 #include "states/store.h"
 
-enum {
-    SLOTS_FOR_A_KEY = 24 /* squeezing so many empty slots costs about what noting one key does */
-};
-
 typedef struct {
     const Run *list;
     uint32_t weight;
@@ -45,6 +41,7 @@ typedef struct {
 typedef struct {
     PageCache cache;
     Splicer *splicer;
+    Variant variant;
     PageList pages;  /* where the lists go */
     uint64_t states; /* in all of them, until someone takes the number */
     Scratch spliced, slots, sums, keys, packed, slot_of_key, hashed_slots;
@@ -56,7 +53,12 @@ bool ktour_gather(Gatherer *gatherer, const Source *sources, uint32_t source_cou
                   const Run **list);
 void ktour_gatherer_free(Gatherer *gatherer);
 
-/* key_blocks.c: for six pairs or more. */
+/* key_blocks.c: like ktour_gather, for up to six pairs. TOO_WIDE, with nothing done, unless each
+ * splice has a table and the sums fit in 32 bits. */
+Outcome ktour_gather_one_block(Gatherer *gatherer, const Source *sources, uint32_t source_count,
+                               uint32_t pairs, const Run **list);
+
+/* For six pairs or more. */
 bool ktour_suits_blocks(const Inflow *inflow, uint32_t pairs);
 
 /* Like ktour_gather, for an inflow that suits. */

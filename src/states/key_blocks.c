@@ -1,6 +1,5 @@
-/* Gathering a pattern with many pairs one block of keys at a time, so that its sums and the tables
- * stay in the cache, and its keys take two bytes. A block has six pairs, as five are 1.4 times as
- * slow.
+/* Gathering a pattern one block of keys at a time, so that its sums and the tables stay in the
+ * cache, and its keys take two bytes. A block has six pairs, as five are 1.4 times as slow.
  *
  * A splice that leaves the first pairs first takes a whole block into one block. In a half nearly
  * all do, since the first ends are finished ones. So the sources' runs are listed by the block that
@@ -9,6 +8,7 @@
 
 #include <string.h>
 
+#include "states/block_sums.h"
 #include "states/scatter.h"
 
 enum {
@@ -16,23 +16,10 @@ enum {
     LEAST_STATES = 400,
     STATES_FOR_A_BLOCK = 2,
     LEAST_COPIED = 32, /* states in a feed; shorter ones are merged into one run */
-    /* In a block with fewer, the slots are noted as they are met. */
-    FEW_STATES = BLOCK_KEYS / SLOTS_FOR_A_KEY,
+    MOST_FEEDS = 64,
+    LEAST_MEMORY = 4 << 20, /* with less, the sums of a whole block are too dear for a few keys */
     CACHE_LINE = 64
 };
-
-/* States that go to one block. Each has a number, listed or going up by one from `first`, and its
- * slot is `offset` more than that or than its entry in the table. */
-typedef struct {
-    const void *counts;
-    const Slot *numbers;
-    const Slot *table;
-    uint32_t next; /* of the same block; 0 for none */
-    uint32_t count;
-    int32_t first; /* is added to listed numbers too */
-    Slot offset;
-    uint8_t bits;
-} Feed;
 
 typedef struct {
     NarrowKey key;
@@ -42,12 +29,6 @@ typedef struct {
 typedef struct {
     uint32_t feed, strays;
 } Intake;
-
-typedef struct {
-    uint32_t sums[BLOCK_KEYS + LOOP_SLOT + LOOP_SLOTS]; /* zero between blocks, but for loops' */
-    uint32_t packed[BLOCK_KEYS + 2 * SQUEEZE_SLACK];
-    Slot slots[BLOCK_KEYS + 2 * SQUEEZE_SLACK];
-} BlockSums;
 
 typedef struct {
     Gatherer *gatherer;
@@ -192,65 +173,6 @@ static bool sort_strays(Sorter *sorter, uint32_t blocks)
     return true;
 }
 
-FOR_EACH_VARIANT void add_feed_sized(uint32_t *restrict all_sums, const Feed *feed, size_t size)
-{
-    const Array terms = {feed->counts, size}, in_turn = {NULL, 0};
-    const Array numbers = {feed->numbers, sizeof(Slot)}, table = {feed->table, sizeof(Slot)};
-    uint32_t *const sums = all_sums + feed->offset;
-    const size_t first = (size_t)feed->first; /* may wrap round, until a number is added */
-    if (feed->table && feed->numbers)
-        add_terms(sums, sizeof *sums, terms, feed->count, numbers, first, table);
-    else if (feed->table)
-        add_terms(sums, sizeof *sums, terms, feed->count, in_turn, first, table);
-    else if (feed->numbers)
-        add_terms(sums, sizeof *sums, terms, feed->count, numbers, first, in_turn);
-    else
-        add_terms(sums, sizeof *sums, terms, feed->count, in_turn, first, in_turn);
-}
-
-/* Apart, so that it has all the registers. */
-__attribute__((noinline)) static void add_to_sums(uint32_t *restrict sums, const Feed *feed)
-{
-    if (count_size(feed->bits) == SHORT_COUNT)
-        add_feed_sized(sums, feed, SHORT_COUNT);
-    else
-        add_feed_sized(sums, feed, MEDIUM_COUNT);
-}
-
-/* The slots of `count` of a feed's states, from `done` on. */
-static void list_slots(const Feed *feed, size_t done, size_t count, Slot *restrict slots)
-{
-    const Slot *const table = feed->table, *const numbers = feed->numbers;
-    const size_t first = (size_t)feed->first, offset = feed->offset;
-    if (table && numbers) {
-#pragma GCC unroll 8
-        for (size_t i = 0; i < count; i++) {
-            slots[i] = (Slot)(offset + table[first + numbers[done + i]]);
-            __asm__("" : : "r"(i)); /* vectors, filled one by one, are slower here */
-        }
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        const size_t number = first + (numbers ? numbers[done + i] : done + i);
-        slots[i] = (Slot)(offset + (table ? table[number] : number));
-    }
-}
-
-/* Adds a short feed, and appends to `met` the slots whose sums were zero. Returns its new end. */
-static Slot *add_and_note(uint32_t *restrict sums, const Feed *feed, Slot *met)
-{
-    Slot slots[FEW_STATES];
-    list_slots(feed, 0, feed->count, slots);
-    const size_t size = count_size(feed->bits);
-    for (size_t i = 0, count = feed->count; i < count; i++) {
-        const uint32_t term = (uint32_t)array_get(feed->counts, size, i), sum = sums[slots[i]];
-        sums[slots[i]] = sum + term;
-        *met = slots[i];
-        met += (sum == 0) & (term != 0) & (slots[i] < LOOP_SLOT);
-    }
-    return met;
-}
-
 /* Runs are too short for the processor to learn that they are read in order. */
 static void fetch_start(const Feed *feed)
 {
@@ -261,86 +183,19 @@ static void fetch_start(const Feed *feed)
     }
 }
 
-static bool copy_feed(Sorter *sorter, const Feed *feed, NarrowKey base)
+static bool gather_block(Sorter *sorter, Block block)
 {
-    const size_t size = count_size(feed->bits);
-    for (uint32_t done = 0; done < feed->count;) {
-        const Run wanted = run_of(feed->count - done, base, feed->bits, sizeof(Slot));
-        Run *run = list_add_run(&sorter->writer, &wanted);
-        if (!run)
-            return false;
-        memcpy(run->counts, (const char *)feed->counts + done * size, run->count * size);
-        list_slots(feed, done, run->count,
-                   (Slot *)(void *)((char *)run->counts + keys_offset(run)));
-        done += run->count;
-    }
-    return true;
-}
-
-/* Moves the sums of the slots that were met, or of all if `met` is 0, to `packed`. */
-static uint32_t pack(BlockSums *own, uint32_t met, Sums *packed)
-{
-#ifdef HAVE_AVX2_VARIANT
-    if (met == 0 && ktour_best_variant() == VARIANT_AVX2)
-        return ktour_squeeze_block(&(Sums){own->sums, MEDIUM_COUNT, BLOCK_KEYS}, own->slots,
-                                   packed);
-#endif
-    if (met == 0) {
-        met = 1;
-        for (uint32_t slot = 1; slot <= BLOCK_KEYS; slot++) {
-            own->slots[met] = (Slot)slot;
-            met += own->sums[slot] != 0;
-        }
-    }
-    uint32_t all = 0;
-    packed->count = met - 1;
-    for (size_t i = 1, count = packed->count; i <= count; i++) {
-        all |= own->packed[i] = own->sums[own->slots[i]];
-        own->sums[own->slots[i]] = 0;
-    }
-    return bit_length(all);
-}
-
-static bool write_block(Sorter *sorter, BlockSums *own, NarrowKey base, uint32_t states,
-                        uint32_t met)
-{
-    const Sums all = {own->sums, MEDIUM_COUNT, BLOCK_KEYS};
-    uint32_t bits;
-    if (states > BLOCK_KEYS && 2 * ktour_sums_measure(&all, &bits) > BLOCK_KEYS) {
-        const bool is_written = ktour_list_add_sums(&sorter->writer, &all, bits, base, NULL, 0, 0);
-        memset(own->sums, 0, (FIRST_KEY + BLOCK_KEYS) * sizeof *own->sums);
-        return is_written;
-    }
-    Sums packed = {own->packed, MEDIUM_COUNT, 0};
-    bits = pack(own, met, &packed);
-    return ktour_list_add_sums(&sorter->writer, &packed, bits, base, own->slots, sizeof(Slot),
-                               sizeof(Slot));
-}
-
-static bool gather_block(Sorter *sorter, uint32_t block, bool are_distinct)
-{
-    const Feed *const feeds = sorter->gatherer->feeds.data;
-    const Feed *const first = feeds + sorter->intakes[block].feed;
-    uint32_t states = 0, count = 0;
-    for (const Feed *feed = first; feed != feeds; feed = feeds + feed->next, count++) {
+    uint32_t count = 0;
+    for (uint32_t at = block.first_feed; at; at = block.feeds[at].next, count++) {
+        const Feed *feed = &block.feeds[at];
         fetch_start(feed);
-        states += feed->count;
-        are_distinct &= feed->numbers && feed->bits < 32;
+        block.states += feed->count;
+        block.is_copied &= feed->numbers && feed->bits < 32;
+        block.is_short &= feed->bits <= 16;
     }
-    if (are_distinct && states >= LEAST_COPIED * count) {
-        bool fits = true;
-        for (const Feed *feed = first; fits && feed != feeds; feed = feeds + feed->next)
-            fits = copy_feed(sorter, feed, block * BLOCK_KEYS);
-        return fits;
-    }
-    BlockSums *own = sorter->gatherer->block_sums.data;
-    Slot *met = own->slots + (states < FEW_STATES);
-    for (const Feed *feed = first; feed != feeds; feed = feeds + feed->next)
-        if (states < FEW_STATES)
-            met = add_and_note(own->sums, feed, met);
-        else
-            add_to_sums(own->sums, feed);
-    return write_block(sorter, own, block * BLOCK_KEYS, states, (uint32_t)(met - own->slots));
+    block.is_copied &= block.states >= LEAST_COPIED * count;
+    return ktour_gather_block(sorter->gatherer->variant, &block, sorter->gatherer->block_sums.data,
+                              &sorter->writer);
 }
 
 bool ktour_gather_blocks(Gatherer *gatherer, const Inflow *inflow, uint32_t pairs, const Run **list)
@@ -349,7 +204,7 @@ bool ktour_gather_blocks(Gatherer *gatherer, const Inflow *inflow, uint32_t pair
     Sorter sorter = {gatherer, gatherer->cache.pool->budget,
                      .writer = {&gatherer->pages, &gatherer->cache}};
     if (!scratch_reserve(&gatherer->first_feeds, blocks * sizeof(Intake), sorter.budget) ||
-        !scratch_reserve(&gatherer->block_sums, sizeof(BlockSums), sorter.budget))
+        !scratch_reserve(&gatherer->block_sums, BLOCK_SUMS_BYTES, sorter.budget))
         return false;
     sorter.intakes = memset(gatherer->first_feeds.data, 0, blocks * sizeof(Intake));
     for (const Source *source = inflow->sources; source < inflow->sources + inflow->source_count;
@@ -363,8 +218,61 @@ bool ktour_gather_blocks(Gatherer *gatherer, const Inflow *inflow, uint32_t pair
         return false;
     const bool are_distinct = inflow->source_count == 1 && most_merged(inflow->sources) == 1;
     for (uint32_t block = 0; block < blocks; block++)
-        if (sorter.intakes[block].feed && !gather_block(&sorter, block, are_distinct))
+        if (sorter.intakes[block].feed &&
+            !gather_block(&sorter,
+                          (Block){gatherer->feeds.data, sorter.intakes[block].feed, 0, BLOCK_KEYS,
+                                  block * BLOCK_KEYS, inflow->bits <= 16, are_distinct}))
             return false;
     *list = sorter.writer.head;
     return true;
+}
+
+/* A splice has earned this table too, once it has that of its keys. */
+static inline const Slot *earned_table(Splicer *splicer, Splice splice)
+{
+    const Slot *table = splice.pairs <= MAX_TABLE_PAIRS ? known_slot_table(splicer, splice) : NULL;
+    return table || !splice_table(splicer, splice) ? table : ktour_slot_table(splicer, splice);
+}
+
+/* Each run is a feed. A sum has at most `most_merged` terms from each source, which bounds it. */
+Outcome ktour_gather_one_block(Gatherer *gatherer, const Source *sources, uint32_t source_count,
+                               uint32_t pairs, const Run **list)
+{
+    Feed feeds[1 + MOST_FEEDS];
+    uint64_t bound = 0;
+    uint32_t count = 0, states = 0;
+    for (const Source *source = sources; source < sources + source_count; source++) {
+        const Slot *table =
+            source->spliced ? earned_table(gatherer->splicer, source->splice) : NULL;
+        if ((source->spliced && !table) || source->weight > 1)
+            return TOO_WIDE;
+        uint32_t bits = 0;
+        for (const Run *run = source->list; run; run = run->next, count++) {
+            if (count == MOST_FEEDS || run->bits > 32 || run->key_size > sizeof(Slot))
+                return TOO_WIDE;
+            feeds[count + 1] = (Feed){run->counts, run->key_size ? listed_keys(run) : NULL,
+                                      table,       count,
+                                      run->count,  (int32_t)run->first,
+                                      0,           (uint8_t)run->bits};
+            bits = run->bits > bits ? run->bits : bits;
+            states += run->count;
+        }
+        bound += most_merged(source) * ((UINT64_C(1) << bits) - 1);
+    }
+    Budget *budget = gatherer->cache.pool->budget;
+    if (bound > UINT32_MAX || budget->limit < LEAST_MEMORY)
+        return TOO_WIDE;
+    const Block block = {feeds,
+                         count,
+                         states,
+                         (uint32_t)pairing_count(pairs),
+                         0,
+                         bound <= UINT16_MAX,
+                         count == 1 && feeds[1].numbers && most_merged(sources) == 1};
+    ListWriter writer = {&gatherer->pages, &gatherer->cache, .head = NULL};
+    const bool fits =
+        scratch_reserve(&gatherer->block_sums, BLOCK_SUMS_BYTES, budget) &&
+        ktour_gather_block(gatherer->variant, &block, gatherer->block_sums.data, &writer);
+    *list = writer.head;
+    return fits ? DONE : NO_ROOM;
 }

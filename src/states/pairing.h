@@ -17,7 +17,7 @@ typedef uint32_t NarrowKey; /* enough for 10 pairs */
 enum {
     LOOP = 0, /* no pairing: a path was joined to itself */
     FIRST_KEY = 1,
-    MAX_PAIRS = 11,
+    MAX_PAIRS = 13,
     MAX_TABLE_PAIRS = 8,
     TABLE_PLACES = 4 * MAX_TABLE_PAIRS + 1,
     TABLES_SHARE = 16 /* they may take one part in so many of the memory */
@@ -26,7 +26,8 @@ enum {
 static inline Key pairing_count(uint32_t pairs)
 {
     static const Key counts[MAX_PAIRS + 1] = {
-        1, 1, 3, 15, 105, 945, 10395, 135135, 2027025, 34459425, 654729075, 13749310575};
+        1,      1,       3,        15,        105,         945,          10395,
+        135135, 2027025, 34459425, 654729075, 13749310575, 316234143225, 7905853580625};
     return counts[pairs];
 }
 
@@ -104,6 +105,13 @@ static inline const NarrowKey *splice_table(Splicer *splicer, Splice splice)
     if (splice.pairs > MAX_TABLE_PAIRS)
         return NULL;
     return atomic_load_explicit(&splicer->of[splice.pairs][splice_index(splice)].keys,
+                                memory_order_acquire);
+}
+
+/* NULL until ktour_slot_table has made it. */
+static inline const Slot *known_slot_table(Splicer *splicer, Splice splice)
+{
+    return atomic_load_explicit(&splicer->of[splice.pairs][splice_index(splice)].slots,
                                 memory_order_acquire);
 }
 

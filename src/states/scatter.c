@@ -12,7 +12,7 @@ FOR_EACH_VARIANT NarrowKey *scatter_sized(void *restrict sums, size_t sum_size,
     const Array table = {entry_size ? scatter->table + scatter->first : NULL, entry_size};
     const size_t count = scatter->count, first = entry_size ? 0 : scatter->first;
     if (!met) {
-        add_terms((char *)sums + first * sum_size, sum_size, terms, count, keys, 0, table);
+        add_terms((char *)sums + first * sum_size, sum_size, terms, count, keys, table);
         return NULL;
     }
     for (size_t i = 0; i < count; i++) {

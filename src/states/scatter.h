@@ -22,18 +22,18 @@ FOR_EACH_VARIANT Word element(Array array, size_t i)
     return array.size ? array_get(array.elements, array.size, i) : i;
 }
 
-/* Adds term i to the sum at `slots[first + keys[i]]`. The sizes should be constants. A group's
+/* Adds term i to the sum at `slots[keys[i]]`. The sizes should be constants. A group's
  * slots are all found before its sums are written, so that no load waits to learn a store's
  * address. */
 FOR_EACH_VARIANT void add_terms(void *restrict sums, size_t sum_size, Array terms, size_t count,
-                                Array keys, size_t first, Array slots)
+                                Array keys, Array slots)
 {
     size_t i = 0;
     for (; (keys.size || slots.size) && i + GROUP_OF_TERMS <= count; i += GROUP_OF_TERMS) {
         size_t found[GROUP_OF_TERMS];
 #pragma GCC unroll 8
         for (size_t j = 0; j < GROUP_OF_TERMS; j++) {
-            found[j] = element(slots, first + element(keys, i + j));
+            found[j] = element(slots, element(keys, i + j));
             __asm__ volatile("" : "+r"(found[j]) : : "memory");
         }
 #pragma GCC unroll 8
@@ -42,7 +42,7 @@ FOR_EACH_VARIANT void add_terms(void *restrict sums, size_t sum_size, Array term
                       array_get(sums, sum_size, found[j]) + element(terms, i + j));
     }
     for (; i < count; i++) {
-        const size_t slot = element(slots, first + element(keys, i));
+        const size_t slot = element(slots, element(keys, i));
         array_set(sums, sum_size, slot, array_get(sums, sum_size, slot) + element(terms, i));
     }
 }
@@ -61,41 +61,8 @@ typedef struct {
  * and returns its new end. */
 NarrowKey *ktour_scatter(const Sums *sums, const Scatter *scatter, NarrowKey *met);
 
-/* The commonest kinds of short run, for which a call would cost more than the work. False, with
- * nothing done, for any other. */
-static inline bool scatter_short(const Sums *sums, const Scatter *scatter)
-{
-    const NarrowKey *table = scatter->table + scatter->first;
-    if (sums->size != MEDIUM_COUNT || scatter->count_size != SHORT_COUNT ||
-        scatter->key_size > sizeof(uint16_t))
-        return false;
-    uint32_t *restrict slots = sums->slots;
-    const uint16_t *counts = scatter->counts, *keys = scatter->keys;
-    const size_t count = scatter->count;
-    if (scatter->key_size)
-        for (size_t i = 0; i < count; i++)
-            slots[table[keys[i]]] += counts[i];
-    else
-        for (size_t i = 0; i < count; i++)
-            slots[table[i]] += counts[i];
-    return true;
-}
-
 /* Moves the sums of these keys, in order, to the slots of `packed`, which has the same size.
  * Returns the bits of the largest. */
 uint32_t ktour_collect(const Sums *sums, const NarrowKey *keys, const Sums *packed);
-
-/* squeeze.c */
-enum {
-    /* All three arrays need so many more elements, and those of `sums` must be zero. */
-    SQUEEZE_SLACK = 32
-};
-
-/* Moves the sums that are not zero, in order, to the slots of `packed`, and lists their slots in
- * `keys` from 1. Returns the bits of the largest. */
-uint32_t ktour_squeeze(const Sums *sums, NarrowKey *keys, Sums *packed);
-
-/* Likewise for the sums of a block. */
-uint32_t ktour_squeeze_block(const Sums *sums, Slot *slots, Sums *packed);
 
 #endif

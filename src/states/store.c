@@ -51,9 +51,8 @@ bool ktour_list_add_sums(ListWriter *writer, const Sums *sums, uint32_t bits, Na
                          const void *keys, size_t key_size, uint32_t stored_key_size)
 {
     for (uint32_t slot = 1; slot <= sums->count;) {
-        const Run wanted = run_of(sums->count + 1 - slot, keys ? base : base + slot, bits,
-                                  keys ? stored_key_size : 0);
-        Run *run = list_add_run(writer, &wanted);
+        Run *run = list_add_run(writer, sums->count + 1 - slot, keys ? base : base + slot, bits,
+                                keys ? stored_key_size : 0);
         if (!run)
             return false;
         ktour_sums_copy(sums, slot, run->count, run->counts, count_size(bits));
@@ -69,11 +68,9 @@ bool ktour_list_add_copy(ListWriter *writer, const Run *from, const Key *keys, u
     const size_t size = count_size(from->bits), given_size = keys ? sizeof *keys : from->key_size;
     const char *given = keys ? (const void *)keys : listed_keys(from);
     for (uint32_t done = 0; done < from->count;) {
-        const uint32_t left = from->count - done;
-        const Run wanted =
-            keys ? run_of(left, 0, from->bits, key_size)
-                 : run_of(left, from->first + (given_size ? 0 : done), from->bits, from->key_size);
-        Run *run = list_add_run(writer, &wanted);
+        Run *run = list_add_run(writer, from->count - done,
+                                keys ? 0 : from->first + (given_size ? 0 : done), from->bits,
+                                keys ? key_size : from->key_size);
         if (!run)
             return false;
         ktour_run_set_keys(run, given + done * given_size, given_size);
@@ -263,8 +260,7 @@ void ktour_page_cache_return(PageCache *cache)
 
 const Run *ktour_first_list(PageList *pages, PageCache *cache)
 {
-    Run *run =
-        pages_add_run(pages, cache, &(Run){.count = 1, .total = 1, .first = FIRST_KEY, .bits = 1});
+    Run *run = list_add_run(&(ListWriter){pages, cache, .head = NULL}, 1, FIRST_KEY, 1, 0);
     if (run)
         memcpy(run->counts, &(uint16_t){1}, sizeof(uint16_t));
     return run;

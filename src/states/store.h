@@ -131,24 +131,6 @@ static inline void pages_take_over(PageList *pages, PageList *other)
     *other = (PageList){0};
 }
 
-/* Room for a run like `wanted`, with fewer states if the page ends. NULL if memory runs out. */
-static inline Run *pages_add_run(PageList *pages, PageCache *cache, const Run *wanted)
-{
-    const size_t state_bytes = count_size(wanted->bits) + wanted->key_size;
-    const size_t overhead = sizeof(Run) + (wanted->key_size ? sizeof(Key) : 0);
-    if ((size_t)(pages->end - pages->free) < overhead + state_bytes &&
-        !ktour_pages_extend(pages, cache))
-        return NULL;
-    const size_t room = (size_t)(pages->end - pages->free) - overhead;
-    Run *run = (Run *)(void *)pages->free;
-    *run = *wanted;
-    pages->newest->runs++;
-    if (run->count * state_bytes > room)
-        run->count = (uint32_t)(room / state_bytes);
-    pages->free += (run_bytes(run) + sizeof(Key) - 1) & -sizeof(Key);
-    return run;
-}
-
 /* A list while it is written. */
 typedef struct {
     PageList *pages;
@@ -156,18 +138,36 @@ typedef struct {
     Run *head, *last;
 } ListWriter;
 
-/* Like pages_add_run. */
-static inline Run *list_add_run(ListWriter *writer, const Run *wanted)
+/* Appends a run for which the last page has room. Its states are yet to be written. */
+FOR_EACH_VARIANT Run *list_take_run(ListWriter *writer, uint32_t count, NarrowKey first,
+                                    uint32_t bits, uint32_t key_size)
 {
-    Run *run = pages_add_run(writer->pages, writer->cache, wanted);
-    if (!run)
-        return NULL;
+    Run *run = (Run *)(void *)writer->pages->free;
+    *run = run_of(count, first, bits, key_size);
+    writer->pages->free += (run_bytes(run) + sizeof(Key) - 1) & -sizeof(Key);
+    writer->pages->newest->runs++;
     if (writer->last)
         writer->last->next = run;
     else
         writer->head = run;
-    writer->head->total += run->count;
+    writer->head->total += count;
     return writer->last = run;
+}
+
+/* Likewise on any page, with fewer states if that ends. NULL if memory runs out. */
+FOR_EACH_VARIANT Run *list_add_run(ListWriter *writer, uint32_t count, NarrowKey first,
+                                   uint32_t bits, uint32_t key_size)
+{
+    PageList *pages = writer->pages;
+    const size_t state_bytes = count_size(bits) + key_size;
+    const size_t overhead = sizeof(Run) + (key_size ? sizeof(Key) : 0);
+    if ((size_t)(pages->end - pages->free) < overhead + state_bytes &&
+        !ktour_pages_extend(pages, writer->cache))
+        return NULL;
+    const size_t room = (size_t)(pages->end - pages->free) - overhead;
+    if (__builtin_expect(count * state_bytes > room, false))
+        count = (uint32_t)(room / state_bytes);
+    return list_take_run(writer, count, first, bits, key_size);
 }
 
 /* Appends the sums from slot 1 on, of at most `bits`, as the keys past `base` that are listed in

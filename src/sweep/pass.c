@@ -279,7 +279,8 @@ Pass *ktour_pass_new(const SweepContext *context, const Survey *survey, uint32_t
     pthread_mutex_init(&pass->lock, NULL);
     pass->walkers = ktour_budget_take(pass->budget, pass->threads * sizeof(Walker));
     for (uint32_t i = 0; pass->walkers && i < pass->threads; i++)
-        pass->walkers[i].gatherer = (Gatherer){{.pool = &pass->pool}, .splicer = pass->splicer};
+        pass->walkers[i].gatherer =
+            (Gatherer){{.pool = &pass->pool}, pass->splicer, .variant = ktour_best_variant()};
     if (pass->splicer && pass->walkers && set_out(pass))
         return pass;
     ktour_pass_free(pass);

@@ -75,7 +75,7 @@ static bool count_term(const Engine *engine, const Term *term, mpz_t sum)
         engine->free(plan);
         return false;
     }
-    const Sharing sharing = {.share = 1, .for_ledger = true, .shards = 3, .ranks = 1, .threads = 1};
+    const Sharing sharing = {.share = 1, .for_ledger = true, .shards = 3, .threads = 1};
     if (engine->cut)
         assert_ok(engine->cut(plan, &sharing, &control, &error));
     assert_ok(

@@ -135,7 +135,7 @@ TEST(every_engine_takes_a_graph_that_is_no_board)
         void *plan = plan_of(engine, &term, AMPLE);
         if (engine->cut)
             assert_ok(
-                engine->cut(plan, &(Sharing){1, true, 3, 1, 1, false, 0}, &(Control){0}, &error));
+                engine->cut(plan, &(Sharing){1, true, 3, 1, false, 0}, &(Control){0}, &error));
         assert_string_equal(total_of_plan(engine, plan, 1, AMPLE.memory).digits,
                             i % 2 ? "0" : "240");
     }
@@ -230,7 +230,7 @@ TEST(shards_get_units_that_fit_and_like_shares)
     const PlanLimits limits = {400 * MEBIBYTE, INFINITY, INFINITY, .processes = SHARDS};
     void *plan = plan_of(&ktour_halves, &task->term, limits);
     assert_ok(
-        ktour_halves.cut(plan, &(Sharing){1, true, SHARDS, 1, 1, false, 0}, &(Control){0}, &error));
+        ktour_halves.cut(plan, &(Sharing){1, true, SHARDS, 1, false, 0}, &(Control){0}, &error));
     const Summary cost = ktour_halves.summary(plan);
     assert_true(cost.counter_bytes <= (double)limits.memory);
     double seconds[SHARDS] = {0};
@@ -248,8 +248,7 @@ TEST(a_loaded_plan_allows_for_memory_as_a_new_one_does)
     Task *task = task_of("8x8", TOUR_OPEN);
     const PlanLimits limits = {26 * MEBIBYTE, INFINITY, INFINITY, .processes = 1};
     void *plan = plan_of(&ktour_halves, &task->term, limits);
-    assert_ok(
-        ktour_halves.cut(plan, &(Sharing){1, true, 1, 1, 1, false, 0}, &(Control){0}, &error));
+    assert_ok(ktour_halves.cut(plan, &(Sharing){1, true, 1, 1, false, 0}, &(Control){0}, &error));
     const double all = ktour_halves.summary(plan).seconds,
                  first = ktour_halves.unit_seconds(plan, 0);
     plan = reloaded(&ktour_halves, &task->term, plan);
@@ -276,43 +275,54 @@ TEST(a_check_takes_another_separator)
     free_task(task);
 }
 
+__extension__ typedef unsigned __int128 Visited;
+
 enum {
-    COMB = MAX_SEPARATOR
+    TEETH = 2 * MAX_PAIRS - 1
 };
 
-/* The wazir's paths from a square of three rows that use every move between the top two. */
-static uint64_t comb_paths(Square at, Square before, uint64_t visited)
+/* The wazir's paths from a square of three rows that use the last TEETH moves between the top two,
+ * and no others. */
+static uint64_t comb_paths(uint32_t cols, Square at, Square before, Visited visited)
 {
-    if (visited == (UINT64_C(1) << 3 * COMB) - 1)
-        return at >= 2 * COMB || before == (at + COMB) % (2 * COMB);
-    const bool must_cross = at < 2 * COMB && before != (at + COMB) % (2 * COMB);
-    const Square next[] = {at % COMB ? at - 1 : at, (at + 1) % COMB ? at + 1 : at,
-                           at >= COMB ? at - COMB : at, at < 2 * COMB ? at + COMB : at};
+    const Square across = (at + cols) % (2 * cols);
+    if (visited == ((Visited)1 << 3 * cols) - 1)
+        return at >= 2 * cols || at % cols + TEETH < cols || before == across;
+    /* A path that has taken a whole column cannot come back across it. */
+    const Visited left = ~visited & (((Visited)1 << 3 * cols) - 1), row = ((Visited)1 << cols) - 1;
+    const Visited open = ((left | left >> cols | left >> 2 * cols) & row) | (Visited)1 << at % cols;
+    if (((open | (open - 1)) + 1) & open)
+        return 0;
+    const bool must_cross = at < 2 * cols && at % cols + TEETH >= cols && before != across;
+    const Square next[] = {at % cols ? at - 1 : at, (at + 1) % cols ? at + 1 : at,
+                           at >= cols ? at - cols : at, at < 2 * cols ? at + cols : at};
     uint64_t count = 0;
     for (uint32_t i = 0; i < LENGTH_OF(next); i++)
-        if (!(visited >> next[i] & 1) && (!must_cross || next[i] == (at + COMB) % (2 * COMB)))
-            count += comb_paths(next[i], at, visited | UINT64_C(1) << next[i]);
+        if (!(visited >> next[i] & 1) && must_cross == (at < 2 * cols && next[i] == across))
+            count += comb_paths(cols, next[i], at, visited | (Visited)1 << next[i]);
     return count;
 }
 
-/* With the middle row as the separator, those paths have 22 ends there and at the hub. Where the
- * first is paired with the hub, which is the last, the key has more than 32 bits. */
-TEST(pairings_of_eleven_pairs_are_counted)
+/* With the middle row as the separator, those paths have an end at each tooth, and one at the hub
+ * if those are odd in number. Where the first is paired with the hub, which is the last, the key
+ * has more than 32 bits. */
+static void count_comb(uint32_t cols)
 {
     Error error;
     Problem problem;
-    assert_ok(ktour_problem_init(&problem, 3, COMB, (Leaper){0, 1}, &error));
+    assert_ok(ktour_problem_init(&problem, 3, cols, (Leaper){0, 1}, &error));
     Task *task = task_for(problem);
     void *made;
     assert_ok(ktour_halves_begin(&task->term, &made, &error));
     HalvesPlan *plan = made;
     Bisection *bisection = &plan->bisection;
     bisection->network = &plan->network;
-    Degrees ones = {COMB, {0}};
-    memset(ones.degrees, 1, COMB);
-    for (uint32_t vertex = 0; vertex < 3 * COMB; vertex++) {
-        const uint32_t row = plan->network.names[vertex] / COMB;
-        const uint32_t col = plan->network.names[vertex] % COMB;
+    Degrees ones = {(uint8_t)cols, {0}};
+    memset(ones.degrees, 1, cols);
+    ones.degrees[0] = cols <= TEETH;
+    for (uint32_t vertex = 0; vertex < 3 * cols; vertex++) {
+        const uint32_t row = plan->network.names[vertex] / cols;
+        const uint32_t col = plan->network.names[vertex] % cols;
         bisection->sides[vertex] = row == 0 ? FIRST_HALF : row == 1 ? SEPARATOR : SECOND_HALF;
         bisection->order[3 * col + (row + 1) % 3] = (uint8_t)vertex;
     }
@@ -322,12 +332,18 @@ TEST(pairings_of_eleven_pairs_are_counted)
             bisection->half_of[edge] = SECOND_HALF;
     assert_ok(ktour_halves_add_unit(plan, &(HalvesUnit){.degrees = ones}, &error));
     uint64_t expected = 0, count;
-    for (Square start = 0; start < 3 * COMB; start++)
-        expected += comb_paths(start, NO_SQUARE, UINT64_C(1) << start);
+    for (Square start = 0; start < 3 * cols; start++)
+        expected += comb_paths(cols, start, NO_SQUARE, (Visited)1 << start);
     count_units(&ktour_halves, plan, 2, AMPLE.memory, &count);
     assert_true(expected > 0);
     assert_int_equal(count, expected);
     free_task(task);
+}
+
+TEST(pairings_of_up_to_thirteen_pairs_are_counted)
+{
+    for (uint32_t cols = 21; cols <= MAX_SEPARATOR; cols++)
+        count_comb(cols);
 }
 
 TEST(a_damaged_plan_is_refused)
@@ -339,7 +355,7 @@ TEST(a_damaged_plan_is_refused)
         "{\"units\": [\"0\"]}",
         "{\"units\": [\"3\"]}",
         "{\"units\": [0]}",
-        "{\"units\": [\"1111111111111111111111111\"]}",
+        "{\"units\": [\"111111111111111111111111111\"]}",
         "{\"separator\": []}",
         "{\"separator\": [99]}",
         "{\"first_half\": []}",
@@ -389,17 +405,21 @@ TEST(a_symmetry_of_a_network_maps_edges_to_edges)
 TEST(what_cannot_be_done_is_refused_with_its_cause)
 {
     static const struct {
-        const char *size;
+        uint32_t side;
+        Wrap wrap;
         uint64_t memory;
         double most_seconds;
         Cause cause;
-    } cases[] = {{"12x12", UINT64_MAX, INFINITY, CAUSE_TOO_WIDE},
-                 {"8x8", MEBIBYTE, INFINITY, CAUSE_MEMORY},
-                 {"8x8", UINT64_MAX, 0.01, CAUSE_TOO_SLOW}};
+    } cases[] = {{12, WRAP_BOTH, UINT64_MAX, INFINITY, CAUSE_TOO_WIDE},
+                 {8, WRAP_NONE, MEBIBYTE, INFINITY, CAUSE_MEMORY},
+                 {8, WRAP_NONE, UINT64_MAX, 0.01, CAUSE_TOO_SLOW}};
     for (uint32_t i = 0; i < LENGTH_OF(cases); i++) {
         Error error;
         void *plan;
-        Task *task = task_of(cases[i].size, TOUR_CLOSED);
+        Problem problem = {.kind = TOUR_CLOSED, .end = NO_SQUARE};
+        assert_ok(ktour_board_init_with(&problem.board, cases[i].side, cases[i].side,
+                                        &(Movement){{{1, 2}}, cases[i].wrap}, &error));
+        Task *task = task_for(problem);
         const PlanLimits limits = {cases[i].memory, cases[i].most_seconds, INFINITY,
                                    .processes = 1};
         assert_int_equal(ktour_halves.plan(&task->term, &limits, &(Control){0}, &plan, &error),
@@ -425,7 +445,7 @@ int main(void)
         cmocka_unit_test(shards_get_units_that_fit_and_like_shares),
         cmocka_unit_test(a_loaded_plan_allows_for_memory_as_a_new_one_does),
         cmocka_unit_test(a_check_takes_another_separator),
-        cmocka_unit_test(pairings_of_eleven_pairs_are_counted),
+        cmocka_unit_test(pairings_of_up_to_thirteen_pairs_are_counted),
         cmocka_unit_test(a_damaged_plan_is_refused),
         cmocka_unit_test(a_symmetry_of_a_network_maps_edges_to_edges),
         cmocka_unit_test(what_cannot_be_done_is_refused_with_its_cause),

@@ -43,8 +43,8 @@ static void draw_states(States *states, uint32_t pairs, PageList *block, PageCac
             first++;
         states->count += first == states->count;
     }
-    Run *run = pages_add_run(
-        block, cache, &(Run){NULL, states->count, states->count, 0, bits, key_size_for(pairs)});
+    Run *run = list_add_run(&(ListWriter){block, cache, .head = NULL}, states->count, 0, bits,
+                            key_size_for(pairs));
     assert_int_equal(run->count, states->count);
     memset(run->counts, 0, states->count * size);
     for (uint32_t i = 0; i < states->count; i++) {
@@ -79,30 +79,55 @@ static void join_at_random(Joiner *joiner, uint32_t pairs, PagePool *pool, Rando
         mpz_clear(second.counts[j]);
 }
 
+/* Every key with the largest count of one piece: the sums of a lane are then at their bound. */
+static void join_full_lists(Joiner *joiner, uint32_t pairs, PagePool *pool, mpz_t expected)
+{
+    static uint32_t counts[1 + BLOCK_KEYS];
+    ListWriter writer = {&(PageList){0}, &(PageCache){.pool = pool}, .head = NULL};
+    const uint32_t keys = (uint32_t)pairing_count(pairs);
+    uint64_t cycles = 0;
+    for (uint32_t key = FIRST_KEY; key <= keys; key++) {
+        counts[key] = UINT16_MAX;
+        cycles += make_one_cycle(FIRST_KEY, key, pairs);
+    }
+    assert_true(
+        ktour_list_add_sums(&writer, &(Sums){counts, MEDIUM_COUNT, keys}, 16, 0, NULL, 0, 0));
+    assert_true(ktour_join(joiner, writer.head, writer.head, pairs, 2));
+    mpz_add_ui(expected, expected, 4 * cycles * keys * UINT16_MAX * UINT16_MAX);
+}
+
+static void try_joins(Variant variant, uint32_t dense_pairs, Random *random)
+{
+    Budget budget = {.limit = 256 * MEBIBYTE};
+    PagePool pool;
+    JoinTables tables;
+    Gatherer gatherer = {{.pool = &pool}, ktour_splicer_new(&budget, MEBIBYTE), .variant = variant};
+    Joiner joiner = {&tables, &gatherer, .control = &(Control){0}};
+    ktour_page_pool_init(&pool, &budget, MOST_BITS);
+    assert_true(ktour_join_tables_init(&tables, dense_pairs, gatherer.splicer));
+    mpz_t expected;
+    mpz_inits(expected, joiner.total, NULL);
+    for (uint32_t i = 0; i < (dense_pairs < MAX_DENSE_PAIRS ? 3 : 1) * MAX_PAIRS; i++)
+        join_at_random(&joiner, 1 + i % MAX_PAIRS, &pool, random, expected);
+    join_full_lists(&joiner, MAX_DENSE_PAIRS, &pool, expected);
+    ktour_join_flush(&joiner);
+    assert_true(mpz_sgn(expected) > 0 && mpz_cmp(joiner.total, expected) == 0);
+    mpz_clears(expected, joiner.total, NULL);
+    ktour_joiner_trim(&joiner);
+    ktour_gatherer_free(&gatherer);
+    ktour_join_tables_free(&tables, &budget);
+    ktour_splicer_free(gatherer.splicer);
+    ktour_page_pool_free(&pool);
+    assert_int_equal(budget.used, 0);
+}
+
 TEST(joins_are_exact_for_all_pairs_and_sizes_of_counts)
 {
     Random random = {1};
-    for (uint32_t dense_pairs = 1; dense_pairs <= MAX_DENSE_PAIRS; dense_pairs += 3) {
-        Budget budget = {.limit = 256 * MEBIBYTE};
-        PagePool pool;
-        JoinTables tables;
-        Gatherer gatherer = {{.pool = &pool}, .splicer = ktour_splicer_new(&budget, MEBIBYTE)};
-        Joiner joiner = {&tables, &gatherer, .control = &(Control){0}};
-        ktour_page_pool_init(&pool, &budget, MOST_BITS);
-        assert_true(ktour_join_tables_init(&tables, dense_pairs, gatherer.splicer));
-        mpz_t expected;
-        mpz_inits(expected, joiner.total, NULL);
-        for (uint32_t i = 0; i < (dense_pairs < MAX_DENSE_PAIRS ? 5 : 1) * MAX_PAIRS; i++)
-            join_at_random(&joiner, 1 + i % MAX_PAIRS, &pool, &random, expected);
-        ktour_join_flush(&joiner);
-        assert_true(mpz_sgn(expected) > 0 && mpz_cmp(joiner.total, expected) == 0);
-        mpz_clears(expected, joiner.total, NULL);
-        ktour_joiner_trim(&joiner);
-        ktour_gatherer_free(&gatherer);
-        ktour_join_tables_free(&tables, &budget);
-        ktour_splicer_free(gatherer.splicer);
-        ktour_page_pool_free(&pool);
-        assert_int_equal(budget.used, 0);
+    for (Variant variant = VARIANT_PORTABLE; variant <= ktour_best_variant(); variant++) {
+        try_joins(variant, 1, &random);
+        try_joins(variant, 4, &random);
+        try_joins(variant, MAX_DENSE_PAIRS, &random);
     }
 }
 

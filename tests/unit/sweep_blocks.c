@@ -1,4 +1,4 @@
-/* Gathering by blocks against splicing each key and sorting. */
+/* Gathering by blocks against splicing each key and sorting, in every variant that the CPU runs. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +17,7 @@ typedef struct {
     uint64_t count;
 } State;
 
+static uint32_t most_bits; /* of a count, in this round */
 static State expected[MOST_STATES], found[MOST_STATES];
 
 static int by_key(const void *one, const void *other)
@@ -59,13 +60,16 @@ static void add_states(ListWriter *writer, uint32_t pairs, NarrowKey base, uint3
                        Random *random)
 {
     static uint32_t counts[BLOCK_KEYS + 1], keys[BLOCK_KEYS + 1];
-    const uint32_t form = random_below(random, 4), bits = 1 + random_below(random, 22);
+    const uint32_t form = random_below(random, 4), bits = 1 + random_below(random, most_bits);
     const uint32_t one_in = form == 0 ? 1 : 1U << random_below(random, 7);
     const bool is_narrow = form == 1 && pairs > BLOCK_PAIRS;
     Sums sums = {counts, MEDIUM_COUNT, 0};
     for (uint32_t i = 0; i < span; i++)
         if (random_below(random, one_in) == 0) {
-            counts[++sums.count] = random_below(random, 1U << bits) | (form > 0);
+            /* Counts that are all ones try the bound on their sums. */
+            counts[++sums.count] =
+                (uint32_t)(random_next(random) | (form == 2 ? UINT64_MAX : 0)) >> (32 - bits) |
+                (form > 0);
             keys[sums.count] =
                 (is_narrow ? base : 0) + FIRST_KEY + (form == 2 ? i * 101 % span : i);
         }
@@ -98,15 +102,17 @@ static Source random_source(Gatherer *gatherer, uint32_t target_pairs, Random *r
 TEST(blocks_add_up_as_single_keys_do)
 {
     Random random = {1};
-    uint32_t by_blocks = 0;
+    uint32_t by_blocks = 0, in_one_block = 0;
     Budget budget = {.limit = 512 * MEBIBYTE};
     Splicer *plain = ktour_splicer_new(&budget, 0);
-    for (uint32_t round = 0; round < 120; round++) {
+    for (uint32_t round = 0; round < 600; round++) {
+        most_bits = 6 + random_below(&random, round < 120 ? 17 : 27);
         PagePool pool;
         ktour_page_pool_init(&pool, &budget, 64);
         Gatherer gatherer = {{.pool = &pool},
-                             .splicer = ktour_splicer_new(&budget, round % 8 ? MEBIBYTE : 0)};
-        const uint32_t pairs = BLOCK_PAIRS + round % 7 % 4,
+                             .splicer = ktour_splicer_new(&budget, round % 8 ? MEBIBYTE : 0),
+                             .variant = round % (1 + ktour_best_variant())};
+        const uint32_t pairs = round < 120 ? BLOCK_PAIRS + round % 7 % 4 : 2 + round % 5,
                        count = 1 + random_below(&random, MOST_SOURCES);
         Source sources[MOST_SOURCES], result = {0};
         Inflow inflow = {sources, count, .bits = 32};
@@ -116,7 +122,11 @@ TEST(blocks_add_up_as_single_keys_do)
             wanted = read_source(plain, &sources[i], expected, wanted);
             inflow.states += sources[i].list->total;
         }
-        by_blocks += ktour_suits_blocks(&inflow, pairs);
+        by_blocks += round < 120 && ktour_suits_blocks(&inflow, pairs);
+        /* The first gathering earns the tables for the second. */
+        assert_true(ktour_gather(&gatherer, sources, count, pairs, &result.list));
+        in_one_block += pairs <= BLOCK_PAIRS && ktour_gather_one_block(&gatherer, sources, count,
+                                                                       pairs, &result.list) == DONE;
         assert_true(ktour_gather(&gatherer, sources, count, pairs, &result.list));
         const size_t listed = read_source(plain, &result, found, 0);
         assert_int_equal(listed, result.list ? result.list->total : 0);
@@ -129,7 +139,7 @@ TEST(blocks_add_up_as_single_keys_do)
     }
     ktour_splicer_free(plain);
     assert_int_equal(budget.used, 0);
-    assert_true(by_blocks > 90);
+    assert_true(by_blocks > 90 && in_one_block > 250);
 }
 
 int main(void)
