@@ -39,7 +39,8 @@ agree_through() {
     [[ ${sums[0]} == "${sums[1]}" ]]
 }
 
-# compare_answers WORK: a version may find and draw other tours, and list them in another order.
+# compare_answers WORK: a version may find and draw other tours, list them in another order, and
+# tell more of their traits.
 compare_answers() {
     if ((statuses[0] != statuses[1])); then
         echo DIFFERENT
@@ -47,6 +48,8 @@ compare_answers() {
         echo same
     elif [[ $1 == find* || $1 == *--random* ]]; then
         agree_through "wc -lw" && echo "other tours" || echo DIFFERENT
+    elif [[ $1 == check* ]] && agree_through "grep -v -e ^symmetric -e ^magic"; then
+        echo "same, but for traits"
     elif [[ $1 == list* ]] && agree_through sort; then
         echo "same, in another order"
     else

@@ -5,7 +5,7 @@ source scripts/common.bash
 need_packages "${build_packages[@]}" "${mpi_packages[@]}" hyperfine jq time
 configure_in build/bench --disable-shared
 make_in build/bench
-make_in build/bench bench/{empty,reference,serve,simulate}
+make_in build/bench bench/{empty,reference,sample,serve,simulate}
 PATH=$PWD/build/bench:$PWD/build/bench/bench:$PATH
 export LC_ALL=C OMP_NUM_THREADS=1
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
