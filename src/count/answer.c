@@ -25,7 +25,7 @@ static ktour_status pass_on(const Answers *answers, const Section *section, Erro
         status = answers->receive(&answer, answers->context, error);
     ktour_totals_free(&answer.totals);
     /* The sums of a long range would fill the memory. */
-    for (uint32_t i = 0; i < section->parts.count; i++)
+    for (uint32_t i = 0; !answers->keeps_sums && i < section->parts.count; i++)
         mpz_realloc2(answer.sums[section->parts.at[i]->first_sum], 1);
     return status;
 }

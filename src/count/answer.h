@@ -32,6 +32,7 @@ typedef struct {
     void *context;
     uint32_t section, index; /* of the next board, and its place in that */
     uint64_t first_unfinished;
+    bool keeps_sums; /* for passing them on again */
 } Answers;
 
 /* Passes on the next of these Answers, as far as their units are finished, and frees their sums. */

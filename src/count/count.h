@@ -11,7 +11,8 @@ ktour_status ktour_answer(Boards *boards, const Settings *settings, Receiver rec
                           Error *error);
 
 /* Reads the ledgers of a count's pieces. If units are lacking, that is KTOUR_INCOMPLETE, and the
- * tally has the others. Both begin as zeros, and are to be freed whatever this returns. */
+ * tally has the others. Finished counts by further plans must agree with the first. Both begin as
+ * zeros, and are to be freed whatever this returns. */
 ktour_status ktour_merge(const char *const *paths, uint32_t count, const Observer *observer,
                          Plan *plan, Tally *tally, Error *error);
 

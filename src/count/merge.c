@@ -1,19 +1,29 @@
-/* Adding up the ledgers of a count's pieces. */
+/* Adding up the ledgers of a count's pieces, and comparing counts by different plans. */
 #include "count/count.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "ledger/ledger.h"
 
-typedef struct {
+/* The ledgers of one plan. */
+typedef struct Merger {
     const Observer *observer;
     Plan *plan;
     Tally *tally;
     const char *first_path;
     json_t *first_header;
     uint32_t shards; /* the most that any of the files was cut into */
+    struct Rival *rival;
 } Merger;
+
+/* Those of another plan, and what they own. */
+typedef struct Rival {
+    Merger merger;
+    Plan plan;
+    Tally tally;
+} Rival;
 
 static bool agree_on(const char *key, const Merger *merger, const LedgerReader *reader)
 {
@@ -32,11 +42,12 @@ static ktour_status add_records(Merger *merger, LedgerReader *reader, Error *err
     if (!agree_on("problem", merger, reader))
         return FAIL(error, KTOUR_BAD_INPUT, "%s is the ledger of another problem than %s",
                     reader->name, merger->first_path);
-    if (!agree_on("plan", merger, reader))
-        return FAIL(error, KTOUR_BAD_INPUT,
-                    "%s has another plan than %s: they were begun with different options, or by "
-                    "different versions in different directories",
-                    reader->name, merger->first_path);
+    if (!agree_on("plan", merger, reader)) {
+        Rival *rival = merger->rival = merger->rival ? merger->rival : calloc(1, sizeof *rival);
+        if (rival && !rival->merger.plan)
+            rival->merger = (Merger){merger->observer, &rival->plan, .tally = &rival->tally};
+        return rival ? add_records(&rival->merger, reader, error) : OUT_OF_MEMORY(error);
+    }
     if (reader->header.shard.count > merger->shards)
         merger->shards = reader->header.shard.count;
     return ktour_ledger_read_records(reader, merger->tally, merger->observer, error);
@@ -97,6 +108,63 @@ static ktour_status report_gaps(const Merger *merger, Error *error)
                 list.text, merger->shards);
 }
 
+/* All that any plan tells of the kind of tour that was asked for. */
+static ktour_status write_totals(Answer *answer, void *stream, Error *error)
+{
+    const Totals *totals = &answer->totals;
+    const TourKind kind = answer->question.problem.kind;
+    for (uint32_t i = 0; i < CONVENTION_COUNT; i++)
+        gmp_fprintf(stream, "%Zd ", totals->counts[kind][i]);
+    for (uint32_t i = 0; i < SUBGROUP_COUNT; i++)
+        gmp_fprintf(stream, "%Zd ", totals->by_symmetry[kind][i]);
+    for (uint32_t i = 0; i < totals->area; i++)
+        gmp_fprintf(stream, "%Zd ", totals->by_start[i]);
+    return ferror(stream) ? OUT_OF_MEMORY(error) : KTOUR_OK;
+}
+
+/* The caller frees the text whatever this returns. */
+static ktour_status totals_as_text(Tally *tally, char **text, Error *error)
+{
+    size_t length;
+    FILE *stream = open_memstream(text, &length);
+    if (!stream)
+        return OUT_OF_MEMORY(error);
+    const ktour_status status =
+        ktour_pass_on_answers(&(Answers){tally, write_totals, stream, .keeps_sums = true}, error);
+    return fclose(stream) != 0 && status == KTOUR_OK ? OUT_OF_MEMORY(error) : status;
+}
+
+static bool is_whole(const Merger *merger)
+{
+    return merger->tally->finished == merger->plan->unit_count;
+}
+
+/* Units of different plans cannot be added up, so only whole counts can be compared. */
+static ktour_status compare(const Merger *first, const Merger *other, Error *error)
+{
+    if (!is_whole(first) || !is_whole(other))
+        return FAIL(
+            error, KTOUR_BAD_INPUT,
+            "%s has another plan than %s, and not both counts are finished: they were begun "
+            "with different options, or by different versions in different directories",
+            other->first_path, first->first_path);
+    char *texts[2] = {NULL, NULL};
+    ktour_status status = totals_as_text(first->tally, &texts[0], error);
+    if (status == KTOUR_OK)
+        status = totals_as_text(other->tally, &texts[1], error);
+    if (status == KTOUR_OK && strcmp(texts[0], texts[1]) != 0)
+        status =
+            FAIL(error, KTOUR_FAILURE, "the count in %s disagrees with that in %s, by another plan",
+                 other->first_path, first->first_path);
+    free(texts[0]);
+    free(texts[1]);
+    if (status == KTOUR_OK && first->observer)
+        notify(first->observer,
+               ktour_text("the count in %s agrees with that in %s, by another plan",
+                          other->first_path, first->first_path));
+    return status;
+}
+
 ktour_status ktour_merge(const char *const *paths, uint32_t count, const Observer *observer,
                          Plan *plan, Tally *tally, Error *error)
 {
@@ -104,7 +172,15 @@ ktour_status ktour_merge(const char *const *paths, uint32_t count, const Observe
     ktour_status status = count ? KTOUR_OK : FAIL(error, KTOUR_BAD_INPUT, "no ledger is named");
     for (uint32_t i = 0; i < count && status == KTOUR_OK; i++)
         status = add_file(&merger, paths[i], error);
+    for (Rival *rival = merger.rival, *next; rival; rival = next) {
+        next = rival->merger.rival;
+        status = status == KTOUR_OK ? compare(&merger, &rival->merger, error) : status;
+        json_decref(rival->merger.first_header);
+        ktour_tally_free(&rival->tally);
+        ktour_plan_free(&rival->plan);
+        free(rival);
+    }
     json_decref(merger.first_header);
     TRY(status);
-    return tally->finished < plan->unit_count ? report_gaps(&merger, error) : KTOUR_OK;
+    return is_whole(&merger) ? KTOUR_OK : report_gaps(&merger, error);
 }

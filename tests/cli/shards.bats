@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # bats's `run` sets output and stderr
 
 load helpers
+load processes
 
 # shards COUNT ARGUMENT...: into s0, s1, ...
 shards() {
@@ -53,6 +54,23 @@ shards() {
     refuses 75 " and more of 1000" ktour merge one odd
     prints "" ktour count 5x6 --shard 4/5 --ledger s4
     prints 37568 ktour merge s? -q
+}
+
+@test "finished counts by different plans are compared" {
+    local problem
+    for problem in 5x6 "5x6 --by-start" "5x6 --classes" 3x7..9; do
+        rm -f swept
+        # shellcheck disable=SC2086 # several words
+        shards 2 $problem --engine backtrack && ktour count $problem --engine sweep --ledger swept -q >answer
+        exits 0 ktour merge s0 swept s1 -q
+        [[ $output == "$(<answer)" ]]
+        contains "$stderr" "the count in swept agrees with that in s0"
+        refuses 2 "not both counts are finished" ktour merge swept s1
+    done
+    shards 2 5x6 --engine backtrack
+    ktour count 5x6 --engine sweep --ledger right -q
+    forge right >wrong
+    refuses 4 "the count in wrong disagrees with that in s0" ktour merge s0 s1 wrong -q
 }
 
 @test "files of another problem or plan are refused" {

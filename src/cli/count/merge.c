@@ -124,8 +124,9 @@ const Command merge_command = {
     .operands = "LEDGER...",
     .summary = "add up and audit the pieces of a split count",
     .description = "Prints what count would have, from the ledgers of its shards. A repeated unit "
-                   "counts once. The status is 75 if units are lacking, 2 for ledgers of different "
-                   "problems or plans, and 4 if two counts of a unit disagree.",
+                   "counts once. Finished counts of one problem by different plans are compared. "
+                   "The status is 75 if units are lacking, 2 for ledgers of different problems or "
+                   "unfinished ones of different plans, and 4 if two counts disagree.",
     .groups = groups,
     .examples = examples,
     .arguments_size = sizeof(MergeArguments),
