@@ -45,6 +45,7 @@ include src/cli/count/Makefile.inc
 include src/cli/find/Makefile.inc
 include src/cli/check/Makefile.inc
 include src/mpi/Makefile.inc
+include referee/Makefile.inc
 include jobs/Makefile.inc
 include docs/Makefile.inc
 include src/manual/Makefile.inc

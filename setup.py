@@ -11,7 +11,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 SOURCE = Path(__file__).resolve().parent
-NEEDED = "bench docs include jobs m4 src tests Makefile.am configure.ac ktour.pc.in"
+NEEDED = "bench docs include jobs m4 referee src tests Makefile.am configure.ac ktour.pc.in"
 BUILT = shutil.ignore_patterns("*.o", "*.lo", "*.la", ".libs", ".deps")
 
 

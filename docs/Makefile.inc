@@ -2,7 +2,7 @@
 doc_DATA = NEWS \
 	docs/choosing.md docs/cluster.md docs/count.md docs/find.md docs/graphs.md docs/install.md \
 	docs/ledger.md docs/library.md docs/notation.md docs/performance.md docs/python.md \
-	docs/scaling.svg docs/tour.svg
+	docs/referee.md docs/scaling.svg docs/tour.svg
 
 recordsdir = $(docdir)/records
 records_DATA = docs/records/README.md \

@@ -12,7 +12,7 @@ cli_tests += \
 	tests/cli/count.bats tests/cli/estimate.bats tests/cli/find.bats tests/cli/find_rules.bats \
 	tests/cli/graph_files.bats tests/cli/graphs.bats tests/cli/ledger.bats \
 	tests/cli/limits.bats tests/cli/list.bats tests/cli/options.bats tests/cli/parts.bats \
-	tests/cli/range.bats \
+	tests/cli/range.bats tests/cli/referee.bats \
 	tests/cli/shards.bats tests/cli/show.bats tests/cli/stored.bats \
 	tests/cli/study.bats tests/cli/verify.bats
 

@@ -10,8 +10,8 @@ src_manual_generate_LDADD = libcli.a libcore.la
 completiondir = $(datadir)/bash-completion/completions
 if !CROSS_COMPILING
 noinst_PROGRAMS = src/manual/generate
-man_MANS = man/ktour.1 man/ktour.3
-completion_DATA = completion/ktour
+man_MANS = man/ktour.1 man/ktour.3 man/ktour-referee.1
+completion_DATA = completion/ktour completion/ktour-referee
 if HAVE_MPI
 man_MANS += man/ktour-mpi.1
 completion_DATA += completion/ktour-mpi
@@ -19,7 +19,8 @@ endif
 cli_tests += tests/cli/manual.bats
 endif
 
-generated = man/ktour.1 man/ktour.3 man/ktour-mpi.1 completion/ktour completion/ktour-mpi
+completions = completion/ktour completion/ktour-mpi completion/ktour-referee
+generated = man/ktour.1 man/ktour.3 man/ktour-mpi.1 man/ktour-referee.1 $(completions)
 generate = $(AM_V_GEN)$(MKDIR_P) $(@D) && src/manual/generate$(EXEEXT) $@
 $(generated): src/manual/generate$(EXEEXT)
 man/ktour.1: src/manual/ktour.1.in
@@ -28,9 +29,11 @@ man/ktour.3: src/manual/ktour.3.in
 	$(generate) <$(srcdir)/src/manual/ktour.3.in
 man/ktour-mpi.1: src/manual/ktour-mpi.1.in
 	$(generate) <$(srcdir)/src/manual/ktour-mpi.1.in
-completion/ktour completion/ktour-mpi: src/manual/completion.bash
+man/ktour-referee.1: src/manual/ktour-referee.1.in
+	$(generate) <$(srcdir)/src/manual/ktour-referee.1.in
+$(completions): src/manual/completion.bash
 	$(generate) <$(srcdir)/src/manual/completion.bash
 
 CLEANFILES += $(generated)
 EXTRA_DIST += src/manual/completion.bash \
-	src/manual/ktour.1.in src/manual/ktour.3.in src/manual/ktour-mpi.1.in
+	src/manual/ktour.1.in src/manual/ktour.3.in src/manual/ktour-mpi.1.in src/manual/ktour-referee.1.in

@@ -1,4 +1,4 @@
-# Bash completion for ktour and ktour-mpi. It also works without the bash-completion package.
+# Bash completion for ktour's programs. It also works without the bash-completion package.
 # shellcheck shell=bash
 
 # COMMAND WORD TAKES [CHOICE...]
@@ -41,3 +41,4 @@ _ktour() {
 }
 
 complete -F _ktour ktour ktour-mpi
+complete -o default -W '--unit --sample --seed --memory --help' ktour-referee

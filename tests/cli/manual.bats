@@ -48,6 +48,11 @@ completions() {
     done
 }
 
+@test "ktour-referee.1 has the options of its usage" {
+    need_man
+    diff <(ktour-referee --help | grep -oE -- '--[a-z]+' | sort -u) <(page ktour-referee.1 | options_in)
+}
+
 @test "ktour-mpi.1 has the options of count" {
     need_man
     [[ -x $KTOUR_BUILD/ktour-mpi ]] || skip "built without MPI"
