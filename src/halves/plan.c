@@ -20,7 +20,7 @@ static const double PRICES[] = {
 /* A unit gains by an order of its own, unless it has few pins or is too brief to look for one. */
 static const double GAIN_OF_A_PIN = 0.14, IDLE_PINS = 5;
 /* A unit's span, fitted to what --stats measures; docs/performance.md has the figures. */
-static const double SPAN_SHARE = 0.025, SPAN_OF_A_ROOT = 0.4;
+static const double SPAN_SHARE = 0.033, SPAN_OF_A_ROOT = 0.4;
 
 enum {
     LEDGER_UNITS = 1000, /* the longest has at most that share of the work */
