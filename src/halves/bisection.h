@@ -14,7 +14,7 @@ typedef enum {
 
 enum {
     HALVES = 2,
-    MAX_SEPARATOR = 26, /* ends come in pairs, so with the hub there are 13 pairs at most */
+    MAX_SEPARATOR = 26, /* a frontier has a few more ends than that */
     ANY_DEGREE = 3
 };
 

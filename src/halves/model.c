@@ -27,7 +27,7 @@ static const double SIZE_OF_ONE = 2.2;
 static const double TIE[RULES] = {0.45, 0.3};
 
 enum {
-    MOST_ENDS = 31 /* more are not told apart */
+    MOST_ENDS = 2 * MAX_PAIRS + 5 /* more are not told apart */
 };
 
 /* By the number of ends. */

@@ -17,7 +17,7 @@ typedef uint32_t NarrowKey; /* enough for 10 pairs */
 enum {
     LOOP = 0, /* no pairing: a path was joined to itself */
     FIRST_KEY = 1,
-    MAX_PAIRS = 13,
+    MAX_PAIRS = 15,
     MAX_TABLE_PAIRS = 8,
     TABLE_PLACES = 4 * MAX_TABLE_PAIRS + 1,
     TABLES_SHARE = 16 /* they may take one part in so many of the memory */
@@ -25,9 +25,22 @@ enum {
 
 static inline Key pairing_count(uint32_t pairs)
 {
-    static const Key counts[MAX_PAIRS + 1] = {
-        1,      1,       3,        15,        105,         945,          10395,
-        135135, 2027025, 34459425, 654729075, 13749310575, 316234143225, 7905853580625};
+    static const Key counts[MAX_PAIRS + 1] = {1,
+                                              1,
+                                              3,
+                                              15,
+                                              105,
+                                              945,
+                                              10395,
+                                              135135,
+                                              2027025,
+                                              34459425,
+                                              654729075,
+                                              13749310575,
+                                              316234143225,
+                                              7905853580625,
+                                              213458046676875,
+                                              6190283353629375};
     return counts[pairs];
 }
 

@@ -277,23 +277,18 @@ TEST(a_check_takes_another_separator)
 
 __extension__ typedef unsigned __int128 Visited;
 
-enum {
-    TEETH = 2 * MAX_PAIRS - 1
-};
-
-/* The wazir's paths from a square of three rows that use the last TEETH moves between the top two,
- * and no others. */
+/* The wazir's paths from a square of three rows that use every move between the top two. */
 static uint64_t comb_paths(uint32_t cols, Square at, Square before, Visited visited)
 {
     const Square across = (at + cols) % (2 * cols);
     if (visited == ((Visited)1 << 3 * cols) - 1)
-        return at >= 2 * cols || at % cols + TEETH < cols || before == across;
+        return at >= 2 * cols || before == across;
     /* A path that has taken a whole column cannot come back across it. */
     const Visited left = ~visited & (((Visited)1 << 3 * cols) - 1), row = ((Visited)1 << cols) - 1;
     const Visited open = ((left | left >> cols | left >> 2 * cols) & row) | (Visited)1 << at % cols;
     if (((open | (open - 1)) + 1) & open)
         return 0;
-    const bool must_cross = at < 2 * cols && at % cols + TEETH >= cols && before != across;
+    const bool must_cross = at < 2 * cols && before != across;
     const Square next[] = {at % cols ? at - 1 : at, (at + 1) % cols ? at + 1 : at,
                            at >= cols ? at - cols : at, at < 2 * cols ? at + cols : at};
     uint64_t count = 0;
@@ -303,9 +298,9 @@ static uint64_t comb_paths(uint32_t cols, Square at, Square before, Visited visi
     return count;
 }
 
-/* With the middle row as the separator, those paths have an end at each tooth, and one at the hub
- * if those are odd in number. Where the first is paired with the hub, which is the last, the key
- * has more than 32 bits. */
+/* With the middle row as the separator, those paths have an end on each of its squares, and one at
+ * the hub if those are odd in number. Where the first is paired with the hub, which is the last,
+ * the key has more than 32 bits. */
 static void count_comb(uint32_t cols)
 {
     Error error;
@@ -319,7 +314,7 @@ static void count_comb(uint32_t cols)
     bisection->network = &plan->network;
     Degrees ones = {(uint8_t)cols, {0}};
     memset(ones.degrees, 1, cols);
-    ones.degrees[0] = cols <= TEETH;
+
     for (uint32_t vertex = 0; vertex < 3 * cols; vertex++) {
         const uint32_t row = plan->network.names[vertex] / cols;
         const uint32_t col = plan->network.names[vertex] % cols;
@@ -340,7 +335,7 @@ static void count_comb(uint32_t cols)
     free_task(task);
 }
 
-TEST(pairings_of_up_to_thirteen_pairs_are_counted)
+TEST(the_widest_separators_are_counted)
 {
     for (uint32_t cols = 21; cols <= MAX_SEPARATOR; cols++)
         count_comb(cols);
@@ -445,7 +440,7 @@ int main(void)
         cmocka_unit_test(shards_get_units_that_fit_and_like_shares),
         cmocka_unit_test(a_loaded_plan_allows_for_memory_as_a_new_one_does),
         cmocka_unit_test(a_check_takes_another_separator),
-        cmocka_unit_test(pairings_of_up_to_thirteen_pairs_are_counted),
+        cmocka_unit_test(the_widest_separators_are_counted),
         cmocka_unit_test(a_damaged_plan_is_refused),
         cmocka_unit_test(a_symmetry_of_a_network_maps_edges_to_edges),
         cmocka_unit_test(what_cannot_be_done_is_refused_with_its_cause),
