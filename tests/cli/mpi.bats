@@ -135,7 +135,7 @@ start_ranks() {
 
 @test "ranks divide the halves, through kills and changes of their number" {
     RANDOM=11
-    local problem=(7x7 -q --memory 36M --ledger l) records=0 count
+    local problem=(7x7 -q --memory 40M --ledger l) records=0 count
     for count in 5 2 7; do
         start_ranks "$count" "${problem[@]}"
         await_records l $((records + 1))

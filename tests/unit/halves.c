@@ -246,7 +246,7 @@ TEST(a_loaded_plan_allows_for_memory_as_a_new_one_does)
 {
     Error error;
     Task *task = task_of("8x8", TOUR_OPEN);
-    const PlanLimits limits = {26 * MEBIBYTE, INFINITY, INFINITY, .processes = 1};
+    const PlanLimits limits = {20 * MEBIBYTE, INFINITY, INFINITY, .processes = 1};
     void *plan = plan_of(&ktour_halves, &task->term, limits);
     assert_ok(ktour_halves.cut(plan, &(Sharing){1, true, 1, 1, false, 0}, &(Control){0}, &error));
     const double all = ktour_halves.summary(plan).seconds,
