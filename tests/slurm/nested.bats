@@ -45,7 +45,7 @@ in_array_task() {
 
 @test "a script given to sbatch in a step keeps the shape that it asks for" {
     note_hosts
-    salloc --ntasks=1 --mem-per-cpu=200 srun --mpi=pmix sbatch --nodelist=n1 --ntasks=2 --cpus-per-task=2 \
+    salloc --ntasks=1 --mem-per-cpu=200 srun --mpi=pmix sbatch --nodes=1 --nodelist=n1 --ntasks=2 --cpus-per-task=2 \
         --mem=3G --output=job.log "$JOBS/mpi.slurm" --ktour ./ktour 5x5 -q
     result_is 1728
     prints $'n1\nn1' cat hosts
