@@ -3,7 +3,8 @@
 #include "halves/bucket.h"
 
 enum {
-    AHEAD = 8
+    AHEAD = 8,
+    CACHE_LINE = 64
 };
 
 bool ktour_follow(const StageRequest *request, const Entry *old, uint32_t first, uint32_t past,
@@ -119,8 +120,9 @@ static bool gather_entry(const StageRequest *request, const Source *first, Gathe
                          Entry *entry)
 {
     for (uint32_t i = 0; i < AT_ONCE; i++) {
-        __builtin_prefetch(first[AHEAD - AT_ONCE + i].list);
-        __builtin_prefetch((const char *)first[AHEAD - AT_ONCE + i].list + 64);
+        const Run *later = first[AHEAD - AT_ONCE + i].list; /* past the last, NULL or stale */
+        __builtin_prefetch(later);
+        __builtin_prefetch((const void *)((uintptr_t)later + CACHE_LINE)); // NOLINT: it is not read
     }
     if (request->ownership == BORROWED && entry->source_count == 1 && !first->spliced) {
         entry->list = first->list;
