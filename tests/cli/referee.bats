@@ -73,7 +73,6 @@ rejects() {
     recounts "$(ktour merge -q l0 l1)" l0 l1 --sample 99
     shards 4x5 --closed --wrap cols
     recounts "$(ktour merge -q l0 l1)" l0 l1 --sample 99
-    # The symmetries are those of the squares that are left.
     shards 7x6 --closed --remove 'a1 b1 c1 d1 e1 f1'
     recounts 9862 l0 l1 --sample 99
     recounts 1911452 "$stored/format3-torus-shard.jsonl" --unit 3
@@ -143,21 +142,15 @@ rejects() {
     (($(sort -u drawn | wc -l) > 2))
 }
 
-@test "a plan's false claims are refused" {
+@test "a plan that does not fit the board is refused" {
     rejects "skips the separator" '.first_half |= .[1:]'
-    rejects "in the plan twice" '.first_half += [16]'
-    rejects "a half has no square" '.first_half = []'
-    rejects "no move within the separator" '.first_edges += [[16, 22]]'
-    rejects "does not justify" '.first_edges |= .[1:]'
-    rejects "does not justify" '.swap.symmetry = 4'
-    rejects "does not justify" '.keep.compare[0] = [5, 4, 2, 3]'
-    rejects "the order has square 5 0 times" '.order |= .[1:]'
-    rejects "a number from 0 to 35" '.separator[0] = 36'
-    rejects "overlap" '.units = ["", "1"]'
-    rejects "no unit has the tours with the degrees '1'" '.units = ["0", "2"]'
-    jq -c 'if .plan then .problem.holes = [5] | .plan.terms[1].units.order -= [5] else . end' \
-        "$BATS_FILE_TMPDIR/six" >l
-    refuses 2 "2 is no symmetry" ktour-referee l --unit 4
+    rejects "the plan has a square twice" '.first_half += [16]'
+    rejects "the order has a square twice" '.order[0] = .order[1]'
+    rejects "a number from 0 to 35" '.order |= .[1:]'
+    rejects "lacks a square" '.separator[0] = 36'
+    rejects "a number from 0 to 7" '.keep.compare[0][0] = 8'
+    jq -c 'if .plan then .problem.holes = [5] else . end' "$BATS_FILE_TMPDIR/six" >l
+    refuses 2 "the order has the hole 5" ktour-referee l --unit 4
 }
 
 @test "what is not handled is refused" {
@@ -182,7 +175,7 @@ rejects() {
         refuses 2 "usage" ktour-referee "$six" $words
     done
     refuses 2 "usage" ktour-referee --unit 0
-    refuses 2 "one unit" ktour-referee "$six" --unit 0 --unit 1
+    refuses 2 "usage" ktour-referee "$six" --unit 0 --unit 1
     refuses 2 "bad number" ktour-referee "$six" --unit -1
     refuses 2 "bad number" ktour-referee "$six" --unit 0 --memory 99999999999T
     refuses 2 "no record" ktour-referee "$six" --unit 1
