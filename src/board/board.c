@@ -229,24 +229,19 @@ static uint32_t lines_in_even_blocks(uint32_t lines, uint32_t block)
     return (lines - rest) / 2 + (rest < block ? rest : block);
 }
 
-static uint32_t corner_coloured_with_holes(const Board *board)
-{
-    if (board->graph) {
-        uint32_t count = 0;
-        for (Square square = 0; square < board_area(board); square++)
-            count += board->graph->colours[square] == 0;
-        return count;
-    }
-    const Colouring colouring = colouring_for(board->movement.leapers[0]);
-    const uint32_t rows = lines_in_even_blocks(board->rows, colouring.block);
-    const uint32_t cols =
-        colouring.chequered ? lines_in_even_blocks(board->cols, colouring.block) : board->cols;
-    return rows * cols + (board->rows - rows) * (board->cols - cols);
-}
-
 uint32_t ktour_corner_colour_count(const Board *board)
 {
-    uint32_t count = corner_coloured_with_holes(board);
+    uint32_t count = 0;
+    if (board->graph) {
+        for (Square square = 0; square < board_area(board); square++)
+            count += board->graph->colours[square] == 0;
+    } else {
+        const Colouring colouring = colouring_for(board->movement.leapers[0]);
+        const uint32_t rows = lines_in_even_blocks(board->rows, colouring.block);
+        const uint32_t cols =
+            colouring.chequered ? lines_in_even_blocks(board->cols, colouring.block) : board->cols;
+        count = rows * cols + (board->rows - rows) * (board->cols - cols);
+    }
     for (uint32_t i = 0; i < board->hole_count; i++)
         count -= ktour_colour(board, board->holes[i]) == 0;
     return count;

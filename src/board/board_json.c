@@ -75,10 +75,8 @@ static ktour_status load_movement(Movement *movement, const json_t *leapers, con
 {
     uint32_t pair[2];
     const bool is_bare = load_pair(leapers, pair);
-    if (is_bare)
-        TRY(ktour_movement_add(movement, pair[0], pair[1], error));
-    for (size_t i = 0; !is_bare && (i == 0 || i < json_array_size(leapers)); i++) {
-        if (!load_pair(json_array_get(leapers, i), pair))
+    for (size_t i = 0; i == 0 || (!is_bare && i < json_array_size(leapers)); i++) {
+        if (!is_bare && !load_pair(json_array_get(leapers, i), pair))
             return malformed("problem", error);
         TRY(ktour_movement_add(movement, pair[0], pair[1], error));
     }

@@ -142,24 +142,26 @@ bool ktour_is_symmetric(const Problem *problem, const Square *tour)
     return first_asymmetry(problem, tour) == 0;
 }
 
-/* A mark, with its lower end on that step, that the path goes against; NULL if there is none. An
- * unfinished path may yet make a required move. */
-static const Mark *broken_mark(const Problem *problem, const Square *path, uint32_t length,
-                               uint32_t step)
+/* Changes the verdict if the path goes against a mark. An unfinished path may yet make a required
+ * move. */
+static void judge_marks(const Problem *problem, const Square *path, uint32_t length,
+                        Verdict *verdict)
 {
     const Marks *marks = &problem->board.marks;
     const bool is_tour = length == board_squares(&problem->board);
     const bool closes = is_tour && problem->kind == TOUR_CLOSED;
-    for (uint32_t i = ktour_first_mark(&problem->board, path[step]);
-         i < marks->count && marks->at[i].ends[0] == path[step]; i++) {
-        const Square other = marks->at[i].ends[1];
-        const bool is_made =
-            ((closes || step > 0) && path[(step + length - 1) % length] == other) ||
-            ((closes || step + 1 < length) && path[(step + 1) % length] == other);
-        if (marks->at[i].rules & (is_made ? MOVE_FORBIDDEN : is_tour ? MOVE_REQUIRED : 0))
-            return &marks->at[i];
-    }
-    return NULL;
+    for (uint32_t step = 0; marks->count > 0 && step < length; step++)
+        for (uint32_t i = ktour_first_mark(&problem->board, path[step]);
+             i < marks->count && marks->at[i].ends[0] == path[step]; i++) {
+            const Square other = marks->at[i].ends[1];
+            const bool is_made =
+                ((closes || step > 0) && path[(step + length - 1) % length] == other) ||
+                ((closes || step + 1 < length) && path[(step + 1) % length] == other);
+            if (marks->at[i].rules & (is_made ? MOVE_FORBIDDEN : is_tour ? MOVE_REQUIRED : 0)) {
+                *verdict = (Verdict){FAULT_MARK, step, verdict->closed, &marks->at[i]};
+                return;
+            }
+        }
 }
 
 void ktour_reverse(Square *path, uint32_t length)
@@ -211,7 +213,7 @@ static Text move_text(const Board *board)
 {
     if (board->graph)
         return ktour_text("edge of the graph");
-    const char *piece = ktour_proper_name(board->movement.leapers);
+    const char *piece = ktour_proper_name(&board->movement);
     return ktour_text("%s move", piece ? piece : "legal");
 }
 
@@ -276,12 +278,7 @@ ktour_status ktour_check_path(const Problem *problem, const Square *path, uint32
             own.fault = FAULT_SYMMETRY;
         *verdict = (Verdict){own.fault, own.at, .closed = verdict->closed};
     }
-    const bool is_legal = verdict->fault == FAULT_NONE || verdict->fault == FAULT_UNFINISHED;
-    for (uint32_t step = 0;
-         is_legal && problem->board.marks.count && !verdict->mark && step < length; step++) {
-        const Mark *mark = broken_mark(problem, path, length, step);
-        if (mark)
-            *verdict = (Verdict){FAULT_MARK, step, verdict->closed, mark};
-    }
+    if (verdict->fault == FAULT_NONE || verdict->fault == FAULT_UNFINISHED)
+        judge_marks(problem, path, length, verdict);
     return ktour_describe_verdict(problem, path, *verdict, 1, error);
 }

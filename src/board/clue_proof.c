@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "board/square_name.h"
 
@@ -29,23 +30,17 @@ static ktour_status agree_with_clues(const Examiner *examiner, uint32_t step, Sq
     return KTOUR_OK;
 }
 
-static void mark_clues(const Examiner *examiner, bool is_on)
+static ktour_status by_other_fixed_squares(const Examiner *examiner, Error *reason)
 {
     const Problem *problem = examiner->problem;
     for (uint32_t step = 0; step < problem->clued_steps; step++)
         if (problem->clues[step] != NO_SQUARE)
-            examiner->marks[problem->clues[step]] = is_on ? step + 1 : 0;
-}
-
-static ktour_status by_other_fixed_squares(const Examiner *examiner, Error *reason)
-{
-    const Problem *problem = examiner->problem;
-    mark_clues(examiner, true);
+            examiner->marks[problem->clues[step]] = step + 1;
     for (uint32_t step = 0; step < problem->prefix_length; step++)
         TRY(agree_with_clues(examiner, step, problem->prefix[step], reason));
     if (problem->end != NO_SQUARE)
         TRY(agree_with_clues(examiner, board_squares(&problem->board) - 1, problem->end, reason));
-    mark_clues(examiner, false);
+    memset(examiner->marks, 0, board_area(&problem->board) * sizeof *examiner->marks);
     return KTOUR_OK;
 }
 

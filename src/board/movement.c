@@ -8,7 +8,7 @@ const char *const ktour_wrap_names[] = {"none", "cols", "rows", "both", NULL};
 
 static const struct {
     const char *name;
-    Leaper leapers[3];
+    Leaper leapers[MAX_LEAPERS + 1];
 } named_pieces[] = {
     {"knight", {{1, 2}}},       {"camel", {{1, 3}}},
     {"zebra", {{2, 3}}},        {"giraffe", {{1, 4}}},
@@ -48,18 +48,10 @@ const Leaper *ktour_piece_named(const char *name, size_t length)
     return NULL;
 }
 
-static bool are_same_leapers(const Leaper *a, const Leaper *b)
-{
-    for (; a->shorter == b->shorter && a->longer == b->longer; a++, b++)
-        if (a->longer == 0)
-            return true;
-    return false;
-}
-
-const char *ktour_proper_name(const Leaper *leapers)
+const char *ktour_proper_name(const Movement *movement)
 {
     for (size_t i = 0; i < LENGTH_OF(named_pieces); i++)
-        if (are_same_leapers(leapers, named_pieces[i].leapers))
+        if (memcmp(movement->leapers, named_pieces[i].leapers, sizeof movement->leapers) == 0)
             return named_pieces[i].name;
     return NULL;
 }
@@ -67,12 +59,12 @@ const char *ktour_proper_name(const Leaper *leapers)
 Text ktour_piece_name(const Movement *movement)
 {
     Text text = {""};
-    const char *name = ktour_proper_name(movement->leapers);
+    const char *name = ktour_proper_name(movement);
     if (name)
         return ktour_text("%s", name);
     for (const Leaper *leaper = movement->leapers; leaper->longer; leaper++) {
         const char *joint = leaper == movement->leapers ? "" : "+";
-        name = ktour_proper_name((Leaper[]){*leaper, {0, 0}});
+        name = ktour_proper_name(&(Movement){.leapers = {*leaper}});
         if (name)
             ktour_append(&text, "%s%s", joint, name);
         else
@@ -80,11 +72,6 @@ Text ktour_piece_name(const Movement *movement)
                          leaper->longer, leaper[1].longer ? "" : "-leaper");
     }
     return text;
-}
-
-bool ktour_move_alike(const Movement *a, const Movement *b)
-{
-    return a->wrap == b->wrap && are_same_leapers(a->leapers, b->leapers);
 }
 
 uint32_t ktour_reach(const Movement *movement)

@@ -32,7 +32,7 @@ extern const char *const ktour_wrap_names[];
 
 /* The piece moves as any of its leapers does. */
 typedef struct {
-    Leaper leapers[MAX_LEAPERS + 1]; /* distinct and sorted; zeros follow the last */
+    Leaper leapers[MAX_LEAPERS + 1]; /* distinct and sorted; zeros fill the rest */
     Wrap wrap;
 } Movement;
 
@@ -46,10 +46,8 @@ const Leaper *ktour_piece_named(const char *name, size_t length);
 /* "knight", "(2,5)-leaper" or "knight+camel". */
 Text ktour_piece_name(const Movement *movement);
 
-/* That name if it is a single word, and else NULL. The leapers end with zeros. */
-const char *ktour_proper_name(const Leaper *leapers);
-
-bool ktour_move_alike(const Movement *a, const Movement *b);
+/* That name if it is a single word, and else NULL. */
+const char *ktour_proper_name(const Movement *movement);
 
 /* The most lines that one move crosses. */
 uint32_t ktour_reach(const Movement *movement);

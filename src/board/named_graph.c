@@ -99,25 +99,8 @@ static ktour_status list_neighbours(NamedGraph *graph, const GraphSpec *spec, Er
         first[vertex + 1] += first[vertex];
     for (size_t i = 0; i < end_count; i++)
         graph->neighbours[--first[spec->ends[i]]] = spec->ends[i ^ 1];
-    return simplify(graph, error);
-}
-
-static ktour_status fill(NamedGraph *graph, const GraphSpec *spec, Error *error)
-{
-    if (spec->names)
-        TRY(copy_names(graph, spec->names, error));
-    TRY(list_neighbours(graph, spec, error));
-    return ktour_two_colours(graph->size, graph->first_neighbour, graph->neighbours,
-                             &graph->colours, error);
-}
-
-static void destroy(NamedGraph *graph)
-{
-    free(graph->first_neighbour);
-    free(graph->neighbours);
-    free(graph->colours);
-    free(graph->names);
-    free(graph);
+    TRY(simplify(graph, error));
+    return ktour_two_colours(graph->size, first, graph->neighbours, &graph->colours, error);
 }
 
 ktour_status ktour_named_graph_new(const GraphSpec *spec, NamedGraph **graph, Error *error)
@@ -126,17 +109,17 @@ ktour_status ktour_named_graph_new(const GraphSpec *spec, NamedGraph **graph, Er
     if (spec->size == 0)
         return FAIL(error, KTOUR_BAD_INPUT, "a graph needs at least one vertex");
     TRY(ktour_check_graph_size(spec->size, spec->edge_count, error));
-    NamedGraph *made = calloc(1, sizeof *made);
+    NamedGraph *made = malloc(sizeof *made);
     if (!made)
         return OUT_OF_MEMORY(error);
-    made->users = 1;
-    made->size = spec->size;
-    made->first_number = spec->first_number;
-    const ktour_status status = fill(made, spec, error);
+    *made = (NamedGraph){.users = 1, .size = spec->size, .first_number = spec->first_number};
+    ktour_status status = spec->names ? copy_names(made, spec->names, error) : KTOUR_OK;
+    if (status == KTOUR_OK)
+        status = list_neighbours(made, spec, error);
     if (status == KTOUR_OK)
         *graph = made;
     else
-        destroy(made);
+        ktour_named_graph_release(made);
     return status;
 }
 
@@ -149,8 +132,13 @@ NamedGraph *ktour_named_graph_share(NamedGraph *graph)
 
 void ktour_named_graph_release(NamedGraph *graph)
 {
-    if (graph && --graph->users == 0)
-        destroy(graph);
+    if (!graph || --graph->users > 0)
+        return;
+    free(graph->first_neighbour);
+    free(graph->neighbours);
+    free(graph->colours);
+    free(graph->names);
+    free(graph);
 }
 
 static int by_name(const void *name, const void *entry)

@@ -80,34 +80,26 @@ ktour_status ktour_problem_set_end(Problem *problem, Square end, Error *error)
     return KTOUR_OK;
 }
 
-static ktour_status find_last_clue(const Board *board, const uint32_t *steps, uint32_t *last,
-                                   Error *error)
+static ktour_status place_clues(const Board *board, const uint32_t *steps, Square *clues,
+                                uint32_t *last, Error *error)
 {
     for (Square square = 0; square < board_area(board); square++) {
-        if (steps[square] && is_hole(board, square))
+        const uint32_t step = steps[square];
+        if (!step)
+            continue;
+        if (is_hole(board, square))
             return FAIL(error, KTOUR_BAD_INPUT, "the clue for step %" PRIu32 ", %s, is a hole",
-                        steps[square], ktour_square_name(board, square).text);
-        if (steps[square] > board_squares(board))
+                        step, ktour_square_name(board, square).text);
+        if (step > board_squares(board))
             return FAIL(error, KTOUR_BAD_INPUT,
                         "the clue on %s is step %" PRIu32 ", but a tour has only %" PRIu32,
-                        ktour_square_name(board, square).text, steps[square], board_squares(board));
-        *last = steps[square] > *last ? steps[square] : *last;
-    }
-    return KTOUR_OK;
-}
-
-static ktour_status place_clues(const Board *board, const uint32_t *steps, Square *clues,
-                                Error *error)
-{
-    for (Square square = 0; square < board_area(board); square++) {
-        if (!steps[square])
-            continue;
-        Square *clue = &clues[steps[square] - 1];
-        if (*clue != NO_SQUARE)
+                        ktour_square_name(board, square).text, step, board_squares(board));
+        if (clues[step - 1] != NO_SQUARE)
             return FAIL(error, KTOUR_BAD_INPUT, "step %" PRIu32 " is given twice, on %s and %s",
-                        steps[square], ktour_square_name(board, *clue).text,
+                        step, ktour_square_name(board, clues[step - 1]).text,
                         ktour_square_name(board, square).text);
-        *clue = square;
+        clues[step - 1] = square;
+        *last = step > *last ? step : *last;
     }
     return KTOUR_OK;
 }
@@ -117,17 +109,16 @@ ktour_status ktour_problem_set_clues(Problem *problem, const uint32_t *steps, Er
     uint32_t last = 0;
     Square *clues = NULL;
     if (steps) {
-        TRY(find_last_clue(&problem->board, steps, &last, error));
-        clues = malloc((last + (size_t)1) * sizeof *clues);
+        const size_t bytes = board_squares(&problem->board) * sizeof *clues;
+        clues = malloc(bytes);
         if (!clues)
             return OUT_OF_MEMORY(error);
-        memset(clues, 0xff, (last + (size_t)1) * sizeof *clues);
-    }
-    const ktour_status status =
-        steps ? place_clues(&problem->board, steps, clues, error) : KTOUR_OK;
-    if (status != KTOUR_OK) {
-        free(clues);
-        return status;
+        memset(clues, 0xff, bytes);
+        const ktour_status status = place_clues(&problem->board, steps, clues, &last, error);
+        if (status != KTOUR_OK) {
+            free(clues);
+            return status;
+        }
     }
     free(problem->clues);
     problem->clues = clues;

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 SquareName ktour_file_name(uint32_t col)
 {
@@ -11,24 +10,17 @@ SquareName ktour_file_name(uint32_t col)
     return name;
 }
 
-static SquareName vertex_name(const NamedGraph *graph, Square vertex)
-{
-    SquareName name;
-    if (graph->names)
-        snprintf(name.text, sizeof name.text, "%s", graph->names[vertex]);
-    else
-        snprintf(name.text, sizeof name.text, "%" PRIu32, graph->first_number + vertex);
-    return name;
-}
-
 SquareName ktour_square_name(const Board *board, Square square)
 {
-    if (board->graph)
-        return vertex_name(board->graph, square);
-    SquareName name = ktour_file_name(col_of(board, square));
-    const size_t length = strlen(name.text);
-    snprintf(name.text + length, sizeof name.text - length, "%" PRIu32,
-             board->rows - row_of(board, square));
+    const NamedGraph *graph = board->graph;
+    SquareName name;
+    if (!graph) /* seven letters name any file */
+        snprintf(name.text, sizeof name.text, "%.7s%" PRIu32,
+                 ktour_file_name(col_of(board, square)).text, board->rows - row_of(board, square));
+    else if (graph->names)
+        snprintf(name.text, sizeof name.text, "%s", graph->names[square]);
+    else
+        snprintf(name.text, sizeof name.text, "%" PRIu32, graph->first_number + square);
     return name;
 }
 

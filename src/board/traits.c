@@ -109,10 +109,9 @@ static json_t *crossings_json(const Board *board, const Square *tour, bool cycle
         for (uint32_t row = top; row < board->rows && row <= top + span; row++)
             for (uint32_t col = middle > span ? middle - span : 0;
                  col < board->cols && col <= middle + span; col++) {
-                const Square own[] = {from, next[from]},
-                             other[] = {square_at(board, row, col),
-                                        next[square_at(board, row, col)]};
-                count += other[0] > from && other[1] != NO_SQUARE && parts(board, own, other) &&
+                const Square start = square_at(board, row, col);
+                const Square own[] = {from, next[from]}, other[] = {start, next[start]};
+                count += start > from && other[1] != NO_SQUARE && parts(board, own, other) &&
                          parts(board, other, own);
             }
     }

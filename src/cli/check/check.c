@@ -44,7 +44,7 @@ static bool is_closed(const JudgedTour *tour)
 static bool are_alike(const Board *a, const Board *b)
 {
     return a->rows == b->rows && a->cols == b->cols && a->hole_count == b->hole_count &&
-           ktour_move_alike(&a->movement, &b->movement);
+           memcmp(&a->movement, &b->movement, sizeof a->movement) == 0;
 }
 
 static ktour_status tally(const TourInput *input, FileVerdict *verdict, JudgedTour *tour,
