@@ -42,7 +42,7 @@ static void draw_heat(const Picture *picture, const Heat *heat, uint32_t level)
     const Square square = heat->ends[0];
     const bool is_move = heat->ends[1] != NO_SQUARE;
     if (is_move) {
-        ktour_begin_move(picture, heat->ends);
+        ktour_begin_path(picture, heat->ends, 1);
         DRAW(" stroke-width=\".%03" PRIu32 "\"", 35 + level * 3 / 4);
     } else {
         ktour_begin_square(picture, square);
@@ -90,11 +90,10 @@ void ktour_write_heat_map(FILE *out, const Board *board, const Heat *heats, size
                        .spare_lines = 2,
                        .numbered = !has_moves};
     ktour_begin_page(&picture);
-    Scale scale = {0};
-    for (const Heat *heat = heats; heat < heats + count; heat++) {
-        scale.least =
-            !scale.least || mpz_cmp(heat->count, scale.least) < 0 ? heat->count : scale.least;
-        scale.most = !scale.most || mpz_cmp(heat->count, scale.most) > 0 ? heat->count : scale.most;
+    Scale scale = count ? (Scale){heats[0].count, heats[0].count} : (Scale){0};
+    for (size_t i = 1; i < count; i++) {
+        scale.least = mpz_cmp(heats[i].count, scale.least) < 0 ? heats[i].count : scale.least;
+        scale.most = mpz_cmp(heats[i].count, scale.most) > 0 ? heats[i].count : scale.most;
     }
     if (has_moves)
         ktour_begin_moves(&picture, "moves", ".1");

@@ -149,15 +149,13 @@ static void draw_chequers(const Picture *picture)
 static void draw_board(const Picture *picture)
 {
     const Board *board = picture->board;
-    (picture->style->plain ? draw_lines : draw_chequers)(picture);
+    const bool plain = picture->style->plain;
+    const Text pattern = ktour_text("url(#squares%.0" PRIu32 ")", picture->style->place);
+    (plain ? draw_lines : draw_chequers)(picture);
     DRAW("<rect width=\"" N "\" height=\"" N "\" fill=\"%s\" stroke=\"%s\" "
          "stroke-width=\"" N "\"/>\n<g class=\"holes\" fill=\"%s\">\n",
-         picture->width, picture->height,
-         picture->style->plain
-             ? "none"
-             : ktour_text("url(#squares%.0" PRIu32 ")", picture->style->place).text,
-         picture->palette->frame, picture->type / (picture->style->plain ? 5 : 8),
-         picture->palette->holes);
+         picture->width, picture->height, plain ? "none" : pattern.text, picture->palette->frame,
+         picture->type / (plain ? 5 : 8), picture->palette->holes);
     for (uint32_t i = 0; i < board->hole_count && !picture->sink->failed; i++) {
         ktour_begin_square(picture, board->holes[i]);
         DRAW("/>\n");
@@ -214,8 +212,8 @@ static int64_t drawn_distance(int32_t step, uint32_t from, uint32_t to, uint32_t
 }
 
 /* A move that leaves by one edge is drawn again where it enters by the other; and if it crosses
- * two, also where it may clip the corners between. */
-bool ktour_draw_wrapped_move(const Picture *picture, Square from, Square to)
+ * two, also where it may clip the corners between. Draws nothing if it crosses none. */
+static bool draw_wrapped_move(const Picture *picture, Square from, Square to)
 {
     const Board *board = picture->board;
     const Step *step = ktour_step_between(board, from, to);
@@ -244,13 +242,23 @@ void ktour_begin_moves(const Picture *picture, const char *name, const char *str
     DRAW(">\n");
 }
 
-void ktour_begin_move(const Picture *picture, const Square ends[2])
+static char *spell_offset(char *out, uint32_t from, uint32_t to)
+{
+    *out++ = to < from ? '-' : ' ';
+    return spell_number(out, to < from ? from - to : to - from);
+}
+
+void ktour_begin_path(const Picture *picture, const Square *path, uint32_t moves)
 {
     const Board *board = picture->board;
-    DRAW("<path d=\"M%" PRIu32 " %" PRIu32 "l", col_of(board, ends[0]), row_of(board, ends[0]));
-    if (!ktour_draw_wrapped_move(picture, ends[0], ends[1]))
-        DRAW(N " " N, (int64_t)col_of(board, ends[1]) - col_of(board, ends[0]),
-             (int64_t)row_of(board, ends[1]) - row_of(board, ends[0]));
+    Sink *sink = picture->sink;
+    DRAW("<path d=\"M%" PRIu32 " %" PRIu32 "l", col_of(board, path[0]), row_of(board, path[0]));
+    for (uint32_t i = 0; i < moves && !sink->failed; i++) {
+        if (!is_flat(board) && draw_wrapped_move(picture, path[i], path[i + 1]))
+            continue;
+        char *out = spell_offset(sink->at, col_of(board, path[i]), col_of(board, path[i + 1]));
+        sink_advance(sink, spell_offset(out, row_of(board, path[i]), row_of(board, path[i + 1])));
+    }
     DRAW("\"");
 }
 
@@ -267,7 +275,7 @@ static void draw_marks(const Picture *picture)
                  picture->palette->ink);
             continue;
         }
-        ktour_begin_move(picture, mark->ends);
+        ktour_begin_path(picture, mark->ends, 1);
         DRAW(" stroke-opacity=\".35\" stroke=\"%s\" %s/>\n",
              mark->rules == MOVE_REQUIRED ? picture->palette->labels : picture->palette->alarm,
              mark->rules == MOVE_REQUIRED ? "stroke-width=\".26\"" : "stroke-dasharray=\"0 .2\"");

@@ -44,11 +44,8 @@ void ktour_begin_page(Picture *picture);
 /* Opens an element in which lengths are measured in squares, from the top-left one's centre. */
 void ktour_begin_moves(const Picture *picture, const char *name, const char *stroke_width);
 
-/* Goes on with a path's data. False, with nothing drawn, unless the move crosses a joined edge. */
-bool ktour_draw_wrapped_move(const Picture *picture, Square from, Square to);
-
-/* Opens an element for one move, within ktour_begin_moves. */
-void ktour_begin_move(const Picture *picture, const Square ends[2]);
+/* Opens an element for the first moves of a path, within ktour_begin_moves. */
+void ktour_begin_path(const Picture *picture, const Square *path, uint32_t moves);
 
 /* Opens an element for a square. */
 void ktour_begin_square(const Picture *picture, Square square);

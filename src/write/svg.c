@@ -69,29 +69,6 @@ static ktour_status draw_unvisited(const Picture *picture, Error *error)
     return KTOUR_OK;
 }
 
-static char *spell_offset(char *out, uint32_t from, uint32_t to)
-{
-    *out++ = to < from ? '-' : ' ';
-    return spell_number(out, to < from ? from - to : to - from);
-}
-
-/* Opens an element for the moves from step `from` to step `to`, measured in squares. */
-static void begin_steps(const Picture *picture, uint32_t from, uint32_t to)
-{
-    const Board *board = picture->board;
-    const Square *path = picture->path;
-    Sink *sink = picture->sink;
-    DRAW("<path d=\"M%" PRIu32 " %" PRIu32 "l", col_of(board, path[from]),
-         row_of(board, path[from]));
-    for (uint32_t i = from; i < to && !sink->failed; i++) {
-        const Square next = path[i + 1 < picture->length ? i + 1 : 0];
-        if (!is_flat(board) && ktour_draw_wrapped_move(picture, path[i], next))
-            continue;
-        char *out = spell_offset(sink->at, col_of(board, path[i]), col_of(board, next));
-        sink_advance(sink, spell_offset(out, row_of(board, path[i]), row_of(board, next)));
-    }
-}
-
 /* Makes the open element appear with that step. The tour stays whole for the last eighth of the
  * time, and in a viewer that knows no animation. */
 static void animate(const Picture *picture, uint32_t step)
@@ -118,6 +95,7 @@ static void draw_moves(const Picture *picture)
     enum {
         MOST_MOVES = 100000
     };
+    const Square *path = picture->path;
     const uint32_t moves = picture->sound ? picture->sound - 1 : 0, last = picture->length - 1;
     const uint32_t batch = moves / SHADES < MOST_MOVES ? moves / SHADES + 1 : MOST_MOVES;
     const bool is_thin =
@@ -127,22 +105,22 @@ static void draw_moves(const Picture *picture)
                       : picture->style->plain && picture->numbered ? ".03"
                                                                    : ".065");
     for (uint32_t from = picture->sound; from < last; from += MOST_MOVES) {
-        begin_steps(picture, from, last - from < MOST_MOVES ? last : from + MOST_MOVES);
-        DRAW("\" stroke=\"%s\" stroke-opacity=\".6\"/>\n", picture->palette->astray);
+        ktour_begin_path(picture, path + from, last - from < MOST_MOVES ? last - from : MOST_MOVES);
+        DRAW(" stroke=\"%s\" stroke-opacity=\".6\"/>\n", picture->palette->astray);
     }
     for (uint32_t from = 0; from < moves; from += batch) {
-        begin_steps(picture, from, moves - from < batch ? moves : from + batch);
-        DRAW("\" stroke=\"#%06" PRIx32 "\"", colour_at(picture, from + batch / 2));
+        ktour_begin_path(picture, path + from, moves - from < batch ? moves - from : batch);
+        DRAW(" stroke=\"#%06" PRIx32 "\"", colour_at(picture, from + batch / 2));
         end_at_step(picture, "path", from + 1);
     }
     if (picture->closed) {
-        begin_steps(picture, last, last + 1);
-        DRAW("\" class=\"closing\" stroke=\"%s\"%s", picture->palette->ink,
+        ktour_begin_path(picture, (Square[]){path[last], path[0]}, 1);
+        DRAW(" class=\"closing\" stroke=\"%s\"%s", picture->palette->ink,
              picture->style->lines ? "" : " stroke-dasharray=\".1 .16\"");
         end_at_step(picture, "path", picture->length);
     } else if (picture->sound > 0 && picture->sound < picture->length) {
-        begin_steps(picture, moves, moves + 1);
-        DRAW("\" class=\"fault\" stroke=\"%s\" stroke-width=\".12\" "
+        ktour_begin_path(picture, path + moves, 1);
+        DRAW(" class=\"fault\" stroke=\"%s\" stroke-width=\".12\" "
              "stroke-dasharray=\".16 .2\"/>\n",
              picture->palette->alarm);
     }
