@@ -2,16 +2,17 @@
 #include <sys/stat.h>
 
 #include "board/square_name.h"
+#include "board/traits.h"
 #include "cli/check/input_tours.h"
 #include "cli/command.h"
 #include "cli/input.h"
 #include "cli/message.h"
 #include "cli/output.h"
 #include "cli/tour_options.h"
-#include "read/read.h"
 #include "text/spell.h"
 
 enum {
+    MOST_DESCRIBED = 2500,      /* squares, in text */
     MOST_LISTED = 10,           /* of the invalid tours */
     MOST_INVALID_PIPED = 100000 /* a pipe may never end, and its verdict is long since certain */
 };
@@ -30,16 +31,10 @@ typedef struct {
     bool boards_differ, notations_differ;
     bool stops_early;
     uint64_t last_line, hole_cells;
-    struct {
-        uint64_t number, line;
-        Error reason;
-    } listed[MOST_LISTED];
+    Text faults[MOST_LISTED];
+    bool is_cycle;       /* the last valid tour is taken with its closing move */
+    uint32_t symmetries; /* of that tour */
 } FileVerdict;
-
-static bool is_closed(const JudgedTour *tour)
-{
-    return closes(&tour->problem.board, tour->reading.path, tour->reading.length);
-}
 
 static bool are_alike(const Board *a, const Board *b)
 {
@@ -47,29 +42,52 @@ static bool are_alike(const Board *a, const Board *b)
            memcmp(&a->movement, &b->movement, sizeof a->movement) == 0;
 }
 
-static ktour_status tally(const TourInput *input, FileVerdict *verdict, JudgedTour *tour,
+static ktour_status write_tour_json(const FileVerdict *verdict, const JudgedTour *tour,
+                                    Error *error)
+{
+    const Reading *reading = &tour->reading;
+    const Text name = ktour_text("%s", verdict->file ? verdict->file : "");
+    json_t *json =
+        json_pack("{ss* sI sI sb ss?}", "file", verdict->file ? name.text : NULL, "tour",
+                  (json_int_t)tour->number, "line", (json_int_t)reading->first_line, "valid",
+                  !reading->flawed, "fault", reading->flawed ? reading->flaw.reason.message : NULL);
+    json_t *traits = ktour_traits_json(&tour->problem.board, reading->flawed ? NULL : reading->path,
+                                       verdict->is_cycle);
+    const ktour_status status = write_json(
+        verdict->json, json_object_update(json, traits) == 0 ? json_incref(json) : NULL, error);
+    json_decref(traits);
+    json_decref(json);
+    return status;
+}
+
+static ktour_status tally(const TourInput *input, FileVerdict *verdict, const JudgedTour *tour,
                           Error *error)
 {
-    TRY(study_tour(input, tour, error));
-    verdict->symmetric += tour->symmetries != 0;
-    verdict->magic += tour->is_magic;
     const Reading *reading = &tour->reading, *first = &verdict->first.reading;
+    const Board *board = &tour->problem.board;
     if (!reading->flawed) {
+        const bool is_closed = closes(board, reading->path, reading->length);
+        bool is_magic;
+        TRY(ktour_is_magic(board, reading->path, &is_magic, error));
+        verdict->is_cycle = is_closed && !input->arguments->conditions.open.given;
+        verdict->symmetries = ktour_tour_symmetries(board, reading->path, verdict->is_cycle);
         verdict->valid++;
-        verdict->closed += is_closed(tour);
+        verdict->closed += is_closed;
+        verdict->symmetric += verdict->symmetries != 0;
+        verdict->magic += is_magic;
     } else if (verdict->invalid++ < MOST_LISTED) {
-        verdict->listed[verdict->invalid - 1].number = tour->number;
-        verdict->listed[verdict->invalid - 1].line = reading->first_line;
-        verdict->listed[verdict->invalid - 1].reason = reading->flaw.reason;
+        verdict->faults[verdict->invalid - 1] =
+            ktour_text("tour %" PRIu64 ", line %" PRIu64 ": %s", tour->number, reading->first_line,
+                       reading->flaw.reason.message);
     }
     verdict->unfinished += reading->unfinished;
-    verdict->boards_differ |= !are_alike(&tour->problem.board, &verdict->first.problem.board);
+    verdict->boards_differ |= !are_alike(board, &verdict->first.problem.board);
     verdict->notations_differ |=
         reading->notation != first->notation || reading->first != first->first;
     verdict->last_line = reading->last_line;
     verdict->hole_cells += reading->hole_cells;
     verdict->stops_early = reading->stops_early;
-    return verdict->json ? write_tour_json(verdict->json, tour, verdict->file, error) : KTOUR_OK;
+    return verdict->json ? write_tour_json(verdict, tour, error) : KTOUR_OK;
 }
 
 static ktour_status tally_all(TourInput *input, FileVerdict *verdict, Error *error)
@@ -87,75 +105,55 @@ static ktour_status tally_all(TourInput *input, FileVerdict *verdict, Error *err
     return status;
 }
 
-static void write_word(FILE *out, bool valid)
+static Text board_text(const Board *board)
 {
-    const bool colour = wants_colour(out);
-    fprintf(out, "%s%s%s: ", colour ? (valid ? "\033[1;32m" : "\033[1;31m") : "",
-            valid ? "valid" : "invalid", colour ? "\033[0m" : "");
-}
-
-static void write_board(FILE *out, const Board *board)
-{
-    fputs(ktour_board_name(board).text, out);
+    Text text = ktour_board_name(board);
     if (board->hole_count)
-        fprintf(out, " with %s hole%s", grouped(board->hole_count).text, plural(board->hole_count));
+        ktour_append(&text, " with %s hole%s", grouped(board->hole_count).text,
+                     plural(board->hole_count));
+    return text;
 }
 
-static void write_subject(FILE *out, const Board *board, uint64_t tours)
+static Text subject_text(const Board *board, uint64_t tours)
 {
     if (board->graph)
-        fprintf(out, "tour%s of ", plural(tours));
-    else
-        fprintf(out, "%s's tour%s on ", ktour_piece_name(&board->movement).text, plural(tours));
-    write_board(out, board);
+        return ktour_text("tour%s of %s", plural(tours), board_text(board).text);
+    return ktour_text("%s's tour%s on %s", ktour_piece_name(&board->movement).text, plural(tours),
+                      board_text(board).text);
 }
 
-static void write_one(FILE *out, const JudgedTour *tour)
-{
-    const Board *board = &tour->problem.board;
-    const Reading *reading = &tour->reading;
-    write_word(out, !reading->flawed);
-    if (reading->flawed) {
-        fprintf(out, "%s\nboard: ", reading->flaw.reason.message);
-        write_board(out, board);
-        fputc('\n', out);
-        return;
-    }
-    fputs(is_closed(tour) ? "a closed " : "an open ", out);
-    write_subject(out, board, 1);
-    fprintf(out, ", from %s to %s\n", ktour_square_name(board, reading->path[0]).text,
-            ktour_square_name(board, reading->path[reading->length - 1]).text);
-}
-
-static void write_valid_many(FILE *out, const FileVerdict *verdict)
+static void write_one(FILE *out, const FileVerdict *verdict)
 {
     const Board *board = &verdict->first.problem.board;
-    const uint64_t open = verdict->valid - verdict->closed;
-    fprintf(out, "%s ", grouped(verdict->valid).text);
-    if (!open || !verdict->closed)
-        fputs(open ? "open " : "closed ", out);
-    if (verdict->boards_differ) {
-        fputs("tours on several boards", out);
-    } else {
-        write_subject(out, board, verdict->valid);
-    }
-    if (open && verdict->closed)
-        fprintf(out, ", %s open and %s closed", grouped(open).text, grouped(verdict->closed).text);
+    const Reading *reading = &verdict->first.reading;
+    if (reading->flawed)
+        fprintf(out, "%s\nboard: %s\n", reading->flaw.reason.message, board_text(board).text);
+    else
+        fprintf(out, "%s %s, from %s to %s\n", verdict->closed ? "a closed" : "an open",
+                subject_text(board, 1).text, ktour_square_name(board, reading->path[0]).text,
+                ktour_square_name(board, reading->path[reading->length - 1]).text);
+}
+
+static void write_all_valid(FILE *out, const FileVerdict *verdict)
+{
+    const uint64_t closed = verdict->closed, open = verdict->valid - closed;
+    const Text subject = subject_text(&verdict->first.problem.board, verdict->valid);
+    fprintf(out, "%s %s%s", grouped(verdict->valid).text,
+            !open     ? "closed "
+            : !closed ? "open "
+                      : "",
+            verdict->boards_differ ? "tours on several boards" : subject.text);
+    if (open && closed)
+        fprintf(out, ", %s open and %s closed", grouped(open).text, grouped(closed).text);
     fputc('\n', out);
 }
 
-static void write_many(FILE *out, const FileVerdict *verdict)
+static void write_faults(FILE *out, const FileVerdict *verdict)
 {
-    write_word(out, verdict->invalid == 0);
-    if (verdict->invalid == 0) {
-        write_valid_many(out, verdict);
-        return;
-    }
     fprintf(out, "%s of %s tours\n", grouped(verdict->invalid).text,
             grouped(verdict->valid + verdict->invalid).text);
     for (uint64_t i = 0; i < verdict->invalid && i < MOST_LISTED; i++)
-        fprintf(out, "tour %" PRIu64 ", line %" PRIu64 ": %s\n", verdict->listed[i].number,
-                verdict->listed[i].line, verdict->listed[i].reason.message);
+        fprintf(out, "%s\n", verdict->faults[i].text);
     if (verdict->invalid > MOST_LISTED)
         fprintf(out, "and %s more\n", grouped(verdict->invalid - MOST_LISTED).text);
 }
@@ -174,20 +172,44 @@ static void write_reading(FILE *out, const FileVerdict *verdict, uint64_t skippe
     fputc('\n', out);
 }
 
-static void write_holes(FILE *out, uint64_t cells)
+/* Of a file's only tour, which is valid. */
+static ktour_status write_traits(FILE *out, const FileVerdict *verdict, Error *error)
 {
-    fprintf(out, "holes: %s cell%s taken for %s\n", grouped(cells).text, plural(cells),
-            cells == 1 ? "a hole" : "holes");
+    const Board *board = &verdict->first.problem.board;
+    for (uint32_t rest = verdict->symmetries; rest; rest &= rest - 1)
+        fprintf(out, "%s%s%s", rest == verdict->symmetries ? "symmetric: " : "",
+                ktour_subgroups[__builtin_ctz(rest)].name, rest & (rest - 1) ? ", " : "\n");
+    if (verdict->magic)
+        fputs("magic: all rows have one sum, and so have all columns\n", out);
+    if (!is_flat(board) || board_squares(board) > MOST_DESCRIBED)
+        return KTOUR_OK;
+    json_t *json = ktour_traits_json(board, verdict->first.reading.path, verdict->is_cycle), *value;
+    if (!json)
+        return OUT_OF_MEMORY(error);
+    const char *angle;
+    size_t line;
+    fprintf(out, "crossings: %" JSON_INTEGER_FORMAT "\nangles:",
+            json_integer_value(json_object_get(json, "crossings")));
+    json_object_foreach(json_object_get(json, "angles"), angle, value)
+        fprintf(out, " %s° (%" JSON_INTEGER_FORMAT ")", angle, json_integer_value(value));
+    for (int cols = 0; cols < 2; cols++) {
+        fputs(cols ? "\ncolumn sums:" : "\nrow sums:", out);
+        json_array_foreach(json_object_get(json, cols ? "col_sums" : "row_sums"), line, value)
+            fprintf(out, " %" JSON_INTEGER_FORMAT, json_integer_value(value));
+    }
+    fputc('\n', out);
+    json_decref(json);
+    return KTOUR_OK;
 }
 
 static ktour_status write_verdict(FILE *out, const FileVerdict *verdict, const TourInput *input,
                                   Error *error)
 {
     const bool is_one = verdict->valid + verdict->invalid == 1;
-    if (is_one)
-        write_one(out, &verdict->first);
-    else
-        write_many(out, verdict);
+    const bool colour = wants_colour(out);
+    fprintf(out, "%s%s%s: ", colour ? (verdict->invalid ? "\033[1;31m" : "\033[1;32m") : "",
+            verdict->invalid ? "invalid" : "valid", colour ? "\033[0m" : "");
+    (is_one ? write_one : verdict->invalid ? write_faults : write_all_valid)(out, verdict);
     write_reading(out, verdict, input->reader.skipped);
     if (verdict->stops_early)
         fputs("note: reading stopped there, since nothing further could make it valid\n", out);
@@ -200,9 +222,10 @@ static ktour_status write_verdict(FILE *out, const FileVerdict *verdict, const T
         fprintf(out,
                 "note: if these are the stages of one tour, --tour %" PRIu64 " checks the last\n",
                 verdict->valid + verdict->invalid);
-    write_holes(out, verdict->hole_cells);
-    if (is_one)
-        return describe_tour(out, &verdict->first, error);
+    fprintf(out, "holes: %s %s\n", grouped(verdict->hole_cells).text,
+            verdict->hole_cells == 1 ? "cell taken for a hole" : "cells taken for holes");
+    if (is_one && verdict->valid)
+        return write_traits(out, verdict, error);
     if (verdict->symmetric)
         fprintf(out, "symmetric: %s of them\n", grouped(verdict->symmetric).text);
     if (verdict->magic)

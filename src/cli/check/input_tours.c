@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "cli/input.h"
-#include "read/read.h"
 #include "text/characters.h"
 #include "text/words.h"
 
@@ -35,9 +34,9 @@ static ktour_status read_stated_graph(TourInput *input, Error *error)
     Problem problem;
     ktour_status status = read_problem(&arguments->conditions, (Operands){0}, &problem, error);
     if (status == KTOUR_OK)
-        status = ktour_board_copy(&input->stated, &problem.board, error);
+        status = ktour_board_copy(&input->stated.board, &problem.board, error);
     ktour_problem_free(&problem);
-    input->options.graph = &input->stated;
+    input->options.graph = &input->stated.board;
     return status;
 }
 
@@ -55,15 +54,13 @@ static ktour_status read_stated_board(TourInput *input, Operands files, Error *e
                     "the tour and --%s cannot both come from standard input", drawing->name);
     if (conditions->graph.given)
         return read_stated_graph(input, error);
-    if (drawing->given) {
-        TRY(read_grid_file(conditions, &input->drawn, error));
-        return ktour_board_copy(&input->stated, &input->drawn.board, error);
-    }
+    if (drawing->given)
+        return read_grid_file(conditions, &input->stated, error);
     if (!arguments->size.given)
         return KTOUR_OK;
     uint64_t rows, cols;
     TRY(ktour_parse_size(arguments->size.text, &rows, &cols, error));
-    return ktour_board_init_with(&input->stated, rows, cols, &input->options.movement, error);
+    return ktour_board_init_with(&input->stated.board, rows, cols, &input->options.movement, error);
 }
 
 ktour_status begin_input(TourInput *input, const InputArguments *arguments, Operands files,
@@ -71,6 +68,7 @@ ktour_status begin_input(TourInput *input, const InputArguments *arguments, Oper
 {
     const ProblemArguments *conditions = &arguments->conditions;
     ReadOptions *options = &input->options;
+    Board *stated = &input->stated.board;
     *input = (TourInput){.arguments = arguments};
     if (files.count == 0 && isatty(STDIN_FILENO))
         return FAIL(error, KTOUR_BAD_INPUT,
@@ -86,13 +84,13 @@ ktour_status begin_input(TourInput *input, const InputArguments *arguments, Oper
     options->movement.leapers[0] = KNIGHT;
     TRY(read_movement(conditions, &options->movement, error));
     TRY(read_stated_board(input, files, error));
-    if (input->stated.rows && !input->stated.graph) {
-        TRY(read_holes(&conditions->remove, &input->stated, error));
-        options->least_rows = ktour_list_open_lines(&input->stated, true, NULL);
+    if (stated->rows && !stated->graph) {
+        TRY(read_holes(&conditions->remove, stated, error));
+        options->least_rows = ktour_list_open_lines(stated, true, NULL);
     }
     options->from = (Notation)number_or(&arguments->from, NOTATION_ANY);
-    options->rows = input->stated.rows;
-    options->cols = input->stated.cols;
+    options->rows = stated->rows;
+    options->cols = stated->cols;
     options->no_holes = names_no_holes(options->holes);
     options->holes = options->no_holes ? NULL : options->holes;
     options->holes_are_stated =
@@ -121,8 +119,7 @@ ktour_status open_tours(TourInput *input, const char *path, Error *error)
 void end_input(TourInput *input)
 {
     close_tours(input);
-    ktour_board_free(&input->stated);
-    ktour_clue_grid_free(&input->drawn);
+    ktour_clue_grid_free(&input->stated);
 }
 
 /* No other condition means anything on a board of another size. */
@@ -131,9 +128,7 @@ static ktour_status judge_misfit(const Board *stated, JudgedTour *tour, Error *e
     Reading *reading = &tour->reading;
     const Problem own = {.board = reading->board, .end = NO_SQUARE};
     TRY(ktour_problem_copy(&tour->problem, &own, error));
-    reading->flawed = true;
-    reading->flaw = (Flaw){.sound = reading->length, .squares = {NO_SQUARE, NO_SQUARE}};
-    ktour_explain(&reading->flaw.reason,
+    ktour_explain(flaw_at(reading, reading->length, NO_SQUARE, NO_SQUARE),
                   "the board is %" PRIu32 "x%" PRIu32 ", not %" PRIu32 "x%" PRIu32,
                   reading->board.rows, reading->board.cols, stated->rows, stated->cols);
     return KTOUR_OK;
@@ -153,12 +148,12 @@ static void settle_kind(const ProblemArguments *conditions, JudgedTour *tour)
 static ktour_status judge(const TourInput *input, JudgedTour *tour, Error *error)
 {
     const ProblemArguments *conditions = &input->arguments->conditions;
-    const Board *stated = &input->stated, *own = &tour->reading.board;
+    const Board *stated = &input->stated.board, *own = &tour->reading.board;
     TRY(ktour_restore_hole_lines(&tour->reading, stated, error));
     if (stated->rows && (stated->rows != own->rows || stated->cols != own->cols))
         return judge_misfit(stated, tour, error);
     const bool is_drawn = conditions->board.given || conditions->clues.given;
-    ClueGrid grid = {is_drawn ? *stated : *own, .steps = input->drawn.steps};
+    ClueGrid grid = {is_drawn ? *stated : *own, .steps = input->stated.steps};
     grid.board.movement = own->movement;
     grid.board.marks = stated->marks; /* a graph's fixed edges */
     if (conditions->remove.given && !is_drawn)
@@ -186,11 +181,10 @@ static ktour_status refuse_puzzle(TourInput *input, const Reading *reading, Erro
     input->puzzle_line = reading->is_puzzle && reading->flawed ? reading->first_line : 0;
     if (!line || reading->flawed)
         return KTOUR_OK;
-    return FAIL(error, KTOUR_BAD_INPUT,
-                "%.150s: line %" PRIu64
-                ": this grid could be a failed tour, or the puzzle that the "
-                "next one solves; --tour %" PRIu64 " checks that one alone",
-                input_name(input->path), line, input->number);
+    return BAD_LINE(error, line,
+                    "this grid could be a failed tour, or the puzzle that the next one solves; "
+                    "--tour %" PRIu64 " checks that one alone",
+                    input->number);
 }
 
 /* Refuses the last tour if it has no sure fault when read between two of its block's cuts. */
@@ -248,7 +242,7 @@ ktour_status next_tour(TourInput *input, JudgedTour *tour, Error *error)
     if (tour->reading.flawed && !tour->reading.stops_early && !input->has_fault)
         TRY(refuse_doubtful_fault(input, error));
     input->has_fault |= tour->reading.flawed;
-    return refuse_puzzle(input, &tour->reading, error);
+    return about_input(input->path, refuse_puzzle(input, &tour->reading, error), error);
 }
 
 void free_tour(JudgedTour *tour)

@@ -16,8 +16,7 @@ extern const Option input_options[];
 typedef struct {
     const InputArguments *arguments;
     ReadOptions options;
-    Board stated;   /* by --size, --board, --graph or --clues; without rows if by none */
-    ClueGrid drawn; /* by --clues or --board */
+    ClueGrid stated; /* by --size, --board, --graph or --clues; without rows if by none */
 
     const char *path; /* of the file that is open */
     FILE *stream;
@@ -31,9 +30,6 @@ typedef struct {
     Reading reading; /* flawed unless it is a tour that meets the conditions */
     Problem problem; /* that it was held to */
     uint64_t number; /* in the file, from 1; 0 if there was no further tour */
-    /* From study_tour: */
-    bool is_cycle, is_magic;
-    uint32_t symmetries;
 } JudgedTour;
 
 /* Reads the options. No files at all stand for standard input, unless that is a terminal. End the
@@ -48,12 +44,5 @@ ktour_status open_tours(TourInput *input, const char *path, Error *error);
 /* Frees what `tour` held, so start with it zeroed; and free it at last, whatever this returns. */
 ktour_status next_tour(TourInput *input, JudgedTour *tour, Error *error);
 void free_tour(JudgedTour *tour);
-
-/* describe.c: finds what is quick to tell of a tour. The other two need that. */
-ktour_status study_tour(const TourInput *input, JudgedTour *tour, Error *error);
-
-/* `file` may be NULL. */
-ktour_status write_tour_json(FILE *out, const JudgedTour *tour, const char *file, Error *error);
-ktour_status describe_tour(FILE *out, const JudgedTour *tour, Error *error);
 
 #endif

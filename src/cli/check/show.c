@@ -18,21 +18,8 @@ typedef struct {
     Sheet sheet;
     bool may_renumber;
     uint64_t invalid;
-    Error first_fault;
+    Text first_fault;
 } Showing;
-
-static void note_fault(Showing *showing, bool is_alone)
-{
-    const JudgedTour *tour = &showing->tour;
-    if (!tour->reading.flawed || showing->invalid++ > 0)
-        return;
-    const char *reason = tour->reading.flaw.reason.message;
-    if (is_alone)
-        ktour_explain(&showing->first_fault, "invalid: %s", reason);
-    else
-        ktour_explain(&showing->first_fault, "invalid: tour %" PRIu64 ", line %" PRIu64 ": %s",
-                      tour->number, tour->reading.first_line, reason);
-}
 
 /* A grid with gaps in its numbers, and a number on half of its squares at most, was never meant as
  * a tour. */
@@ -66,7 +53,12 @@ static ktour_status show_one(Showing *showing, bool is_alone, FILE *out, TourSty
         return about_input(showing->input.path,
                            write_puzzle(out, &showing->tour.problem, reading->clues, style, error),
                            error);
-    note_fault(showing, is_alone);
+    if (reading->flawed && showing->invalid++ == 0) {
+        const Text place = ktour_text("tour %" PRIu64 ", line %" PRIu64 ": ", showing->tour.number,
+                                      reading->first_line);
+        showing->first_fault =
+            ktour_text("invalid: %s%s", is_alone ? "" : place.text, reading->flaw.reason.message);
+    }
     style.flaw = reading->flawed ? &reading->flaw : NULL;
     style.clues = reading->clues;
     if (style.clues || (style.flaw && style.format == FORMAT_SVG && showing->may_renumber))
@@ -101,19 +93,18 @@ static ktour_status show_into(const ShowArguments *arguments, Showing *showing, 
     Output output;
     TRY(open_output(&output, arguments->output.text, error));
     TourStyle style = tour_style(&arguments->style, &arguments->output, output.stream);
-    ktour_status status = fit_style(&arguments->style, &showing->input.stated, &style, error);
+    ktour_status status = fit_style(&arguments->style, &showing->input.stated.board, &style, error);
     const Problem *puzzle = &showing->tour.problem;
     if (status == KTOUR_OK)
         status = showing->input.path ? show_all(showing, output.stream, style, error)
                                      : write_puzzle(output.stream, puzzle,
-                                                    showing->input.drawn.steps, style, error);
+                                                    showing->input.stated.steps, style, error);
     if (showing->sheet.pictures)
         status = ktour_sheet_finish(&showing->sheet, output.stream, status, error);
     TRY(finish_output(&output, status, error));
     if (showing->invalid > 1)
-        return FAIL(error, KTOUR_NO, "%s; and %" PRIu64 " more", showing->first_fault.message,
-                    showing->invalid - 1);
-    return showing->invalid ? FAIL(error, KTOUR_NO, "%s", showing->first_fault.message) : KTOUR_OK;
+        ktour_append(&showing->first_fault, "; and %" PRIu64 " more", showing->invalid - 1);
+    return showing->invalid ? FAIL(error, KTOUR_NO, "%s", showing->first_fault.text) : KTOUR_OK;
 }
 
 /* --clues without a file of tours shows the puzzle itself. */
@@ -122,9 +113,9 @@ static ktour_status open_source(const InputArguments *arguments, Operands operan
 {
     TourInput *input = &showing->input;
     if (operands.count == 0 && arguments->conditions.clues.given) {
-        TRY(read_grid_file(&arguments->conditions, &input->drawn, error));
+        TRY(read_grid_file(&arguments->conditions, &input->stated, error));
         TRY(refuse_both(&arguments->size, &arguments->conditions.clues, error));
-        return problem_on_grid(&arguments->conditions, &input->drawn, &showing->tour.problem,
+        return problem_on_grid(&arguments->conditions, &input->stated, &showing->tour.problem,
                                error);
     }
     TRY(begin_input(input, arguments, operands, error));
