@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+	src/read/block_end.c \
 	src/read/blocks.c src/read/blocks.h \
 	src/read/cells.c src/read/cells.h \
 	src/read/clues.c \
@@ -13,8 +14,6 @@ libcore_la_SOURCES += \
 	src/read/read_list.c \
 	src/read/reading.h \
 	src/read/rectangle.c \
-	src/read/repeats.c \
 	src/read/rows.c \
 	src/read/tokens.c src/read/tokens.h \
-	src/read/told.c \
 	src/read/vertex_tokens.c

@@ -7,22 +7,6 @@ enum {
     FIRST_WORD = 26 * 27 + 1 /* the file aaa */
 };
 
-/* Whether the line goes on counting the rows in an outer column, or is one more pair. */
-static bool goes_on(const CellTable *block, const CellTable *line)
-{
-    size_t last = block->count - 1;
-    while (block->cells[last].gap != GAP_ROW)
-        last--;
-    for (int side = 0; side < 2 && (line->width == block->width || numbers_in(line) > 2); side++) {
-        const int64_t top = block->cells[side ? block->width - 1 : 0].value;
-        const int64_t next = line->cells[side ? line->width - 1 : 0].value;
-        const int64_t step = next - block->cells[side ? block->count - 1 : last].value;
-        if (llabs(step) == 1 && next == (top == CELL_EMPTY ? -1 : top) + step * block->rows)
-            return true;
-    }
-    return line->pairs && block->width != line->width && block->count - last == line->width;
-}
-
 /* 1 2 3 or V1 V2 V3 heads a grid. But a1 a2 a3 are squares, and 1 2 3 may go on a table of row,
  * column and step. */
 static bool numbers_columns(const TourReader *reader)
@@ -38,24 +22,10 @@ static bool numbers_columns(const TourReader *reader)
            value_at(block, block->rows - 1, 2) + 1 != line->highest;
 }
 
-/* A size, and perhaps a start. */
-static bool is_echo(const CellTable *block)
-{
-    const size_t count = block->count;
-    return count <= MOST_ECHOED && count == block->rows * block->width && !block->squares;
-}
-
 static bool suits_notation(const CellTable *table, Notation from)
 {
     return from == NOTATION_ANY || from == NOTATION_JSON ||
            table->squares == (from == NOTATION_MOVES);
-}
-
-/* 5 x 5 */
-static bool is_product(const CellTable *table)
-{
-    return table->count == 3 && table->positives == 2 &&
-           (table->cells[1].value == CELL_CROSS || table->cells[1].value == CELL_HOLE);
 }
 
 /* Cells that are no part of a tour, though no word says so. */
@@ -79,7 +49,7 @@ static bool is_aside(const TourReader *reader)
 }
 
 /* - - - or _ _ _ is a row if the options give its sign a meaning. So is _ _ _ where other rows have
- * that sign; above the first of them, ends_grid decides. */
+ * that sign; above the first of them, block_end.c decides. */
 static bool is_row_of_signs(const TourReader *reader)
 {
     const CellTable *block = &reader->block.table;
@@ -102,114 +72,6 @@ static ktour_status next_line(TourReader *reader, Error *error)
     reader->heading_line = is_heading ? line->table.first_line : reader->heading_line;
     if (is_heading || (line->kind == LINE_CELLS && is_aside(reader)))
         line->kind = LINE_TEXT;
-    return KTOUR_OK;
-}
-
-/* "5 5" or "5" above a grid of that width. */
-static bool gives_size(const CellTable *block, const CellTable *line)
-{
-    const uint32_t width = line->width - (line->cells[line->width - 1].value == CELL_EMPTY);
-    const bool is_short = block->rows > 1 ? is_echo(block) : numbers_in(block) <= 2;
-    if (!is_short || block->width == line->width || line->pairs ||
-        block->cells[0].value == CELL_EMPTY)
-        return false;
-    for (size_t i = 0; i < block->width; i++)
-        if (block->cells[i].value == width)
-            return true;
-    return false;
-}
-
-/* Whether its numbers have gaps, and as many cells without a step: a puzzle above its solution. */
-static bool is_puzzle(const CellTable *block)
-{
-    return block->rows > 1 && block->highest > block->positives && block->highest <= block->count &&
-           (block->unfilled > 0 || block->zeros > 1);
-}
-
-/* A grid ends at a new heading, where it is whole, or where its numbers come again. Labels can make
- * half of one look whole. */
-static ktour_status ends_grid(TourReader *reader, bool parted, bool *ends, Error *error)
-{
-    const CellTable *block = &reader->block.table, *line = &reader->line.table;
-    const uint32_t area = reader->options->rows * reader->options->cols;
-    const bool may_be_whole = block->highest == block->positives &&
-                              (block->rows > 1 || block->cells[0].value != CELL_EMPTY);
-    /* However few its steps: a program may print its board after each. */
-    const bool is_whole = may_be_whole && block->rows > 1 && !goes_on(block, line);
-    /* Not where a row of stated holes has been left blank. */
-    const bool may_end = block->rows >= reader->options->least_rows ||
-                         line->width != block->width ||
-                         reader->options->least_rows == reader->options->rows;
-    uint32_t repeats;
-    if (numbers_in(block) == 0)
-        *ends = (parted && is_whole) || line->width != block->width ||
-                (block->has_underscore && !line->has_underscore && !reader->options->no_holes &&
-                 block->cells[block->width / 2].value == CELL_UNDERSCORE);
-    else if ((parted && may_end && (is_whole || is_puzzle(block))) || gives_size(block, line) ||
-             (is_product(block) && line->pairs) ||
-             (reader->heading_line > block->last_line && block->width > 3) ||
-             (block->rows == 1 && area && block->count >= area))
-        *ends = true;
-    else if (line->width != block->width)
-        *ends =
-            parted || (is_whole && block->width > 2 && (block->zeros <= 1 || line->positives > 0));
-    else if (line->positives == 0)
-        *ends = parted && block->highest <= block->positives;
-    else if (parted || (may_be_whole && line->positives > 1 && !goes_on(block, line))) {
-        TRY(ktour_count_repeats(reader, false, &repeats, error));
-        *ends = parted ? 2 * repeats > line->positives : repeats == line->positives;
-    }
-    return KTOUR_OK;
-}
-
-/* A line that is mostly old squares is another tour, not a faulty sequel. */
-static ktour_status ends_list(TourReader *reader, bool parted, bool *ends, Error *error)
-{
-    const CellTable *block = &reader->block.table, *line = &reader->line.table;
-    const uint32_t old = numbers_in(block) / 2, added = numbers_in(line) / 2;
-    *ends = parted && !block->squares && leaps_straight(reader->options) && is_numbering(block);
-    if (*ends || (added < 2 && !parted))
-        return KTOUR_OK;
-    uint32_t repeats;
-    TRY(ktour_count_repeats(reader, true, &repeats, error));
-    *ends = (parted && repeats == added) || (repeats == 2 && old == 2 && added == 2) ||
-            (repeats >= 3 && 2 * repeats > (old < added ? old : added));
-    return KTOUR_OK;
-}
-
-/* A graph's size is known. A line goes on with the tour before it if that has room, or if it is the
- * next of that tour's edges. A closed tour may name its first vertex again. */
-static bool ends_vertices(const TourReader *reader)
-{
-    const CellTable *block = &reader->block.table, *line = &reader->line.table;
-    const size_t size = board_squares(reader->options->graph),
-                 length = (block->count + line->count) / 2;
-    const bool is_next_edge = line->count == 4 && block->width == 4 && length <= 2 * size &&
-                              line->cells[1].value == block->cells[block->count - 1].value;
-    const bool returns = length == size + 1 && size >= 3 &&
-                         line->cells[line->count - 1].value == block->cells[1].value;
-    return reader->above.has_blank || !(length <= size || returns || is_next_edge);
-}
-
-/* Blank lines part blocks only if there are more of them than between this block's rows. */
-static ktour_status ends_block(TourReader *reader, bool *ends, Error *error)
-{
-    const CellTable *block = &reader->block.table, *line = &reader->line.table;
-    const LineKind kind = reader->line.kind;
-    const bool parted = reader->above.spacing > reader->tightest;
-    *ends = kind == LINE_END || kind == LINE_OBJECT;
-    if (kind != LINE_CELLS || block->count == 0)
-        return KTOUR_OK;
-    if (reader->options->graph)
-        *ends = ends_vertices(reader);
-    else if (reader->options->clues && (parted || line->width == block->width))
-        *ends = parted;
-    else if (block->squares != line->squares)
-        *ends = true;
-    else if (block->squares || (block->pairs && line->pairs))
-        return ends_list(reader, parted, ends, error);
-    else
-        return ends_grid(reader, parted, ends, error);
     return KTOUR_OK;
 }
 
@@ -284,6 +146,34 @@ static ktour_status add_line(TourReader *reader, Error *error)
     return KTOUR_OK;
 }
 
+/* Takes note of a line of text, and may take its cells away. */
+static ktour_status note_told(ToldSteps *told, TourLine *line, Error *error)
+{
+    CellTable *cells = &line->table;
+    const uint32_t numbers = numbers_in(cells) + cells->negatives;
+    if (numbers < 2 || numbers > 4) { /* a square or a move, perhaps with the step's number */
+        told->length = 0;
+        return KTOUR_OK;
+    }
+    const uint32_t wording = 31 * line->wording + 2 * (uint32_t)cells->count + cells->squares;
+    told->length = wording == told->wording ? told->length + 1 : 1;
+    told->wording = wording;
+    if (told->length == 1 && told->runs == 0) {
+        /* As "Start at a1" stands above "Move to b3". */
+        const CellTable *above = &told->table;
+        const bool could_precede = above->count == cells->count &&
+                                   above->squares == cells->squares &&
+                                   above->last_line + 1 == cells->first_line &&
+                                   (above->cells[0].value != cells->cells[0].value ||
+                                    above->cells[1].value != cells->cells[1].value);
+        told->line_above = could_precede ? above->last_line : 0;
+        ktour_clear_cells(&told->table);
+    }
+    told->runs += told->length == LEAST_SURE_TOUR;
+    const bool is_first_run = told->runs == (told->length >= LEAST_SURE_TOUR);
+    return is_first_run ? ktour_move_rows(&told->table, cells, error) : KTOUR_OK;
+}
+
 static ktour_status pass_over(TourReader *reader, Error *error)
 {
     TourLine *line = &reader->line;
@@ -326,7 +216,7 @@ static ktour_status pass_over(TourReader *reader, Error *error)
     memcpy(above->text.word, line->word, sizeof line->word);
     if (is_first_text)
         doubt_text(reader);
-    return reader->blocks ? KTOUR_OK : ktour_note_told(&reader->told, line, error);
+    return reader->blocks ? KTOUR_OK : note_told(&reader->told, line, error);
 }
 
 /* 1 2 3 above three columns was no heading after all, if the first column counts on from it. */
@@ -369,7 +259,7 @@ static ktour_status gather(TourReader *reader, Error *error)
     for (begin_block(reader);;) {
         if (!reader->line_waits)
             TRY(next_line(reader, error));
-        TRY(ends_block(reader, &reader->line_waits, error));
+        TRY(ktour_ends_block(reader, &reader->line_waits, error));
         if (reader->line_waits)
             break;
         TRY(reader->line.kind == LINE_CELLS ? add_line(reader, error) : pass_over(reader, error));

@@ -71,10 +71,21 @@ void ktour_reader_free(TourReader *reader);
 /* Leaves the next in `reader->block`, which the caller may rearrange. */
 ktour_status ktour_next_block(TourReader *reader, Error *error);
 
-/* repeats.c: how many of the line's pairs, or else positive numbers, the block has already. */
-ktour_status ktour_count_repeats(TourReader *reader, bool paired, uint32_t *count, Error *error);
+/* block_end.c: whether the reader's line is no part of the block so far. */
+ktour_status ktour_ends_block(TourReader *reader, bool *ends, Error *error);
 
-/* told.c: takes note of the line, which is text, and may take its cells away. */
-ktour_status ktour_note_told(ToldSteps *told, TourLine *line, Error *error);
+/* A size, and perhaps a start. */
+static inline bool is_echo(const CellTable *block)
+{
+    const size_t count = block->count;
+    return count <= MOST_ECHOED && count == block->rows * block->width && !block->squares;
+}
+
+/* 5 x 5 */
+static inline bool is_product(const CellTable *table)
+{
+    return table->count == 3 && table->positives == 2 &&
+           (table->cells[1].value == CELL_CROSS || table->cells[1].value == CELL_HOLE);
+}
 
 #endif
