@@ -9,14 +9,13 @@ typedef struct {
     CellBlock *block;
     uint64_t line;
     uint32_t sides[2]; /* rows and columns, or 0 */
-    Error *error;
 } ObjectParser;
 
 /* Moves past blanks and line ends. */
-static ktour_status skip_space(const ObjectParser *parser)
+static ktour_status skip_space(const ObjectParser *parser, Error *error)
 {
     while (!*(parser->scanner->at += strspn(parser->scanner->at, " \t")))
-        TRY(ktour_continue_bracket(parser->scanner, parser->line, parser->error));
+        TRY(ktour_continue_bracket(parser->scanner, parser->line, error));
     return KTOUR_OK;
 }
 
@@ -105,16 +104,16 @@ static ktour_status read_members(ObjectParser *parser, Scanner *scanner, Error *
 {
     const uint32_t depth = scanner->depth;
     for (bool wants_key = true; !scanner->stopped && scanner->depth >= depth;) {
-        TRY(skip_space(parser));
+        TRY(skip_space(parser, error));
         const char c = *scanner->at;
         char key[12] = "";
         if (is_among(c, "\"'")) {
             TRY(read_string(scanner, key, sizeof key, error));
-            TRY(skip_space(parser));
+            TRY(skip_space(parser, error));
         }
         if (is_among(c, "\"'") && *scanner->at == ':' && scanner->depth == depth) {
             scanner->at++;
-            TRY(skip_space(parser));
+            TRY(skip_space(parser, error));
             TRY(read_member(parser, key, error));
         } else if ((wants_key && c != ',' && c != '}') || (c == ':' && scanner->depth == depth)) {
             return BAD_PLACE(error, scanner->lines.number, column_of(scanner, scanner->at), "%s",
@@ -131,7 +130,7 @@ static ktour_status read_members(ObjectParser *parser, Scanner *scanner, Error *
 
 ktour_status ktour_read_object(Scanner *scanner, uint64_t line, CellBlock *block, Error *error)
 {
-    ObjectParser parser = {scanner, block, line, .error = error};
+    ObjectParser parser = {scanner, block, .line = line};
     block->is_object = true;
     TRY(read_members(&parser, scanner, error));
     block->table.first_line = line;

@@ -158,8 +158,9 @@ Text ktour_own_name(const Reading *reading, Square square)
 }
 
 /* Adds a square to the path, or checks that a move starts where the last one ended. */
-static void follow(Reading *reading, ListedSquare point, bool is_departure)
+static void follow(Reading *reading, const CellTable *table, uint32_t index, bool is_departure)
 {
+    const ListedSquare point = point_at(table, reading->notation, index);
     const uint32_t length = reading->length;
     const Square square = square_of(reading, point);
     const Square last = length ? reading->path[length - 1] : NO_SQUARE;
@@ -171,9 +172,7 @@ static void follow(Reading *reading, ListedSquare point, bool is_departure)
         ktour_explain(flaw_at(reading, length, last, square),
                       "move %" PRIu32 " starts on %s, but move %" PRIu32 " ended on %s", length,
                       text_of(reading, point).text, length - 1,
-                      reading->notation == NOTATION_MOVES
-                          ? ktour_square_name(&reading->board, last).text
-                          : ktour_own_name(reading, last).text);
+                      text_of(reading, point_at(table, reading->notation, index - 1)).text);
     else if (square == NO_SQUARE && reading->board.graph)
         ktour_explain(flaw_at(reading, length, last, NO_SQUARE),
                       "step %" PRIu32 ": the graph has no vertex '%s'", length + 1,
@@ -218,7 +217,7 @@ ktour_status ktour_read_list(CellBlock *block, Notation notation, Reading *readi
     TRY(begin_path(reading, rows ? rows : 1, cols, options, count, error));
     const bool both_ends = gives_both_ends(table, notation, count);
     for (uint32_t i = 0; i < count && !reading->flawed; i++)
-        follow(reading, point_at(table, notation, i), both_ends && i > 0 && i % 2 == 0);
+        follow(reading, table, i, both_ends && i > 0 && i % 2 == 0);
     check_steps(table, both_ends ? count / 2 : count, reading);
     return KTOUR_OK;
 }
