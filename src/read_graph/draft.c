@@ -97,13 +97,15 @@ static int by_name(const void *a, const void *b)
 static ktour_status refuse_twin(const GraphDraft *draft, const char *name, Error *error)
 {
     const size_t digits = strspn(name, DIGITS);
-    if (draft->is_stated || digits == 0 || strcmp(name + digits, ".0") != 0 ||
-        !json_object_getn(draft->numbers, name, digits))
+    if (draft->is_stated || digits == 0 || strcmp(name + digits, ".0") != 0)
+        return KTOUR_OK;
+    const Text whole = ktour_text("%.*s", (int)digits, name);
+    if (!json_object_get(draft->numbers, whole.text))
         return KTOUR_OK;
     return MISFIT(error,
-                  "'%.*s' and '%s' could be one vertex or two; write them alike, or give "
+                  "'%s' and '%s' could be one vertex or two; write them alike, or give "
                   "--graph-format if they are two",
-                  (int)digits, name, name);
+                  whole.text, name);
 }
 
 static ktour_status sort_names(GraphDraft *draft, const char **names, uint32_t *renumbered,
