@@ -1,10 +1,6 @@
 # Manual pages and completion, from templates and the option tables. The generator must run here,
 # so a cross build goes without them.
-src_manual_generate_SOURCES = src/cli/main.c \
-	src/manual/completion.c \
-	src/manual/generate.c \
-	src/manual/manual.h \
-	src/manual/roff.c
+src_manual_generate_SOURCES = src/cli/main.c src/manual/generate.c
 src_manual_generate_LDADD = libcli.a libcore.la
 
 completiondir = $(datadir)/bash-completion/completions
