@@ -1,5 +1,4 @@
 libcli_a_SOURCES += \
-	src/cli/advice.c \
 	src/cli/command.c src/cli/command.h \
 	src/cli/guard.c \
 	src/cli/help.c \

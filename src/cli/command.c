@@ -7,14 +7,16 @@
 #include "cli/message.h"
 #include "cli/output.h"
 
-static ktour_status show_help(const Program *program, const Command *command, Error *error)
-{
-    if (command)
-        write_command_help(stdout, program, command);
-    else
-        write_program_help(stdout, program);
-    return close_output(&STANDARD_OUTPUT, error);
-}
+/* What a user can do about a refusal. The library knows its cause, but not the command line. */
+static const char *const ADVICE[] = {
+    [CAUSE_NO_ENGINE] = "`find` gives one tour",
+    [CAUSE_TOO_MANY_TO_COUNT] = "`find` gives one tour of such a board",
+    [CAUSE_TOO_MANY_TO_LIST] = "`find --seed N` gives tours of such a board",
+    [CAUSE_HOPELESS] = ("`estimate` gives a rough number, `find` and `list --limit N` give tours, "
+                        "and --force starts it anyway"),
+    [CAUSE_UNBOUNDED] =
+        "give --ledger FILE so that it can be stopped and resumed, or --time-limit, or --force",
+};
 
 /* The command that a word of the same meaning stands for; else the word itself. */
 static const char *usual_name(const char *word)
@@ -105,10 +107,8 @@ static ktour_status dispatch(const Program *program, int argc, char **argv, Erro
                     program->name, program->name);
     const char *word = argv[1];
     const Command *command = NULL;
-    if (strcmp(word, "--version") == 0 || strcmp(word, "-V") == 0) {
-        write_version(stdout, program);
-        return close_output(&STANDARD_OUTPUT, error);
-    }
+    if (strcmp(word, "--version") == 0 || strcmp(word, "-V") == 0)
+        return show_version(program, error);
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
         if (argc > 2)
             TRY(look_up_command(program, argv[2], &command, error));
@@ -122,8 +122,8 @@ ktour_status run_program(const Program *program, int argc, char **argv)
 {
     Error error = {0};
     const ktour_status status = dispatch(program, argc, argv, &error);
-    if (status == KTOUR_BAD_INPUT)
-        add_advice(&error);
+    if (status == KTOUR_BAD_INPUT && error.cause < LENGTH_OF(ADVICE) && ADVICE[error.cause])
+        ktour_explain(&error, "%s; %s", error.message, ADVICE[error.cause]);
     if (status != KTOUR_OK && error.message[0])
         say("%s", error.message);
     return status;

@@ -2,9 +2,6 @@
 #ifndef KTOUR_CLI_COMMAND_H
 #define KTOUR_CLI_COMMAND_H
 
-#include <stdio.h>
-
-#include "base/error.h"
 #include "cli/options.h"
 
 typedef struct {
@@ -44,12 +41,8 @@ extern const Command merge_command;
 extern const Command check_command;
 extern const Command show_command;
 
-/* help.c */
-void write_program_help(FILE *out, const Program *program);
-void write_command_help(FILE *out, const Program *program, const Command *command);
-void write_version(FILE *out, const Program *program);
-
-/* advice.c: appends to the message of a refusal whose cause has a remedy. */
-void add_advice(Error *error);
+/* help.c: on standard output. Without a command, the help is the program's. */
+ktour_status show_help(const Program *program, const Command *command, Error *error);
+ktour_status show_version(const Program *program, Error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backtrack/kernel.h"
+#include "cli/output.h"
 
 enum {
     PAGE_WIDTH = 80,
@@ -44,7 +45,7 @@ static void write_example(FILE *out, const Program *program, const Example *exam
     write_wrapped(out, example->meaning, 6);
 }
 
-void write_command_help(FILE *out, const Program *program, const Command *command)
+static void write_command_help(FILE *out, const Program *program, const Command *command)
 {
     fprintf(out, "Usage: %s %s %s [options]\n\n", program->name, command->name, command->operands);
     write_wrapped(out, command->description, 0);
@@ -59,7 +60,7 @@ void write_command_help(FILE *out, const Program *program, const Command *comman
         write_example(out, program, example);
 }
 
-void write_program_help(FILE *out, const Program *program)
+static void write_program_help(FILE *out, const Program *program)
 {
     fprintf(out, "%s: %s\n\nUsage:\n", program->name, program->summary);
     for (const Command *const *command = program->commands; *command; command++)
@@ -72,13 +73,23 @@ void write_program_help(FILE *out, const Program *program)
             program->name, program->name);
 }
 
-void write_version(FILE *out, const Program *program)
+ktour_status show_help(const Program *program, const Command *command, Error *error)
+{
+    if (command)
+        write_command_help(stdout, program, command);
+    else
+        write_program_help(stdout, program);
+    return close_output(&STANDARD_OUTPUT, error);
+}
+
+ktour_status show_version(const Program *program, Error *error)
 {
 #ifdef _OPENMP
     const char *openmp = "yes";
 #else
     const char *openmp = "no";
 #endif
-    fprintf(out, "%s %s\nCPU variant: %s\nOpenMP: %s\n", program->name, PACKAGE_VERSION,
-            ktour_variant_name(ktour_best_variant()), openmp);
+    printf("%s %s\nCPU variant: %s\nOpenMP: %s\n", program->name, PACKAGE_VERSION,
+           ktour_variant_name(ktour_best_variant()), openmp);
+    return close_output(&STANDARD_OUTPUT, error);
 }
