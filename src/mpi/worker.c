@@ -7,7 +7,6 @@
 
 #include "base/clock.h"
 #include "cli/count/options.h"
-#include "cli/message.h"
 #include "cli/stop.h"
 #include "mpi/wire.h"
 #include "plan/saved_plan.h"
@@ -128,19 +127,12 @@ static ktour_status load_plan(const char *text, uint64_t memory, Plan *plan, Err
     return status;
 }
 
-static void pass_on_warning(const char *message, void *context)
-{
-    (void)context;
-    say("%s", message);
-}
-
 static void carry_out(const char *text, const Order *order, const Launch *launch,
                       const Resources *resources, Worker *worker)
 {
     const char *ledger = text + strlen(text) + 1;
-    const Observer observer = {.notice = pass_on_warning};
     PoolSetup setup = {launch->rank, *ledger ? ledger : NULL, order->ledger_id,
-                       .observer = &observer,
+                       .observer = &WARNINGS_ALONE,
                        .statistics = order->wants_statistics ? &worker->statistics : NULL};
     setup.shared = share_memory(launch->node, order->shared_bytes, resources->memory);
     if (!parcel_put(&worker->report, &(ReportHead){0}, sizeof(ReportHead)))

@@ -5,7 +5,7 @@ libcli_a_SOURCES += \
 	src/cli/count/merge.c \
 	src/cli/count/options.c src/cli/count/options.h \
 	src/cli/count/problem_report.c \
-	src/cli/count/progress.c src/cli/count/progress.h \
+	src/cli/count/progress.c \
 	src/cli/count/report.c src/cli/count/report.h \
 	src/cli/count/report_json.c \
 	src/cli/count/report_statistics.c \

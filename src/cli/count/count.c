@@ -49,7 +49,6 @@ typedef struct {
     Boards boards;
     Settings settings;
     Statistics statistics;
-    Meter meter;
     Report report;
     Output output;
 } Request;
@@ -88,8 +87,8 @@ static ktour_status read_settings(Request *request, NodeShare share, Error *erro
     settings->statistics = run->stats.given ? &request->statistics : NULL;
     if (run->force.given)
         settings->most_seconds = INFINITY;
-    request->meter = meter_for(&run->progress, &run->no_progress);
-    settings->observer = meter_observer(&request->meter);
+    if (!run->no_progress.given)
+        settings->observer = meter_observer(run->progress.given);
     return KTOUR_OK;
 }
 
@@ -155,7 +154,7 @@ static ktour_status write_answer(Answer *answer, void *context, Error *error)
                                      error);
         answer->by_move = &moves;
     }
-    clear_meter(&request->meter);
+    clear_meter();
     if (status == KTOUR_OK)
         status = write_report(answer, &request->report, error);
     answer->by_move = NULL;
@@ -199,7 +198,7 @@ static ktour_status count_all(Request *request, Error *error)
     /* A ledger's troubles are no board's. */
     if (!settings->ledger || (status == KTOUR_BAD_INPUT && request->boards.next > 0))
         status = blame_board(&request->boards, status, error);
-    clear_meter(&request->meter);
+    clear_meter();
     if (settings->statistics && (status == KTOUR_OK || status == KTOUR_INCOMPLETE))
         write_statistics(stderr, settings->statistics, clock_seconds() - began);
     status = request->report.by_move ? status : conclude(settings, status, error);

@@ -2,7 +2,6 @@
 #ifndef KTOUR_CLI_COUNT_COUNT_H
 #define KTOUR_CLI_COUNT_COUNT_H
 
-#include "cli/count/progress.h"
 #include "cli/count/report.h"
 #include "cli/options.h"
 #include "cli/problem_options.h"

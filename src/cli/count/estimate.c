@@ -199,9 +199,7 @@ static ktour_status prepare_estimate(Request *request, Operands operands, Error 
     EngineArguments engine = arguments->count.engine;
     engine.threads = (Argument){0};
     Settings settings;
-    Meter meter = {0};
     TRY(read_engine_settings(&engine, ALONE, &settings, error));
-    settings.observer = meter_observer(&meter);
     const uint32_t threads = (uint32_t)arguments->count.engine.threads.number;
     const EstimateOptions options = {
         convention,

@@ -1,7 +1,6 @@
 #include <stdlib.h>
 
 #include "cli/command.h"
-#include "cli/count/progress.h"
 #include "cli/count/report.h"
 #include "cli/message.h"
 #include "cli/output.h"
@@ -41,14 +40,13 @@ static ktour_status verify(Request *request, Error *error)
     const MergeArguments *arguments = request->arguments;
     Settings settings;
     TRY(read_engine_settings(&arguments->engine, ALONE, &settings, error));
-    Meter meter = meter_for(&arguments->progress, &(Argument){0});
-    settings.observer = meter_observer(&meter);
+    settings.observer = meter_observer(arguments->progress.given);
     uint64_t seed;
     TRY(read_seed(&arguments->seed, &seed, error));
     const ktour_status status =
         ktour_verify_units(&request->tally, number_or(&arguments->sample, UINT64_MAX), seed,
                            &settings, &request->verification, error);
-    clear_meter(&meter);
+    clear_meter();
     return status;
 }
 
@@ -76,10 +74,9 @@ static ktour_status merge(Request *request, Operands operands, Error *error)
     if (!arguments->verify.given && (arguments->sample.given || arguments->seed.given))
         return FAIL(error, KTOUR_BAD_INPUT, "--%s goes with --verify",
                     arguments->sample.given ? "sample" : "seed");
-    Meter meter = {0};
-    const Observer observer = meter_observer(&meter);
-    const ktour_status status = ktour_merge((const char *const *)operands.words, operands.count,
-                                            &observer, &request->plan, &request->tally, error);
+    const ktour_status status =
+        ktour_merge((const char *const *)operands.words, operands.count, &WARNINGS_ALONE,
+                    &request->plan, &request->tally, error);
     if (status == KTOUR_OK)
         return report_on(request, error);
     if (status != KTOUR_INCOMPLETE || !arguments->verify.given || request->tally.finished == 0)

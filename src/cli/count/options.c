@@ -88,6 +88,7 @@ ktour_status read_engine_settings(const EngineArguments *arguments, NodeShare sh
                                   Settings *settings, Error *error)
 {
     *settings = DEFAULT_SETTINGS;
+    settings->observer = WARNINGS_ALONE;
     settings->engine = (EngineChoice)number_or(&arguments->engine, ENGINE_AUTO);
     settings->has_depth = arguments->split_depth.given;
     settings->depth = (uint32_t)arguments->split_depth.number;

@@ -41,4 +41,11 @@ ktour_status share_of_machine(uint64_t threads, uint64_t memory, NodeShare share
 ktour_status read_engine_settings(const EngineArguments *arguments, NodeShare share,
                                   Settings *settings, Error *error);
 
+/* progress.c: observers that write to stderr. The meter adds progress, as a bar on a terminal. */
+extern const Observer WARNINGS_ALONE;
+Observer meter_observer(bool even_to_a_log);
+
+/* Wipes the bar, before anything else is written. */
+void clear_meter(void);
+
 #endif
