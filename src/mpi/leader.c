@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "mpi/wire.h"
 #include "plan/saved_plan.h"
 
 enum {
@@ -63,16 +62,13 @@ static ktour_status send_units(CountRun *run, int worker, uint32_t wanted, Error
 
 static ktour_status record_results(Parcel *report, uint32_t count, CountRun *run, Error *error)
 {
-    UnitResult result;
-    mpz_init(result.count);
-    ktour_status status = KTOUR_OK;
-    for (uint32_t i = 0; i < count && status == KTOUR_OK; i++) {
+    for (uint32_t i = 0; i < count; i++) {
+        UnitResult result;
         if (!parcel_get_result(report, &result) || result.unit >= run->tally->plan->unit_count)
             abandon_job("a rank's report is garbled: do all ranks run the same ktour-mpi?");
-        status = ktour_run_record(&result, run, error);
+        TRY(ktour_run_record(&result, run, error));
     }
-    mpz_clear(result.count);
-    return status;
+    return KTOUR_OK;
 }
 
 static ktour_status record_statistics(Parcel *report, uint32_t threads, Statistics *statistics,

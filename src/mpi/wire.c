@@ -13,13 +13,6 @@ enum {
     LONGEST_NAP_NANOSECONDS = 2000000
 };
 
-typedef struct {
-    uint64_t unit, pins, is_ceded;
-    double seconds;
-    uint32_t rank, thread;
-    uint64_t count_bytes;
-} ResultHead;
-
 bool parcel_reserve(Parcel *parcel, size_t more)
 {
     const size_t size = parcel->size + more;
@@ -46,32 +39,24 @@ bool parcel_get(Parcel *parcel, void *bytes, size_t size)
     return true;
 }
 
+/* The limbs of the count follow the result, whose pointer to them means nothing on arrival. */
 bool parcel_put_result(Parcel *parcel, const UnitResult *result)
 {
-    const size_t bytes = mpz_sgn(result->count) ? mpz_sizeinbase(result->count, 256) : 0;
-    const ResultHead head = {
-        result->unit,   result->pins, result->is_ceded, result->seconds, result->rank,
-        result->thread, bytes};
-    if (!parcel_reserve(parcel, sizeof head + bytes) || !parcel_put(parcel, &head, sizeof head))
-        return false;
-    mpz_export(parcel->bytes + parcel->size, NULL, 1, 1, 0, 0, result->count);
-    parcel->size += bytes;
-    return true;
+    const size_t bytes = mpz_size(result->count) * sizeof(mp_limb_t);
+    return parcel_reserve(parcel, sizeof *result + bytes) &&
+           parcel_put(parcel, result, sizeof *result) &&
+           parcel_put(parcel, mpz_limbs_read(result->count), bytes);
 }
 
 bool parcel_get_result(Parcel *parcel, UnitResult *result)
 {
-    ResultHead head;
-    if (!parcel_get(parcel, &head, sizeof head) || head.count_bytes > parcel->size - parcel->read)
+    if (!parcel_get(parcel, result, sizeof *result))
         return false;
-    result->unit = head.unit;
-    result->pins = head.pins;
-    result->is_ceded = head.is_ceded;
-    result->seconds = head.seconds;
-    result->rank = head.rank;
-    result->thread = head.thread;
-    mpz_import(result->count, head.count_bytes, 1, 1, 0, 0, parcel->bytes + parcel->read);
-    parcel->read += head.count_bytes;
+    const size_t limbs = mpz_size(result->count);
+    if (limbs * sizeof(mp_limb_t) > parcel->size - parcel->read)
+        return false;
+    mpz_roinit_n(result->count, (const void *)(parcel->bytes + parcel->read), (mp_size_t)limbs);
+    parcel->read += limbs * sizeof(mp_limb_t);
     return true;
 }
 

@@ -34,11 +34,11 @@ typedef struct {
     uint32_t ledger_id, wants_statistics;
 } Order;
 
-/* The start of a report. The results follow; and in the last, if they are wanted, an Effort and the
- * ThreadStatistics. */
+/* The start of a report. The results follow, and stay aligned; and in the last, if they are wanted,
+ * an Effort and the ThreadStatistics. */
 typedef struct {
     uint32_t asks, wanted;
-    uint32_t status; /* any but KTOUR_OK stops the count; the report then ends with a Error */
+    uint32_t status; /* any but KTOUR_OK stops the count; the report then ends with an Error */
     uint32_t results;
     uint32_t is_last, threads;
 } ReportHead;
@@ -56,7 +56,7 @@ typedef struct {
     size_t read;
 } Parcel;
 
-/* Each is false if memory, or the parcel, runs out. */
+/* Each is false if memory, or the parcel, runs out. A result that is got borrows its count. */
 bool parcel_reserve(Parcel *parcel, size_t more);
 bool parcel_put(Parcel *parcel, const void *bytes, size_t size);
 bool parcel_get(Parcel *parcel, void *bytes, size_t size);

@@ -8,7 +8,6 @@
 #include "base/clock.h"
 #include "cli/count/options.h"
 #include "cli/stop.h"
-#include "mpi/wire.h"
 #include "plan/saved_plan.h"
 
 /* How often to look for an END while busy, and while idle. */
