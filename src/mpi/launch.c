@@ -10,49 +10,23 @@
 #endif
 
 #include "cli/message.h"
-#include "mpi/wire.h"
 
-/* 0 if the system does not tell. */
-static uint32_t cores_of(pid_t process)
+typedef struct {
+    uint32_t count, first;
+} Cores;
+
+/* That the process may use; none if the system does not tell. */
+static Cores cores_of(pid_t process)
 {
+    Cores cores = {0};
 #ifdef CPU_COUNT
-    cpu_set_t cores;
-    if (sched_getaffinity(process, sizeof cores, &cores) == 0)
-        return (uint32_t)CPU_COUNT(&cores);
+    cpu_set_t set;
+    if (sched_getaffinity(process, sizeof set, &set) == 0)
+        cores.count = (uint32_t)CPU_COUNT(&set);
+    while (cores.count > 0 && !CPU_ISSET(cores.first, &set))
+        cores.first++;
 #endif
-    return 0;
-}
-
-/* Under OMP_PROC_BIND this thread is already bound to one core of the rank's. */
-static uint32_t own_cores(void)
-{
-#ifdef _OPENMP
-    return (uint32_t)omp_get_num_procs();
-#else
-    return cores_of(0);
-#endif
-}
-
-static int first_core(void)
-{
-#ifdef CPU_COUNT
-    cpu_set_t cores;
-    for (size_t core = 0;
-         core < CPU_SETSIZE && (core > 0 || sched_getaffinity(0, sizeof cores, &cores) == 0);
-         core++)
-        if (CPU_ISSET(core, &cores))
-            return (int)core;
-#endif
-    return 0;
-}
-
-static bool is_pinned(void)
-{
-#ifdef _OPENMP
-    return omp_get_proc_bind() != omp_proc_bind_false;
-#else
-    return false;
-#endif
+    return cores;
 }
 
 static uint32_t size_of(MPI_Comm ranks)
@@ -65,15 +39,18 @@ static uint32_t size_of(MPI_Comm ranks)
 /* Launchers give ranks the same cores or wholly different ones, so the first core tells. */
 static Placement find_placement(MPI_Comm node)
 {
+    const Cores own = cores_of(0);
     MPI_Comm sharers;
-    MPI_Comm_split(node, first_core(), 0, &sharers);
-    Placement placement = {ktour_default_threads(),
-                           own_cores(),
-                           getenv("OMPI_COMM_WORLD_SIZE") ? cores_of(getppid()) : 0,
-                           size_of(node),
-                           size_of(sharers),
-                           is_pinned()};
+    MPI_Comm_split(node, (int)own.first, 0, &sharers);
+    Placement placement = {ktour_default_threads(), own.count,
+                           getenv("OMPI_COMM_WORLD_SIZE") ? cores_of(getppid()).count : 0,
+                           size_of(node), .sharers = size_of(sharers)};
     MPI_Comm_free(&sharers);
+#ifdef _OPENMP
+    /* Under OMP_PROC_BIND this thread is already bound to one core of the rank's. */
+    placement.cores = (uint32_t)omp_get_num_procs();
+    placement.is_pinned = omp_get_proc_bind() != omp_proc_bind_false;
+#endif
     if (!getenv("OMP_NUM_THREADS"))
         placement.default_threads = placement.default_threads > placement.sharers
                                         ? placement.default_threads / placement.sharers
@@ -96,7 +73,7 @@ void survey_launch(Launch *launch)
                sizeof(Placement), MPI_BYTE, LEADER, MPI_COMM_WORLD);
 }
 
-ktour_status check_launcher(const Launch *launch, Error *error)
+bool has_wrong_launcher(const Launch *launch)
 {
     /* The innermost launcher first: mpirun may itself have been started by srun. */
     static const struct {
@@ -113,13 +90,12 @@ ktour_status check_launcher(const Launch *launch, Error *error)
     while (i < LENGTH_OF(launchers) && ktour_number_in(launchers[i].size) == 0)
         i++;
     if (launch->ranks > 1 || i == LENGTH_OF(launchers) || ktour_number_in(launchers[i].size) == 1)
-        return KTOUR_OK;
-    if (ktour_number_in(launchers[i].rank) != 0)
-        return KTOUR_BAD_INPUT;
-    return FAIL(error, KTOUR_BAD_INPUT,
-                "wrong launcher: %s started %" PRIu64 " copies that cannot see each other, and "
-                "each would count everything; this ktour-mpi was built with %s",
-                launchers[i].name, ktour_number_in(launchers[i].size), cure);
+        return false;
+    if (ktour_number_in(launchers[i].rank) == 0)
+        say("wrong launcher: %s started %" PRIu64 " copies that cannot see each other, and "
+            "each would count everything; this ktour-mpi was built with %s",
+            launchers[i].name, ktour_number_in(launchers[i].size), cure);
+    return true;
 }
 
 static uint32_t threads_of(const Placement *placement, uint32_t threads)

@@ -2,12 +2,6 @@
 #ifndef KTOUR_MPI_LAUNCH_H
 #define KTOUR_MPI_LAUNCH_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include <mpi.h>
-
-#include "base/error.h"
 #include "mpi/wire.h"
 #include "run/run.h"
 
@@ -30,9 +24,8 @@ typedef struct {
 /* All ranks call this together. */
 void survey_launch(Launch *launch);
 
-/* Refuses to be one of several copies that each think they are alone. Only the first of them gets
- * a message. */
-ktour_status check_launcher(const Launch *launch, Error *error);
+/* Whether this is one of several copies that each think they are alone. The first says so. */
+bool has_wrong_launcher(const Launch *launch);
 
 /* For the leader. `threads` is what the user stated, or 0. */
 uint32_t workers_threads(const Launch *launch, uint32_t threads);

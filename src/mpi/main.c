@@ -2,7 +2,6 @@
 
 #include "cli/command.h"
 #include "cli/count/count.h"
-#include "cli/message.h"
 #include "cli/stop.h"
 #include "mpi/launch.h"
 
@@ -14,9 +13,9 @@ static ktour_status lead_count(const void *untyped, Operands operands, Error *er
     const CountArguments *arguments = untyped;
     const uint32_t threads = (uint32_t)arguments->engine.threads.number;
     warn_of_binding(&launch, threads);
-    leader.order = (Order){.threads = threads, .memory = arguments->engine.memory.number};
-    leader.ranks = launch.ranks;
-    leader.node = launch.node;
+    leader = (Leader){{.threads = threads, .memory = arguments->engine.memory.number},
+                      launch.ranks,
+                      .node = launch.node};
     const Ranks others = ranks_of(&leader, workers_threads(&launch, threads));
     return run_count_with(
         arguments, operands, launch.ranks > 1 ? &others : NULL,
@@ -36,12 +35,8 @@ static ktour_status run_commands(int argc, char **argv)
 /* The leader alone reads the command line and prints, and its status is the job's. */
 static ktour_status play_part(int argc, char **argv)
 {
-    Error error = {0};
-    if (check_launcher(&launch, &error) != KTOUR_OK) {
-        if (error.message[0])
-            say("%s", error.message);
+    if (has_wrong_launcher(&launch))
         return KTOUR_BAD_INPUT;
-    }
     if (launch.rank != LEADER) {
         work(&launch);
         return KTOUR_OK;
