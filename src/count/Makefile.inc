@@ -4,6 +4,6 @@ libcore_la_SOURCES += \
 	src/count/count.c src/count/count.h \
 	src/count/estimate.c src/count/estimate.h \
 	src/count/merge.c \
-	src/count/schedule.c src/count/schedule.h \
+	src/count/schedule.c \
 	src/count/totals.c src/count/totals.h \
 	src/count/verify.c

@@ -5,7 +5,6 @@
 
 #include "backtrack/bits.h"
 #include "base/clock.h"
-#include "plan/planner.h"
 
 enum {
     PROGRAM_BYTES = 5 << 20
@@ -30,16 +29,6 @@ static double bytes_for(const Plan *plan, uint32_t threads, uint64_t memory)
     return PROGRAM_BYTES + fmin(bytes, (double)memory);
 }
 
-static ktour_status fit_schedule(const Plan *plan, const EstimateOptions *options,
-                                 Schedule *schedule, Error *error)
-{
-    if (options->nodes == 0)
-        return ktour_schedule(plan, options->cores, options->threads, schedule, error);
-    *schedule = (Schedule){options->nodes, .threads = options->threads ? options->threads
-                                                                       : ktour_usual_threads(plan)};
-    return ktour_time_schedule(plan, schedule, error);
-}
-
 /* Of the boards from the next one on. */
 static ktour_status assess(Boards *boards, const Settings *settings, const EstimateOptions *options,
                            Estimate *estimate, Error *error)
@@ -55,7 +44,7 @@ static ktour_status assess(Boards *boards, const Settings *settings, const Estim
     if (status == KTOUR_OK && !estimate->is_hopeless) {
         status = ktour_plan_cut(&plan, &real, error);
         if (status == KTOUR_OK)
-            status = fit_schedule(&plan, options, &estimate->schedule, error);
+            status = ktour_schedule(&plan, options, &estimate->schedule, error);
         seconds = estimate->schedule.core_seconds;
     }
     if (status == KTOUR_OK) {

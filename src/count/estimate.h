@@ -3,8 +3,12 @@
 #define KTOUR_COUNT_ESTIMATE_H
 
 #include "count/count.h"
-#include "count/schedule.h"
-#include "plan/planner.h"
+
+typedef struct {
+    uint32_t processes, threads;
+    double seconds;      /* of wall time, on nominal cores */
+    double core_seconds; /* of work, with what dividing the units repeats */
+} Schedule;
 
 typedef struct {
     bool is_counted, is_probed; /* neither, for a range, or a board that is too large for both */
@@ -31,5 +35,9 @@ typedef struct {
 /* For a machine with the settings' stated memory, whatever this one has. */
 ktour_status ktour_make_estimate(Boards *boards, const Settings *settings,
                                  const EstimateOptions *options, Estimate *estimate, Error *error);
+
+/* schedule.c */
+ktour_status ktour_schedule(const Plan *plan, const EstimateOptions *options, Schedule *schedule,
+                            Error *error);
 
 #endif

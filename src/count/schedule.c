@@ -1,4 +1,5 @@
-#include "count/schedule.h"
+/* How long a plan takes on some processes, by a simulation of the way in which they share it. */
+#include "count/estimate.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -88,7 +89,8 @@ static void give_others(const Plan *plan, double *free_at, Schedule *schedule)
     schedule->seconds = fmax(last, sum / schedule->processes);
 }
 
-ktour_status ktour_time_schedule(const Plan *plan, Schedule *schedule, Error *error)
+/* Fills in the times for its processes and threads. */
+static ktour_status time_schedule(const Plan *plan, Schedule *schedule, Error *error)
 {
     double *free_at = calloc(schedule->processes, sizeof *free_at);
     if (!free_at)
@@ -103,7 +105,7 @@ ktour_status ktour_time_schedule(const Plan *plan, Schedule *schedule, Error *er
 }
 
 /* So many threads reach three quarters of the speed that the span allows. */
-uint32_t ktour_usual_threads(const Plan *plan)
+static uint32_t usual_threads(const Plan *plan)
 {
     if (plan->parts.count == 0)
         return 1;
@@ -116,21 +118,24 @@ uint32_t ktour_usual_threads(const Plan *plan)
                : THREADS_FOR_A_SEARCH;
 }
 
-ktour_status ktour_schedule(const Plan *plan, uint32_t cores, uint32_t threads, Schedule *schedule,
+ktour_status ktour_schedule(const Plan *plan, const EstimateOptions *options, Schedule *schedule,
                             Error *error)
 {
-    const uint32_t each = threads ? threads : ktour_usual_threads(plan);
-    const uint32_t useful =
-        (uint32_t)fmin(cores, fmax(ktour_seconds_of(&plan->parts) / LEAST_FOR_A_CORE, each));
+    const uint32_t threads = options->threads, each = threads ? threads : usual_threads(plan);
+    *schedule = (Schedule){options->nodes, .threads = each};
+    if (options->nodes > 0)
+        return time_schedule(plan, schedule, error);
+    const uint32_t useful = (uint32_t)fmin(
+        options->cores, fmax(ktour_seconds_of(&plan->parts) / LEAST_FOR_A_CORE, each));
     const uint32_t most =
         threads ? (useful > each ? useful / each : 1) : (useful + each - 1) / each;
     *schedule =
         (Schedule){most, .threads = threads ? (uint32_t)fmin(threads, useful) : useful / most};
-    TRY(ktour_time_schedule(plan, schedule, error));
+    TRY(time_schedule(plan, schedule, error));
     const double enough = (1 + LEAST_GAIN) * schedule->seconds;
     for (Schedule fewer = *schedule; fewer.processes > 1; *schedule = fewer) {
         fewer.processes -= (fewer.processes + 3) / 4;
-        TRY(ktour_time_schedule(plan, &fewer, error));
+        TRY(time_schedule(plan, &fewer, error));
         if (fewer.seconds > enough)
             break;
     }
