@@ -1,5 +1,5 @@
 libcore_la_SOURCES += \
-	src/count/answer.c src/count/answer.h \
+	src/count/answer.c \
 	src/count/by_move.c \
 	src/count/count.c src/count/count.h \
 	src/count/estimate.c src/count/estimate.h \

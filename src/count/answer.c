@@ -1,4 +1,5 @@
-#include "count/answer.h"
+/* The answers that a tally holds, one for each board. */
+#include "count/count.h"
 
 /* A board's units come after those of the boards before it. */
 static bool is_ready(Answers *answers, const Section *section)

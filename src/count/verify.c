@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "plan/planner.h"
 #include "run/run.h"
 
 enum {

@@ -6,7 +6,7 @@
 
 #include "../support/units.h"
 #include "base/random.h"
-#include "count/answer.h"
+#include "count/count.h"
 #include "fuzz.h"
 #include "ledger/ledger.h"
 #include "plan/saved_plan.h"
