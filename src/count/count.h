@@ -44,11 +44,21 @@ ktour_status ktour_pass_on_answers(void *untyped, Error *error);
 ktour_status ktour_answer(Boards *boards, const Settings *settings, Receiver receive, void *context,
                           Error *error);
 
+/* merge.c: the ledgers of one plan. It begins as zeros, and is then fit to be freed. */
+typedef struct Merger {
+    Plan plan;
+    Tally tally;
+    const char *first_path;
+    json_t *first_header;
+    uint32_t shards;      /* the most that any of the files was cut into */
+    struct Merger *rival; /* those of another plan */
+} Merger;
+
 /* Reads the ledgers of a count's pieces. If units are lacking, that is KTOUR_INCOMPLETE, and the
- * tally has the others. Finished counts by further plans must agree with the first. Both begin as
- * zeros, and are to be freed whatever this returns. */
-ktour_status ktour_merge(const char *const *paths, uint32_t count, const Observer *observer,
-                         Plan *plan, Tally *tally, Error *error);
+ * tally has the others. Finished counts by further plans must agree with the first. */
+ktour_status ktour_merge(Merger *merger, const char *const *paths, uint32_t count,
+                         const Observer *observer, Error *error);
+void ktour_merger_free(Merger *merger);
 
 enum {
     MOST_BY_MOVE = 10000 /* squares */

@@ -30,8 +30,7 @@ static const Option verify_options[] = {
 typedef struct {
     const MergeArguments *arguments;
     Output output;
-    Plan plan;
-    Tally tally;
+    Merger merger;
     char *verification;
 } Request;
 
@@ -44,7 +43,7 @@ static ktour_status verify(Request *request, Error *error)
     uint64_t seed;
     TRY(read_seed(&arguments->seed, &seed, error));
     const ktour_status status =
-        ktour_verify_units(&request->tally, number_or(&arguments->sample, UINT64_MAX), seed,
+        ktour_verify_units(&request->merger.tally, number_or(&arguments->sample, UINT64_MAX), seed,
                            &settings, &request->verification, error);
     clear_meter();
     return status;
@@ -53,7 +52,7 @@ static ktour_status verify(Request *request, Error *error)
 static ktour_status report_on(Request *request, Error *error)
 {
     const MergeArguments *arguments = request->arguments;
-    const Plan *plan = &request->plan;
+    const Plan *plan = &request->merger.plan;
     Report report = {0};
     TRY(prepare_report(&report, &arguments->report, &arguments->convention,
                        &plan->sections[0]->question, &plan->sizes, error));
@@ -63,8 +62,8 @@ static ktour_status report_on(Request *request, Error *error)
         say("verified: %s", request->verification);
     else
         report.verification = request->verification;
-    return ktour_pass_on_answers(&(Answers){&request->tally, write_report, .context = &report},
-                                 error);
+    return ktour_pass_on_answers(
+        &(Answers){&request->merger.tally, write_report, .context = &report}, error);
 }
 
 /* What is finished of a count can be checked before the rest is. */
@@ -74,12 +73,12 @@ static ktour_status merge(Request *request, Operands operands, Error *error)
     if (!arguments->verify.given && (arguments->sample.given || arguments->seed.given))
         return FAIL(error, KTOUR_BAD_INPUT, "--%s goes with --verify",
                     arguments->sample.given ? "sample" : "seed");
-    const ktour_status status =
-        ktour_merge((const char *const *)operands.words, operands.count, &WARNINGS_ALONE,
-                    &request->plan, &request->tally, error);
+    const ktour_status status = ktour_merge(&request->merger, (const char *const *)operands.words,
+                                            operands.count, &WARNINGS_ALONE, error);
     if (status == KTOUR_OK)
         return report_on(request, error);
-    if (status != KTOUR_INCOMPLETE || !arguments->verify.given || request->tally.finished == 0)
+    if (status != KTOUR_INCOMPLETE || !arguments->verify.given ||
+        request->merger.tally.finished == 0)
         return status;
     const Error gaps = *error;
     TRY(verify(request, error));
@@ -94,8 +93,7 @@ static ktour_status run_merge(const void *arguments, Operands operands, Error *e
     TRY(open_output(&request.output, request.arguments->report.output.text, error));
     put_off_output(&request.output);
     const ktour_status status = merge(&request, operands, error);
-    ktour_tally_free(&request.tally);
-    ktour_plan_free(&request.plan);
+    ktour_merger_free(&request.merger);
     free(request.verification);
     return status == KTOUR_UNDECIDED ? KTOUR_OK : finish_output(&request.output, status, error);
 }
