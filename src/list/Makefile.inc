@@ -1,5 +1,4 @@
 libcore_la_SOURCES += \
 	src/list/draw.c \
 	src/list/expand.c \
-	src/list/list.c src/list/list.h \
-	src/list/sift.c
+	src/list/list.c src/list/list.h

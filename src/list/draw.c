@@ -11,6 +11,7 @@
 #include "base/random.h"
 #include "board/checker.h"
 #include "graph/graph.h"
+#include "plan/planner.h"
 #include "sweep/unrank.h"
 
 enum {
@@ -33,17 +34,16 @@ typedef struct {
     Graph graph;
     Expander expander;
     Square tour[MAX_EXPANDED];
+    uint32_t to_pass; /* of the readings of that tour, before the one that was picked */
 } Draw;
 
-static bool deliver(const Square *tour, void *context)
+static void deliver(Draw *draw, const Square *tour)
 {
-    Draw *draw = context;
     const TourOutlet *outlet = draw->outlet;
     const char *end = encode_tour(outlet, tour, draw->encoded);
     draw->drawn++;
     if (!outlet->deliver(draw->encoded, (size_t)(end - draw->encoded), outlet->context))
         draw->wanted = draw->drawn;
-    return draw->drawn < draw->wanted;
 }
 
 static ktour_status no_tour(Error *error)
@@ -67,17 +67,12 @@ static Symmetry symmetry_by_lot(const Multigraph *graph, uint32_t lot)
     return (Symmetry)__builtin_ctz(rest);
 }
 
-typedef struct {
-    Draw *draw;
-    uint32_t to_pass;
-} Pick;
-
 static bool take_if_picked(const Square *tour, void *context)
 {
-    Pick *pick = context;
-    if (pick->to_pass-- > 0)
+    Draw *draw = context;
+    if (draw->to_pass-- > 0)
         return true;
-    deliver(tour, pick->draw);
+    deliver(draw, tour);
     return false;
 }
 
@@ -99,9 +94,9 @@ static void take_trace(Draw *draw, const Unranker *unranker, uint32_t trace, uin
     if (is_fixed && reading % 2)
         ktour_reverse(draw->tour, draw->graph.size);
     const bool has_one = is_fixed || draw->convention == UNDIRECTED || draw->convention == CLASSES;
+    draw->to_pass = has_one ? 0 : reading;
     if (ktour_fit_either_way(problem, draw->tour))
-        ktour_expand_tour(&draw->expander, draw->tour, take_if_picked,
-                          &(Pick){draw, has_one ? 0 : reading});
+        ktour_expand_tour(&draw->expander, draw->tour, take_if_picked, draw);
 }
 
 /* The ranks that are likely to give the draws that are left, with some to spare: by the ranks that
@@ -164,22 +159,93 @@ static bool suits_covers(const Graph *graph)
            graph->size <= 2 * graph->breadth * graph->breadth;
 }
 
-/* `error` holds why the sweep would not do. */
+typedef struct {
+    uint64_t rank;
+    size_t draw;
+} Ticket;
+
+/* Goes through the list, and keeps the tours that have tickets, which are sorted by rank. */
+typedef struct {
+    size_t tour_bytes;
+    uint64_t seen;
+    const Ticket *next, *past;
+    char *kept; /* for each draw */
+} Sieve;
+
+static bool sift(const char *bytes, size_t size, void *context)
+{
+    Sieve *sieve = context;
+    const size_t each = sieve->tour_bytes;
+    for (; sieve->next != sieve->past && sieve->next->rank < sieve->seen + size / each;
+         sieve->next++)
+        memcpy(sieve->kept + sieve->next->draw * each,
+               bytes + (sieve->next->rank - sieve->seen) * each, each);
+    sieve->seen += size / each;
+    return !sieve->kept || sieve->next != sieve->past;
+}
+
+static ktour_status go_through_list(const Draw *draw, Sieve *sieve, Error *error)
+{
+    sieve->tour_bytes = bytes_of_tour(&draw->problem->board);
+    return ktour_list_tours(draw->problem, draw->convention, NO_LIMIT, draw->resources,
+                            &(TourOutlet){sieve->tour_bytes, NULL, sift, sieve}, error);
+}
+
+static int by_rank(const void *a, const void *b)
+{
+    const uint64_t one = ((const Ticket *)a)->rank, other = ((const Ticket *)b)->rank;
+    return (one > other) - (one < other);
+}
+
+static ktour_status draw_batch(Draw *draw, uint64_t total, size_t count, Error *error)
+{
+    const Board *board = &draw->problem->board;
+    Ticket *tickets = malloc(count * sizeof *tickets);
+    Square *kept = malloc(count * bytes_of_tour(board));
+    ktour_status status = tickets && kept ? KTOUR_OK : OUT_OF_MEMORY(error);
+    if (status == KTOUR_OK) {
+        for (size_t i = 0; i < count; i++)
+            tickets[i] = (Ticket){gmp_urandomm_ui(draw->random, total), i};
+        qsort(tickets, count, sizeof *tickets, by_rank);
+        Sieve sieve = {.next = tickets, .past = tickets + count, .kept = (char *)kept};
+        status = go_through_list(draw, &sieve, error);
+    }
+    for (size_t i = 0; status == KTOUR_OK && i < count && draw->drawn < draw->wanted; i++)
+        deliver(draw, kept + i * board_squares(board));
+    free(tickets);
+    free(kept);
+    return status;
+}
+
+/* Probes that reach no tour tell little, unless the problem is small or hems them in. */
+static bool can_sift(const Problem *problem, double most, const Control *control)
+{
+    Guess tours = {0};
+    return ktour_estimate_tours(problem, 0.01, control, &tours, NULL) == KTOUR_OK &&
+           tours.value <= most &&
+           (tours.value > 0 || board_squares(&problem->board) <= 64 || problem->clued_steps > 0);
+}
+
+/* Goes through the list once to count it, and once more for each batch. `error` holds why the sweep
+ * would not do. */
 static ktour_status draw_from_list(Draw *draw, Error *error)
 {
-    if (!ktour_can_sift(draw->problem, error->cause == CAUSE_MEMORY ? BRIEF_LIST : LONGEST_LIST,
-                        draw->resources->control)) {
+    if (!can_sift(draw->problem, error->cause == CAUSE_MEMORY ? BRIEF_LIST : LONGEST_LIST,
+                  draw->resources->control)) {
         TRY(heed_stop(draw->resources->control, error));
         ktour_explain(error, "%s; and the tours may be too many to draw from their list",
                       error->message);
         return KTOUR_BAD_INPUT;
     }
     reseed(draw);
-    const ktour_status status =
-        ktour_sift(&(Sifting){draw->problem, draw->convention, draw->resources, draw->wanted,
-                              &draw->random, deliver, draw},
-                   error);
-    return status == KTOUR_NO ? no_tour(error) : status;
+    Sieve all = {0};
+    TRY(go_through_list(draw, &all, error));
+    if (all.seen == 0)
+        return no_tour(error);
+    const uint64_t room = 1 + draw->resources->memory / 4 / (all.tour_bytes + 2 * sizeof(Ticket));
+    for (uint64_t left; (left = draw->wanted - draw->drawn) > 0;)
+        TRY(draw_batch(draw, all.seen, left < room ? left : room, error));
+    return KTOUR_OK;
 }
 
 static ktour_status draw_all(Draw *draw, Error *error)

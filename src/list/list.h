@@ -73,21 +73,4 @@ bool ktour_expand(const Expander *expander, const Forest *forest, const Root *ro
 /* Likewise over all the problem's undirected tours; or with a fixed square, its sequences. */
 bool ktour_expand_tour(const Expander *expander, const Square *tour, TourTaker take, void *context);
 
-/* sift.c */
-typedef struct {
-    const Problem *problem;
-    Convention convention;
-    const Resources *resources;
-    uint64_t count;
-    gmp_randstate_t *random;
-    TourTaker take; /* each draw */
-    void *context;
-} Sifting;
-
-/* Whether probes foresee a list of at `most` so many tours. */
-bool ktour_can_sift(const Problem *problem, double most, const Control *control);
-
-/* KTOUR_NO, with no message, if the list is empty. */
-ktour_status ktour_sift(const Sifting *sifting, Error *error);
-
 #endif
