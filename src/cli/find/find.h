@@ -3,25 +3,10 @@
 #define KTOUR_CLI_FIND_FIND_H
 
 #include "board/symmetry.h"
-#include "cli/options.h"
 #include "find/find.h"
 #include "find/rule.h"
 #include "text/style.h"
 #include "write/write.h"
-
-/* options.c */
-typedef struct {
-    Argument seed, time_limit, all_starts, stats;
-    Argument rule, lookahead, move_order, greedy, explain;
-} MethodArguments;
-
-extern const Option search_options[], rule_options[];
-
-/* Indexed by OrderingRule. */
-extern const char *const rule_names[];
-
-ktour_status read_find_options(const MethodArguments *arguments, const Board *board,
-                               FindOptions *options, Error *error);
 
 /* starts.c: tries every start and writes the grid, also when the status is KTOUR_UNDECIDED. */
 ktour_status survey_starts(FILE *out, const Problem *problem, const FindOptions *options,
