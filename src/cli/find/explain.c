@@ -4,20 +4,25 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "board/square_name.h"
+#include "write/grid.h"
 
 #define NAME(square) ktour_square_name(chooser->board, square).text
 
-static uint32_t count_neighbours(const void *board, Square square)
+static char *write_neighbour_count(Sink *sink, const void *board, Square square, uint32_t width)
 {
-    return ktour_neighbour_count(board, square);
+    return is_hole(board, square)
+               ? spell_sign(sink->at, HOLE_SIGN, width)
+               : spell_cell(sink->at, ktour_neighbour_count(board, square), width);
 }
 
 static void write_accessibility(FILE *out, const Chooser *chooser)
 {
     fputs("Accessibility, the number of unvisited neighbours, before the first step:\n\n", out);
-    write_number_grid(out, chooser->board, count_neighbours, chooser->board,
-                      chooser->moves->most_moves, &(TourStyle){.labels = true});
+    Sink sink;
+    ktour_sink_open(&sink, out);
+    print_grid(&sink, chooser->board, write_neighbour_count, chooser->board,
+               digit_count(chooser->moves->most_moves), &(TourStyle){.labels = true});
+    ktour_sink_flush(&sink);
     fputc('\n', out);
 }
 
@@ -179,9 +184,8 @@ static void advance(void *context, const Chooser *chooser, const Square *path, u
 static void retreat(void *context, const Chooser *chooser, const Square *path, uint32_t length)
 {
     const Narrator *narrator = context;
-    fprintf(narrator->out, "  no tour goes on from %s: back up to %s\n",
-            ktour_square_name(chooser->board, path[length - 1]).text,
-            ktour_square_name(chooser->board, path[length - 2]).text);
+    fprintf(narrator->out, "  no tour goes on from %s: back up to %s\n", NAME(path[length - 1]),
+            NAME(path[length - 2]));
 }
 
 StepObserver narrating_observer(Narrator *narrator)

@@ -6,14 +6,23 @@
 
 #include "board/proof.h"
 #include "cli/message.h"
-#include "find/find.h"
 #include "find/methods.h"
 #include "text/vertex_names.h"
+#include "write/grid.h"
 
-static uint32_t look_up(const void *reached, Square square)
+typedef struct {
+    const Board *board;
+    const uint32_t *reached;
+} Survey;
+
+static char *write_cell(Sink *sink, const void *context, Square square, uint32_t width)
 {
-    const uint32_t length = ((const uint32_t *)reached)[square];
-    return length == UNDECIDED_START ? UNKNOWN_NUMBER : length;
+    const Survey *survey = context;
+    if (is_hole(survey->board, square))
+        return spell_sign(sink->at, HOLE_SIGN, width);
+    return survey->reached[square] == UNDECIDED_START
+               ? spell_sign(sink->at, '?', width)
+               : spell_cell(sink->at, survey->reached[square], width);
 }
 
 static void write_board_json(FILE *out, const Board *board, const uint32_t *reached)
@@ -75,10 +84,14 @@ static void summarise(const Problem *problem, const FindOptions *options, const 
 
 static void report(FILE *out, const Board *board, const uint32_t *reached, const TourStyle *style)
 {
+    Sink sink;
+    ktour_sink_open(&sink, out);
     if (style->format == FORMAT_JSON)
         (board->graph ? write_graph_json : write_board_json)(out, board, reached);
     else if (style->format != FORMAT_NONE)
-        write_number_grid(out, board, look_up, reached, board_squares(board), style);
+        print_grid(&sink, board, write_cell, &(Survey){board, reached},
+                   digit_count(board_squares(board)), style);
+    ktour_sink_flush(&sink);
     fflush(out); /* before the summary; whoever closes the stream reports a failure */
 }
 
