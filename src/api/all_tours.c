@@ -33,7 +33,7 @@ typedef struct {
     bool was_cancelled;
 } Call;
 
-static ktour_status choose_convention(Call *call, ktour_convention wanted, ktour_error *error)
+static ktour_status choose_convention(Call *call, ktour_convention wanted, Error *error)
 {
     const Problem *problem = &call->query->problem;
     const Convention conventions[] = {[KTOUR_USUAL] = usual_convention(problem),
@@ -42,15 +42,15 @@ static ktour_status choose_convention(Call *call, ktour_convention wanted, ktour
                                       [KTOUR_NUMBERED] = NUMBERED,
                                       [KTOUR_CLASSES] = CLASSES};
     if ((size_t)wanted >= LENGTH_OF(conventions))
-        return BAD_CALL(error, "%d is not a convention", (int)wanted);
+        return FAIL(error, KTOUR_BAD_INPUT, "%d is not a convention", (int)wanted);
     call->convention = conventions[wanted];
     if (call->convention == CLASSES && !is_flat(&problem->board))
-        return BAD_CALL(error, "the convention 'classes' needs a flat board");
+        return FAIL(error, KTOUR_BAD_INPUT, "the convention 'classes' needs a flat board");
     if (ktour_convention_check(problem, call->convention, NULL) != KTOUR_OK)
-        return BAD_CALL(error,
-                        "the convention '%s' does not go with a start, end, prefix or clue, which "
-                        "make tours sequences",
-                        convention_name(call->convention));
+        return FAIL(error, KTOUR_BAD_INPUT,
+                    "the convention '%s' does not go with a start, end, prefix or clue, which "
+                    "make tours sequences",
+                    convention_name(call->convention));
     return KTOUR_OK;
 }
 
@@ -62,26 +62,25 @@ static ktour_status ask(ktour_status (*answer)(Call *call, Error *error), Call c
     TRY(require_idle(query, error));
     query->is_busy = true;
     Error cause = {0};
-    ktour_status status = choose_convention(&call, wanted, error);
+    ktour_status status = choose_convention(&call, wanted, &cause);
     if (status == KTOUR_OK)
-        status = pass_on(pose(query, &call.problem, &cause), &cause, error);
+        status = pose(query, &call.problem, &cause);
     if (status == KTOUR_OK)
-        status = pass_on(should_stop(&query->control)
-                             ? FAIL(&cause, KTOUR_INCOMPLETE, "cancelled before it began")
-                             : answer(&call, &cause),
-                         &cause, error);
+        status = should_stop(&query->control)
+                     ? FAIL(&cause, KTOUR_INCOMPLETE, "cancelled before it began")
+                     : answer(&call, &cause);
+    if (status == KTOUR_OK && call.was_cancelled)
+        status = FAIL(&cause, KTOUR_INCOMPLETE, "cancelled before the last tour");
     ktour_problem_free(&call.problem);
     query->is_busy = false;
     atomic_store(&query->control.stop, false);
-    return status;
+    return pass_on(status, &cause, error);
 }
 
 static void pass_on_progress(const Progress *progress, void *context)
 {
     const Call *call = context;
-    if (call->on_progress)
-        call->on_progress(&(ktour_progress){progress->share, progress->seconds_left},
-                          call->context);
+    call->on_progress(&(ktour_progress){progress->share, progress->seconds_left}, call->context);
 }
 
 static ktour_status find_resources(ktour_query *query, Resources *resources, Error *error)
@@ -132,7 +131,7 @@ static ktour_status count(Call *call, Error *error)
                               .by_symmetry = call->on_classes != NULL}};
     Settings settings = DEFAULT_SETTINGS;
     settings.may_take_days = true; /* the caller can cancel */
-    settings.observer = (Observer){.progress = pass_on_progress, .context = call};
+    settings.observer = (Observer){call->on_progress ? pass_on_progress : NULL, .context = call};
     TRY(find_resources(call->query, &settings.resources, error));
     if (!call->forecast)
         return ktour_answer(&board, &settings, take_answer, call, error);
@@ -199,10 +198,7 @@ static ktour_status list(Call *call, Error *error)
     /* A team of one is the caller's own thread. */
     const Resources resources = {1, LIST_MEMORY, .control = &call->query->control};
     const TourOutlet outlet = {bytes_of_tour(&call->problem.board), NULL, visit_tours, call};
-    TRY(ktour_list_tours(&call->problem, call->convention, NO_LIMIT, &resources, &outlet, error));
-    return call->was_cancelled
-               ? FAIL(error, KTOUR_INCOMPLETE, "cancelled before the end of the list")
-               : KTOUR_OK;
+    return ktour_list_tours(&call->problem, call->convention, NO_LIMIT, &resources, &outlet, error);
 }
 
 ktour_status ktour_list(ktour_query *query, ktour_convention convention,
@@ -225,10 +221,8 @@ static ktour_status draw(Call *call, Error *error)
     Resources resources;
     TRY(find_resources(call->query, &resources, error));
     const TourOutlet outlet = {bytes_of_tour(&call->problem.board), NULL, visit_tours, call};
-    TRY(ktour_draw_tours(&call->problem, call->convention, call->draws, call->seed, &resources,
-                         &outlet, error));
-    return call->was_cancelled ? FAIL(error, KTOUR_INCOMPLETE, "cancelled before the last draw")
-                               : KTOUR_OK;
+    return ktour_draw_tours(&call->problem, call->convention, call->draws, call->seed, &resources,
+                            &outlet, error);
 }
 
 ktour_status ktour_draw(ktour_query *query, ktour_convention convention, uint64_t count,

@@ -18,12 +18,11 @@ void ktour_free(void *made)
 /* It is only read, whatever fmemopen's type says. */
 static FILE *open_text(const char *text, size_t size)
 {
-    return fmemopen((union {
-                        const char *given;
-                        void *bytes;
-                    }){text}
-                        .bytes,
-                    size, "r");
+    const union {
+        const char *given;
+        void *bytes;
+    } buffer = {text};
+    return fmemopen(buffer.bytes, size, "r");
 }
 
 /* Free the reading whatever this returns. */
