@@ -120,10 +120,12 @@ bool would_replace(const char *path, const char *input)
     return is_known && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-void put_off_output(Output *output)
+ktour_status open_output_for_later(Output *output, const char *path, Error *error)
 {
+    TRY(open_output(output, path, error));
     if (output->draft.file)
         discard_output(output);
+    return KTOUR_OK;
 }
 
 /* Writes to standard error what the draft has taken whole, and then the rest. */

@@ -22,11 +22,11 @@ extern const Option output_options[];
 /* NULL or "-" is stdout. Open before long work, so that a bad name is refused at once. */
 ktour_status open_output(Output *output, const char *path, Error *error);
 
+/* Likewise, but leaves no draft until write_costly_result needs one: long work may be killed. */
+ktour_status open_output_for_later(Output *output, const char *path, Error *error);
+
 /* Whether output to `path`, which may be NULL, would replace `input`, where "-" is stdin. */
 bool would_replace(const char *path, const char *input);
-
-/* Leaves no draft until write_costly_result needs one, since long work may be killed. */
-void put_off_output(Output *output);
 
 /* For a result that took long to get. If it cannot be written, now or on closing, it goes to
  * standard error with all before it, and the output is discarded. KTOUR_UNDECIDED, with no message,

@@ -50,7 +50,6 @@ typedef struct {
     Settings settings;
     Statistics statistics;
     Report report;
-    Output output;
 } Request;
 
 static ktour_status read_shard(const RunArguments *run, Shard *shard, Error *error)
@@ -188,9 +187,8 @@ static ktour_status count_all(Request *request, Error *error)
 {
     const Settings *settings = &request->settings;
     const double began = request->report.began;
-    TRY(open_output(&request->output, request->arguments->report.output.text, error));
-    put_off_output(&request->output);
-    request->report.output = &request->output;
+    Output *output = &request->report.output;
+    TRY(open_output_for_later(output, request->arguments->report.output.text, error));
     request->report.ranks = 1 + settings->other_ranks;
     request->report.threads = settings->resources.threads;
     request->report.statistics = request->boards.sizes.is_range ? NULL : settings->statistics;
@@ -202,12 +200,12 @@ static ktour_status count_all(Request *request, Error *error)
     if (settings->statistics && (status == KTOUR_OK || status == KTOUR_INCOMPLETE))
         write_statistics(stderr, settings->statistics, clock_seconds() - began);
     status = request->report.by_move ? status : conclude(settings, status, error);
-    if (request->output.costly_bytes == 0 || status == KTOUR_UNDECIDED) {
-        discard_output(&request->output);
+    if (output->costly_bytes == 0 || status == KTOUR_UNDECIDED) {
+        discard_output(output);
         return status == KTOUR_UNDECIDED ? KTOUR_OK : status;
     }
-    return status == KTOUR_OK ? close_output(&request->output, error)
-                              : close_partial_output(&request->output, status, error);
+    return status == KTOUR_OK ? close_output(output, error)
+                              : close_partial_output(output, status, error);
 }
 
 ktour_status run_count_with(const CountArguments *arguments, Operands operands, const Ranks *ranks,

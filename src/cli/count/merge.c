@@ -29,7 +29,7 @@ static const Option verify_options[] = {
 
 typedef struct {
     const MergeArguments *arguments;
-    Output output;
+    Report report;
     Merger merger;
     char *verification;
 } Request;
@@ -53,17 +53,15 @@ static ktour_status report_on(Request *request, Error *error)
 {
     const MergeArguments *arguments = request->arguments;
     const Plan *plan = &request->merger.plan;
-    Report report = {0};
-    TRY(prepare_report(&report, &arguments->report, &arguments->convention,
+    TRY(prepare_report(&request->report, &arguments->report, &arguments->convention,
                        &plan->sections[0]->question, &plan->sizes, error));
-    report.output = &request->output;
     TRY(arguments->verify.given ? verify(request, error) : KTOUR_OK);
     if (plan->range && request->verification)
         say("verified: %s", request->verification);
     else
-        report.verification = request->verification;
+        request->report.verification = request->verification;
     return ktour_pass_on_answers(
-        &(Answers){&request->merger.tally, write_report, .context = &report}, error);
+        &(Answers){&request->merger.tally, write_report, .context = &request->report}, error);
 }
 
 /* What is finished of a count can be checked before the rest is. */
@@ -90,12 +88,13 @@ static ktour_status merge(Request *request, Operands operands, Error *error)
 static ktour_status run_merge(const void *arguments, Operands operands, Error *error)
 {
     Request request = {.arguments = arguments};
-    TRY(open_output(&request.output, request.arguments->report.output.text, error));
-    put_off_output(&request.output);
+    TRY(open_output_for_later(&request.report.output, request.arguments->report.output.text,
+                              error));
     const ktour_status status = merge(&request, operands, error);
     ktour_merger_free(&request.merger);
     free(request.verification);
-    return status == KTOUR_UNDECIDED ? KTOUR_OK : finish_output(&request.output, status, error);
+    return status == KTOUR_UNDECIDED ? KTOUR_OK
+                                     : finish_output(&request.report.output, status, error);
 }
 
 static const OptionGroup groups[] = {

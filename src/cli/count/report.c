@@ -56,7 +56,7 @@ static ReportFormat implied_format(const ReportArguments *arguments, bool can_dr
 /* The n of 3 x n, or of 3 x 2n. */
 static uint64_t natural_index(const Question *question, const Sizes *range)
 {
-    if (!range)
+    if (!range->is_range)
         return question->problem.board.cols;
     const Span *side = range->rows.first != range->rows.last ? &range->rows : &range->cols;
     return side->first / side->stride;
@@ -66,14 +66,12 @@ ktour_status prepare_report(Report *report, const ReportArguments *arguments,
                             const ConventionArguments *conventions, const Question *question,
                             const Sizes *sizes, Error *error)
 {
-    const Sizes *range = sizes->is_range ? sizes : NULL;
     const bool can_draw = report->by_move || question->by_start;
-    *report = (Report){.format = arguments->format.given ? (ReportFormat)arguments->format.number
-                                                         : implied_format(arguments, can_draw),
-                       .by_move = report->by_move,
-                       .is_range = range != NULL,
-                       .offset = number_or(&arguments->offset, natural_index(question, range)),
-                       .began = clock_seconds()};
+    report->format = arguments->format.given ? (ReportFormat)arguments->format.number
+                                             : implied_format(arguments, can_draw);
+    report->is_range = sizes->is_range;
+    report->offset = number_or(&arguments->offset, natural_index(question, sizes));
+    report->began = clock_seconds();
     if (arguments->quiet.given && report->format == REPORT_TEXT)
         report->format = REPORT_QUIET;
     if (arguments->offset.given && report->format != REPORT_BFILE)
@@ -168,7 +166,7 @@ ktour_status write_report(Answer *answer, void *context, Error *error)
         say("%s is verified: %s", ktour_board_name(&answer->question.problem.board).text,
             answer->verification);
     if (status == KTOUR_OK)
-        status = write_costly_result(report->output, text, error);
+        status = write_costly_result(&report->output, text, error);
     free(text);
     report->boards_written++;
     report->began = clock_seconds();

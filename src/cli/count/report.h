@@ -27,7 +27,7 @@ typedef enum {
 } ReportFormat;
 
 typedef struct {
-    Output *output;
+    Output output;
     FILE *out; /* holds a board's report while that is being made */
     ReportFormat format;
     Convention convention;
@@ -39,8 +39,8 @@ typedef struct {
     const Statistics *statistics; /* may be NULL */
 } Report;
 
-/* Takes `by_move` as it is, and sets all else but `output`, `threads` and `ranks`. Refuses a form
- * that the question cannot take. */
+/* Sets `format`, `convention`, `is_range`, `offset` and `began`. Refuses a form that the question,
+ * or `by_move`, cannot take. */
 ktour_status prepare_report(Report *report, const ReportArguments *arguments,
                             const ConventionArguments *conventions, const Question *question,
                             const Sizes *sizes, Error *error);
