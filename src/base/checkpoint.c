@@ -64,11 +64,6 @@ static void close_file(Checkpoint *checkpoint)
     checkpoint->saved_at += checkpoint->cost;
 }
 
-static Label label_of(const Checkpoint *checkpoint)
-{
-    return (Label){LAYOUT, checkpoint->memory, checkpoint->ledger_id, checkpoint->unit};
-}
-
 /* The last bytes of the unit's file, which are its checksum; 0 if there are none. */
 static uint32_t seal_on_disk(const Checkpoint *checkpoint)
 {
@@ -138,7 +133,7 @@ void ktour_checkpoint_put_number(Checkpoint *checkpoint, const mpz_t number)
 
 void ktour_checkpoint_begin(Checkpoint *checkpoint)
 {
-    const Label label = label_of(checkpoint);
+    const Label label = {LAYOUT, checkpoint->memory, checkpoint->ledger_id, checkpoint->unit};
     const double seconds = ktour_checkpoint_seconds(checkpoint);
     checkpoint->has_failed = !ktour_draft_open(&checkpoint->draft, own_path(checkpoint).text, true);
     give_buffer(checkpoint, checkpoint->draft.file);

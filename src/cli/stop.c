@@ -83,8 +83,10 @@ void start_stop_clock(void)
     started_at = clock_seconds();
 }
 
-static ktour_status stop_at_limit(const Argument *time_limit, Error *error)
+ktour_status begin_reading(const Argument *time_limit, Error *error)
 {
+    control.most_states = ktour_number_in("KTOUR_STOP_AFTER_STATES"); /* for tests */
+    control.is_only_reading = true;
     if (!time_limit->given || time_limit->seconds > 100.0 * YEAR)
         return KTOUR_OK;
     /* Winding down takes a moment. A timer of zero would never fire. */
@@ -95,13 +97,6 @@ static ktour_status stop_at_limit(const Argument *time_limit, Error *error)
     if (!is_ticking && !set_timer(seconds))
         return FAIL(error, KTOUR_FAILURE, "cannot set the time limit: %s", strerror(errno));
     return KTOUR_OK;
-}
-
-ktour_status begin_reading(const Argument *time_limit, Error *error)
-{
-    control.most_states = ktour_number_in("KTOUR_STOP_AFTER_STATES"); /* for tests */
-    control.is_only_reading = true;
-    return stop_at_limit(time_limit, error);
 }
 
 void end_reading(void)

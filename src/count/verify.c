@@ -159,10 +159,7 @@ typedef struct {
 
 static bool is_any_drawn(const Audit *audit, const Part *part)
 {
-    for (uint64_t unit = 0; unit < part->unit_count; unit++)
-        if (audit->is_drawn[part->first_unit + unit])
-            return true;
-    return false;
+    return memchr(audit->is_drawn + part->first_unit, true, part->unit_count) != NULL;
 }
 
 /* A part whose engine has no twin is recounted whole, for the section's board of that index. */
@@ -241,7 +238,7 @@ static uint64_t describe_draw(const Audit *audit, Text *what)
             continue;
         work += ktour_unit_seconds(plan, unit);
         if (drawn++ < MOST_NAMED)
-            list = ktour_text("%s%s%" PRIu64, list.text, drawn > 1 ? ", " : "", unit);
+            ktour_append(&list, "%s%" PRIu64, drawn > 1 ? ", " : "", unit);
     }
     if (drawn == plan->unit_count)
         *what = ktour_text(drawn == 1 ? "its %" PRIu64 " unit recounted"
