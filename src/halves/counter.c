@@ -1,22 +1,13 @@
 /* Counting a unit: each remainder gets an order and tables, and is divided if it does not fit. */
-#include "halves/plan.h"
+#include "halves/descent.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "halves/descent.h"
 #include "halves/order.h"
 
 /* An order is not tried if it needs so many times its room. */
 static const double HOPELESS = 1.15;
-
-struct HalvesCounter {
-    const HalvesPlan *plan;
-    Descent descent;
-    mpz_t zero;
-    bool has_tables; /* for the tree's pins and order */
-};
 
 /* What the states and the tables may take. */
 static double room_of(const Descent *descent)
@@ -25,9 +16,8 @@ static double room_of(const Descent *descent)
 }
 
 /* Gives the tree the remainder's pins and order. */
-static Outcome take_up(HalvesCounter *counter, Remainder *remainder)
+static Outcome take_up(Descent *descent, Remainder *remainder)
 {
-    Descent *descent = &counter->descent;
     Tree *tree = &descent->tree;
     Bisection bisection = tree->bisection;
     bisection.pins = remainder->pins;
@@ -35,7 +25,7 @@ static Outcome take_up(HalvesCounter *counter, Remainder *remainder)
     const Resources resources = {tree->threads, (uint64_t)room_of(descent),
                                  .control = tree->control};
     if (!remainder->has_own_order &&
-        !ktour_reorder(&bisection, &tree->rules, &resources, counter->plan->is_twin)) {
+        !ktour_reorder(&bisection, &tree->rules, &resources, descent->plan->is_twin)) {
         descent->budget.system_refused = true;
         return NO_ROOM;
     }
@@ -43,7 +33,7 @@ static Outcome take_up(HalvesCounter *counter, Remainder *remainder)
         return STOPPED;
     memcpy(remainder->order, bisection.order, sizeof bisection.order);
     remainder->has_own_order = true;
-    counter->has_tables &= memcmp(&bisection.pins, &tree->bisection.pins, sizeof(Pins)) == 0 &&
+    descent->has_tables &= memcmp(&bisection.pins, &tree->bisection.pins, sizeof(Pins)) == 0 &&
                            memcmp(bisection.order, tree->bisection.order, MAX_NETWORK) == 0;
     tree->bisection = bisection;
     tree->depth = ktour_separator_of(&bisection, tree->separator);
@@ -53,11 +43,10 @@ static Outcome take_up(HalvesCounter *counter, Remainder *remainder)
 
 /* The pool keeps its pages from one remainder to the next, unless the tables need their room. One
  * thread needs less of it than two. */
-static Outcome make_tables(HalvesCounter *counter)
+static Outcome make_tables(Descent *descent)
 {
-    Descent *descent = &counter->descent;
     Tree *tree = &descent->tree;
-    Outcome outcome = counter->has_tables ? DONE : NO_ROOM;
+    Outcome outcome = descent->has_tables ? DONE : NO_ROOM;
     for (uint32_t attempt = 0; outcome == NO_ROOM && attempt < 2; attempt++) {
         if (attempt > 0)
             ktour_descent_trim(descent);
@@ -66,32 +55,31 @@ static Outcome make_tables(HalvesCounter *counter)
         outcome = ktour_tables_build(tree->tables, &tree->bisection, &descent->budget,
                                      attempt ? 1 : tree->threads, tree->control);
     }
-    counter->has_tables = outcome == DONE;
+    descent->has_tables = outcome == DONE;
     return outcome;
 }
 
 /* Counts the remainder under way, unless it is foreseen not to fit before much of it is counted. */
-static Outcome try_remainder(HalvesCounter *counter)
+static Outcome try_remainder(Descent *descent)
 {
-    Descent *descent = &counter->descent;
     Tree *tree = &descent->tree;
     Remainder *remainder = under_way(&descent->stack);
     /* Work that was in vain is no progress, so this may be less than it was. */
     tree->control->done = 1 - ktour_stack_left(&descent->stack, descent->stack.count);
     tree->most_done = 1 - ktour_stack_left(&descent->stack, descent->stack.count - 1);
     tree->largest_states = 0;
-    if (!ktour_could_count(&counter->plan->bisection, &tree->rules, &remainder->pins)) {
-        ktour_stack_finish(&descent->stack, &(Degrees){0}, counter->zero);
+    if (!ktour_could_count(&descent->plan->bisection, &tree->rules, &remainder->pins)) {
+        ktour_stack_finish(&descent->stack, &(Degrees){0}, NULL);
         return DONE;
     }
-    Outcome outcome = take_up(counter, remainder);
+    Outcome outcome = take_up(descent, remainder);
     if (outcome != DONE)
         return outcome;
     const Forecast forecast = descent->forecast = ktour_forecast(&tree->bisection, &tree->rules);
     const double early_bytes = fmax(forecast.bytes_at[0], forecast.bytes_at[1]);
     if (tree->depth > 0 && forecast.table_bytes + early_bytes > HOPELESS * room_of(descent))
         return NO_ROOM;
-    outcome = make_tables(counter);
+    outcome = make_tables(descent);
     if (outcome != DONE || ktour_descend(descent))
         return outcome;
     return tree->is_too_wide ? TOO_WIDE : NO_ROOM;
@@ -115,12 +103,11 @@ static bool divide_remainder(Descent *descent)
     return true;
 }
 
-static Outcome run_remainders(HalvesCounter *counter)
+static Outcome run_remainders(Descent *descent)
 {
-    Descent *descent = &counter->descent;
     Outcome outcome = DONE;
     while (outcome == DONE && descent->stack.count > 0) {
-        outcome = try_remainder(counter);
+        outcome = try_remainder(descent);
         if (outcome == DONE)
             descent->stack.count--;
         else if (should_stop(descent->tree.control))
@@ -135,43 +122,18 @@ static Outcome run_remainders(HalvesCounter *counter)
     return outcome;
 }
 
-static ktour_status explain_outcome(const Descent *descent, Outcome outcome, Error *error)
+ktour_status ktour_halves_count_parts(void *counter, Subunit subunit, PartSink *sink, Error *error)
 {
-    if (outcome == DONE)
-        return KTOUR_OK;
-    if (outcome == STOPPED)
-        return was_stopped(error);
+    Descent *descent = counter;
+    const HalvesPlan *plan = descent->plan;
+    const Bisection unit = ktour_pinned(&plan->bisection, &plan->units[subunit.unit].degrees);
+    ktour_stack_begin(&descent->stack, &unit, subunit.pins, sink);
+    descent->job_bytes = (double)budget_left(&descent->budget) + (double)descent->pool.bytes;
+    descent->job_bytes /= 8.0 * descent->tree.threads;
+    const Outcome outcome = run_remainders(descent);
     if (outcome == TOO_WIDE)
         return REFUSE(error, CAUSE_TOO_WIDE, "the plan's order is too wide to sweep");
-    return ktour_refuse_for_memory(&descent->budget, 0, error);
-}
-
-ktour_status ktour_halves_count_parts(void *untyped, Subunit subunit, PartSink *sink, Error *error)
-{
-    HalvesCounter *counter = untyped;
-    const HalvesPlan *plan = counter->plan;
-    const Bisection unit = ktour_pinned(&plan->bisection, &plan->units[subunit.unit].degrees);
-    ktour_descent_begin(&counter->descent, &unit, subunit.pins, sink);
-    return explain_outcome(&counter->descent, run_remainders(counter), error);
-}
-
-ktour_status ktour_halves_open(void *plan, const Resources *resources, void **counter, Error *error)
-{
-    HalvesCounter *made = *counter = calloc(1, sizeof *made);
-    if (!made)
-        return OUT_OF_MEMORY(error);
-    made->plan = plan;
-    mpz_init(made->zero);
-    const bool fits = ktour_descent_init(&made->descent, &made->plan->bisection, resources);
-    return explain_outcome(&made->descent, fits ? DONE : NO_ROOM, error);
-}
-
-void ktour_halves_close(void *untyped)
-{
-    HalvesCounter *counter = untyped;
-    if (!counter)
-        return;
-    ktour_descent_free(&counter->descent);
-    mpz_clear(counter->zero);
-    free(counter);
+    if (outcome == NO_ROOM)
+        return ktour_refuse_for_memory(&descent->budget, 0, error);
+    return outcome == DONE ? KTOUR_OK : was_stopped(error);
 }

@@ -126,17 +126,6 @@ static bool give_up_at(Descent *descent, Degrees degrees)
     return false;
 }
 
-/* Lists the degrees that count at the next vertex, and returns their shares' sum. */
-static double list_children(const Descent *descent, const Branch *branch, bool has[DEGREES])
-{
-    double sum = 0;
-    for (uint32_t degree = 0; degree < DEGREES; degree++) {
-        has[degree] = ktour_name_child(&descent->tree, branch, degree, &(Branch){.ends = 0});
-        sum += has[degree] * share_of_degree(degree);
-    }
-    return sum;
-}
-
 static bool advance_together(Descent *descent, Branch *branch)
 {
     Tree *tree = &descent->tree;
@@ -198,11 +187,15 @@ static bool follow_together(Descent *descent, Branch *branch)
     if (suits_one_thread(descent, branch))
         return queue_job(descent, branch);
     Branch *child = branch + 1;
-    bool has[DEGREES];
-    const double sum = list_children(descent, branch, has);
+    double sum = 0; /* of the shares of the children that count */
+    uint32_t last_turn = 0;
+    for (uint32_t turn = 0; turn < DEGREES; turn++)
+        if (ktour_name_child(&descent->tree, branch, DEGREE_IN_TURN[turn], child)) {
+            sum += share_of_degree(DEGREE_IN_TURN[turn]);
+            last_turn = turn;
+        }
     for (uint32_t turn = 0; turn < DEGREES; turn++) {
         const uint32_t degree = DEGREE_IN_TURN[turn];
-        has[degree] = false;
         const bool has_weight = ktour_name_child(&descent->tree, branch, degree, child);
         if (ktour_compare_branch(&child->degrees, &under_way(&descent->stack)->cursor) < 0 ||
             is_ceded(under_way(&descent->stack), &child->degrees))
@@ -215,7 +208,7 @@ static bool follow_together(Descent *descent, Branch *branch)
         if (!attend_to_sink(descent, &child->degrees))
             return false;
         child->share = branch->share * share_of_degree(degree) / sum;
-        const bool is_last = !has[0] && !has[1] && !has[2];
+        const bool is_last = turn == last_turn;
         if (!ktour_split_off(descent->workers,
                              is_last ? ktour_last_use(descent->workers, branch) : KEPT, branch,
                              child))
@@ -254,13 +247,6 @@ static void foresee(Descent *descent)
     }
     descent->tree.share_of_a_state =
         under_way(&descent->stack)->share * SECONDS_FOR_A_STATE / seconds;
-}
-
-void ktour_descent_begin(Descent *descent, const Bisection *unit, PinCode pins, PartSink *sink)
-{
-    ktour_stack_begin(&descent->stack, unit, pins, sink);
-    descent->job_bytes = (double)budget_left(&descent->budget) + (double)descent->pool.bytes;
-    descent->job_bytes /= 8.0 * descent->tree.threads;
 }
 
 bool ktour_descend(Descent *descent)
@@ -327,27 +313,35 @@ static bool make_workers(Descent *descent, uint32_t wanted)
     return true;
 }
 
-bool ktour_descent_init(Descent *descent, const Bisection *bisection, const Resources *resources)
+ktour_status ktour_halves_open(void *plan, const Resources *resources, void **counter, Error *error)
 {
-    descent->tree.bisection = *bisection;
+    Descent *descent = *counter = calloc(1, sizeof *descent);
+    if (!descent)
+        return OUT_OF_MEMORY(error);
+    descent->plan = plan;
+    descent->tree.bisection = descent->plan->bisection;
     descent->tree.control = resources->control;
     descent->batch = FIRST_JOBS;
 
     descent->budget.limit = resources->memory;
     descent->budget.used = sizeof *descent;
     ktour_stack_init(&descent->stack);
-    ktour_rules_init(&descent->tree.rules, bisection);
+    ktour_rules_init(&descent->tree.rules, &descent->plan->bisection);
     /* A count has at most a bit for each edge. */
-    ktour_page_pool_init(&descent->pool, &descent->budget, bisection->network->edge_count);
+    ktour_page_pool_init(&descent->pool, &descent->budget, descent->plan->network.edge_count);
     const uint64_t room = budget_left(&descent->budget);
     descent->splicer = ktour_splicer_new(&descent->budget, room / TABLES_SHARE);
-    return descent->splicer && make_workers(descent, resources->threads) &&
-           ktour_join_tables_init(&descent->join_tables, dense_pairs_for(descent),
-                                  descent->splicer);
+    const bool fits =
+        descent->splicer && make_workers(descent, resources->threads) &&
+        ktour_join_tables_init(&descent->join_tables, dense_pairs_for(descent), descent->splicer);
+    return fits ? KTOUR_OK : ktour_refuse_for_memory(&descent->budget, 0, error);
 }
 
-void ktour_descent_free(Descent *descent)
+void ktour_halves_close(void *counter)
 {
+    Descent *descent = counter;
+    if (!descent)
+        return;
     Budget *budget = &descent->budget;
     ktour_descent_trim(descent);
     for (uint32_t i = 0; i < descent->tree.threads; i++)
@@ -363,4 +357,5 @@ void ktour_descent_free(Descent *descent)
     ktour_tables_free(descent->tree.tables, budget);
     ktour_page_pool_free(&descent->pool);
     ktour_stack_free(&descent->stack);
+    free(descent);
 }

@@ -6,9 +6,8 @@
 #ifndef KTOUR_HALVES_DESCENT_H
 #define KTOUR_HALVES_DESCENT_H
 
-#include "graph/engine.h"
 #include "halves/branch.h"
-#include "halves/model.h"
+#include "halves/plan.h"
 #include "halves/work_stack.h"
 
 /* A branch that is small enough for every thread to follow one. */
@@ -18,8 +17,11 @@ typedef struct {
     mpz_t count;
 } Job;
 
+/* The engine's counter: the working space for the units of one plan. */
 typedef struct {
+    const HalvesPlan *plan;
     Tree tree;
+    bool has_tables; /* for the tree's pins and order */
     Budget budget;
     JoinTables join_tables;
     PagePool pool;
@@ -34,17 +36,10 @@ typedef struct {
     Job *jobs, **by_size;
     uint32_t job_count, batch; /* the most for a thread */
     double job_bytes, queued_bytes, queued_share;
-
 } Descent;
-
-/* The descent starts as zeros, and must be freed whether or not it fits. */
-bool ktour_descent_init(Descent *descent, const Bisection *bisection, const Resources *resources);
-void ktour_descent_free(Descent *descent);
 
 /* Frees the working space, so that the pool may grow or shrink in its favour. */
 void ktour_descent_trim(Descent *descent);
-
-void ktour_descent_begin(Descent *descent, const Bisection *unit, PinCode pins, PartSink *sink);
 
 /* Finishes the branches of the remainder under way. The tree must have its pins, order and tables,
  * and the descent its forecast. If this fails, all before the remainder's new cursor are finished.

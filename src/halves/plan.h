@@ -48,14 +48,12 @@ json_t *ktour_halves_save(const void *untyped);
 ktour_status ktour_halves_load(const Term *term, json_t *saved, uint64_t memory, void **made,
                                Error *error);
 
-/* counter.c: the working space for the units of one plan. */
-typedef struct HalvesCounter HalvesCounter;
-
-/* A twin's counter avoids the usual orders. It must be closed whatever this returns. */
+/* descent.c: a twin's counter avoids the usual orders. It must be closed whatever this returns. */
 ktour_status ktour_halves_open(void *plan, const Resources *resources, void **counter,
                                Error *error);
-void ktour_halves_close(void *untyped);
+void ktour_halves_close(void *counter);
 
-ktour_status ktour_halves_count_parts(void *untyped, Subunit subunit, PartSink *sink, Error *error);
+/* counter.c */
+ktour_status ktour_halves_count_parts(void *counter, Subunit subunit, PartSink *sink, Error *error);
 
 #endif

@@ -51,7 +51,8 @@ static bool join_last_three(WorkStack *stack)
 
 void ktour_stack_finish(WorkStack *stack, const Degrees *branch, mpz_srcptr count)
 {
-    mpz_add(stack->slices_total, stack->slices_total, count);
+    if (count)
+        mpz_add(stack->slices_total, stack->slices_total, count);
     if (under_way(stack)->has_more_slices)
         return;
     if (stack->finished_count == LENGTH_OF(stack->finished))

@@ -48,7 +48,7 @@ void ktour_stack_init(WorkStack *stack);
 void ktour_stack_free(WorkStack *stack);
 void ktour_stack_begin(WorkStack *stack, const Bisection *unit, PinCode pins, PartSink *sink);
 
-/* Notes the count of a branch of the remainder under way. Every branch gets one, even if empty. */
+/* Notes the count of a branch of the remainder under way. Every branch gets one; NULL is 0. */
 void ktour_stack_finish(WorkStack *stack, const Degrees *branch, mpz_srcptr count);
 
 /* Gives the finished parts to the sink. */
