@@ -26,7 +26,6 @@ enum {
 typedef struct {
     HalvesPlan *plan;
     uint64_t unit;
-    Rules rules;
     Bisection part;
     double chance;
 } Draw;
@@ -52,21 +51,20 @@ static bool draw_unit(const Plan *plan, bool by_time, Draw *draw)
         return false;
     *draw =
         (Draw){term->plan, unit - term->first_unit, .chance = ktour_unit_seconds(plan, unit) / all};
-    ktour_rules_init(&draw->rules, &draw->plan->bisection);
     draw->part = ktour_pinned(&draw->plan->bisection, &draw->plan->units[draw->unit].degrees);
     return true;
 }
 
 static double slowdown_of(const Draw *draw, double room)
 {
-    const Forecast forecast = ktour_forecast(&draw->part, &draw->rules);
+    const Forecast forecast = ktour_forecast(&draw->part, &draw->plan->rules);
     return ktour_low_memory_slowdown(&forecast, room - forecast.table_bytes);
 }
 
 static double seconds_of(const Draw *draw, double room)
 {
-    const Forecast forecast = ktour_forecast(&draw->part, &draw->rules);
-    return ktour_could_count(&draw->part, &draw->rules, &draw->part.pins)
+    const Forecast forecast = ktour_forecast(&draw->part, &draw->plan->rules);
+    return ktour_could_count(&draw->part, &draw->plan->rules, &draw->part.pins)
                ? forecast.table_seconds + forecast.seconds * slowdown_of(draw, room)
                : 0;
 }
@@ -78,7 +76,8 @@ static bool divide(Draw *draw, double room, bool by_time)
     if (ktour_separator_of(&draw->part, free) == 0)
         return false;
     uint8_t *degree =
-        &draw->part.pins.at[by_time ? ktour_choose_pin(&draw->part, &draw->rules, room) : free[0]];
+        &draw->part.pins
+             .at[by_time ? ktour_choose_pin(&draw->part, &draw->plan->rules, room) : free[0]];
     double weights[DEGREES], all = 0;
     for (*degree = 0; *degree < DEGREES; ++*degree)
         all += weights[*degree] = by_time ? seconds_of(draw, room) : share_of_degree(*degree);
@@ -91,7 +90,7 @@ static bool divide(Draw *draw, double room, bool by_time)
 
 static void reorder(Draw *draw, double room)
 {
-    if (!ktour_reorder(&draw->part, &draw->rules,
+    if (!ktour_reorder(&draw->part, &draw->plan->rules,
                        &(Resources){1, (uint64_t)room, .control = &control}, false))
         abort();
 }
@@ -117,7 +116,7 @@ static void print_work(Draw *draw, double room)
         rates[cost] = 1;
         outline.rates = rates;
         const Forecast forecast =
-            ktour_forecast_order(&draw->part, &draw->rules, &outline, HUGE_VAL, NULL);
+            ktour_forecast_order(&draw->part, &draw->plan->rules, &outline, HUGE_VAL, NULL);
         printf("%s[%g,%g]", cost == STATE_COST ? ",\"work\":[" : ",", ktour_rates[cost],
                cost == BYTE_COST ? forecast.bytes : forecast.seconds + forecast.table_seconds);
     }

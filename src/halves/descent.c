@@ -320,13 +320,13 @@ ktour_status ktour_halves_open(void *plan, const Resources *resources, void **co
         return OUT_OF_MEMORY(error);
     descent->plan = plan;
     descent->tree.bisection = descent->plan->bisection;
+    descent->tree.rules = descent->plan->rules;
     descent->tree.control = resources->control;
     descent->batch = FIRST_JOBS;
 
     descent->budget.limit = resources->memory;
     descent->budget.used = sizeof *descent;
     ktour_stack_init(&descent->stack);
-    ktour_rules_init(&descent->tree.rules, &descent->plan->bisection);
     /* A count has at most a bit for each edge. */
     ktour_page_pool_init(&descent->pool, &descent->budget, descent->plan->network.edge_count);
     const uint64_t room = budget_left(&descent->budget);

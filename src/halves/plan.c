@@ -46,7 +46,7 @@ ktour_status ktour_halves_begin(const Term *term, void **made, Error *error)
     return ktour_network_init(&plan->network, term, error);
 }
 
-void ktour_halves_free(void *untyped)
+static void free_plan(void *untyped)
 {
     HalvesPlan *plan = untyped;
     if (plan)
@@ -61,24 +61,10 @@ ktour_status ktour_halves_add_unit(HalvesPlan *plan, const HalvesUnit *unit, Err
     return KTOUR_OK;
 }
 
-static bool could_count(const Bisection *whole, const Bisection *pinned)
+bool ktour_halves_could_count(const HalvesPlan *plan, const Degrees *degrees)
 {
-    Rules rules;
-    ktour_rules_init(&rules, whole);
-    return ktour_could_count(whole, &rules, &pinned->pins);
-}
-
-bool ktour_halves_could_count(const Bisection *bisection, const Degrees *degrees)
-{
-    const Bisection pinned = ktour_pinned(bisection, degrees);
-    return could_count(bisection, &pinned);
-}
-
-static Forecast forecast_of(const HalvesPlan *plan, const Bisection *pinned)
-{
-    Rules rules;
-    ktour_rules_init(&rules, &plan->bisection);
-    return ktour_forecast(pinned, &rules);
+    const Bisection pinned = ktour_pinned(&plan->bisection, degrees);
+    return ktour_could_count(&pinned, &plan->rules, &pinned.pins);
 }
 
 static double fixed_bytes(const Forecast *forecast)
@@ -100,7 +86,7 @@ static double seconds_of(const HalvesPlan *plan, const Forecast *forecast, uint3
 HalvesUnit ktour_halves_unit(const HalvesPlan *plan, const Degrees *degrees)
 {
     const Bisection pinned = ktour_pinned(&plan->bisection, degrees);
-    const Forecast forecast = forecast_of(plan, &pinned);
+    const Forecast forecast = ktour_forecast(&pinned, &plan->rules);
     return (HalvesUnit){*degrees, seconds_of(plan, &forecast, degrees->length),
                         fmin(fixed_bytes(&forecast) + forecast.bytes, plan->memory)};
 }
@@ -118,9 +104,9 @@ static double part_seconds(const void *untyped, Subunit subunit)
     const Degrees *degrees = &plan->units[subunit.unit].degrees;
     const Bisection unit = ktour_pinned(&plan->bisection, degrees);
     const Bisection part = ktour_part_of(&unit, subunit.pins);
-    if (!could_count(&plan->bisection, &part))
+    if (!ktour_could_count(&part, &plan->rules, &part.pins))
         return 0;
-    const Forecast forecast = forecast_of(plan, &part);
+    const Forecast forecast = ktour_forecast(&part, &plan->rules);
     const uint32_t pins = (uint32_t)__builtin_popcountll(pinned_places(subunit.pins)) / 2;
     return seconds_of(plan, &forecast, degrees->length + pins);
 }
@@ -135,7 +121,7 @@ static uint32_t list_parts(const HalvesPlan *plan, const HalvesUnit *unit, Halve
     for (uint32_t turn = 1; turn <= 3; turn++) {
         Degrees degrees = unit->degrees;
         degrees.degrees[degrees.length++] = (uint8_t)(turn % 3);
-        if (!ktour_halves_could_count(&plan->bisection, &degrees))
+        if (!ktour_halves_could_count(plan, &degrees))
             continue;
         parts[count++] = ktour_halves_unit(plan, &degrees);
     }
@@ -143,11 +129,11 @@ static uint32_t list_parts(const HalvesPlan *plan, const HalvesUnit *unit, Halve
 }
 
 /* The parts' own estimates are too rough to show that a cut repeats next to nothing. */
-static bool repays_cut(const Cutter *cutter, const HalvesUnit *unit, const HalvesUnit *parts,
+static bool repays_cut(const HalvesPlan *plan, const HalvesUnit *unit, const HalvesUnit *parts,
                        uint32_t count, double price)
 {
-    const Bisection pinned = ktour_pinned(&cutter->plan->bisection, &unit->degrees);
-    const Forecast forecast = forecast_of(cutter->plan, &pinned);
+    const Bisection pinned = ktour_pinned(&plan->bisection, &unit->degrees);
+    const Forecast forecast = ktour_forecast(&pinned, &plan->rules);
     double sum = 0;
     for (uint32_t i = 0; i < count; i++)
         sum += parts[i].seconds;
@@ -165,7 +151,7 @@ static ktour_status add_in_parts(Cutter *cutter, const HalvesUnit *unit)
     while (need < LENGTH_OF(PRICES) && unit->seconds <= cutter->longest[need])
         need++;
     const uint32_t count = need < LENGTH_OF(PRICES) ? list_parts(plan, unit, parts) : 0;
-    if (count > 0 && repays_cut(cutter, unit, parts, count, PRICES[need])) {
+    if (count > 0 && repays_cut(plan, unit, parts, count, PRICES[need])) {
         for (uint32_t i = 0; i < count; i++)
             TRY(add_in_parts(cutter, &parts[i]));
         return KTOUR_OK;
@@ -264,7 +250,8 @@ static ktour_status make_plan(const Term *term, const PlanLimits *limits, Contro
     plan->has_new_separator =
         checked && !ktour_have_like_separators(&plan->bisection, &checked->bisection);
     plan->memory = (double)limits->memory;
-    plan->whole = ktour_forecast(&plan->bisection, NULL);
+    ktour_rules_init(&plan->rules, &plan->bisection);
+    plan->whole = ktour_forecast(&plan->bisection, &plan->rules);
     if (plan->whole.seconds > limits->most_count_seconds)
         return REFUSE(error, CAUSE_TOO_SLOW,
                       "the sweep would take about %.3g core-seconds, over %.3g",
@@ -297,6 +284,7 @@ static ktour_status make_twin(const void *untyped, const Term *term, uint64_t me
     HalvesPlan *twin = *made;
     twin->bisection = plan->bisection;
     twin->bisection.network = &twin->network;
+    twin->rules = plan->rules;
     twin->whole = plan->whole;
     twin->is_twin = true;
     for (uint32_t i = 0; i < plan->unit_count; i++)
@@ -315,7 +303,7 @@ const Engine ktour_halves = {.name = "sweep",
                              .field = "separator",
                              .plan = make_plan,
                              .cut = cut_plan,
-                             .free = ktour_halves_free,
+                             .free = free_plan,
                              .summary = summarise,
                              .unit_seconds = unit_seconds,
                              .twin = make_twin,

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Network network;
     Bisection bisection;
+    Rules rules; /* of that bisection */
     Forecast whole;
     double memory;          /* that the units' estimates allow for */
     bool has_new_separator; /* of a plan that checks another */
@@ -37,9 +38,7 @@ HalvesUnit ktour_halves_unit(const HalvesPlan *plan, const Degrees *degrees);
 void ktour_halves_allow_for_memory(HalvesPlan *plan, uint64_t memory);
 
 /* Whether some tour that begins so could have a weight. */
-bool ktour_halves_could_count(const Bisection *bisection, const Degrees *degrees);
-
-void ktour_halves_free(void *untyped);
+bool ktour_halves_could_count(const HalvesPlan *plan, const Degrees *degrees);
 
 /* Refuses units that leave out a tour which could count, or have it twice. */
 ktour_status ktour_halves_check_cover(const HalvesPlan *plan, Error *error);

@@ -40,16 +40,15 @@ static json_t *save_inner_edges(const Bisection *bisection)
 }
 
 /* The comparisons of a rule, by places in the separator. */
-static json_t *save_rule(const Bisection *bisection, Rule rule)
+static json_t *save_rule(const HalvesPlan *plan, Rule rule)
 {
-    Rules rules;
-    ktour_rules_init(&rules, bisection);
+    const Bisection *bisection = &plan->bisection;
     uint8_t separator[MAX_SEPARATOR], place_of[MAX_NETWORK];
     for (uint32_t place = ktour_separator_of(bisection, separator); place-- > 0;)
         place_of[separator[place]] = (uint8_t)place;
     json_t *comparisons = json_array();
-    for (const Comparison *one = rules.lists[rule]; one < rules.lists[rule] + rules.lengths[rule];
-         one++)
+    const Comparison *const list = plan->rules.lists[rule];
+    for (const Comparison *one = list; one < list + plan->rules.lengths[rule]; one++)
         comparisons = json_append(
             comparisons, json_pack(rule == SWAP_RULE ? "[ii]" : "[iiii]", place_of[one->left.own],
                                    place_of[one->left.swapped], place_of[one->right.own],
@@ -78,9 +77,9 @@ json_t *ktour_halves_save(const void *untyped)
     return json_pack("{si so so so so so so so}", "version", PLAN_VERSION, "separator",
                      save_vertices(bisection, 1 << SEPARATOR), "first_half",
                      save_vertices(bisection, 1 << FIRST_HALF), "first_edges",
-                     save_inner_edges(bisection), "swap", save_rule(bisection, SWAP_RULE), "keep",
-                     save_rule(bisection, KEEP_RULE), "order", save_vertices(bisection, ~0U),
-                     "units", save_units(plan));
+                     save_inner_edges(bisection), "swap", save_rule(plan, SWAP_RULE), "keep",
+                     save_rule(plan, KEEP_RULE), "order", save_vertices(bisection, ~0U), "units",
+                     save_units(plan));
 }
 
 /* The network's size if the name is no vertex's. */
@@ -196,7 +195,7 @@ static bool load_degrees(const json_t *saved, uint32_t most, Degrees *degrees)
 static bool is_covered(const HalvesPlan *plan, Degrees degrees, const Degrees **units,
                        uint32_t count)
 {
-    if (!ktour_halves_could_count(&plan->bisection, &degrees))
+    if (!ktour_halves_could_count(plan, &degrees))
         return count == 0;
     for (uint32_t i = 0; i < count; i++)
         if (units[i]->length == degrees.length)
@@ -247,10 +246,9 @@ static ktour_status load_units(HalvesPlan *plan, const json_t *saved, Error *err
 
 /* A rule follows from its symmetry and the halves. With other comparisons, the recorded units would
  * have other weights than those still to be counted. */
-static ktour_status check_rule(const Bisection *bisection, Rule rule, const json_t *saved,
-                               Error *error)
+static ktour_status check_rule(const HalvesPlan *plan, Rule rule, const json_t *saved, Error *error)
 {
-    json_t *own = save_rule(bisection, rule);
+    json_t *own = save_rule(plan, rule);
     if (!own)
         return OUT_OF_MEMORY(error);
     const bool is_same = json_equal(saved, own);
@@ -270,9 +268,10 @@ ktour_status ktour_halves_load(const Term *term, json_t *saved, uint64_t memory,
         return damaged_sweep("a form that this release does not know", error);
     if (!load_bisection(&plan->bisection, saved))
         return damaged_sweep("no two halves of this board", error);
-    TRY(check_rule(&plan->bisection, SWAP_RULE, json_object_get(saved, "swap"), error));
-    TRY(check_rule(&plan->bisection, KEEP_RULE, json_object_get(saved, "keep"), error));
-    plan->whole = ktour_forecast(&plan->bisection, NULL);
+    ktour_rules_init(&plan->rules, &plan->bisection);
+    TRY(check_rule(plan, SWAP_RULE, json_object_get(saved, "swap"), error));
+    TRY(check_rule(plan, KEEP_RULE, json_object_get(saved, "keep"), error));
+    plan->whole = ktour_forecast(&plan->bisection, &plan->rules);
     TRY(load_units(plan, json_object_get(saved, "units"), error));
     ktour_halves_allow_for_memory(plan, memory);
     return KTOUR_OK;

@@ -10,7 +10,7 @@ static inline void cut_at_random(HalvesPlan *plan, Degrees degrees, uint32_t dee
                                  Random *random)
 {
     Error error;
-    if (!ktour_halves_could_count(&plan->bisection, &degrees))
+    if (!ktour_halves_could_count(plan, &degrees))
         return;
     const uint32_t units_before = plan->unit_count;
     const bool is_cut = degrees.length < deepest && random_below(random, 3) > 0;
@@ -44,7 +44,7 @@ static inline HalvesPlan *random_halves(const Term *term, Random *random)
     const uint32_t count =
         status == KTOUR_OK ? ktour_find_separators(&plan->network, 1, candidates) : 0;
     if (count == 0) {
-        ktour_halves_free(plan);
+        ktour_halves.free(plan);
         return NULL;
     }
     Bisection *bisection = &plan->bisection;
@@ -58,6 +58,7 @@ static inline HalvesPlan *random_halves(const Term *term, Random *random)
     for (uint32_t i = 0; i < plan->network.size; i++)
         bisection->order[i] = (uint8_t)i;
     shake_order(bisection, random);
+    ktour_rules_init(&plan->rules, bisection);
     uint8_t separator[MAX_SEPARATOR];
     const uint32_t depth = ktour_separator_of(bisection, separator);
     cut_at_random(plan, (Degrees){0}, depth < 4 ? depth : 4, random);

@@ -130,7 +130,7 @@ TEST(random_problems_add_up_in_any_parts)
                              strtoull(count_of(&task->term, false, 1).digits, NULL, 10));
         with_tours += mpz_sgn(sum.count);
         mpz_clear(sum.count);
-        ktour_halves_free(plan);
+        ktour_halves.free(plan);
         free_task(task);
     }
     assert_in_range(with_tours, 40, 200);
