@@ -98,7 +98,7 @@ static void reorder(Draw *draw, double room)
 static uint32_t pins_of(const Draw *draw)
 {
     uint8_t free[MAX_SEPARATOR];
-    return ktour_separator_of(&draw->plan->bisection, free) - ktour_separator_of(&draw->part, free);
+    return draw->part.separator_size - ktour_separator_of(&draw->part, free);
 }
 
 /* The counter starts from the plan's order, so this does too. */

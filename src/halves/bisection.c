@@ -18,6 +18,7 @@ bool ktour_bisection_share_edges(Bisection *bisection)
     uint32_t sizes[SEPARATOR + 1] = {0};
     for (uint32_t vertex = 0; vertex < network->size; vertex++)
         sizes[bisection->sides[vertex]]++;
+    bisection->separator_size = sizes[SEPARATOR];
     bisection->sides[network->size] = SEPARATOR;
     memset(&bisection->pins, ANY_DEGREE, sizeof bisection->pins);
     for (uint32_t edge = 0; edge < network->edge_count; edge++) {
@@ -59,35 +60,4 @@ Bisection ktour_part_of(const Bisection *unit, PinCode pins)
         if (degree_at(pins, place) != FREE_PLACE)
             part.pins.at[places[place]] = degree_at(pins, place);
     return part;
-}
-
-uint32_t ktour_edges_in_half(const Bisection *bisection, uint32_t vertex, uint32_t half)
-{
-    const Network *network = bisection->network;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < network->degrees[vertex]; i++)
-        count += bisection->half_of[network->arcs[vertex][i].edge] == half;
-    return count;
-}
-
-static uint32_t required_in_half(const Bisection *bisection, uint32_t vertex, uint32_t half)
-{
-    const Network *network = bisection->network;
-    uint32_t count = 0;
-    for (const Arc *arc = network->arcs[vertex];
-         arc < network->arcs[vertex] + network->degrees[vertex]; arc++)
-        count += bisection->half_of[arc->edge] == half && network->edges[arc->edge].is_required;
-    return count;
-}
-
-bool ktour_are_possible(const Bisection *bisection, const Pins *pins)
-{
-    for (uint32_t vertex = 0; vertex < bisection->network->size; vertex++)
-        for (uint32_t half = 0; half < HALVES && pins->at[vertex] != ANY_DEGREE; half++) {
-            const uint32_t degree = degree_in_half(half, pins->at[vertex]);
-            if (degree > ktour_edges_in_half(bisection, vertex, half) ||
-                degree < required_in_half(bisection, vertex, half))
-                return false;
-        }
-    return true;
 }

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     const Network *network;
     uint8_t sides[MAX_NETWORK + 1];
+    uint32_t separator_size; /* pinned or not, without the hub */
     uint8_t half_of[MAX_EDGES];
     /* Symmetries that commute, or 0: one exchanges the halves, and one maps each onto itself. */
     uint32_t swap, keep;
@@ -60,14 +61,6 @@ static inline bool is_free(const Bisection *bisection, uint32_t vertex)
     return bisection->sides[vertex] == SEPARATOR && !is_pinned(bisection, vertex);
 }
 
-static inline bool has_pins(const Bisection *bisection)
-{
-    bool has = false;
-    for (uint32_t vertex = 0; vertex < bisection->network->size; vertex++)
-        has |= is_pinned(bisection, vertex);
-    return has;
-}
-
 static inline Pins pins_with(Pins pins, const uint8_t *free_vertices, const Degrees *degrees)
 {
     for (uint32_t i = 0; i < degrees->length; i++)
@@ -97,11 +90,5 @@ Bisection ktour_pinned(const Bisection *bisection, const Degrees *degrees);
 
 /* A unit's places are its free vertices, in order. */
 Bisection ktour_part_of(const Bisection *unit, PinCode pins);
-
-/* How many edges the vertex has in the half, those to the hub included. */
-uint32_t ktour_edges_in_half(const Bisection *bisection, uint32_t vertex, uint32_t half);
-
-/* Whether a tour could have the pinned degrees, going by the vertices' edges. */
-bool ktour_are_possible(const Bisection *bisection, const Pins *pins);
 
 #endif

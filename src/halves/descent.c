@@ -278,8 +278,7 @@ static uint32_t dense_pairs_for(const Descent *descent)
 {
     const uint32_t pairs =
         descent->budget.limit / descent->tree.threads > 12 * MEBIBYTE ? MAX_DENSE_PAIRS : 4;
-    uint8_t separator[MAX_SEPARATOR];
-    const uint32_t most = (ktour_separator_of(&descent->tree.bisection, separator) + 1) / 2;
+    const uint32_t most = (descent->tree.bisection.separator_size + 1) / 2;
     return pairs < most ? pairs : most ? most : 1;
 }
 

@@ -1,12 +1,12 @@
 #include "halves/network.h"
 
-static void add_edge(Network *network, uint32_t one, uint32_t later, bool odd)
+static void add_edge(Network *network, uint32_t one, LaterEdge later)
 {
     const uint16_t edge = (uint16_t)network->edge_count++;
-    network->edges[edge] = (Edge){{(uint8_t)one, (uint8_t)later}, .odd = odd};
-    network->arcs[one][network->degrees[one]++] = (Arc){(uint8_t)later, edge};
-    if (later < network->size)
-        network->arcs[later][network->degrees[later]++] = (Arc){(uint8_t)one, edge};
+    network->edges[edge] = (Edge){{(uint8_t)one, (uint8_t)later.to}, later.odd, later.is_required};
+    network->arcs[one][network->degrees[one]++] = (Arc){(uint8_t)later.to, edge};
+    if (later.to < network->size)
+        network->arcs[later.to][network->degrees[later.to]++] = (Arc){(uint8_t)one, edge};
 }
 
 /* One hub stands for both of two terminals. The edges of the start are then the odd ones, so a
@@ -15,14 +15,13 @@ static void add_edges(Network *network, const Multigraph *graph)
 {
     for (uint32_t vertex = 0; vertex < graph->size; vertex++) {
         LaterEdge edges[MAX_DEGREE];
-        for (uint32_t i = ktour_later_edges(graph, vertex, edges); i-- > 0;) {
-            add_edge(network, vertex, edges[i].to, edges[i].odd);
-            network->edges[network->edge_count - 1].is_required = edges[i].is_required;
-        }
+        for (uint32_t i = ktour_later_edges(graph, vertex, edges); i-- > 0;)
+            add_edge(network, vertex, edges[i]);
         if (graph->vertices[vertex].start_weight)
-            add_edge(network, vertex, graph->size, graph->terminals == START_AND_END);
+            add_edge(network, vertex,
+                     (LaterEdge){graph->size, .odd = graph->terminals == START_AND_END});
         if (graph->vertices[vertex].end_weight)
-            add_edge(network, vertex, graph->size, false);
+            add_edge(network, vertex, (LaterEdge){graph->size, .odd = false});
     }
     network->accepts[false][false] = graph->terminals == NO_TERMINALS;
     network->accepts[false][true] = graph->tracks_parity;

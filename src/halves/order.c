@@ -416,7 +416,8 @@ bool ktour_reorder(Bisection *bisection, const Rules *rules, const Resources *re
     trial->bisection = *bisection;
     trial->random = (Random){3};
     ktour_outline(&trial->outline, bisection);
-    if (has_pins(bisection))
+    uint8_t free_vertices[MAX_SEPARATOR];
+    if (ktour_separator_of(bisection, free_vertices) < bisection->separator_size)
         improve(&search, trial, 0);
     *bisection = trial->bisection;
     search.unlike = bisection;

@@ -94,8 +94,7 @@ HalvesUnit ktour_halves_unit(const HalvesPlan *plan, const Degrees *degrees)
 static uint32_t count_places(const void *untyped, uint64_t unit)
 {
     const HalvesPlan *plan = untyped;
-    uint8_t separator[MAX_SEPARATOR];
-    return ktour_separator_of(&plan->bisection, separator) - plan->units[unit].degrees.length;
+    return plan->bisection.separator_size - plan->units[unit].degrees.length;
 }
 
 static double part_seconds(const void *untyped, Subunit subunit)
@@ -114,9 +113,8 @@ static double part_seconds(const void *untyped, Subunit subunit)
 /* Returns how many parts there are, the one with degree 1 first. */
 static uint32_t list_parts(const HalvesPlan *plan, const HalvesUnit *unit, HalvesUnit parts[3])
 {
-    uint8_t separator[MAX_SEPARATOR];
     uint32_t count = 0;
-    if (unit->degrees.length == ktour_separator_of(&plan->bisection, separator))
+    if (unit->degrees.length == plan->bisection.separator_size)
         return 0;
     for (uint32_t turn = 1; turn <= 3; turn++) {
         Degrees degrees = unit->degrees;

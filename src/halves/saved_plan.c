@@ -232,8 +232,7 @@ ktour_status ktour_halves_check_cover(const HalvesPlan *plan, Error *error)
 
 static ktour_status load_units(HalvesPlan *plan, const json_t *saved, Error *error)
 {
-    uint8_t separator[MAX_SEPARATOR];
-    const uint32_t depth = ktour_separator_of(&plan->bisection, separator);
+    const uint32_t depth = plan->bisection.separator_size;
     for (size_t i = 0; i < json_array_size(saved); i++) {
         Degrees degrees;
         if (i == MAX_HALVES_UNITS || !load_degrees(json_array_get(saved, i), depth, &degrees))

@@ -20,11 +20,6 @@ typedef struct {
 } Sides;
 
 typedef struct {
-    const Network *network;
-    uint32_t swap, keep;
-} SeparatorSearch;
-
-typedef struct {
     Bisection *candidates;
     int32_t scores[MAX_CANDIDATES];
     uint32_t count;
@@ -44,10 +39,11 @@ static void put(Sides *sides, uint32_t vertex, uint32_t side)
     sides->sizes[sides->of[vertex] = (uint8_t)side]++;
 }
 
-static void put_orbit(const SeparatorSearch *search, Sides *sides, uint32_t vertex, uint32_t side)
+/* A `blank` bisection has only its network and its symmetries. */
+static void put_orbit(const Bisection *blank, Sides *sides, uint32_t vertex, uint32_t side)
 {
-    const uint8_t *swap = search->network->images[search->swap];
-    const uint32_t kept = search->network->images[search->keep][vertex];
+    const uint8_t *swap = blank->network->images[blank->swap];
+    const uint32_t kept = blank->network->images[blank->keep][vertex];
     put(sides, swap[vertex], side == SEPARATOR ? side : !side);
     put(sides, swap[kept], side == SEPARATOR ? side : !side);
     put(sides, vertex, side);
@@ -55,40 +51,39 @@ static void put_orbit(const SeparatorSearch *search, Sides *sides, uint32_t vert
 }
 
 /* Its neighbours in the other half go to the separator. */
-static void move_to_half(const SeparatorSearch *search, Sides *sides, uint32_t vertex,
-                         uint32_t half)
+static void move_to_half(const Bisection *blank, Sides *sides, uint32_t vertex, uint32_t half)
 {
-    const Network *network = search->network;
-    const uint32_t swapped = network->images[search->swap][vertex];
-    if (search->swap && (swapped == vertex || swapped == network->images[search->keep][vertex]))
+    const Network *network = blank->network;
+    const uint32_t swapped = network->images[blank->swap][vertex];
+    if (blank->swap && (swapped == vertex || swapped == network->images[blank->keep][vertex]))
         return;
-    put_orbit(search, sides, vertex, half);
+    put_orbit(blank, sides, vertex, half);
     for (uint32_t i = 0; i < network->degrees[vertex]; i++) {
         const uint32_t other = network->arcs[vertex][i].to;
         if (other < network->size && sides->of[other] == !half)
-            put_orbit(search, sides, other, SEPARATOR);
+            put_orbit(blank, sides, other, SEPARATOR);
     }
 }
 
 /* The network's vertices are in an order with narrow frontiers, which suggests a start. */
-static Sides first_sides(const SeparatorSearch *search, bool from_order)
+static Sides first_sides(const Bisection *blank, bool from_order)
 {
-    const uint32_t size = search->network->size;
+    const uint32_t size = blank->network->size;
     Sides sides = {.sizes[SEPARATOR] = (int32_t)size};
     memset(sides.of, SEPARATOR, size);
     for (uint32_t i = 0; from_order && i < size / 2; i++) {
-        move_to_half(search, &sides, i, FIRST_HALF);
+        move_to_half(blank, &sides, i, FIRST_HALF);
         if (sides.of[size - 1 - i] == SEPARATOR)
-            move_to_half(search, &sides, size - 1 - i, SECOND_HALF);
+            move_to_half(blank, &sides, size - 1 - i, SECOND_HALF);
     }
     return sides;
 }
 
 /* Annealing: a move that loses is taken with a chance that falls with the loss and with time. */
-static Sides anneal(const SeparatorSearch *search, Sides sides, Random *random)
+static Sides anneal(const Bisection *blank, Sides sides, Random *random)
 {
-    const uint32_t size = search->network->size;
-    const uint32_t orbit = (search->swap ? 2U : 1) * (search->keep ? 2U : 1);
+    const uint32_t size = blank->network->size;
+    const uint32_t orbit = (blank->swap ? 2U : 1) * (blank->keep ? 2U : 1);
     const uint32_t moves = MOVES_FOR_AN_ORBIT * size / orbit;
     Sides best = sides;
     for (uint32_t move = 0; move < moves; move++) {
@@ -96,7 +91,7 @@ static Sides anneal(const SeparatorSearch *search, Sides sides, Random *random)
         if (sides.of[vertex] != SEPARATOR)
             continue;
         Sides next = sides;
-        move_to_half(search, &next, vertex, half);
+        move_to_half(blank, &next, vertex, half);
         const int32_t loss = score_of(&next) - score_of(&sides);
         const uint32_t halvings = (uint32_t)loss * (moves + 3 * move) / (QUARTERS * orbit * moves);
         if (loss <= 0 || (halvings < 31 && random_below(random, 1U << halvings) == 0))
@@ -122,14 +117,14 @@ bool ktour_have_like_separators(const Bisection *one, const Bisection *other)
     return false;
 }
 
-static void enter(Ranking *ranking, const SeparatorSearch *search, const Sides *sides)
+static void enter(Ranking *ranking, const Bisection *blank, const Sides *sides)
 {
-    Bisection found = {.network = search->network, .swap = search->swap, .keep = search->keep};
-    memcpy(found.sides, sides->of, search->network->size);
+    Bisection found = *blank;
+    memcpy(found.sides, sides->of, blank->network->size);
     if (!ktour_bisection_share_edges(&found))
         return;
     const int32_t score =
-        score_of(sides) - WORTH_OF_A_SYMMETRY * ((search->swap != 0) + (search->keep != 0));
+        score_of(sides) - WORTH_OF_A_SYMMETRY * ((blank->swap != 0) + (blank->keep != 0));
     uint32_t place = 0;
     while (place < ranking->count &&
            !ktour_have_like_separators(&found, &ranking->candidates[place]))
@@ -154,10 +149,10 @@ uint32_t ktour_find_separators(const Network *network, uint32_t tries,
     Random random = {1};
     for (uint32_t swap = 0; swap < network->symmetry_count; swap++)
         for (uint32_t keep = 0; keep < network->symmetry_count; keep++) {
-            const SeparatorSearch search = {network, swap, keep};
+            const Bisection blank = {network, .swap = swap, .keep = keep};
             for (uint32_t i = 0; i < tries && ktour_go_together(network, swap, keep); i++) {
-                const Sides sides = anneal(&search, first_sides(&search, i % 2 == 0), &random);
-                enter(&ranking, &search, &sides);
+                const Sides sides = anneal(&blank, first_sides(&blank, i % 2 == 0), &random);
+                enter(&ranking, &blank, &sides);
             }
         }
     while (ranking.count > 1 && ranking.scores[ranking.count - 1] > ranking.scores[0] + MOST_LAG)

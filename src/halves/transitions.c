@@ -86,7 +86,9 @@ static DegreeRange range_of(const TableBuilder *builder, uint32_t vertex)
         const uint32_t degree = degree_in_half(builder->half, bisection->pins.at[vertex]);
         return (DegreeRange){degree, degree};
     }
-    const uint32_t other = ktour_edges_in_half(bisection, vertex, other_half(builder->half));
+    uint32_t other = 0; /* edges in the other half */
+    for (uint32_t i = 0; i < bisection->network->degrees[vertex]; i++)
+        other += bisection->half_of[bisection->network->arcs[vertex][i].edge] != builder->half;
     return (DegreeRange){other < 2 ? 2 - other : 0, 2};
 }
 

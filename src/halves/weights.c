@@ -78,7 +78,24 @@ Weight ktour_weigh(const Rules *rules, const Pins *known, Weight weight)
     return weight;
 }
 
+/* Whether the vertex has enough edges in each half for this degree, and not too many required. */
+static bool is_possible(const Bisection *bisection, uint32_t vertex, uint32_t degree)
+{
+    const Network *network = bisection->network;
+    uint32_t edges[HALVES] = {0}, required[HALVES] = {0};
+    for (uint32_t i = 0; i < network->degrees[vertex]; i++) {
+        const uint32_t edge = network->arcs[vertex][i].edge;
+        edges[bisection->half_of[edge]]++;
+        required[bisection->half_of[edge]] += network->edges[edge].is_required;
+    }
+    return required[FIRST_HALF] <= degree && degree <= edges[FIRST_HALF] &&
+           required[SECOND_HALF] <= 2 - degree && 2 - degree <= edges[SECOND_HALF];
+}
+
 bool ktour_could_count(const Bisection *bisection, const Rules *rules, const Pins *pins)
 {
-    return ktour_are_possible(bisection, pins) && !ktour_weigh(rules, pins, (Weight){0}).is_zero;
+    for (uint32_t vertex = 0; vertex < bisection->network->size; vertex++)
+        if (pins->at[vertex] != ANY_DEGREE && !is_possible(bisection, vertex, pins->at[vertex]))
+            return false;
+    return !ktour_weigh(rules, pins, (Weight){0}).is_zero;
 }

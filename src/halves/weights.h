@@ -79,7 +79,7 @@ static inline const Comparison *due_comparison(const Rules *rules, Rule rule, We
 /* Goes on from what fewer degrees told, or from zeros. */
 Weight ktour_weigh(const Rules *rules, const Pins *known, Weight weight);
 
-/* Whether some tour with these degrees could have a weight. */
+/* Whether some tour with these degrees could exist, and have a weight. */
 bool ktour_could_count(const Bisection *bisection, const Rules *rules, const Pins *pins);
 
 static inline uint32_t doublings(Weight weight)
