@@ -1,11 +1,17 @@
 #include "halves/branch.h"
 
+/* The lower slice has about half the states, and neither is empty. */
 static void note_largest(Tree *tree, uint32_t half, uint32_t stage, const HalfLayer *layer)
 {
-    const uint32_t middle = layer->states > tree->largest_states ? ktour_middle_pattern(layer) : 0;
-    if (middle > 0) {
-        tree->largest_states = layer->states;
-        tree->lower_slice = (Slice){half, stage, 0, middle};
+    const Entry *entries = layer->entries.data;
+    uint64_t before = 0;
+    for (uint32_t i = 0; i < layer->count && layer->states > tree->largest_states; i++) {
+        const uint32_t states = entries[i].list ? entries[i].list->total : 0;
+        if (before > 0 && states > 0 && 2 * (before + states) > layer->states) {
+            tree->largest_states = layer->states;
+            tree->lower_slice = (Slice){half, stage, 0, entries[i].pattern};
+        }
+        before += states;
     }
 }
 
@@ -15,8 +21,6 @@ static bool take_stage(Worker *worker, bool together, uint32_t half, uint32_t st
     Tree *tree = worker->tree;
     request.is_too_wide = &tree->is_too_wide;
     request.table = &tree->tables[half].stages[stage];
-    request.is_live =
-        stage < tree->live[half].stage_count ? tree->live[half].is_live[stage].data : NULL;
     request.control = tree->control;
     request.is_shared = together;
     if (!together)

@@ -25,7 +25,6 @@ typedef struct {
     uint32_t depth;                   /* how many those are */
     Rules rules;
     HalfTables tables[HALVES];
-    LivePatterns live[HALVES];
     Control *control;
     /* Stages that all threads take add so much progress for a state, up to so much in all. */
     double share_of_a_state, share_to_come;

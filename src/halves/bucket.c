@@ -38,9 +38,8 @@ bool ktour_follow(const StageRequest *request, const Entry *old, uint32_t first,
         count += own;
     }
     EntryLink *links = stepper->links.data;
-    const uint32_t all = table.is_branching || request->is_live ? count : 0,
-                   degree = request->degree;
-    const uint8_t *is_live = request->is_live;
+    const uint8_t *is_live = request->table->is_live.data;
+    const uint32_t all = table.is_branching || is_live ? count : 0, degree = request->degree;
     count -= all;
     for (uint32_t i = 0; i < all; i++) {
         const EntryLink link = links[i];

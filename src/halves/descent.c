@@ -230,8 +230,6 @@ void ktour_descent_trim(Descent *descent)
         ktour_free_branch(&descent->trunk[depth], descent->workers);
     for (uint32_t i = 0; i < descent->tree.threads; i++)
         ktour_worker_trim(&descent->workers[i]);
-    for (uint32_t half = 0; half < HALVES; half++)
-        ktour_live_patterns_free(&descent->tree.live[half], &descent->budget);
     ktour_page_pool_empty(&descent->pool);
 }
 
@@ -261,8 +259,8 @@ bool ktour_descend(Descent *descent)
     root->weight = ktour_weigh(&tree->rules, &tree->bisection.pins, (Weight){0});
     bool fits = true;
     for (uint32_t half = 0; fits && half < HALVES; half++)
-        fits = ktour_mark_live(&tree->live[half], &under_way(&descent->stack)->slices,
-                               &tree->tables[half], half, &descent->budget) &&
+        fits = ktour_mark_live(&tree->tables[half], half, &under_way(&descent->stack)->slices,
+                               &descent->budget) &&
                ktour_layer_begin(&root->layers[half], &descent->workers->stepper);
     fits = fits && advance_together(descent, root) && follow_together(descent, root) &&
            finish_jobs(descent);

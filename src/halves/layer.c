@@ -30,7 +30,8 @@ static bool pick_entries(const StageRequest *request, const HalfLayer *from, Hal
 static bool step_alone(const StageRequest *request, HalfLayer *from, HalfLayer *to,
                        Stepper *stepper)
 {
-    if (request->table->only_picks && request->ownership == BORROWED && !request->is_live)
+    if (request->table->only_picks && request->ownership == BORROWED &&
+        !request->table->is_live.data)
         return pick_entries(request, from, to, stepper);
     const uint32_t targets = request->table->target_count;
     Entry *const old = from->entries.data;
@@ -63,19 +64,6 @@ bool ktour_step(const StageRequest *request, HalfLayer *from, HalfLayer *to,
     for (uint32_t i = 0; has_lists_left && i < from->count; i++)
         ktour_list_release(((Entry *)from->entries.data)[i].list, &steppers[0]->gatherer.cache);
     return is_whole;
-}
-
-uint32_t ktour_middle_pattern(const HalfLayer *layer)
-{
-    const Entry *entries = layer->entries.data;
-    uint64_t before = 0;
-    for (uint32_t i = 0; i < layer->count; i++) {
-        const uint32_t states = entries[i].list ? entries[i].list->total : 0;
-        if (before > 0 && states > 0 && 2 * (before + states) > layer->states)
-            return entries[i].pattern;
-        before += states;
-    }
-    return 0;
 }
 
 bool ktour_layer_begin(HalfLayer *layer, Stepper *stepper)

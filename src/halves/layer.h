@@ -37,7 +37,6 @@ typedef struct {
 
 typedef struct {
     const Table *table;
-    const uint8_t *is_live; /* for each target; NULL if all are */
     uint32_t degree;        /* that the vertex must end up with */
     uint32_t finished_ends; /* finished vertices of degree 1, the first ends of every pairing */
     SourceOwnership ownership;
@@ -49,9 +48,6 @@ typedef struct {
 /* Fills an empty layer, on `threads` steppers. False if stopped, too wide or out of memory. */
 bool ktour_step(const StageRequest *request, HalfLayer *from, HalfLayer *to,
                 Stepper *const *steppers, uint32_t threads);
-
-/* The pattern from which on about half the states lie, with some before it; 0 if there is none. */
-uint32_t ktour_middle_pattern(const HalfLayer *layer);
 
 /* Makes an empty layer the one before any edge. */
 bool ktour_layer_begin(HalfLayer *layer, Stepper *stepper);

@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-static void mark_sources(const Table *table, const uint8_t *targets, uint8_t *sources)
+static void mark_sources(const Table *table, uint8_t *sources)
 {
+    const uint8_t *targets = table->is_live.data;
     for (uint32_t source = 0; source < table->source_count; source++) {
         uint32_t is_live = false;
         for (uint32_t i = table->first[source]; i < table->first[source + 1]; i++)
@@ -13,34 +14,29 @@ static void mark_sources(const Table *table, const uint8_t *targets, uint8_t *so
     }
 }
 
-bool ktour_mark_live(LivePatterns *live, const Slices *slices, const HalfTables *tables,
-                     uint32_t half, Budget *budget)
+bool ktour_mark_live(HalfTables *tables, uint32_t half, const Slices *slices, Budget *budget)
 {
     const Slice *const past = slices->all + slices->count;
-    live->stage_count = 0;
+    uint32_t marked = 0; /* stages; after later ones, all patterns are live */
     for (const Slice *slice = slices->all; slice < past; slice++)
-        if (slice->half == half && slice->stage >= live->stage_count)
-            live->stage_count = slice->stage + 1;
-    for (uint32_t stage = live->stage_count; stage-- > 0;) {
-        const uint32_t patterns = tables->stages[stage].target_count;
-        if (!scratch_reserve(&live->is_live[stage], patterns, budget))
+        if (slice->half == half && slice->stage >= marked)
+            marked = slice->stage + 1;
+    for (uint32_t stage = 0; stage < tables->stage_count; stage++)
+        ktour_scratch_free(&tables->stages[stage].is_live, budget);
+    for (uint32_t stage = marked; stage-- > 0;) {
+        Table *table = &tables->stages[stage];
+        if (!scratch_reserve(&table->is_live, table->target_count, budget))
             return false;
-        uint8_t *is_live = live->is_live[stage].data;
-        if (stage + 1 == live->stage_count)
-            memset(is_live, true, patterns);
+        uint8_t *is_live = table->is_live.data;
+        if (stage + 1 == marked)
+            memset(is_live, true, table->target_count);
         else
-            mark_sources(&tables->stages[stage + 1], live->is_live[stage + 1].data, is_live);
+            mark_sources(table + 1, is_live);
         for (const Slice *slice = slices->all; slice < past; slice++)
             if (slice->half == half && slice->stage == stage) {
                 memset(is_live, false, slice->first);
-                memset(is_live + slice->past, false, patterns - slice->past);
+                memset(is_live + slice->past, false, table->target_count - slice->past);
             }
     }
     return true;
-}
-
-void ktour_live_patterns_free(LivePatterns *live, Budget *budget)
-{
-    for (uint32_t stage = 0; stage < MAX_NETWORK; stage++)
-        ktour_scratch_free(&live->is_live[stage], budget);
 }

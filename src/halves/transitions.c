@@ -519,7 +519,8 @@ void ktour_tables_free(HalfTables tables[HALVES], Budget *budget)
 {
     for (uint32_t half = 0; half < HALVES; half++)
         while (tables[half].stage_count > 0) {
-            const Table *table = &tables[half].stages[--tables[half].stage_count];
+            Table *table = &tables[half].stages[--tables[half].stage_count];
             ktour_budget_give(budget, table->transitions, table->bytes);
+            ktour_scratch_free(&table->is_live, budget);
         }
 }

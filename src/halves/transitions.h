@@ -31,6 +31,7 @@ typedef struct {
     size_t bytes;      /* of both, which are one block */
     bool is_branching; /* its vertex is free */
     bool only_picks;   /* and has no edges left: each source has one transition, and no splice */
+    Scratch is_live;   /* a byte for each target; without data if all are, as without slices */
 } Table;
 
 /* What a half leaves for the other to match, beside the separator's degrees. */
@@ -81,15 +82,7 @@ typedef struct {
     Slice all[MAX_SLICES];
 } Slices;
 
-/* Of one half. */
-typedef struct {
-    uint32_t stage_count;         /* after later stages, all patterns are live */
-    Scratch is_live[MAX_NETWORK]; /* a byte for each target of each stage */
-} LivePatterns;
-
-/* Marks the patterns from which the slices can be reached. False if memory runs out. */
-bool ktour_mark_live(LivePatterns *live, const Slices *slices, const HalfTables *tables,
-                     uint32_t half, Budget *budget);
-void ktour_live_patterns_free(LivePatterns *live, Budget *budget);
+/* Marks the patterns of one half from which the slices can be reached. False if memory runs out. */
+bool ktour_mark_live(HalfTables *tables, uint32_t half, const Slices *slices, Budget *budget);
 
 #endif
