@@ -303,10 +303,16 @@ static double kept_share(const Rules *rules, uint32_t vertex, Pins *known, Weigh
     return (1 + tied[SWAP_RULE]) * (1 + tied[KEEP_RULE]) / 4;
 }
 
-static Forecast forecast_from(OrderPosition positions[HALVES], const Outline *outline,
-                              const Rules *rules, double most_seconds, LayerSize *memo)
+Forecast ktour_forecast_order(const Bisection *bisection, const Rules *rules,
+                              const Outline *outline, double most_seconds, LayerSize *memo)
 {
-    const Bisection *bisection = positions->bisection;
+    Rules own_rules;
+    if (!rules) {
+        ktour_rules_from(&own_rules, bisection, &outline->comparable);
+        rules = &own_rules;
+    }
+    OrderPosition positions[HALVES] = {{bisection, outline, FIRST_HALF, .had_turn = {0}},
+                                       {bisection, outline, SECOND_HALF, .had_turn = {0}}};
     LayerSize sizes[HALVES] = {{outline->keys[0], .sets = 1}, {outline->keys[1], .sets = 1}};
     double tied[RULES] = {1, 1}, kept = 1, table_patterns = 0, parent = 0;
     Pins known = bisection->pins;
@@ -355,6 +361,13 @@ static Forecast forecast_from(OrderPosition positions[HALVES], const Outline *ou
     return forecast;
 }
 
+Forecast ktour_forecast(const Bisection *bisection, const Rules *rules)
+{
+    Outline outline;
+    ktour_outline(&outline, bisection);
+    return ktour_forecast_order(bisection, rules, &outline, HUGE_VAL, NULL);
+}
+
 /* What dividing adds to a branch that is too large by some factor. The first pin repeats much and
  * saves little; and far beyond, pins give way to slices. */
 static double cost_of_dividing(double excess)
@@ -376,22 +389,4 @@ double ktour_low_memory_slowdown(const Forecast *forecast, double room)
         share *= (free - others) / (others + 1.0) * (1 - share_of_degree(1)) / share_of_degree(1);
     }
     return factor;
-}
-
-Forecast ktour_forecast_order(const Bisection *bisection, const Rules *rules,
-                              const Outline *outline, double most_seconds, LayerSize *memo)
-{
-    Rules own;
-    if (!rules)
-        ktour_rules_from(&own, bisection, &outline->comparable);
-    OrderPosition positions[HALVES] = {{bisection, outline, FIRST_HALF, .had_turn = {0}},
-                                       {bisection, outline, SECOND_HALF, .had_turn = {0}}};
-    return forecast_from(positions, outline, rules ? rules : &own, most_seconds, memo);
-}
-
-Forecast ktour_forecast(const Bisection *bisection, const Rules *rules)
-{
-    Outline outline;
-    ktour_outline(&outline, bisection);
-    return ktour_forecast_order(bisection, rules, &outline, HUGE_VAL, NULL);
 }

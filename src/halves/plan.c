@@ -181,17 +181,6 @@ static void number_units(HalvesPlan *plan, uint32_t shards)
         }
 }
 
-static ktour_status cut_whole(Cutter *cutter, uint32_t shards)
-{
-    HalvesPlan *plan = cutter->plan;
-    plan->unit_count = 0;
-    const HalvesUnit whole = ktour_halves_unit(plan, &(Degrees){0});
-    TRY(add_in_parts(cutter, &whole));
-    number_units(plan, shards);
-    INVARIANT(ktour_halves_check_cover(plan, NULL) != KTOUR_BAD_INPUT);
-    return KTOUR_OK;
-}
-
 static Summary summarise(const void *untyped)
 {
     const HalvesPlan *plan = untyped;
@@ -224,6 +213,8 @@ static ktour_status cut_plan(void *untyped, const Sharing *sharing, Control *con
     const double share = sharing->shards > 1 ? in_all / sharing->shards : HUGE_VAL;
     const double for_ledger =
         fmax(in_all / LEDGER_UNITS, fmin(SHORT_UNIT, fmax(in_all / 16, BRIEF_UNIT)));
+    const HalvesUnit whole = ktour_halves_unit(plan, &(Degrees){0});
+    ktour_status status;
     /* Units that would be too many are made longer. */
     for (double least = seconds / MAX_HALVES_UNITS * 8;; least *= 2) {
         Cutter cutter = {
@@ -231,10 +222,15 @@ static ktour_status cut_plan(void *untyped, const Sharing *sharing, Control *con
             {fmax(share, least), fmax(share / UNITS_FOR_A_SHARD, least), fmax(for_ledger, least)},
             control,
             error};
-        const ktour_status status = cut_whole(&cutter, sharing->shards);
+        plan->unit_count = 0;
+        status = add_in_parts(&cutter, &whole);
         if (status != KTOUR_BAD_INPUT || least > seconds)
-            return status;
+            break;
     }
+    TRY(status);
+    number_units(plan, sharing->shards);
+    INVARIANT(ktour_halves_check_cover(plan, NULL) != KTOUR_BAD_INPUT);
+    return KTOUR_OK;
 }
 
 static ktour_status make_plan(const Term *term, const PlanLimits *limits, Control *control,

@@ -66,7 +66,10 @@ typedef struct {
 typedef struct {
     const Bisection *bisection;
     Budget *budget;
+    const Control *control;
+    HalfTables *tables;
     uint32_t half;
+    Outcome outcome;
     uint32_t rank[MAX_NETWORK + 1]; /* in the order of a key's ends */
     SlotPattern slot_of[MAX_NETWORK + 1], used_slots;
     uint8_t left[MAX_NETWORK];
@@ -362,8 +365,9 @@ static void begin_half(TableBuilder *builder)
     builder->used_slots = builder->slot_of[network->size] = HUB_SLOT;
 }
 
-static Outcome go_forward(TableBuilder *builder, HalfTables *tables, const Control *control)
+static Outcome go_forward(TableBuilder *builder)
 {
+    HalfTables *tables = builder->tables;
     const Bisection *bisection = builder->bisection;
     const uint32_t size = bisection->network->size;
     begin_half(builder);
@@ -384,7 +388,7 @@ static Outcome go_forward(TableBuilder *builder, HalfTables *tables, const Contr
         tables->stages[stage].only_picks = step.is_free && step.edge_count == 0;
         if (!draft_stage(builder, &step, &builder->drafts[stage]))
             return NO_ROOM;
-        if (should_stop(control))
+        if (should_stop(builder->control))
             return STOPPED;
     }
     tables->stage_of[depth] = tables->stage_count;
@@ -438,9 +442,12 @@ static bool prune(const DraftTable *draft, const uint32_t *targets, uint32_t *so
     return true;
 }
 
-static bool go_backward(TableBuilder *builder, HalfTables *tables, const PatternLayer *others_last)
+static void go_backward(void *context, size_t half, uint32_t thread)
 {
-    const PatternLayer *last = &builder->layer;
+    TableBuilder *const builders = context, *builder = &builders[half];
+    (void)thread;
+    HalfTables *tables = builder->tables;
+    const PatternLayer *last = &builder->layer, *others_last = &builders[!half].layer;
     Budget *budget = builder->budget;
     Scratch numbers[2] = {{0}};
     bool fits = scratch_reserve(&numbers[0], MAX_ENDINGS * sizeof(uint32_t), budget);
@@ -464,55 +471,35 @@ static bool go_backward(TableBuilder *builder, HalfTables *tables, const Pattern
     }
     ktour_scratch_free(&numbers[0], budget);
     ktour_scratch_free(&numbers[1], budget);
-    return fits;
+    builder->outcome = fits ? DONE : NO_ROOM;
 }
 
-typedef struct {
-    TableBuilder builders[HALVES];
-    HalfTables *tables;
-    Outcome outcomes[HALVES];
-    const Control *control;
-} Building;
-
-static void draft_half(void *context, size_t half, uint32_t thread)
+static void draft_half(void *builders, size_t half, uint32_t thread)
 {
-    Building *building = context;
-    TableBuilder *builder = &building->builders[half];
+    TableBuilder *builder = (TableBuilder *)builders + half;
     (void)thread;
-    building->outcomes[half] = go_forward(builder, &building->tables[half], building->control);
+    builder->outcome = go_forward(builder);
     ktour_scratch_free(&builder->next.patterns, builder->budget);
     ktour_scratch_free(&builder->groups.entries, builder->budget);
     ktour_scratch_free(&builder->targets.entries, builder->budget);
     ktour_scratch_free(&builder->grouping, builder->budget);
 }
 
-static void prune_half(void *context, size_t half, uint32_t thread)
-{
-    Building *building = context;
-    (void)thread;
-    if (!go_backward(&building->builders[half], &building->tables[half],
-                     &building->builders[!half].layer))
-        building->outcomes[half] = NO_ROOM;
-}
-
 Outcome ktour_tables_build(HalfTables tables[HALVES], const Bisection *bisection, Budget *budget,
                            uint32_t threads, const Control *control)
 {
     memset(tables, 0, HALVES * sizeof *tables);
-    Building building = {{{bisection, budget, FIRST_HALF, .used_slots = 0},
-                          {bisection, budget, SECOND_HALF, .used_slots = 0}},
-                         tables,
-                         .control = control};
-    const Outcome *outcomes = building.outcomes;
-    ktour_share_tasks(threads, HALVES, draft_half, &building);
-    if (outcomes[FIRST_HALF] == DONE && outcomes[SECOND_HALF] == DONE)
-        ktour_share_tasks(threads, HALVES, prune_half, &building);
+    TableBuilder builders[HALVES] = {{bisection, budget, control, tables, .half = FIRST_HALF},
+                                     {bisection, budget, control, tables + 1, .half = SECOND_HALF}};
+    ktour_share_tasks(threads, HALVES, draft_half, builders);
+    if (builders[FIRST_HALF].outcome == DONE && builders[SECOND_HALF].outcome == DONE)
+        ktour_share_tasks(threads, HALVES, go_backward, builders);
     for (uint32_t half = 0; half < HALVES; half++) {
-        ktour_scratch_free(&building.builders[half].layer.patterns, budget);
+        ktour_scratch_free(&builders[half].layer.patterns, budget);
         for (uint32_t stage = 0; stage < tables[half].stage_count; stage++)
-            free_draft(&building.builders[half].drafts[stage], budget);
+            free_draft(&builders[half].drafts[stage], budget);
     }
-    return outcomes[outcomes[FIRST_HALF] == DONE];
+    return builders[builders[FIRST_HALF].outcome == DONE].outcome;
 }
 
 void ktour_tables_free(HalfTables tables[HALVES], Budget *budget)
