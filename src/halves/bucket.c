@@ -3,8 +3,7 @@
 #include "halves/bucket.h"
 
 enum {
-    AHEAD = 8,
-    CACHE_LINE = 64
+    AHEAD = 8
 };
 
 bool ktour_follow(const StageRequest *request, const Entry *old, uint32_t first, uint32_t past,
@@ -15,7 +14,7 @@ bool ktour_follow(const StageRequest *request, const Entry *old, uint32_t first,
     for (uint32_t origin = first; origin < past; origin++) {
         if (!scratch_extend(&stepper->links,
                             (count + (size_t)MAX_CHOICES + AT_ONCE) * sizeof(EntryLink),
-                            budget_of_stepper(stepper)))
+                            budget_of(&stepper->gatherer)))
             return false;
         if (origin + 6 * AHEAD < past) {
             __builtin_prefetch(table.first + old[origin + 6 * AHEAD].pattern);
@@ -62,7 +61,7 @@ static Source source_of(Transition transition, const Run *list, uint32_t finishe
 
 bool ktour_sort_bucket(Bucket *bucket, EntryLinks links, Stepper *stepper)
 {
-    Budget *budget = budget_of_stepper(stepper);
+    Budget *budget = budget_of(&stepper->gatherer);
     const size_t targets = bucket->target_count, room = (size_t)links.count + AHEAD;
     const bool consumes = bucket->request->ownership == CONSUMED;
     if (!scratch_reserve(&stepper->sources, room * sizeof(Source), budget) ||

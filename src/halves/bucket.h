@@ -25,15 +25,10 @@ typedef struct {
     uint64_t states; /* that were made */
 } Bucket;
 
-static inline Budget *budget_of_stepper(const Stepper *stepper)
-{
-    return stepper->gatherer.cache.pool->budget;
-}
-
 static inline bool reserve_entries(HalfLayer *layer, size_t count, const Stepper *stepper)
 {
     return scratch_reserve(&layer->entries, (count + 1) * sizeof(Entry),
-                           budget_of_stepper(stepper));
+                           budget_of(&stepper->gatherer));
 }
 
 /* From here on, the lists of a layer that is consumed give back its pages. */

@@ -20,11 +20,6 @@ enum {
     PART_BITS = 32 /* of the counts in a part of a second list */
 };
 
-static Budget *budget_of(const Joiner *joiner)
-{
-    return joiner->gatherer->splicer->budget;
-}
-
 /* The second half's pair of the first end and the one `digit` + 1 after it. */
 static Splice splice_for(uint32_t pairs, uint32_t digit)
 {
@@ -223,8 +218,8 @@ static bool join_densely(Joiner *joiner, const Run *first, const Run *second, ui
     JoinBatch *batch = &joiner->batches[pairs];
     const size_t count = pairing_count(pairs);
     if (!scratch_reserve(&batch->firsts, (count + count / 4 + 1) * sizeof(Lanes),
-                         budget_of(joiner)) ||
-        !scratch_reserve(&batch->seconds, count * sizeof(Pieces), budget_of(joiner)))
+                         budget_of(joiner->gatherer)) ||
+        !scratch_reserve(&batch->seconds, count * sizeof(Pieces), budget_of(joiner->gatherer)))
         return false;
     const uint32_t first_bits = list_bits(first), second_bits = list_bits(second);
     for (uint32_t one = 0; one < first_bits; one += PIECE_BITS)
@@ -260,7 +255,7 @@ static bool sort_by_digit(Joiner *joiner, const Run *list, uint32_t pairs, uint3
     if (!scratch_reserve(&joiner->parts[pairs],
                          list->total * (MEDIUM_COUNT + sizeof(Key)) +
                              2 * pairs * (sizeof(Run) + sizeof(Key)),
-                         budget_of(joiner)))
+                         budget_of(joiner->gatherer)))
         return false;
     char *free = joiner->parts[pairs].data;
     Key *keys[2 * MAX_PAIRS];
@@ -320,7 +315,7 @@ void ktour_join_flush(Joiner *joiner)
 
 void ktour_joiner_trim(Joiner *joiner)
 {
-    Budget *budget = budget_of(joiner);
+    Budget *budget = budget_of(joiner->gatherer);
     for (JoinBatch *batch = joiner->batches; batch <= joiner->batches + MAX_DENSE_PAIRS; batch++) {
         ktour_scratch_free(&batch->firsts, budget);
         ktour_scratch_free(&batch->seconds, budget);

@@ -85,7 +85,7 @@ void ktour_layer_empty(HalfLayer *layer, Stepper *stepper)
 void ktour_layer_free(HalfLayer *layer, Stepper *stepper)
 {
     ktour_layer_empty(layer, stepper);
-    ktour_scratch_free(&layer->entries, budget_of_stepper(stepper));
+    ktour_scratch_free(&layer->entries, budget_of(&stepper->gatherer));
 }
 
 void ktour_stepper_trim(Stepper *stepper)
@@ -99,6 +99,6 @@ void ktour_stepper_trim(Stepper *stepper)
                             &stepper->places,
                             &stepper->pieces};
     for (size_t i = 0; i < LENGTH_OF(all); i++)
-        ktour_scratch_free(all[i], budget_of_stepper(stepper));
+        ktour_scratch_free(all[i], budget_of(&stepper->gatherer));
     ktour_gatherer_free(&stepper->gatherer);
 }

@@ -139,7 +139,7 @@ static void gather_piece(void *context, size_t index, uint32_t thread)
     const bool has_room =
         !stage->failed &&
         scratch_reserve(&stepper->links, (all.count + (size_t)1) * sizeof(EntryLink),
-                        budget_of_stepper(stepper));
+                        budget_of(&stepper->gatherer));
     EntryLink *links = stepper->links.data;
     uint32_t count = 0;
     for (uint32_t i = 0; has_room && i < all.count; i++) {
@@ -163,7 +163,7 @@ bool ktour_step_together(const StageRequest *request, HalfLayer *from, HalfLayer
            targets >> stage.shift > from->states / STATES_FOR_A_BUCKET)
         stage.shift++;
     stage.buckets = (targets >> stage.shift) + 1;
-    Budget *budget = budget_of_stepper(steppers[0]);
+    Budget *budget = budget_of(&steppers[0]->gatherer);
     if (!scratch_reserve(&steppers[0]->places, sizeof(uint32_t) * stage.chunks * stage.buckets,
                          budget) ||
         !scratch_reserve(&steppers[0]->pieces, sizeof(Bucket) * PIECES_OF_A_BUCKET * stage.buckets,

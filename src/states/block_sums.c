@@ -9,8 +9,7 @@
 enum {
     MOST_GROUPS = BLOCK_KEYS / GROUP + 1,
     SMALL_BLOCK = 105, /* slots, whose zeros take little room */
-    CACHE_LINE = 64,
-    VECTOR = 32, /* bytes */
+    VECTOR = 32,       /* bytes */
     /* Looking at so many empty slots costs about what noting one that is met does. */
     SLOTS_FOR_A_NOTE = 16,
     SLOTS_FOR_A_NOTE_WITH_AVX = 64,
@@ -71,17 +70,22 @@ static void list_slots(const Feed *feed, size_t done, size_t count, Slot *restri
     }
 }
 
-static bool copy_feed(ListWriter *writer, const Feed *feed, NarrowKey base)
+static bool copy_feeds(const Block *block, void *space, ListWriter *writer)
 {
-    const size_t size = count_size(feed->bits);
-    for (uint32_t done = 0; done < feed->count;) {
-        Run *run = list_add_run(writer, feed->count - done, base, feed->bits, sizeof(Slot));
-        if (!run)
-            return false;
-        memcpy(run->counts, (const char *)feed->counts + done * size, run->count * size);
-        list_slots(feed, done, run->count,
-                   (Slot *)(void *)((char *)run->counts + keys_offset(run)));
-        done += run->count;
+    (void)space;
+    for (uint32_t at = block->first_feed; at; at = block->feeds[at].next) {
+        const Feed *feed = &block->feeds[at];
+        const size_t size = count_size(feed->bits);
+        for (uint32_t done = 0; done < feed->count;) {
+            Run *run =
+                list_add_run(writer, feed->count - done, block->base, feed->bits, sizeof(Slot));
+            if (!run)
+                return false;
+            memcpy(run->counts, (const char *)feed->counts + done * size, run->count * size);
+            list_slots(feed, done, run->count,
+                       (Slot *)(void *)((char *)run->counts + keys_offset(run)));
+            done += run->count;
+        }
     }
     return true;
 }
@@ -223,15 +227,6 @@ AVX2_FUNCTION static bool gather_avx2(const Block *block, void *space, ListWrite
 AVX512_FUNCTION static bool gather_avx512(const Block *block, void *space, ListWriter *writer)
 {
     return gather_all(mask_avx512, pack_avx512, block, space, writer);
-}
-
-static bool copy_feeds(const Block *block, void *space, ListWriter *writer)
-{
-    (void)space;
-    bool fits = true;
-    for (uint32_t at = block->first_feed; fits && at; at = block->feeds[at].next)
-        fits = copy_feed(writer, &block->feeds[at], block->base);
-    return fits;
 }
 
 bool ktour_gather_block(Variant variant, const Block *block, void *space, ListWriter *writer)

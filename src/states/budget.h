@@ -56,7 +56,8 @@ typedef enum {
     STOPPED,
     NO_ROOM,
     TOO_SLOW,
-    TOO_WIDE
+    TOO_WIDE,
+    UNSUITED /* to this way of doing it, so it was not begun */
 } Outcome;
 
 #endif

@@ -5,7 +5,6 @@
 #include "states/scatter.h"
 
 enum {
-
     SLACK = 2, /* slots: that of loops, and one that is written before it is known to be needed */
     LEAST_SQUEEZED = 200, /* fewer are quicker to keep without keys, zeros and all */
     /* Missing the cache among so many slots costs about what hashing one key does. */
@@ -15,7 +14,6 @@ enum {
 /* How the sum of a key is found. */
 typedef enum {
     EVERY_KEY, /* the key is its slot, and all slots are read in the end */
-
     KEYS_MET,  /* or only those that were met are read */
     LOOKED_UP, /* slots are given out as keys are met, and noted in an entry for every key */
     HASHED     /* or in a hash table */
@@ -32,11 +30,6 @@ typedef struct {
     uint32_t hash_shift;
     ListWriter writer;
 } SumTable;
-
-static Budget *budget_of(const Gatherer *gatherer)
-{
-    return gatherer->cache.pool->budget;
-}
 
 static const Key *spliced_keys(Gatherer *gatherer, const Source *source, const Run *run)
 {
@@ -310,8 +303,8 @@ bool ktour_gather(Gatherer *gatherer, const Source *sources, uint32_t source_cou
     const Outcome outcome =
         pairs <= BLOCK_PAIRS && sources->list->bits < 32
             ? ktour_gather_one_block(gatherer, sources, source_count, pairs, list)
-            : TOO_WIDE;
-    const bool fits = outcome == TOO_WIDE ? gather(gatherer, sources, source_count, pairs, list)
+            : UNSUITED;
+    const bool fits = outcome == UNSUITED ? gather(gatherer, sources, source_count, pairs, list)
                                           : outcome == DONE;
     gatherer->states += *list ? (*list)->total : 0;
     return fits;
@@ -327,5 +320,5 @@ void ktour_gatherer_free(Gatherer *gatherer)
         &gatherer->first_feeds,  &gatherer->strays,     &gatherer->sorted_strays};
     for (size_t i = 0; i < sizeof all / sizeof all[0]; i++)
         ktour_scratch_free(all[i], budget_of(gatherer));
-    ktour_page_cache_return(&gatherer->cache);
+    ktour_pages_return(&gatherer->cache.pages, gatherer->cache.pool);
 }

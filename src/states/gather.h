@@ -48,13 +48,18 @@ typedef struct {
     Scratch block_sums, feeds, first_feeds, strays, sorted_strays; /* for key_blocks.c */
 } Gatherer;
 
+static inline Budget *budget_of(const Gatherer *gatherer)
+{
+    return gatherer->cache.pool->budget;
+}
+
 /* Sets `list`, to NULL if the pattern has no states. False if memory runs out. */
 bool ktour_gather(Gatherer *gatherer, const Source *sources, uint32_t source_count, uint32_t pairs,
                   const Run **list);
 void ktour_gatherer_free(Gatherer *gatherer);
 
-/* key_blocks.c: like ktour_gather, for up to six pairs. TOO_WIDE, with nothing done, unless each
- * splice has a table and the sums fit in 32 bits. */
+/* key_blocks.c: like ktour_gather, for up to six pairs. UNSUITED unless each splice has a table and
+ * the sums fit in 32 bits. */
 Outcome ktour_gather_one_block(Gatherer *gatherer, const Source *sources, uint32_t source_count,
                                uint32_t pairs, const Run **list);
 

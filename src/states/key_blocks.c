@@ -17,8 +17,7 @@ enum {
     STATES_FOR_A_BLOCK = 2,
     LEAST_COPIED = 32, /* states in a feed; shorter ones are merged into one run */
     MOST_FEEDS = 64,
-    LEAST_MEMORY = 4 << 20, /* with less, the sums of a whole block are too dear for a few keys */
-    CACHE_LINE = 64
+    LEAST_MEMORY = 4 << 20 /* with less, the sums of a whole block are too dear for a few keys */
 };
 
 typedef struct {
@@ -201,15 +200,14 @@ static bool gather_block(Sorter *sorter, Block block)
 bool ktour_gather_blocks(Gatherer *gatherer, const Inflow *inflow, uint32_t pairs, const Run **list)
 {
     const uint32_t blocks = blocks_of(pairs);
-    Sorter sorter = {gatherer, gatherer->cache.pool->budget,
-                     .writer = {&gatherer->pages, &gatherer->cache}};
+    Sorter sorter = {gatherer, budget_of(gatherer), .writer = {&gatherer->pages, &gatherer->cache}};
     if (!scratch_reserve(&gatherer->first_feeds, blocks * sizeof(Intake), sorter.budget) ||
         !scratch_reserve(&gatherer->block_sums, BLOCK_SUMS_BYTES, sorter.budget))
         return false;
     sorter.intakes = memset(gatherer->first_feeds.data, 0, blocks * sizeof(Intake));
     for (const Source *source = inflow->sources; source < inflow->sources + inflow->source_count;
          source++) {
-        Peeler peeler = peeler_of(source->splice);
+        Peeler peeler = {0, {{.inner = source->splice}}};
         for (const Run *run = source->list; run; run = run->next)
             if (!sort_run(&sorter, source, &peeler, run))
                 return false;
@@ -245,11 +243,11 @@ Outcome ktour_gather_one_block(Gatherer *gatherer, const Source *sources, uint32
         const Slot *table =
             source->spliced ? earned_table(gatherer->splicer, source->splice) : NULL;
         if ((source->spliced && !table) || source->weight > 1)
-            return TOO_WIDE;
+            return UNSUITED;
         uint32_t bits = 0;
         for (const Run *run = source->list; run; run = run->next, count++) {
             if (count == MOST_FEEDS || run->bits > 32 || run->key_size > sizeof(Slot))
-                return TOO_WIDE;
+                return UNSUITED;
             feeds[count + 1] = (Feed){run->counts, run->key_size ? listed_keys(run) : NULL,
                                       table,       count,
                                       run->count,  (int32_t)run->first,
@@ -259,9 +257,9 @@ Outcome ktour_gather_one_block(Gatherer *gatherer, const Source *sources, uint32
         }
         bound += most_merged(source) * ((UINT64_C(1) << bits) - 1);
     }
-    Budget *budget = gatherer->cache.pool->budget;
+    Budget *budget = budget_of(gatherer);
     if (bound > UINT32_MAX || budget->limit < LEAST_MEMORY)
-        return TOO_WIDE;
+        return UNSUITED;
     const Block block = {feeds,
                          count,
                          states,

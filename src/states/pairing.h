@@ -148,16 +148,12 @@ typedef struct {
     Splice inner;
 } Peeled;
 
-/* The steps to the last key's result. The next key is likely to begin like it. */
+/* The steps to the last key's result. The next key is likely to begin like it. The first step
+ * has just the splice, as its `inner`. */
 typedef struct {
     uint32_t depth;
     Peeled steps[MAX_PAIRS];
 } Peeler;
-
-static inline Peeler peeler_of(Splice splice)
-{
-    return (Peeler){0, {{.inner = splice}}};
-}
 
 /* For the keys that begin like `key`, down to their last `pairs` pairs or until the first pair does
  * not stay first. */

@@ -214,7 +214,7 @@ static bool has_its_count(const PageList *pages)
     return pages->page_count == 1 && page == pages->oldest;
 }
 
-static void return_to_pool(PageList *pages, PagePool *pool)
+void ktour_pages_return(PageList *pages, PagePool *pool)
 {
     if (pages->page_count == 0)
         return;
@@ -237,7 +237,7 @@ void ktour_pages_release(PageList *pages, PageCache *cache)
     if (cache->pages.page_count + pages->page_count <= MOST_CACHED)
         pages_take_over(&cache->pages, pages);
     else
-        return_to_pool(pages, cache->pool);
+        ktour_pages_return(pages, cache->pool);
 }
 
 void ktour_list_release(const Run *list, PageCache *cache)
@@ -251,11 +251,6 @@ void ktour_list_release(const Run *list, PageCache *cache)
             ktour_pages_release(&(PageList){page, page, .page_count = 1}, cache);
         }
     }
-}
-
-void ktour_page_cache_return(PageCache *cache)
-{
-    return_to_pool(&cache->pages, cache->pool);
 }
 
 const Run *ktour_first_list(PageList *pages, PageCache *cache)

@@ -78,6 +78,7 @@ typedef struct {
 } PageList;
 
 enum {
+    CACHE_LINE = 64,
     MOST_SOCKETS = 16 /* further ones are mixed with these */
 };
 
@@ -114,7 +115,7 @@ typedef struct {
 
 bool ktour_pages_extend(PageList *pages, PageCache *cache);
 void ktour_pages_release(PageList *pages, PageCache *cache);
-void ktour_page_cache_return(PageCache *cache);
+void ktour_pages_return(PageList *pages, PagePool *pool); /* past any cache */
 
 /* Gives up a list, and releases the pages that it was the last to use. They must be in no PageList
  * any longer. Threads may do this side by side. */

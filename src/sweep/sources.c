@@ -156,7 +156,7 @@ static bool visit_tails(const PatternWalk *walk, Pattern head, NodeId node, uint
     const uint32_t count = (past < walk->end ? past : walk->end) - begin;
     const Tail *tails = tails_of(view->to_tails, node) + (begin - rank);
     if (!scratch_reserve(&walker->matches, (2 + count * (1 + cursor_count)) * sizeof(Match),
-                         walker->gatherer.cache.pool->budget))
+                         budget_of(&walker->gatherer)))
         return false;
 
     Match *heads = (Match *)walker->matches.data + 1;
