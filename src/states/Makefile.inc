@@ -5,7 +5,6 @@ libcore_la_SOURCES += \
 	src/states/gather.c src/states/gather.h \
 	src/states/key_blocks.c \
 	src/states/pairing.c src/states/pairing.h \
-	src/states/saved_list.c \
 	src/states/scatter.c src/states/scatter.h \
 	src/states/squeeze.h \
 	src/states/store.c src/states/store.h

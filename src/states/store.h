@@ -5,7 +5,6 @@
 
 #include <pthread.h>
 
-#include "base/checkpoint.h"
 #include "states/counts.h"
 #include "states/pairing.h"
 
@@ -182,11 +181,5 @@ bool ktour_list_add_copy(ListWriter *writer, const Run *run, const Key *keys, ui
 
 /* The one state before any edge is chosen. NULL if memory runs out. */
 const Run *ktour_first_list(PageList *pages, PageCache *cache);
-
-/* saved_list.c: `list` may be NULL. */
-void ktour_list_save(const Run *list, Checkpoint *checkpoint);
-
-/* False if the checkpoint ends, or memory does. The pages may have another size than before. */
-bool ktour_list_restore(ListWriter *writer, Checkpoint *checkpoint, Scratch *scratch);
 
 #endif

@@ -344,6 +344,34 @@ static LayerLabel label_of(const Pass *pass, uint32_t layer)
     return label;
 }
 
+static const size_t LINK = offsetof(Run, count);
+
+/* Each run is its size and its bytes, less the link. A size of 0 ends the list. */
+static void save_list(const Run *list, Checkpoint *checkpoint)
+{
+    for (const Run *run = list; run; run = run->next) {
+        const uint32_t size = (uint32_t)(run_bytes(run) - LINK);
+        ktour_checkpoint_put(checkpoint, &size, sizeof size);
+        ktour_checkpoint_put(checkpoint, (const char *)run + LINK, size);
+    }
+    ktour_checkpoint_put(checkpoint, &(uint32_t){0}, sizeof(uint32_t));
+}
+
+/* False if the checkpoint ends, or memory does. The pages may have another size than before. */
+static bool restore_list(ListWriter *writer, Checkpoint *checkpoint, Scratch *scratch)
+{
+    for (uint32_t size; ktour_checkpoint_get(checkpoint, &size, sizeof size);) {
+        if (size == 0)
+            return true;
+        if (!scratch_reserve(scratch, sizeof(Run) + size, writer->cache->pool->budget) ||
+            !ktour_checkpoint_get(checkpoint, (char *)scratch->data + LINK, size) ||
+            run_bytes(scratch->data) != LINK + size ||
+            !ktour_list_add_copy(writer, scratch->data, NULL, 0))
+            break;
+    }
+    return false;
+}
+
 void ktour_pass_save(const Pass *pass, Checkpoint *checkpoint)
 {
     const Layer *layer = &pass->layers[pass->layer % 2];
@@ -351,7 +379,7 @@ void ktour_pass_save(const Pass *pass, Checkpoint *checkpoint)
     ktour_checkpoint_put(checkpoint, &label, sizeof label);
     ktour_checkpoint_put(checkpoint, &layer->task_count, sizeof layer->task_count);
     for (size_t i = 0; i < label.lists; i++)
-        ktour_list_save(((const Run **)layer->lists.data)[i], checkpoint);
+        save_list(ktour_pass_lists(pass)[i], checkpoint);
 }
 
 /* Each task gets pages of its own, as if it had made the lists. */
@@ -363,7 +391,7 @@ static bool restore_lists(Pass *pass, size_t count, Checkpoint *checkpoint)
     for (size_t i = 0; i < count; i++) {
         ListWriter writer = {&task_of(layer, (uint32_t)(i / each))->pages, &gatherer->cache,
                              .head = NULL};
-        if (!ktour_list_restore(&writer, checkpoint, &gatherer->packed))
+        if (!restore_list(&writer, checkpoint, &gatherer->packed))
             return false;
         ((const Run **)layer->lists.data)[i] = writer.head;
     }
