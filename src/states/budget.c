@@ -46,7 +46,7 @@ bool ktour_scratch_replace(Scratch *scratch, size_t bytes, Budget *budget)
 bool ktour_scratch_enlarge(Scratch *scratch, size_t bytes, Budget *budget)
 {
     Scratch larger = {0};
-    if (!ktour_scratch_replace(&larger, bytes + bytes / 2, budget))
+    if (!ktour_scratch_replace(&larger, bytes, budget))
         return false;
     if (scratch->data)
         memcpy(larger.data, scratch->data, scratch->bytes);

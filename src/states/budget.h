@@ -47,7 +47,7 @@ static inline bool scratch_reserve(Scratch *scratch, size_t bytes, Budget *budge
 /* Likewise, but the contents stay. */
 static inline bool scratch_extend(Scratch *scratch, size_t bytes, Budget *budget)
 {
-    return bytes <= scratch->bytes || ktour_scratch_enlarge(scratch, bytes, budget);
+    return bytes <= scratch->bytes || ktour_scratch_enlarge(scratch, bytes + bytes / 2, budget);
 }
 
 /* How a piece of a sweep's work ended. */

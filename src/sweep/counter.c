@@ -116,10 +116,13 @@ static bool start_pass(SweepCounter *counter, const Survey *survey, uint32_t las
     return !counter->lacks_room_to_resume;
 }
 
-/* For a pass that has run out of room. Cutting it would throw away what an earlier run has saved,
- * so that is done only if that run, with no more memory, would have had to. */
-static ktour_status keep_saved_work(const SweepCounter *counter, const Survey *survey, Error *error)
+/* A pass that has run out of room is no failure if it may be cut. That would throw away what an
+ * earlier run has saved, so it is done only if that run, with no more memory, would have had to. */
+static ktour_status judge_pass(const SweepCounter *counter, const Survey *survey, Outcome outcome,
+                               Error *error)
 {
+    if (outcome != NO_ROOM)
+        return outcome == DONE ? KTOUR_OK : was_stopped(error);
     const double limit = (double)counter->budget.limit, had = counter->saved_memory;
     if (!counter->lacks_room_to_resume && limit >= LIKE_MEMORY * had)
         return KTOUR_OK;
@@ -173,9 +176,7 @@ static ktour_status count_or_cut(SweepCounter *counter, const Survey *survey, St
     if (counter->is_resuming ||
         survey->peak_state_bytes <= WORTH_A_TRY * room_for_states(counter, survey)) {
         const Outcome outcome = sweep(counter, survey, 0, counter->plan->graph.size, stretch);
-        const ktour_status status = outcome == DONE      ? KTOUR_OK
-                                    : outcome == NO_ROOM ? keep_saved_work(counter, survey, error)
-                                                         : was_stopped(error);
+        const ktour_status status = judge_pass(counter, survey, outcome, error);
         end_pass(counter);
         counter->has_unsaved_total |= outcome == DONE;
         if (outcome == DONE || status != KTOUR_OK)
@@ -191,7 +192,7 @@ static ktour_status count_or_cut(SweepCounter *counter, const Survey *survey, St
 
 static ktour_status survey_and_count(SweepCounter *counter, Stretch stretch, Cut *cut, Error *error)
 {
-    if (counter->plan->surveyed && counter->now.piece.count == 0)
+    if (counter->plan->survey.filter.layers && counter->now.piece.count == 0)
         return count_or_cut(counter, &counter->plan->survey, stretch, cut, error);
     Survey survey;
     ktour_status status =
@@ -247,8 +248,7 @@ static ktour_status count_length(SweepCounter *counter, uint64_t unit, Error *er
     mpz_set_ui(counter->total, 0);
     const Outcome outcome =
         sweep(counter, &plan->survey, unit ? last - plan->stride : 0, last, (Stretch){0, 1});
-    const ktour_status status =
-        outcome == NO_ROOM ? keep_saved_work(counter, &plan->survey, error) : KTOUR_OK;
+    const ktour_status status = judge_pass(counter, &plan->survey, outcome, error);
     if (outcome != DONE || unit + 1 == plan->unit_count)
         end_pass(counter);
     TRY(status);
@@ -257,7 +257,7 @@ static ktour_status count_length(SweepCounter *counter, uint64_t unit, Error *er
     /* The tour of one square has one end, and so is no cycle through the hub. */
     if (last == 1 && plan->graph.terminals != NO_TERMINALS)
         mpz_add_ui(counter->total, counter->total, 1);
-    return outcome == DONE ? KTOUR_OK : was_stopped(error);
+    return KTOUR_OK;
 }
 
 ktour_status ktour_sweep_open(void *untyped, const Resources *resources, void **made, Error *error)
@@ -267,7 +267,7 @@ ktour_status ktour_sweep_open(void *untyped, const Resources *resources, void **
     if (!counter)
         return OUT_OF_MEMORY(error);
     /* The plan's memory is set aside already, but its survey counts it. */
-    const uint64_t held = plan->surveyed ? plan->budget.used : plan->graph.bytes;
+    const uint64_t held = plan->budget.used;
     *counter = (SweepCounter){plan,
                               *resources,
                               {.limit = resources->memory + held, .used = held},

@@ -61,15 +61,9 @@ static bool clear(DiagramBuilder *maker, Scratch *scratch, size_t bytes)
 
 static void set_capacity(DiagramBuilder *maker, uint32_t capacity)
 {
-    if (capacity * sizeof(DraftNode) > maker->drafts.bytes) {
-        Scratch larger = {0};
-        if (!clear(maker, &larger, capacity * sizeof(DraftNode)))
-            return;
-        if (maker->drafts.data)
-            memcpy(larger.data, maker->drafts.data, maker->node_count * sizeof(DraftNode));
-        ktour_scratch_free(&maker->drafts, maker->budget);
-        maker->drafts = larger;
-    }
+    const size_t bytes = capacity * sizeof(DraftNode);
+    if (!maker->failed && bytes > maker->drafts.bytes)
+        maker->failed = !ktour_scratch_enlarge(&maker->drafts, bytes, maker->budget);
     if (!clear(maker, &maker->index, 2 * sizeof(NodeId) * capacity) ||
         !clear(maker, &maker->recent, sizeof(Recent) * capacity))
         return;
@@ -143,13 +137,15 @@ void ktour_diagram_builder_free(DiagramBuilder *maker)
     ktour_scratch_free(&maker->notes, maker->budget);
 }
 
-NodeId ktour_set_product(DiagramBuilder *maker, const uint8_t *degrees, uint32_t width)
+NodeId ktour_set_bare(DiagramBuilder *maker, const Multigraph *graph, uint32_t layer,
+                      uint32_t terminal_degrees)
 {
     NodeId set = PAST_LEVELS;
-    for (uint32_t level = width; level-- > 0;) {
+    for (uint32_t below = 0; below < layer_width(graph, layer); below++) {
+        const uint32_t degrees = below < graph->terminals ? terminal_degrees : 1 << 0;
         DraftNode draft;
         for (uint32_t degree = 0; degree < DEGREES; degree++)
-            draft.child[degree] = degrees[level] >> degree & 1 ? set : EMPTY_SET;
+            draft.child[degree] = degrees >> degree & 1 ? set : EMPTY_SET;
         set = make(maker, draft);
     }
     return set;

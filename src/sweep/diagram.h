@@ -55,8 +55,10 @@ typedef struct {
 NodeId ktour_diagram_start(DiagramBuilder *maker, const Diagram *diagram);
 void ktour_diagram_builder_free(DiagramBuilder *maker);
 
-/* The patterns whose degree at each level is one of the bits of `degrees[level]`. */
-NodeId ktour_set_product(DiagramBuilder *maker, const uint8_t *degrees, uint32_t width);
+/* A layer's patterns with no edge to any square, and one of the bits of `terminal_degrees` as each
+ * terminal's degree. */
+NodeId ktour_set_bare(DiagramBuilder *maker, const Multigraph *graph, uint32_t layer,
+                      uint32_t terminal_degrees);
 NodeId ktour_set_union(DiagramBuilder *maker, NodeId a, NodeId b);
 NodeId ktour_set_within(DiagramBuilder *maker, NodeId set, const Diagram *bound);
 NodeId ktour_set_with_degree(DiagramBuilder *maker, NodeId set, uint32_t level, uint32_t degree);

@@ -74,16 +74,6 @@ static const Diagram *repeat_backward(const FilterBuilder *builder, const Diagra
     return NULL;
 }
 
-/* The patterns with no edge to any square of the frontier, and these degrees of the terminals. */
-static NodeId bare_patterns(FilterBuilder *builder, uint32_t layer, uint8_t terminal_degrees)
-{
-    const uint32_t width = layer_width(builder->graph, layer);
-    uint8_t degrees[MAX_LEVELS];
-    for (uint32_t level = 0; level < width; level++)
-        degrees[level] = level + builder->graph->terminals < width ? 1 << 0 : terminal_degrees;
-    return ktour_set_product(&builder->maker, degrees, width);
-}
-
 static NodeId completable(FilterBuilder *builder, const Diagram **layers, uint32_t layer)
 {
     const Multigraph *graph = builder->graph;
@@ -94,7 +84,7 @@ static NodeId completable(FilterBuilder *builder, const Diagram **layers, uint32
     if (layer > 0 && graph->stages[layer - 1].finishes)
         set = ktour_set_union(
             maker, set,
-            bare_patterns(builder, layer, graph->tracks_parity ? 1 << 0 | 1 << 2 : 1 << 2));
+            ktour_set_bare(maker, graph, layer, graph->tracks_parity ? 1 << 0 | 1 << 2 : 1 << 2));
     for (const Cut *cut = builder->piece->cuts; cut < builder->piece->cuts + builder->piece->count;
          cut++)
         if (cut->layer == layer)
@@ -131,7 +121,8 @@ static NodeId reachable(FilterBuilder *builder, const Diagram **live, uint32_t l
     const Multigraph *graph = builder->graph;
     const NodeId set = ktour_diagram_start(&builder->maker, layer ? live[layer - 1] : NULL);
     if (layer == 0)
-        return bare_patterns(builder, 0, graph->terminals == START_AND_END ? 1 << 1 : 1 << 0);
+        return ktour_set_bare(&builder->maker, graph, 0,
+                              graph->terminals == START_AND_END ? 1 << 1 : 1 << 0);
     return ktour_set_after(&builder->maker, set, &graph->stages[layer - 1]);
 }
 

@@ -16,6 +16,7 @@ ktour_status ktour_sweep_plan_begin(const Term *term, Way way, uint64_t memory, 
     plan->other_way = way == OTHER_WAY;
     TRY(ktour_multigraph_init(&plan->graph, term, way, error));
     TRY(ktour_multigraph_add_stages(&plan->graph, memory, error));
+    plan->budget.used = plan->graph.bytes;
     plan->branches = calloc(1, sizeof(CutBranch));
     plan->branch_capacity = plan->branch_count = plan->unit_count = 1;
     return plan->branches ? KTOUR_OK : OUT_OF_MEMORY(error);
@@ -41,8 +42,6 @@ static ktour_status survey_whole(SweepPlan *plan, const PlanLimits *limits, Cont
     const double memory = (double)limits->memory;
     double seconds;
     plan->budget.limit = limits->memory;
-    plan->budget.used = plan->graph.bytes;
-    plan->surveyed = true;
     TRY(ktour_survey_piece(&plan->survey, &context, &(Piece){0}, error));
     /* A cut may hold for one length and not for another. */
     if (plan->stride && survey->bytes > memory)
@@ -64,8 +63,7 @@ static ktour_status make_plan(const Term *term, const PlanLimits *limits, Contro
     TRY(ktour_sweep_plan_begin(term, way, limits->memory, made, error));
     SweepPlan *plan = *made;
     TRY(survey_whole(plan, limits, control, error));
-    plan->surveyed = !limits->most_plan_bytes || plan->budget.used <= limits->most_plan_bytes;
-    if (!plan->surveyed)
+    if (limits->most_plan_bytes && plan->budget.used > limits->most_plan_bytes)
         ktour_survey_free(&plan->survey, &plan->budget);
     return KTOUR_OK;
 }
@@ -89,16 +87,15 @@ ktour_status ktour_sweep_plan_lengths(const Term *term, uint32_t first_size, uin
 static Summary summarise(const void *untyped)
 {
     const SweepPlan *plan = untyped;
-    return (Summary){.units = plan->unit_count,
-                     .threading = plan->stride ? CHAINED_UNITS : ONE_UNIT,
-                     .seconds = plan->cost.seconds,
-                     .longest_seconds = plan->cost.unit_seconds,
-                     .span_seconds =
-                         SPAN_SHARE * plan->cost.seconds + SPAN_OF_A_STAGE * plan->graph.size,
-                     .counter_bytes = plan->cost.unit_bytes,
-                     .plan_bytes = sizeof *plan + plan->branch_capacity * sizeof(CutBranch) +
-                                   (plan->surveyed ? plan->budget.used : plan->graph.bytes),
-                     .difference = "from the far end and without symmetry"};
+    return (Summary){
+        .units = plan->unit_count,
+        .threading = plan->stride ? CHAINED_UNITS : ONE_UNIT,
+        .seconds = plan->cost.seconds,
+        .longest_seconds = plan->cost.unit_seconds,
+        .span_seconds = SPAN_SHARE * plan->cost.seconds + SPAN_OF_A_STAGE * plan->graph.size,
+        .counter_bytes = plan->cost.unit_bytes,
+        .plan_bytes = sizeof *plan + plan->branch_capacity * sizeof(CutBranch) + plan->budget.used,
+        .difference = "from the far end and without symmetry"};
 }
 
 static double unit_seconds(const void *untyped, uint64_t unit)

@@ -32,10 +32,10 @@ typedef struct {
     uint32_t first_size, stride; /* the vertices of unit 0, and those that each adds; or 0 */
     SweepCost cost;
 
-    /* A plan of one piece keeps its survey, which is much of the work on a small board. */
-    bool surveyed;
+    /* A plan of one piece keeps its survey, which is much of the work on a small board. Without
+     * one, the filter has no layers. */
     Survey survey;
-    Budget budget;
+    Budget budget; /* for that and the graph */
 } SweepPlan;
 
 /* A plan whose tree is one leaf. It must be freed whatever this returns. */
