@@ -26,14 +26,11 @@ static Splice splice_for(uint32_t pairs, uint32_t digit)
     return (Splice){(uint8_t)pairs, 1, (uint8_t)(2 * digit + 3)};
 }
 
-static bool list_origins(uint32_t *origins, uint32_t pairs, Splicer *splicer)
+static void list_origins(uint32_t *origins, uint32_t pairs, Splicer *splicer)
 {
     const uint32_t count = (uint32_t)pairing_count(pairs), rest = count / (2 * pairs - 1);
-    Scratch scratch = {0};
-    if (!scratch_reserve(&scratch, count * sizeof(Key) + rest, splicer->budget))
-        return false;
-    Key *keys = scratch.data;
-    uint8_t *found = (uint8_t *)(keys + count);
+    Key keys[BLOCK_KEYS]; /* as many as six pairs have */
+    uint8_t found[BLOCK_KEYS];
     for (uint32_t digit = 0; digit < 2 * pairs - 1; digit++, origins += rest * (2 * pairs - 2)) {
         for (uint32_t i = 0; i < count; i++)
             keys[i] = FIRST_KEY + i;
@@ -43,19 +40,18 @@ static bool list_origins(uint32_t *origins, uint32_t pairs, Splicer *splicer)
             if (keys[i] != LOOP)
                 origins[(keys[i] - FIRST_KEY) * (2 * pairs - 2) + found[keys[i] - FIRST_KEY]++] = i;
     }
-    ktour_scratch_free(&scratch, splicer->budget);
-    return true;
 }
 
 bool ktour_join_tables_init(JoinTables *tables, uint32_t dense_pairs, Splicer *splicer)
 {
     *tables = (JoinTables){.dense_pairs = dense_pairs};
-    for (uint32_t pairs = 3; pairs <= dense_pairs; pairs++)
+    for (uint32_t pairs = 3; pairs <= dense_pairs; pairs++) {
         if (!scratch_reserve(&tables->origins[pairs],
                              pairing_count(pairs) * (2 * pairs - 2) * sizeof(uint32_t),
-                             splicer->budget) ||
-            !list_origins(tables->origins[pairs].data, pairs, splicer))
+                             splicer->budget))
             return false;
+        list_origins(tables->origins[pairs].data, pairs, splicer);
+    }
     return true;
 }
 
