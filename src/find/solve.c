@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "board/checker.h"
 #include "board/square_name.h"
-#include "solver/exhaust.h"
+#include "solver/solver.h"
 
 enum {
     FIRST_TURN_PER_SQUARE = 64,

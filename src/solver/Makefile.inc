@@ -4,7 +4,6 @@ libcore_la_SOURCES += \
 	src/solver/decisions.c src/solver/decisions.h \
 	src/solver/edges.c src/solver/edges.h \
 	src/solver/engine.c \
-	src/solver/exhaust.c src/solver/exhaust.h \
 	src/solver/search.h \
 	src/solver/solver.c src/solver/solver.h \
 	src/solver/steps.c src/solver/steps.h \

@@ -1,6 +1,6 @@
 /* A cut vertex is a square whose removal would cut a part of the graph off. A tour passes it only
  * once, so it must end in that part. */
-#include "solver/edges.h"
+#include "solver/decisions.h"
 
 static uint32_t least(uint32_t a, uint32_t b)
 {
@@ -17,9 +17,19 @@ static Square first_unreached(const Subproblem *rest, const CutNode *nodes)
 
 /* Hopcroft and Tarjan's depth-first search: `low` is the earliest square that a subtree reaches by
  * one move, and `has_end` comes to say whether the subtree holds an end. */
-Square ktour_fatal_cut_vertex(const Subproblem *rest, const EdgeTable *edges, CutNode *nodes,
-                              Square root, uint32_t free_ends)
+Square ktour_fatal_cut_vertex(const Decisions *known)
 {
+    const Subproblem *rest = known->rest;
+    const EdgeTable *edges = &known->edges;
+    CutNode *nodes = known->cut_nodes;
+    Square root = NO_SQUARE; /* best an end */
+    for (Square square = 0; square < rest->area; square++) {
+        const uint8_t need = known->nodes[square].need;
+        nodes[square] = (CutNode){.has_end = need == 1};
+        if (need == 1 || (need && root == NO_SQUARE))
+            root = square;
+    }
+    uint32_t free_ends = known->mark.free_ends[0] + known->mark.free_ends[1];
     uint32_t reached = 1;
     nodes[root].order = nodes[root].low = reached;
     for (Square square = root;;) {

@@ -161,18 +161,8 @@ static bool fail_at(Decisions *known, Square square)
 /* Before any guess only: deeper in the search, it costs more than it saves. */
 static bool check_cut_vertices(Decisions *known)
 {
-    const Subproblem *rest = known->rest;
-    Square root = NO_SQUARE;
-    for (Square square = 0; square < rest->area; square++) {
-        const SquareState *node = &known->nodes[square];
-        known->cut_nodes[square] = (CutNode){.has_end = node->need == 1};
-        if (node->need == 1 || (node->need && root == NO_SQUARE))
-            root = square;
-    }
-    spend(known->search, rest->area);
-    const uint8_t *free_ends = known->mark.free_ends;
-    const Square cut = ktour_fatal_cut_vertex(rest, &known->edges, known->cut_nodes, root,
-                                              free_ends[0] + free_ends[1]);
+    spend(known->search, known->rest->area);
+    const Square cut = ktour_fatal_cut_vertex(known);
     return cut == NO_SQUARE || fail_at(known, cut);
 }
 

@@ -5,6 +5,7 @@
 #include "solver/edges.h"
 #include "solver/search.h"
 #include "solver/steps.h"
+#include "solver/subproblem.h"
 
 typedef struct {
     uint16_t open; /* edges not yet decided */
@@ -29,6 +30,13 @@ typedef struct {
     Square square;
     HalfEdge half;
 } WholeEdge;
+
+/* A square in the search for cut vertices. */
+typedef struct {
+    bool has_end;
+    uint32_t order, low, edges_seen;
+    Square parent;
+} CutNode;
 
 typedef struct {
     const Subproblem *rest;
@@ -62,6 +70,10 @@ void ktour_undo(Decisions *known, TrailMark before);
 
 /* The two must be a move apart. */
 WholeEdge ktour_edge_between(const Decisions *known, Square from, Square to);
+
+/* cut_vertex.c: a square at which the moves that are not banned fall apart, or a cut vertex with no
+ * end left for its part. NO_SQUARE if there is neither. */
+Square ktour_fatal_cut_vertex(const Decisions *known);
 
 static inline bool is_open(const Decisions *known, const HalfEdge *half)
 {

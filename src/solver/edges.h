@@ -3,7 +3,6 @@
 #define KTOUR_SOLVER_EDGES_H
 
 #include "solver/adjacency.h"
-#include "solver/subproblem.h"
 
 typedef enum {
     EDGE_OPEN,
@@ -34,19 +33,5 @@ static inline const HalfEdge *edges_at(const EdgeTable *edges, Square square)
 {
     return edges->halves + edges->first[square];
 }
-
-/* cut_vertex.c */
-typedef struct {
-    bool has_end; /* is known to be an end of the tour */
-    /* The rest is scratch, and starts at zero. */
-    uint32_t order, low, edges_seen;
-    Square parent;
-} CutNode;
-
-/* A square at which the graph falls apart, or a cut vertex with no end left for its part. NO_SQUARE
- * if there is neither. `root` is any square of the graph, and best an end. Banned edges are left
- * out. Uses up the nodes. */
-Square ktour_fatal_cut_vertex(const Subproblem *rest, const EdgeTable *edges, CutNode *nodes,
-                              Square root, uint32_t free_ends);
 
 #endif

@@ -1,13 +1,26 @@
-/* The complete search, for all the tours of a selective problem. */
+/* A complete search, which decides for each move whether the tour uses it. It alone takes any
+ * problem, with clues and a symmetry too. */
 #ifndef KTOUR_SOLVER_SOLVER_H
 #define KTOUR_SOLVER_SOLVER_H
 
-#include "base/random.h"
-#include "board/problem.h"
+#include "solver/search.h"
+#include "solver/subproblem.h"
 
 /* Refuses a puzzle that is too large. */
 ktour_status ktour_check_puzzle_size(const Problem *problem, Error *error);
 
+/* The most that it takes: it touches memory only as it goes deeper. */
+uint64_t ktour_exhaust_bytes(const Subproblem *rest);
+
+/* Seeks one tour; KTOUR_UNDECIDED after `effort`. It starts where the blame is highest, so each
+ * call learns from those before. */
+ktour_status ktour_exhaust(const Subproblem *rest, FindContext *search, uint64_t effort,
+                           Square *tour, Error *error);
+
+/* Gives the search another beginning than it would have. */
+void ktour_blame_by_lot(const Subproblem *rest, Random *random);
+
+/* The search for all the tours of a selective problem. */
 typedef struct Solver Solver;
 
 /* The problem is a normalised one that has passed ktour_rule_out; what it points to must outlive

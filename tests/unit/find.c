@@ -8,7 +8,7 @@
 #include "board/proof.h"
 #include "find/find.h"
 #include "find/methods.h"
-#include "solver/exhaust.h"
+#include "solver/solver.h"
 
 static bool is_tour(const Problem *problem, const Square *path)
 {
