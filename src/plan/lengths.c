@@ -33,8 +33,8 @@ static ktour_status add_sweep(Section *section, const Sizes *sizes, TourKind kin
 {
     const uint32_t first = board_area(&section->question.problem.board);
     const Board second = ktour_question_of(section, sizes, 1).problem.board;
-    Part *part;
-    TRY(ktour_add_term(section, (TermKey){kind, NO_SQUARE, IDENTITY, IDENTITY}, &part, error));
+    TRY(ktour_add_term(section, (TermKey){kind, NO_SQUARE, IDENTITY, IDENTITY}, error));
+    Part *part = section->parts.at[section->parts.count - 1];
     part->engine = &ktour_plain_sweep;
     return ktour_sweep_plan_lengths(&part->term, first, board_area(&second) - first, memory,
                                     control, &part->plan, error);

@@ -1,6 +1,5 @@
 #include "plan/saved_plan.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/json.h"
@@ -54,28 +53,15 @@ json_t *ktour_plan_save(const Plan *plan)
                      "sections", sections);
 }
 
-/* The question's terms, and those of them that the plan has. */
-typedef struct {
-    TermList list;
-    bool *is_planned;
-    size_t last; /* that was found, so that terms in the usual order need no search */
-} Checklist;
-
-/* NULL unless the question has the term. */
-static bool *mark_of(Checklist *checklist, TermKey wanted)
+static bool has_key(const Part *part, TermKey key)
 {
-    for (size_t tries = 0; tries < checklist->list.count; tries++) {
-        checklist->last = (checklist->last + 1) % checklist->list.count;
-        const TermKey *key = &checklist->list.keys[checklist->last];
-        if (key->kind == wanted.kind && key->start == wanted.start &&
-            key->symmetry == wanted.symmetry && key->second == wanted.second)
-            return &checklist->is_planned[checklist->last];
-    }
-    return NULL;
+    return part->term.kind == key.kind && part->start == key.start &&
+           part->term.symmetry == key.symmetry && part->term.second == key.second;
 }
 
-static ktour_status load_part(Section *section, json_t *saved, uint64_t memory,
-                              Checklist *checklist, Error *error)
+/* The section has every term of its question. This one takes its place after those `loaded`. */
+static ktour_status load_part(Section *section, uint32_t loaded, json_t *saved, uint64_t memory,
+                              Error *error)
 {
     const char *name, *kind, *engine;
     json_t *start, *units;
@@ -89,13 +75,15 @@ static ktour_status load_part(Section *section, json_t *saved, uint64_t memory,
     if (!ktour_kind_load(kind, &key.kind) ||
         !ktour_square_load(&section->question.problem.board, start, &key.start))
         return malformed("plan", error);
-    bool *is_planned = mark_of(checklist, key);
-    if (!is_planned || *is_planned)
+    Parts *parts = &section->parts;
+    uint32_t place = 0;
+    while (place < parts->count && !has_key(parts->at[place], key))
+        place++;
+    if (place < loaded || place == parts->count)
         return FAIL(error, KTOUR_BAD_INPUT, "its plan has the term \"%.60s\"%s", name,
-                    is_planned ? " twice" : ", which is no part of the answer");
-    *is_planned = true;
-    Part *part;
-    TRY(ktour_add_term(section, key, &part, error));
+                    place < loaded ? " twice" : ", which is no part of the answer");
+    swap_parts(parts, loaded, place);
+    Part *part = parts->at[loaded];
     if (strcmp(name, part->name) != 0)
         return malformed("plan", error);
     for (size_t i = 0; i < LENGTH_OF(ENGINES); i++)
@@ -107,49 +95,23 @@ static ktour_status load_part(Section *section, json_t *saved, uint64_t memory,
                 "its engine '%.20s', or the form of its units, is unknown to this version", engine);
 }
 
-static ktour_status check_missing_term(Section *section, TermKey key, Error *error)
-{
-    const ktour_status status = ktour_rule_out_term(&section->question.problem, key, error);
-    if (status != KTOUR_OK)
-        return status == KTOUR_NO ? KTOUR_OK : status;
-    Part *part;
-    TRY(ktour_add_term(section, key, &part, error));
-    return FAIL(error, KTOUR_BAD_INPUT, "its plan lacks the term \"%s\"", part->name);
-}
-
 /* A plan may have a term that is 0, since its version may have lacked the proof. */
-static ktour_status load_parts(Section *section, const json_t *terms, uint64_t memory,
-                               Checklist *checklist, Error *error)
+static ktour_status load_parts(Section *section, const json_t *terms, uint64_t memory, Error *error)
 {
     if (!json_is_array(terms))
         return malformed("plan", error);
     TRY(ktour_seek_proof(section, error));
     if (is_proved(section) && json_array_size(terms) == 0)
         return KTOUR_OK;
-    TRY(ktour_section_graph(section, &section->question.problem.board, UINT64_MAX, NULL, error));
-    TRY(ktour_list_terms(&section->question, &checklist->list, error));
-    checklist->is_planned = calloc(checklist->list.count + 1, sizeof(bool));
-    if (!checklist->is_planned)
-        return OUT_OF_MEMORY(error);
-    for (size_t i = 0; i < json_array_size(terms); i++)
-        TRY(load_part(section, json_array_get(terms, i), memory, checklist, error));
-    for (size_t i = 0; i < checklist->list.count && !is_proved(section); i++)
-        if (!checklist->is_planned[i])
-            TRY(check_missing_term(section, checklist->list.keys[i], error));
+    TRY(ktour_add_every_term(section, UINT64_MAX, NULL, error));
+    uint32_t loaded = 0;
+    for (; loaded < json_array_size(terms); loaded++)
+        TRY(load_part(section, loaded, json_array_get(terms, loaded), memory, error));
+    TRY(ktour_drop_zero_terms(section, loaded, NULL, error));
+    if (section->parts.count > loaded)
+        return FAIL(error, KTOUR_BAD_INPUT, "its plan lacks the term \"%s\"",
+                    section->parts.at[loaded]->name);
     return KTOUR_OK;
-}
-
-static ktour_status add_board(Plan *plan, const Question *question, const json_t *terms,
-                              uint64_t memory, Error *error)
-{
-    Checklist checklist = {0};
-    Section *section;
-    ktour_status status = ktour_section_new(question, &section, error);
-    if (status == KTOUR_OK)
-        status = load_parts(section, terms, memory, &checklist, error);
-    free(checklist.list.keys);
-    free(checklist.is_planned);
-    return ktour_plan_add(plan, section, status, error);
 }
 
 /* Whether a section asks what the range does, of its next board. Only what depends on the size may
@@ -185,8 +147,13 @@ static ktour_status load_section(Plan *plan, const json_t *saved, uint64_t memor
     question->open_only = json_is_true(json_object_get(stated, "open_only"));
     if (plan->range && !is_next_question(plan, &question->problem.board, problem))
         return malformed("range of boards", error);
-    if (!lengths)
-        return add_board(plan, question, json_object_get(stated, "terms"), memory, error);
+    if (!lengths) {
+        Section *section;
+        ktour_status status = ktour_section_new(question, &section, error);
+        if (status == KTOUR_OK)
+            status = load_parts(section, json_object_get(stated, "terms"), memory, error);
+        return ktour_plan_add(plan, section, status, error);
+    }
     const json_int_t count = json_integer_value(lengths);
     if (count < 2 || (uint64_t)count > ktour_sizes_count(&plan->sizes) - plan->past_board ||
         !ktour_lengths_share_a_sweep(question, plan))

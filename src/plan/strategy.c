@@ -260,9 +260,9 @@ ktour_status ktour_add_check(Section *section, const Part *first, bool keeps_uni
     const uint64_t held =
         2 * (section->graph.bytes + ktour_bytes_of(&section->parts)) + summary_of(first).plan_bytes;
     const Term *term = &first->term;
-    Part *part;
     TRY(ktour_add_term(section, (TermKey){term->kind, first->start, term->symmetry, term->second},
-                       &part, error));
+                       error));
+    Part *part = section->parts.at[section->parts.count - 1];
     if (keeps_units) {
         part->engine = first->engine;
         return part->engine->twin(first->plan, &part->term, room, &part->plan, error);

@@ -86,10 +86,10 @@ static void name_part(Part *part, const Board *board)
         snprintf(part->name, sizeof part->name, "%s", kind);
 }
 
-ktour_status ktour_add_term(Section *section, TermKey key, Part **added, Error *error)
+ktour_status ktour_add_term(Section *section, TermKey key, Error *error)
 {
     RESERVE(section->parts.at, section->parts.capacity, section->parts.count + 1, error);
-    Part *part = *added = malloc(sizeof *part);
+    Part *part = malloc(sizeof *part);
     if (!part)
         return OUT_OF_MEMORY(error);
     section->parts.at[section->parts.count++] = part;
@@ -106,60 +106,61 @@ ktour_status ktour_add_term(Section *section, TermKey key, Part **added, Error *
     return KTOUR_OK;
 }
 
-static ktour_status list_term(TermList *list, TermKey key, Error *error)
+static ktour_status add_starts(Section *section, TermKey key, Error *error)
 {
-    RESERVE(list->keys, list->capacity, list->count + 1, error);
-    list->keys[list->count++] = key;
-    return KTOUR_OK;
-}
-
-static ktour_status list_starts(const Problem *problem, TermKey key, TermList *list, Error *error)
-{
+    const Problem *problem = &section->question.problem;
     const Board *board = &problem->board;
     if (has_like_starts(problem)) { /* the centre keeps the most symmetries */
         key.start = square_at(board, board->rows / 2, board->cols / 2);
-        return list_term(list, key, error);
+        return ktour_add_term(section, key, error);
     }
     const SymmetryGroup group = ktour_symmetries_of_starts(problem);
     for (key.start = 0; key.start < board_area(board); key.start++)
         if (!is_hole(board, key.start) && ktour_orbit_leader(board, &group, key.start) == key.start)
-            TRY(list_term(list, key, error));
+            TRY(ktour_add_term(section, key, error));
     return KTOUR_OK;
 }
 
-static ktour_status list_kind(const Question *question, TourKind kind, TermList *list, Error *error)
+static ktour_status add_kind(Section *section, TourKind kind, Error *error)
 {
+    const Question *question = &section->question;
     const Problem *problem = &question->problem;
     TermKey key = {kind, NO_SQUARE, ktour_acting_symmetry(&problem->board, problem->symmetry),
                    IDENTITY};
     if (kind != TOUR_STRICTLY_OPEN || counts_kinds_apart(problem) || answers_one_kind(question))
-        TRY(is_by_start(question, kind) ? list_starts(problem, key, list, error)
-                                        : list_term(list, key, error));
+        TRY(is_by_start(question, kind) ? add_starts(section, key, error)
+                                        : ktour_add_term(section, key, error));
     for (key.second = IDENTITY; question->classes && key.second < MAX_SYMMETRIES; key.second++)
         for (key.symmetry = IDENTITY; key.symmetry < MAX_SYMMETRIES; key.symmetry++)
             if (needs_symmetric(question, kind, key.symmetry, key.second))
-                TRY(list_term(list, key, error));
+                TRY(ktour_add_term(section, key, error));
     return KTOUR_OK;
 }
 
-ktour_status ktour_list_terms(const Question *question, TermList *list, Error *error)
+ktour_status ktour_add_every_term(Section *section, uint64_t room, const Control *control,
+                                  Error *error)
 {
-    *list = (TermList){0};
+    const Question *question = &section->question;
+    TRY(ktour_section_graph(section, &question->problem.board, room, control, error));
     if (answers_one_kind(question))
-        return list_kind(question, question->problem.kind, list, error);
-    TRY(list_kind(question, TOUR_OPEN, list, error));
-    TRY(list_kind(question, TOUR_STRICTLY_OPEN, list, error));
-    return list_kind(question, TOUR_CLOSED, list, error);
+        return add_kind(section, question->problem.kind, error);
+    TRY(add_kind(section, TOUR_OPEN, error));
+    TRY(add_kind(section, TOUR_STRICTLY_OPEN, error));
+    return add_kind(section, TOUR_CLOSED, error);
 }
 
-ktour_status ktour_rule_out_term(const Problem *whole, TermKey key, Error *reason)
+/* KTOUR_NO if a proof shows that its term is 0. */
+static ktour_status rule_out_part(Part *part, Error *reason)
 {
-    Problem own = key.start == NO_SQUARE ? *whole : from_start(whole, &key.start);
-    own.kind = key.kind;
-    if (key.symmetry != ktour_acting_symmetry(&whole->board, whole->symmetry))
-        own.symmetry = key.symmetry;
+    const Term *term = &part->term;
+    const Problem *whole = term->problem;
+    Problem own = part->start == NO_SQUARE ? *whole : from_start(whole, &part->start);
+    own.kind = term->kind;
+    if (term->symmetry != ktour_acting_symmetry(&whole->board, whole->symmetry))
+        own.symmetry = term->symmetry;
     TRY(ktour_rule_out(&own, reason));
-    return key.second == IDENTITY ? KTOUR_OK : ktour_rule_out_by_symmetry(&own, key.second, reason);
+    return term->second == IDENTITY ? KTOUR_OK
+                                    : ktour_rule_out_by_symmetry(&own, term->second, reason);
 }
 
 /* A report on other tours than closed ones shows all kinds, so the proof must cover them all. A
@@ -184,31 +185,29 @@ ktour_status ktour_seek_proof(Section *section, Error *error)
     return status == KTOUR_NO ? KTOUR_OK : status;
 }
 
-static ktour_status add_unless_zero(Section *section, const TermList *list, const Control *control,
-                                    Error *error)
+ktour_status ktour_drop_zero_terms(Section *section, uint32_t kept, const Control *control,
+                                   Error *error)
 {
-    for (const TermKey *key = list->keys; key < list->keys + list->count; key++) {
+    Parts *parts = &section->parts;
+    for (uint32_t i = kept; i < parts->count && !is_proved(section); i++) {
         TRY(heed_stop(control, error));
-        const ktour_status status = ktour_rule_out_term(&section->question.problem, *key, error);
-        if (status != KTOUR_NO)
-            TRY(status == KTOUR_OK ? ktour_add_term(section, *key, &(Part *){NULL}, error)
-                                   : status);
+        const ktour_status status = rule_out_part(parts->at[i], error);
+        if (status == KTOUR_OK)
+            swap_parts(parts, kept++, i);
+        else if (status != KTOUR_NO)
+            return status;
     }
+    while (parts->count > kept)
+        free(parts->at[--parts->count]);
     return KTOUR_OK;
 }
 
 ktour_status ktour_add_terms(Section *section, uint64_t room, const Control *control, Error *error)
 {
-    const Question *question = &section->question;
-    TRY(ktour_question_check(question, error));
+    TRY(ktour_question_check(&section->question, error));
     TRY(ktour_seek_proof(section, error));
     if (is_proved(section))
         return KTOUR_OK;
-    TRY(ktour_section_graph(section, &question->problem.board, room, control, error));
-    TermList list;
-    ktour_status status = ktour_list_terms(question, &list, error);
-    if (status == KTOUR_OK)
-        status = add_unless_zero(section, &list, control, error);
-    free(list.keys);
-    return status;
+    TRY(ktour_add_every_term(section, room, control, error));
+    return ktour_drop_zero_terms(section, 0, control, error);
 }
