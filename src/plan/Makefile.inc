@@ -6,7 +6,6 @@ libcore_la_SOURCES += \
 	src/plan/sample.c \
 	src/plan/saved_plan.c src/plan/saved_plan.h \
 	src/plan/saved_question.c \
-	src/plan/settings.c src/plan/settings.h \
-	src/plan/shard.h \
+	src/plan/settings.h \
 	src/plan/strategy.c \
 	src/plan/terms.c src/plan/terms.h

@@ -62,7 +62,7 @@ ktour_status ktour_check_hope(const Plan *plan, const Settings *settings, Error 
 /* Refuses over a day of work that nothing would end or save. */
 static ktour_status check_wall_time(const Plan *plan, const Settings *settings, Error *error)
 {
-    const uint32_t threads = ktour_sharing(settings).threads;
+    const uint32_t threads = threads_of_all_ranks(settings);
     const double seconds = ktour_seconds_of(&plan->parts) / threads;
     if (seconds <= DAY || plans_for_ledger(settings) || settings->may_take_days)
         return KTOUR_OK;
@@ -156,7 +156,7 @@ ktour_status ktour_make_plan(Boards *boards, const Settings *settings, Plan *pla
 static Text doubt_about_depth(const Plan *plan, const Settings *settings, bool is_resumed)
 {
     const double seconds = ktour_seconds_of(&plan->parts), units = (double)plan->unit_count;
-    const uint32_t threads = ktour_sharing(settings).threads * settings->shard.count;
+    const uint32_t threads = threads_of_all_ranks(settings) * settings->shard.count;
     if (strcmp(ktour_engine_of(&plan->parts), ktour_engine_names[ENGINE_SWEEP]) == 0)
         return ktour_text("is ignored, as %s",
                           is_resumed ? "the ledger's plan is a sweep" : "a sweep has no prefixes");

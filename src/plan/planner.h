@@ -41,6 +41,10 @@ ktour_status ktour_choose_engines(Section *section, const Settings *settings, Er
 ktour_status ktour_add_check(Section *section, const Part *first, bool keeps_units,
                              const Settings *settings, Error *error);
 
+/* The memory for a unit of a sweep. It leaves a margin for what a node and MPI hold back, unless it
+ * is `tight`. */
+uint64_t ktour_unit_memory(const Settings *settings, bool tight);
+
 /* Whether the part has the chosen engine, or would not get it in any case. */
 bool ktour_suits_choice(const Part *part, EngineChoice choice);
 

@@ -120,23 +120,18 @@ bool ktour_square_load(const Board *board, const json_t *saved, Square *square)
     return *square == NO_SQUARE ? json_is_null(saved) : !is_hole(board, *square);
 }
 
+/* The problem owns the squares from the outset; setting them checks that they are a path. */
 static ktour_status load_prefix(Problem *problem, const json_t *saved, Error *error)
 {
     const size_t length = json_array_size(saved);
-    if (length == 0)
-        return KTOUR_OK;
-    Square *prefix = malloc(length * sizeof *prefix);
+    Square *prefix = problem->prefix = malloc((length + 1) * sizeof *prefix);
     if (!prefix)
         return OUT_OF_MEMORY(error);
-    bool sound = true;
-    for (size_t i = 0; sound && i < length; i++)
-        sound = ktour_square_load(&problem->board, json_array_get(saved, i), &prefix[i]) &&
-                prefix[i] != NO_SQUARE;
-    const ktour_status status =
-        sound ? ktour_problem_set_prefix(problem, prefix, (uint32_t)length, error)
-              : malformed("prefix", error);
-    free(prefix);
-    return status;
+    for (size_t i = 0; i < length; i++)
+        if (!ktour_square_load(&problem->board, json_array_get(saved, i), &prefix[i]) ||
+            prefix[i] == NO_SQUARE)
+            return malformed("prefix", error);
+    return ktour_problem_set_prefix(problem, prefix, (uint32_t)length, error);
 }
 
 static ktour_status load_clues(Problem *problem, const json_t *saved, Error *error)

@@ -4,7 +4,34 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "plan/shard.h"
+#include "plan/plan.h"
+
+/* A piece of a count that runs apart, as a task of a job array does. Piece `index` of `count` owns
+ * the units whose numbers leave that remainder. Units that continue each other go with the first.
+ */
+typedef struct {
+    uint32_t index, count;
+} Shard;
+
+#define WHOLE_COUNT ((Shard){0, 1})
+
+enum {
+    MAX_SHARDS = 100000
+};
+
+/* The shard's first unit from `unit` on; or a number past all units. */
+static inline uint64_t next_unit_of(const Plan *plan, Shard shard, uint64_t unit)
+{
+    while (unit < plan->unit_count) {
+        const Part *part = ktour_part_of_unit(plan, unit);
+        if (first_of_chain(part, unit) % shard.count == shard.index)
+            break;
+        const uint64_t past = part->first_unit + part->unit_count;
+        const uint64_t own = unit + (shard.index + shard.count - unit % shard.count) % shard.count;
+        unit = part->threading == CHAINED_UNITS || own > past ? past : own;
+    }
+    return unit;
+}
 
 /* How a count keeps its caller informed. All calls come on the caller's own thread. */
 typedef struct {
@@ -61,11 +88,9 @@ static inline bool plans_for_ledger(const Settings *settings)
     return settings->ledger || settings->assumes_ledger;
 }
 
-/* The memory for a unit of a sweep. It leaves a margin for what a node and MPI hold back, unless it
- * is `tight`. */
-uint64_t ktour_unit_memory(const Settings *settings, bool tight);
-
-/* Who will share the units, as engines are told it. */
-Sharing ktour_sharing(const Settings *settings);
+static inline uint32_t threads_of_all_ranks(const Settings *settings)
+{
+    return settings->resources.threads + settings->their_threads;
+}
 
 #endif

@@ -15,6 +15,8 @@ static const double GLANCE = 0.025;
 /* What the halves' orders may take together, so that an estimate comes soon. Units improve on them.
  */
 static const double PLANNING_SECONDS = 1.6;
+/* About what the program itself takes of a limit. */
+static const uint64_t PROGRAM_BYTES = 21 * MEBIBYTE / 4;
 
 /* The search for the best engine for a part, which holds the plan of the best so far. */
 typedef struct {
@@ -44,6 +46,18 @@ static bool is_never_swept(const Term *term)
            (term->symmetry != IDENTITY && !term->has_clues && !ktour_marks_join_orbits(term));
 }
 
+/* Nodes differ, and the plan in a ledger must not: it goes by the stated limit or a fixed one. A
+ * rank with less does its units in pieces. */
+uint64_t ktour_unit_memory(const Settings *settings, bool tight)
+{
+    if (!plans_for_ledger(settings))
+        return settings->resources.memory;
+    const uint64_t limit = settings->stated_memory ? settings->stated_memory : LEDGER_MEMORY;
+    if (tight && limit > PROGRAM_BYTES)
+        return limit - PROGRAM_BYTES;
+    return limit > 12 * MEBIBYTE ? limit / 16 * 15 - 7 * MEBIBYTE : limit / 3;
+}
+
 /* `held` is what the plan takes so far. A count by start has a part for each start, and those add
  * up. */
 static PlanLimits limits_of(const Settings *settings, uint64_t held)
@@ -65,11 +79,10 @@ static void drop_engine(Part *part)
     part->engine = NULL;
 }
 
-static void note_refusal(Contest *contest, const Error *refusal)
+static bool tells_more(const Error *refusal, const Error *earlier)
 {
-    if (!contest->refusal.message[0] || contest->refusal.cause != CAUSE_MEMORY)
-        if (!contest->refusal.message[0] || refusal->cause != CAUSE_OTHER)
-            contest->refusal = *refusal;
+    return !earlier->message[0] ||
+           (earlier->cause != CAUSE_MEMORY && refusal->cause != CAUSE_OTHER);
 }
 
 /* Gives the part to the engine if that is the fastest so far. A refusal is no failure. */
@@ -85,8 +98,8 @@ static ktour_status enter(Contest *contest, const Engine *engine, double plan_se
         engine->plan(&part->term, limits, contest->settings->resources.control, &plan, error);
     if (status == KTOUR_BAD_INPUT && engine == search_for(&part->term))
         contest->search_refusal = *error;
-    else if (status == KTOUR_BAD_INPUT)
-        note_refusal(contest, error);
+    else if (status == KTOUR_BAD_INPUT && tells_more(error, &contest->refusal))
+        contest->refusal = *error;
     /* A unit that is too long keeps the other processes waiting. */
     const Summary summary = status == KTOUR_OK ? engine->summary(plan) : (Summary){0};
     const double seconds = fmax(summary.seconds, limits->processes * summary.longest_seconds);
@@ -242,8 +255,12 @@ static ktour_status choose_check(Contest *contest, Error *error)
 
 static ktour_status cut(Part *part, double share, const Settings *settings, Error *error)
 {
-    Sharing sharing = ktour_sharing(settings);
-    sharing.share = share;
+    const Sharing sharing = {.share = share,
+                             .for_ledger = plans_for_ledger(settings),
+                             .shards = settings->shard.count,
+                             .threads = threads_of_all_ranks(settings),
+                             .has_depth = settings->has_depth,
+                             .depth = settings->depth};
     Control *control = settings->resources.control;
     TRY(heed_stop(control, error));
     return part->engine->cut ? part->engine->cut(part->plan, &sharing, control, error) : KTOUR_OK;
