@@ -13,8 +13,7 @@ libcore_la_SOURCES += $(kernel_sources) \
 	src/backtrack/probe.c src/backtrack/probe.h \
 	src/backtrack/roots.c src/backtrack/roots.h \
 	src/backtrack/saved_plan.c \
-	src/backtrack/searcher.c \
-	src/backtrack/variant.c
+	src/backtrack/searcher.c
 
 # The same kernels once more, for CPUs that have these instructions.
 if HAVE_AVX2_VARIANT

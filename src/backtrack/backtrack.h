@@ -19,8 +19,9 @@ typedef struct {
     bool is_reversed;   /* for a twin: each unit is searched from its tours' ends to its prefix */
 } BacktrackPlan;
 
-ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, Reach reach, const Control *control,
-                                    Error *error);
+/* Into at most `most` prefixes. Keeps the old cut unless the new one succeeds. */
+ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, Reach reach, uint64_t most,
+                                    const Control *control, Error *error);
 
 /* Fills in the estimates of a plan that has its roots. */
 ktour_status ktour_backtrack_weigh(BacktrackPlan *plan, const Control *control, Error *error);

@@ -50,9 +50,8 @@ static void free_plan(void *untyped)
     free(plan);
 }
 
-/* Keeps the old cut unless the new one succeeds. */
-static ktour_status try_cut(BacktrackPlan *plan, Reach reach, uint64_t most, const Control *control,
-                            Error *error)
+ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, Reach reach, uint64_t most,
+                                    const Control *control, Error *error)
 {
     Prefixes prefixes;
     const ktour_status status =
@@ -63,17 +62,11 @@ static ktour_status try_cut(BacktrackPlan *plan, Reach reach, uint64_t most, con
     return status;
 }
 
-ktour_status ktour_backtrack_cut_at(BacktrackPlan *plan, Reach reach, const Control *control,
-                                    Error *error)
-{
-    return try_cut(plan, reach, MAX_PREFIXES, control, error);
-}
-
 /* Cuts into at least so many units of like size, or as near as the limits allow. */
 static ktour_status cut_into(BacktrackPlan *plan, uint64_t units, const Control *control,
                              Error *error)
 {
-    TRY(try_cut(plan, (Reach){0, 0}, MAX_PREFIXES, control, error));
+    TRY(ktour_backtrack_cut_at(plan, (Reach){0, 0}, MAX_PREFIXES, control, error));
     const Prefixes *cut = &plan->prefixes;
     const uint64_t spread =
         any(plan->forest.graph.crowded) ? plan->forest.graph.most_moves : USUAL_MOVES;
@@ -81,7 +74,7 @@ static ktour_status cut_into(BacktrackPlan *plan, uint64_t units, const Control 
     uint32_t floor = cut->count < units ? ktour_freedom_of(&plan->forest) : 0;
     for (; cut->count > 0 && cut->count < units && floor > FREEDOM_STEP; floor -= FREEDOM_STEP) {
         const ktour_status status =
-            try_cut(plan, (Reach){DEEPEST_CUT, floor}, most, control, error);
+            ktour_backtrack_cut_at(plan, (Reach){DEEPEST_CUT, floor}, most, control, error);
         if (status != KTOUR_OK)
             return status == KTOUR_BAD_INPUT ? KTOUR_OK : status;
     }
@@ -124,7 +117,8 @@ static ktour_status cut_plan(void *untyped, const Sharing *sharing, Control *con
 {
     BacktrackPlan *plan = untyped;
     if (sharing->has_depth)
-        return ktour_backtrack_cut_at(plan, (Reach){sharing->depth, 0}, control, error);
+        return ktour_backtrack_cut_at(plan, (Reach){sharing->depth, 0}, MAX_PREFIXES, control,
+                                      error);
     const double in_all = sharing->share > 0 ? plan->seconds / sharing->share : 0;
     return cut_into(plan, (uint64_t)(sharing->share * wanted_prefixes(in_all, sharing)), control,
                     error);
@@ -167,7 +161,7 @@ static ktour_status make_twin(const void *untyped, const Term *term, uint64_t me
         twin->forest.roots[i] = first->forest.roots[i];
     twin->is_reversed = true;
     TRY(ktour_backtrack_weigh(twin, NULL, error));
-    return ktour_backtrack_cut_at(twin, first->prefixes.reach, NULL, error);
+    return ktour_backtrack_cut_at(twin, first->prefixes.reach, MAX_PREFIXES, NULL, error);
 }
 
 static ktour_status open_counter(void *plan, const Resources *resources, void **counter,

@@ -33,15 +33,17 @@ typedef Uint128 Kernel(const KernelTask *task);
 Kernel ktour_portable_kernel_1, ktour_portable_kernel_2, ktour_portable_kernel_4;
 Kernel ktour_avx2_kernel_1, ktour_avx2_kernel_2, ktour_avx2_kernel_4;
 
-/* variant.c */
-const char *ktour_variant_name(Variant variant);
+static inline const char *ktour_variant_name(Variant variant)
+{
+    return variant == VARIANT_AVX512 ? "avx512" : variant == VARIANT_AVX2 ? "avx2" : "portable";
+}
 
-/* 1, 2 or 4. */
-uint32_t ktour_words_for(const Bitboards *graph);
-
-/* Whether threads that run this kernel may use one memo. */
-bool ktour_kernel_shares_memo(Variant variant, uint32_t words);
-
-Kernel *ktour_kernel(Variant variant, uint32_t words);
+/* Of the narrowest kernel that takes the graph. */
+static inline uint32_t ktour_words_for(const Bitboards *graph)
+{
+    if (graph->most_moves > USUAL_MOVES)
+        return 4;
+    return graph->size <= 64 ? 1 : graph->size <= 128 ? 2 : 4;
+}
 
 #endif

@@ -77,54 +77,48 @@ static Bits possible_ends(const Bitboards *graph, Vertex start)
     return graph->colours[colour ^ ((graph->size - 1) & 1)];
 }
 
-/* Finds the distinct images of a path under `group`, and makes them the root's. A symmetry maps the
+/* Adds the opening as a root for the distinct images of a path under `group`. A symmetry maps the
  * tours that contain a path one to one onto those that contain its image, so one path can stand for
- * all: false unless this one is the least. An `undirected` path is the same as its reverse. */
-static bool stands_for_images(const RootFinder *finder, SymmetrySet group, const uint8_t *path,
-                              uint32_t length, bool undirected, Root *root)
+ * all: the least, and the others add nothing. An `undirected` path is the same as its reverse. */
+static ktour_status add_if_least(const RootFinder *finder, SymmetrySet group, const uint8_t *path,
+                                 uint32_t length, bool undirected, const Opening *opening)
 {
     uint8_t seen[MAX_SYMMETRIES][MAX_VERTICES];
-    root->weight = 0;
+    Root root = {.opening = *opening};
     for (uint32_t g = 0; g < MAX_SYMMETRIES; g++) {
         if (!has_symmetry(group, g))
             continue;
         const Symmetry symmetry = (Symmetry)g;
         const bool turn = undirected && image_of(finder->plain, symmetry, path[length - 1]) <
                                             image_of(finder->plain, symmetry, path[0]);
-        uint8_t *image = seen[root->weight];
+        uint8_t *image = seen[root.weight];
         for (uint32_t i = 0; i < length; i++)
             image[i] = (uint8_t)image_of(finder->plain, symmetry, path[turn ? length - 1 - i : i]);
         if (memcmp(image, path, length) < 0)
-            return false;
+            return KTOUR_OK;
         bool is_new = true;
-        for (uint32_t i = 0; i < root->weight; i++)
+        for (uint32_t i = 0; i < root.weight; i++)
             is_new = is_new && memcmp(image, seen[i], length) != 0;
         if (is_new)
-            root->images[root->weight++] = symmetry;
+            root.images[root.weight++] = symmetry;
     }
-    return true;
+    return ktour_forest_add(finder->forest, &root, finder->error);
 }
 
 /* Adds the opening for all its images under `group`, which must map its ends onto themselves. If
  * the start alone is fixed by a symmetry, the first move is chosen here too, to use that. */
-static ktour_status add_roots(const RootFinder *finder, SymmetrySet group, const Opening *opening)
+static ktour_status add_roots(const RootFinder *finder, SymmetrySet group, Opening opening)
 {
-    Root root = {.opening = *opening};
-    const Vertex start = opening->path[0];
-    if (!any(opening->ends))
+    const Vertex start = opening.path[0];
+    if (!any(opening.ends))
         return KTOUR_OK;
     Bits moves = finder->graph->neighbours[start];
-    if (opening->length > 1 || !any(moves) ||
-        ktour_fixing(finder->plain, group, start) == ONLY_IDENTITY) {
-        if (!stands_for_images(finder, group, opening->path, opening->length, false, &root))
-            return KTOUR_OK;
-        return ktour_forest_add(finder->forest, &root, finder->error);
-    }
-    root.opening.length = 2;
-    while (any(moves)) {
-        root.opening.path[1] = (uint8_t)pop_lowest(&moves);
-        if (stands_for_images(finder, group, root.opening.path, 2, false, &root))
-            TRY(ktour_forest_add(finder->forest, &root, finder->error));
+    if (opening.length > 1 || !any(moves) ||
+        ktour_fixing(finder->plain, group, start) == ONLY_IDENTITY)
+        return add_if_least(finder, group, opening.path, opening.length, false, &opening);
+    for (opening.length = 2; any(moves);) {
+        opening.path[1] = (uint8_t)pop_lowest(&moves);
+        TRY(add_if_least(finder, group, opening.path, 2, false, &opening));
     }
     return KTOUR_OK;
 }
@@ -144,7 +138,7 @@ static ktour_status add_open_roots(const RootFinder *finder)
         const Vertex start = lowest(orbit);
         const Bits ends = rest & possible_ends(finder->graph, start);
         rest &= ~orbit;
-        TRY(add_roots(finder, group, &(Opening){1, {(uint8_t)start}, ends, ends & rest}));
+        TRY(add_roots(finder, group, (Opening){1, {(uint8_t)start}, ends, ends & rest}));
     }
     return KTOUR_OK;
 }
@@ -155,12 +149,11 @@ static ktour_status add_stretches(const RootFinder *finder, SymmetrySet group, u
                                   uint32_t length, uint32_t placed, Bits used)
 {
     if (placed == length) {
-        Root root = {.opening = {.length = length - 1, .ends = bit(stretch[0])}};
-        memcpy(root.opening.path, stretch + 1, length - 1);
-        if (stretch[0] > stretch[length - 1] ||
-            !stands_for_images(finder, group, stretch, length, true, &root))
-            return KTOUR_OK;
-        return ktour_forest_add(finder->forest, &root, finder->error);
+        Opening opening = {.length = length - 1, .ends = bit(stretch[0])};
+        memcpy(opening.path, stretch + 1, length - 1);
+        return stretch[0] > stretch[length - 1]
+                   ? KTOUR_OK
+                   : add_if_least(finder, group, stretch, length, true, &opening);
     }
     const uint32_t reach = (placed + 1) / 2;
     const uint32_t at = placed % 2 ? length / 2 - reach : length / 2 + reach;
@@ -201,7 +194,7 @@ static ktour_status add_fixed_roots(const RootFinder *finder, const Term *term)
         opening.ends &= graph->size >= 3 ? graph->neighbours[opening.path[0]] : NO_BITS;
     if (!backward && term->end != NO_SQUARE)
         opening.ends &= bit(end_vertex(term));
-    return add_roots(finder, finder->group, &opening);
+    return add_roots(finder, finder->group, opening);
 }
 
 ktour_status ktour_forest_init(Forest *forest, const Term *term, bool other_way, Error *error)

@@ -98,5 +98,6 @@ ktour_status ktour_backtrack_plan_load(const Term *term, json_t *saved, uint64_t
         TRY(ktour_forest_add(&plan->forest, &root, error));
     }
     TRY(ktour_backtrack_weigh(plan, NULL, error));
-    return ktour_backtrack_cut_at(plan, (Reach){(uint32_t)depth, (uint32_t)floor}, NULL, error);
+    const Reach reach = {(uint32_t)depth, (uint32_t)floor};
+    return ktour_backtrack_cut_at(plan, reach, MAX_PREFIXES, NULL, error);
 }

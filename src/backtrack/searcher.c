@@ -29,6 +29,17 @@ typedef struct {
     Control *control;
 } Searcher;
 
+static Kernel *kernel_for(Variant variant, uint32_t words)
+{
+    static Kernel *const kernels[][3] = {
+        {ktour_portable_kernel_1, ktour_portable_kernel_2, ktour_portable_kernel_4},
+#ifdef HAVE_AVX2_VARIANT
+        {ktour_avx2_kernel_1, ktour_avx2_kernel_2, ktour_avx2_kernel_4},
+#endif
+    };
+    return kernels[variant >= VARIANT_AVX2][words / 2];
+}
+
 static uint32_t log_size_for(double forks)
 {
     uint32_t log_size = LEAST_LOG_SIZE;
@@ -61,7 +72,7 @@ ktour_status ktour_searcher_open(const BacktrackPlan *plan, Variant variant, uin
     while (log_size > 1 && memo_bytes(words, log_size) > resources->memory)
         log_size--;
     *searcher = (Searcher){.plan = plan,
-                           .kernel = ktour_kernel(variant, words),
+                           .kernel = kernel_for(variant, words),
                            .memo = {resources->shared_memory, log_size},
                            .words = words,
                            .most_log_size = log_size,
@@ -90,10 +101,15 @@ void ktour_searcher_close(void *searcher)
     free(searcher);
 }
 
+/* Only one kernel reads and writes its entries atomically: see kernel_body.h. */
 bool ktour_is_worth_sharing(const BacktrackPlan *plan)
 {
-    return log_size_for(plan->forks) >= LARGE_LOG_SIZE &&
-           ktour_kernel_shares_memo(ktour_best_variant(), ktour_words_for(&plan->forest.graph));
+#ifdef HAVE_AVX2_VARIANT
+    if (!__builtin_cpu_is("intel") && !__builtin_cpu_is("amd"))
+        return false;
+#endif
+    return ktour_best_variant() >= VARIANT_AVX2 && ktour_words_for(&plan->forest.graph) == 1 &&
+           log_size_for(plan->forks) >= LARGE_LOG_SIZE;
 }
 
 /* Fresh memory is slow to come by, so the memo grows with the work that this thread has taken on:

@@ -33,7 +33,8 @@ static uint64_t search(const Problem *problem, Way way)
     Error error;
     BacktrackPlan *plan = plan_for(problem, way.other_way);
     void *searcher;
-    assert_ok(ktour_backtrack_cut_at(plan, (Reach){way.depth, way.floor}, NULL, &error));
+    assert_ok(
+        ktour_backtrack_cut_at(plan, (Reach){way.depth, way.floor}, MAX_PREFIXES, NULL, &error));
     const Resources resources = {1, way.memory, .control = &control};
     assert_ok(ktour_searcher_open(plan, way.variant, way.words, &resources, &searcher, &error));
     mpz_t count;
@@ -166,7 +167,7 @@ TEST(prefixes_are_those_that_the_ledger_format_defines)
         BacktrackPlan *plan = plan_for(&problem, false);
         const uint32_t most = ktour_freedom_of(&plan->forest);
         const uint32_t floor = i == 0 ? most - 100 : i % 2 * random_below(&random, most + 2);
-        assert_ok(ktour_backtrack_cut_at(plan, (Reach){depth, floor}, NULL, &error));
+        assert_ok(ktour_backtrack_cut_at(plan, (Reach){depth, floor}, MAX_PREFIXES, NULL, &error));
         uint64_t next = 0;
         for (uint32_t root = 0; root < plan->forest.count; root++)
             expect_prefixes(plan, plan->forest.roots[root].opening, depth, &next);
