@@ -7,7 +7,6 @@ libcore_la_SOURCES += \
 	src/find/find.c src/find/find.h \
 	src/find/layout.c \
 	src/find/methods.h \
-	src/find/options.h \
 	src/find/orbits.c \
 	src/find/puzzle.c \
 	src/find/repair.c \

@@ -14,8 +14,9 @@ typedef struct {
 
 struct BlockPath {
     BlockPath *next;
-    PathRequest request;
+    PathRequest request; /* all zeros for the core, which is laid only once */
     bool found;
+    Square ends[2]; /* its first and last squares */
     MoveSet links[];
 };
 
@@ -33,99 +34,48 @@ static Square within(Rectangle block, RowCol point)
     return (Square)((point.row - block.top) * block.cols + point.col - block.left);
 }
 
-static void link_tour(const Problem *problem, const Square *tour, MoveSet *links)
+static void link_tour(const Problem *problem, const Square *tour, BlockPath *pattern)
 {
     const Board *board = &problem->board;
     const Compass compass = compass_of(board);
     const uint32_t squares = board_squares(board);
     for (uint32_t i = 0; i + (problem->kind != TOUR_CLOSED) < squares; i++)
-        toggle_edge(&compass, links, tour[i],
+        toggle_edge(&compass, pattern->links, tour[i],
                     move_between(board, tour[i], tour[(i + 1) % squares]));
+    pattern->ends[0] = tour[0];
+    pattern->ends[1] = tour[squares - 1];
+    pattern->found = true;
 }
 
-/* Fills the empty `links` with a tour of a block, and tells its first and last squares. */
-static ktour_status search_block(const Problem *problem, FindContext *search, MoveSet *links,
-                                 Square ends[2], Error *error)
+static ktour_status search_block(const Problem *problem, FindContext *search, BlockPath *pattern,
+                                 Error *error)
 {
     TRY(ktour_rule_out(problem, error));
     Square *tour = malloc(board_squares(&problem->board) * sizeof *tour);
     if (!tour)
         return OUT_OF_MEMORY(error);
     const ktour_status status = ktour_solve(problem, search, MODEST_EFFORT, tour, error);
-    if (status == KTOUR_OK) {
-        link_tour(problem, tour, links);
-        ends[0] = tour[0];
-        ends[1] = tour[board_squares(&problem->board) - 1];
-    }
+    if (status == KTOUR_OK)
+        link_tour(problem, tour, pattern);
     free(tour);
     return status == KTOUR_UNDECIDED && !search->out_of_time ? KTOUR_NO : status;
 }
 
-static void stamp(BlockCache *cache, Rectangle block, const MoveSet *restrict pattern)
+static ktour_status pose_path(PathRequest request, Problem *part, Error *error)
 {
-    MoveSet *restrict line =
-        cache->links + square_of(cache->board, (RowCol){block.top, block.left});
-    const uint32_t stride = cache->board->cols;
-    for (int32_t row = 0; row < block.rows; row++)
-        for (int32_t col = 0; col < block.cols; col++)
-            line[(size_t)row * stride + (size_t)col] |= *pattern++;
-    cache->search->stats->blocks++;
-}
-
-static ktour_status search_pattern(BlockPath *pattern, Problem *problem, FindContext *search,
-                                   Error *error)
-{
-    const PathRequest request = pattern->request;
-    Board *board = &problem->board;
-    TRY(ktour_problem_init(problem, (uint64_t)request.rows, (uint64_t)request.cols, KNIGHT, error));
+    Board *board = &part->board;
     for (Square square = 0; request.layer != WHOLE_BLOCK && square < board_area(board); square++)
         if ((BlockLayer)ktour_layer(board, square) != request.layer)
             TRY(ktour_board_remove(board, square, error));
     if (is_hole(board, request.from) || is_hole(board, request.to))
         return KTOUR_NO;
-    TRY(ktour_problem_set_prefix(problem, &request.from, 1, error));
-    problem->end = request.to;
-    Square ends[2];
-    return search_block(problem, search, pattern->links, ends, error);
+    part->end = request.to;
+    return ktour_problem_set_prefix(part, &request.from, 1, error);
 }
 
-static ktour_status add_pattern(BlockCache *cache, PathRequest request, Error *error)
-{
-    BlockPath *pattern = calloc(1, sizeof *pattern + (size_t)request.rows * (size_t)request.cols);
-    if (!pattern)
-        return OUT_OF_MEMORY(error);
-    pattern->next = cache->patterns;
-    pattern->request = request;
-    cache->patterns = pattern;
-    Problem problem;
-    const ktour_status status = search_pattern(pattern, &problem, cache->search, error);
-    ktour_problem_free(&problem);
-    pattern->found = status == KTOUR_OK;
-    return status == KTOUR_NO ? KTOUR_OK : status;
-}
-
-ktour_status ktour_lay_path(BlockCache *cache, Rectangle block, BlockLayer layer, RowCol from,
-                            RowCol to, Error *error)
-{
-    const PathRequest request = {block.rows, block.cols, layer, within(block, from),
-                                 within(block, to)};
-    const BlockPath *pattern = cache->patterns;
-    while (pattern && memcmp(&pattern->request, &request, sizeof request) != 0)
-        pattern = pattern->next;
-    if (!pattern) {
-        TRY(add_pattern(cache, request, error));
-        pattern = cache->patterns;
-    }
-    if (!pattern->found)
-        return KTOUR_NO;
-    stamp(cache, block, pattern->links);
-    return KTOUR_OK;
-}
-
-static ktour_status restrict_to(Rectangle block, const Problem *whole, Problem *part, Error *error)
+static ktour_status pose_core(Rectangle block, const Problem *whole, Problem *part, Error *error)
 {
     const Board *board = &whole->board;
-    TRY(ktour_problem_init(part, (uint64_t)block.rows, (uint64_t)block.cols, KNIGHT, error));
     part->kind = whole->kind;
     for (uint32_t i = 0; i < board->hole_count; i++)
         TRY(ktour_board_remove(&part->board, within(block, point_of(board, board->holes[i])),
@@ -141,24 +91,65 @@ static ktour_status restrict_to(Rectangle block, const Problem *whole, Problem *
     return KTOUR_OK;
 }
 
+/* Searches for the request, or for the `core` unless NULL, and puts the outcome first. */
+static ktour_status add_pattern(BlockCache *cache, Rectangle block, PathRequest request,
+                                const Problem *core, Error *error)
+{
+    BlockPath *pattern = calloc(1, sizeof *pattern + (size_t)block.rows * (size_t)block.cols);
+    if (!pattern)
+        return OUT_OF_MEMORY(error);
+    pattern->next = cache->patterns;
+    pattern->request = request;
+    cache->patterns = pattern;
+    Problem part;
+    ktour_status status =
+        ktour_problem_init(&part, (uint64_t)block.rows, (uint64_t)block.cols, KNIGHT, error);
+    if (status == KTOUR_OK)
+        status = core ? pose_core(block, core, &part, error) : pose_path(request, &part, error);
+    if (status == KTOUR_OK)
+        status = search_block(&part, cache->search, pattern, error);
+    ktour_problem_free(&part);
+    return status;
+}
+
+static void stamp(BlockCache *cache, Rectangle block, const MoveSet *restrict pattern)
+{
+    MoveSet *restrict line =
+        cache->links + square_of(cache->board, (RowCol){block.top, block.left});
+    const uint32_t stride = cache->board->cols;
+    for (int32_t row = 0; row < block.rows; row++)
+        for (int32_t col = 0; col < block.cols; col++)
+            line[(size_t)row * stride + (size_t)col] |= *pattern++;
+    cache->search->stats->blocks++;
+}
+
+ktour_status ktour_lay_path(BlockCache *cache, Rectangle block, BlockLayer layer, RowCol from,
+                            RowCol to, Error *error)
+{
+    const PathRequest request = {block.rows, block.cols, layer, within(block, from),
+                                 within(block, to)};
+    const BlockPath *pattern = cache->patterns;
+    while (pattern && memcmp(&pattern->request, &request, sizeof request) != 0)
+        pattern = pattern->next;
+    if (!pattern) {
+        TRY(add_pattern(cache, block, request, NULL, error));
+        pattern = cache->patterns;
+    }
+    if (!pattern->found)
+        return KTOUR_NO;
+    stamp(cache, block, pattern->links);
+    return KTOUR_OK;
+}
+
 ktour_status ktour_lay_core(BlockCache *cache, Rectangle block, const Problem *problem,
                             Square ends[2], Error *error)
 {
-    MoveSet *links = calloc((size_t)block.rows, (size_t)block.cols);
-    if (!links)
-        return OUT_OF_MEMORY(error);
-    Problem part;
-    ktour_status status = restrict_to(block, problem, &part, error);
-    if (status == KTOUR_OK)
-        status = search_block(&part, cache->search, links, ends, error);
-    if (status == KTOUR_OK) {
-        for (uint32_t i = 0; i < 2; i++) {
-            const RowCol end = point_of(&part.board, ends[i]);
-            ends[i] = square_of(cache->board, (RowCol){block.top + end.row, block.left + end.col});
-        }
-        stamp(cache, block, links);
+    TRY(add_pattern(cache, block, (PathRequest){0}, problem, error));
+    for (uint32_t i = 0; i < 2; i++) {
+        const int32_t end = (int32_t)cache->patterns->ends[i];
+        ends[i] = square_of(cache->board,
+                            (RowCol){block.top + end / block.cols, block.left + end % block.cols});
     }
-    ktour_problem_free(&part);
-    free(links);
-    return status;
+    stamp(cache, block, cache->patterns->links);
+    return KTOUR_OK;
 }

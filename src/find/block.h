@@ -3,7 +3,7 @@
 #define KTOUR_FIND_BLOCK_H
 
 #include "find/compass.h"
-#include "find/options.h"
+#include "solver/search.h"
 #include "solver/subproblem.h"
 
 /* A square by row and column, which may lie off the board. */

@@ -4,7 +4,7 @@
 #ifndef KTOUR_FIND_COVER_H
 #define KTOUR_FIND_COVER_H
 
-#include "find/options.h"
+#include "solver/search.h"
 #include "solver/subproblem.h"
 
 /* A square as a trail reaches it: twice its number, plus 1 if the last move was no link. */

@@ -179,21 +179,19 @@ ktour_status ktour_lift_from_orbits(const Problem *problem, FindContext *search,
                                     Square *tour, Error *error)
 {
     const size_t area = board_area(&problem->board);
-    Square *images = malloc(area * sizeof *images);
+    Square *images = malloc(2 * area * sizeof *images); /* an orbit has two squares or more */
+    if (!images)
+        return OUT_OF_MEMORY(error);
     Lift lift = {problem,
                  search,
-                 .images = images,
-                 .firsts = malloc(area / 2 * sizeof(Square)),
-                 .path = malloc(area / 2 * sizeof(Square)),
+                 images,
+                 .firsts = images + area,
+                 .path = images + area + area / 2,
                  .quotient = {.end = NO_SQUARE}};
     search->by_lot = true;
-    const ktour_status status = lift.images && lift.firsts && lift.path
-                                    ? attempt(&lift, effort, tour, error)
-                                    : OUT_OF_MEMORY(error);
+    const ktour_status status = attempt(&lift, effort, tour, error);
     ktour_problem_free(&lift.quotient);
     ktour_quotient_free(&lift.orbits);
     free(images);
-    free(lift.firsts);
-    free(lift.path);
     return status == KTOUR_OK || status == KTOUR_FAILURE ? status : KTOUR_UNDECIDED;
 }

@@ -2,7 +2,7 @@
 #ifndef KTOUR_FIND_RULE_H
 #define KTOUR_FIND_RULE_H
 
-#include "find/options.h"
+#include "find/find.h"
 #include "solver/adjacency.h"
 
 enum {
