@@ -153,13 +153,13 @@ static ktour_status resume(Ledger *ledger, LedgerReader *reader, const Plan *pla
     ledger->id = reader->header.id;
     ledger->bytes = reader->offset;
     /* The next record must begin a line, and a torn one has nothing worth keeping. */
-    if (reader->sound_bytes < reader->offset) {
-        TRY(check_sole_writer(ledger, error));
-        ledger->bytes = reader->sound_bytes;
-        if (ftruncate(fileno(ledger->file), (off_t)ledger->bytes) != 0)
-            return cannot("write", ledger, error);
-    }
-    return reader->ends_in_newline ? KTOUR_OK : append_text(ledger, "\n", error);
+    if (reader->sound_bytes == reader->offset)
+        return reader->line_is_whole ? KTOUR_OK : append_text(ledger, "\n", error);
+    TRY(check_sole_writer(ledger, error));
+    ledger->bytes = reader->sound_bytes;
+    if (ftruncate(fileno(ledger->file), (off_t)ledger->bytes) != 0)
+        return cannot("write", ledger, error);
+    return KTOUR_OK;
 }
 
 ktour_status ktour_ledger_resume(Ledger *ledger, json_t *problem, const Settings *settings,

@@ -2,8 +2,7 @@
 #ifndef KTOUR_LEDGER_LEDGER_H
 #define KTOUR_LEDGER_LEDGER_H
 
-#include "ledger/record.h"
-#include "plan/settings.h"
+#include "ledger/tally.h"
 
 typedef struct {
     const char *path;
@@ -49,6 +48,34 @@ void ktour_ledger_close(Ledger *ledger);
 ktour_status ktour_take_siblings_plan(const json_t *problem, const Settings *settings, Plan *plan,
                                       Error *error);
 
+/* record.c */
+enum {
+    FORMAT_OF_PARTS = 4,
+    NEWEST_FORMAT = 4
+};
+
+typedef struct {
+    json_t *json; /* holds the problem and the plan */
+    uint32_t id;  /* a checksum of the problem and the plan, which seeds those of the records */
+    Shard shard;
+    const char *version; /* within the JSON */
+    uint32_t format;
+} Header;
+
+/* The line, newline included, for the caller to free; NULL if memory runs out. */
+char *ktour_header_line(const Plan *plan, Shard shard, uint32_t *id);
+char *ktour_record_line(const Plan *plan, uint32_t id, const UnitResult *result);
+
+/* How every ledger begins. */
+#define LEDGER_MAGIC "{\"ktour_ledger\":"
+
+/* Lines come without their line end. On success the caller releases header->json. */
+ktour_status ktour_header_parse(const char *line, size_t length, Header *header, Error *error);
+
+/* False unless the line is a sound record of a unit of this plan. */
+bool ktour_record_parse(const char *line, size_t length, const Plan *plan, uint32_t id,
+                        UnitResult *result);
+
 /* reader.c */
 typedef struct {
     FILE *file;
@@ -56,11 +83,9 @@ typedef struct {
     Header header;
     char *line;
     size_t length, room;
-    bool line_is_whole, is_at_end; /* it ended in a newline */
-    uint64_t offset;               /* of the next line */
-    /* Once the records are read: the bytes worth keeping, and whether those end in a newline. */
-    uint64_t sound_bytes;
-    bool ends_in_newline;
+    bool line_is_whole;   /* the last that was read ended in a newline */
+    uint64_t offset;      /* of the next line */
+    uint64_t sound_bytes; /* once the records are read: all but a torn last line */
 } LedgerReader;
 
 /* Reads the header. The reader may be freed whatever this returns; the stream stays the caller's.

@@ -13,7 +13,7 @@ enum {
     MAX_LINE = 1 << 28
 };
 
-/* Gives up on a line as soon as it strays from `beginning`. */
+/* Gives up on a line as soon as it strays from `beginning`. KTOUR_NO at the end of the file. */
 static ktour_status read_line(LedgerReader *reader, const char *beginning, Error *error)
 {
     size_t length = 0;
@@ -29,12 +29,13 @@ static ktour_status read_line(LedgerReader *reader, const char *beginning, Error
     if (ferror(reader->file))
         return FAIL(error, errno == EISDIR ? KTOUR_BAD_INPUT : KTOUR_FAILURE, "cannot read %s: %s",
                     reader->name, strerror(errno));
+    if (byte == EOF && length == 0)
+        return KTOUR_NO;
     reader->line_is_whole = byte == '\n';
     reader->offset += length + reader->line_is_whole;
     /* A ledger that went through another system's mail or editor is still whole. */
     reader->length = length - (length > 0 && reader->line[length - 1] == '\r');
     reader->line[reader->length] = '\0';
-    reader->is_at_end = byte == EOF && length == 0;
     return KTOUR_OK;
 }
 
@@ -42,11 +43,10 @@ ktour_status ktour_ledger_reader_init(LedgerReader *reader, FILE *file, const ch
                                       Error *error)
 {
     *reader = (LedgerReader){.file = file, .name = name};
-    TRY(read_line(reader, LEDGER_MAGIC, error));
-    if (reader->is_at_end)
+    const ktour_status status = read_line(reader, LEDGER_MAGIC, error);
+    if (status == KTOUR_NO)
         return FAIL(error, KTOUR_BAD_INPUT, "cannot use %s: it is empty", name);
-    reader->sound_bytes = reader->offset;
-    reader->ends_in_newline = reader->line_is_whole;
+    TRY(status);
     return about("cannot use ", reader->name,
                  ktour_header_parse(reader->line, reader->length, &reader->header, error), error);
 }
@@ -78,11 +78,10 @@ ktour_status ktour_ledger_read_plan(const LedgerReader *reader, uint64_t memory,
 
 typedef struct {
     uint64_t lines, first_line;
-    bool is_torn;
 } Damage;
 
 /* Shards joined with `cat` have further headers, which must be of the same count. Any other line
- * that is no record is damage. */
+ * that is no record is damage, unless it is empty. */
 static ktour_status check_other_line(const LedgerReader *reader, uint64_t number, Tally *tally,
                                      Damage *damage, Error *error)
 {
@@ -90,7 +89,8 @@ static ktour_status check_other_line(const LedgerReader *reader, uint64_t number
     tally->source += strstr(reader->line, LEDGER_MAGIC) != NULL;
     Header header;
     if (ktour_header_parse(reader->line, reader->length, &header, NULL) != KTOUR_OK) {
-        damage->first_line = damage->lines++ ? damage->first_line : number;
+        if (reader->length > 0 && damage->lines++ == 0)
+            damage->first_line = number;
         return KTOUR_OK;
     }
     json_decref(header.json);
@@ -102,56 +102,45 @@ static ktour_status check_other_line(const LedgerReader *reader, uint64_t number
     return KTOUR_OK;
 }
 
-static void report_damage(const LedgerReader *reader, const Damage *damage,
-                          const Observer *observer)
+/* KTOUR_NO if the line is no record. A release that knows no parts opens the older formats, and
+ * counts a whole unit in spite of them. */
+static ktour_status add_record(const LedgerReader *reader, Tally *tally, Error *error)
 {
-    if (damage->lines > 0) {
-        notify(observer,
-               ktour_text("%s: ignoring %" PRIu64 " damaged record%s, the first on line %" PRIu64
-                          "; units without a sound record must be counted again",
-                          reader->name, damage->lines, plural(damage->lines), damage->first_line));
+    UnitResult result = {0};
+    mpz_init(result.count);
+    ktour_status status = KTOUR_NO;
+    if (ktour_record_parse(reader->line, reader->length, tally->plan, reader->header.id, &result)) {
+        tally->source += !result.pins && reader->header.format < FORMAT_OF_PARTS;
+        status = about("cannot use ", reader->name, ktour_tally_add(tally, &result, error), error);
     }
-    if (damage->is_torn) {
-        notify(observer, ktour_text("%s: ignoring a torn last line; its unit must be counted again",
-                                    reader->name));
-    }
-}
-
-/* A release that knows no parts opens the older formats, and counts a whole unit in spite of them.
- */
-static ktour_status add_record(const LedgerReader *reader, const UnitResult *result, Tally *tally,
-                               Error *error)
-{
-    tally->source += !result->pins && reader->header.format < FORMAT_OF_PARTS;
-    return about("cannot use ", reader->name, ktour_tally_add(tally, result, error), error);
+    mpz_clear(result.count);
+    return status;
 }
 
 ktour_status ktour_ledger_read_records(LedgerReader *reader, Tally *tally, const Observer *observer,
                                        Error *error)
 {
     Damage damage = {0};
-    UnitResult result = {0};
-    mpz_init(result.count);
     tally->source++;
-    ktour_status status;
-    for (uint64_t number = 2;
-         (status = read_line(reader, "", error)) == KTOUR_OK && !reader->is_at_end; number++) {
-        if (ktour_record_parse(reader->line, reader->length, tally->plan, reader->header.id,
-                               &result))
-            status = add_record(reader, &result, tally, error);
-        else if (!reader->line_is_whole)
-            damage.is_torn = true;
-        else if (reader->length > 0)
-            status = check_other_line(reader, number, tally, &damage, error);
+    ktour_status status = KTOUR_OK;
+    for (uint64_t number = 2; status == KTOUR_OK; number++) {
+        reader->sound_bytes = reader->offset;
+        status = read_line(reader, "", error);
         if (status != KTOUR_OK)
             break;
-        if (!damage.is_torn) {
-            reader->sound_bytes = reader->offset;
-            reader->ends_in_newline = reader->line_is_whole;
-        }
+        status = add_record(reader, tally, error);
+        if (status == KTOUR_NO && reader->line_is_whole)
+            status = check_other_line(reader, number, tally, &damage, error);
     }
-    mpz_clear(result.count);
-    TRY(status);
-    report_damage(reader, &damage, observer);
+    if (status != KTOUR_NO) /* which is the end of the file, or a torn line before that */
+        return status;
+    if (damage.lines > 0)
+        notify(observer,
+               ktour_text("%s: ignoring %" PRIu64 " damaged record%s, the first on line %" PRIu64
+                          "; units without a sound record must be counted again",
+                          reader->name, damage.lines, plural(damage.lines), damage.first_line));
+    if (reader->sound_bytes < reader->offset)
+        notify(observer, ktour_text("%s: ignoring a torn last line; its unit must be counted again",
+                                    reader->name));
     return KTOUR_OK;
 }

@@ -1,4 +1,5 @@
-#include "ledger/record.h"
+/* The lines of a ledger. docs/ledger.md describes them. */
+#include "ledger/ledger.h"
 
 #include <inttypes.h>
 #include <math.h>
