@@ -47,35 +47,27 @@ ktour_status ktour_division_add(Division *division, const UnitResult *result, ui
         if (!parts_overlap(old->result.pins, result->pins))
             continue;
         TRY(check_overlap(old, result, source, error));
+        division->size -= size_of_part(old->result.pins);
         mpz_clear(old->result.count);
         *old = division->at[--division->count];
     }
     RESERVE(division->at, division->capacity, division->count + 1, error);
     CountedPart *added = &division->at[division->count++];
     *added = (CountedPart){*result, source};
+    division->size += size_of_part(result->pins);
     mpz_init_set(added->result.count, result->count);
     return KTOUR_OK;
 }
 
-/* How many lists of degrees it holds. */
-static uint64_t size_of_part(PinCode pins, uint32_t places)
+bool ktour_division_sum(const Division *division, UnitResult *sum)
 {
-    uint64_t size = 1;
-    for (uint32_t place = 0; place < places; place++)
-        size *= degree_at(pins, place) == FREE_PLACE ? 3 : 1;
-    return size;
-}
-
-bool ktour_division_sum(const Division *division, uint32_t places, UnitResult *sum)
-{
-    uint64_t size = 0;
+    if (division->size != size_of_part(0))
+        return false;
     for (size_t i = 0; i < division->count; i++) {
-        const UnitResult *part = &division->at[i].result;
-        size += size_of_part(part->pins, places);
-        mpz_add(sum->count, sum->count, part->count);
-        sum->seconds += part->seconds;
+        mpz_add(sum->count, sum->count, division->at[i].result.count);
+        sum->seconds += division->at[i].result.seconds;
     }
-    return size == size_of_part(0, places);
+    return true;
 }
 
 /* Dividing on a place that all the parts within have pinned cuts none of them, and so leaves the

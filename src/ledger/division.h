@@ -23,15 +23,25 @@ typedef struct {
 typedef struct {
     CountedPart *at;
     size_t count, capacity;
+    uint64_t size; /* of them all */
 } Division;
+
+/* How many lists of degrees it holds. Places that a unit lacks multiply all its parts alike. */
+static inline uint64_t size_of_part(PinCode pins)
+{
+    uint64_t size = 1;
+    for (uint32_t place = 0; place < MAX_PLACES; place++)
+        size *= degree_at(pins, place) == FREE_PLACE ? 3 : 1;
+    return size;
+}
 
 /* Two runs may divide a unit differently, so a part takes the place of those from other sources
  * that it overlaps. KTOUR_FAILURE if it overlaps one from its own, or has another count. */
 ktour_status ktour_division_add(Division *division, const UnitResult *result, uint32_t source,
                                 Error *error);
 
-/* Whether the parts cover a unit with so many places. Adds their counts and times to `sum`. */
-bool ktour_division_sum(const Division *division, uint32_t places, UnitResult *sum);
+/* Whether the parts cover the unit. If so, adds their counts and times to `sum`. */
+bool ktour_division_sum(const Division *division, UnitResult *sum);
 
 typedef ktour_status (*GapSink)(void *context, Subunit gap, Error *error);
 

@@ -67,9 +67,8 @@ ktour_status ktour_tally_add(Tally *tally, const UnitResult *result, Error *erro
     TRY(ktour_division_add(division, result, tally->source, error));
     UnitResult sum = {.unit = result->unit};
     mpz_init(sum.count);
-    const bool is_whole =
-        ktour_division_sum(division, ktour_places_of(tally->plan, sum.unit), &sum);
-    const ktour_status status = is_whole ? add_unit(tally, &sum, error) : KTOUR_OK;
+    const ktour_status status =
+        ktour_division_sum(division, &sum) ? add_unit(tally, &sum, error) : KTOUR_OK;
     mpz_clear(sum.count);
     return status;
 }
