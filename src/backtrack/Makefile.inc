@@ -10,7 +10,7 @@ libcore_la_SOURCES += $(kernel_sources) \
 	src/backtrack/lister.c src/backtrack/lister.h \
 	src/backtrack/node.h \
 	src/backtrack/prefixes.c src/backtrack/prefixes.h \
-	src/backtrack/probe.c src/backtrack/probe.h \
+	src/backtrack/probe.c \
 	src/backtrack/roots.c src/backtrack/roots.h \
 	src/backtrack/saved_plan.c \
 	src/backtrack/searcher.c

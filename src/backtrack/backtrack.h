@@ -6,6 +6,7 @@
 
 #include "backtrack/kernel.h"
 #include "backtrack/prefixes.h"
+#include "base/random.h"
 #include "graph/engine.h"
 
 #define MAX_PREFIXES (UINT64_C(1) << 24)
@@ -47,5 +48,19 @@ void ktour_searcher_close(void *searcher);
 
 /* The unit's part of the term, weights applied. */
 ktour_status ktour_search(void *untyped, uint64_t unit, mpz_t count, Error *error);
+
+/* probe.c: the size of a search, from random probes. */
+typedef struct {
+    double forks; /* as if there were no memo */
+    double tours; /* with all that they stand for; 0 if too many to tell */
+} TreeSize;
+
+/* One unbiased estimate, from up to `width` probes that go down together. Sets each root's forks
+ * in `root_forks`, unless NULL. `control` may be NULL too. */
+ktour_status ktour_probe(const Forest *forest, uint32_t width, Random *random,
+                         const Control *control, TreeSize *size, double *root_forks, Error *error);
+
+/* What a nominal core needs for a search of so many forks. */
+double ktour_search_seconds(const Forest *forest, double forks);
 
 #endif

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "backtrack/backtrack.h"
-#include "backtrack/probe.h"
 
 enum {
     DEEPEST_CUT = 40,
@@ -21,16 +20,11 @@ ktour_status ktour_backtrack_weigh(BacktrackPlan *plan, const Control *control, 
     /* A glance is enough for a small search, which a good look would only delay. */
     Random random = {1};
     TreeSize size;
-    TRY(ktour_probe(&plan->forest,
-                    ktour_probe_width(&plan->forest, plan->forest.graph.size <= 25 ? 3 : 12),
-                    &random, control, &size, share, error));
-    if (size.forks > 1e7) {
-        const uint32_t width = size.forks > 1e9 && size.forks < 1e20 ? 1024 : 128;
-        for (uint32_t root = 0; root < roots; root++)
-            share[root] = 0;
-        TRY(ktour_probe(&plan->forest, ktour_probe_width(&plan->forest, width), &random, control,
-                        &size, share, error));
-    }
+    uint32_t width = plan->forest.graph.size <= 25 ? 3 : 12;
+    TRY(ktour_probe(&plan->forest, width, &random, control, &size, share, error));
+    width = size.forks > 1e9 && size.forks < 1e20 ? 1024 : 128;
+    if (size.forks > 1e7)
+        TRY(ktour_probe(&plan->forest, width, &random, control, &size, share, error));
     plan->forks = size.forks;
     plan->seconds = ktour_search_seconds(&plan->forest, size.forks);
     /* A root that no probe went down still has some work in it. */

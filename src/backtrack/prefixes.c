@@ -190,7 +190,6 @@ void ktour_prefixes_free(Prefixes *prefixes)
 {
     free(prefixes->first_of_root);
     free(prefixes->marks);
-    *prefixes = (Prefixes){0};
 }
 
 uint32_t ktour_freedom_of(const Forest *forest)

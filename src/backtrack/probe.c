@@ -2,12 +2,11 @@
  * on the way. Most such paths die long before a tour. So several go down together, and of all their
  * children a sample goes on, the more promising ones more often. A child kept with chance p stands
  * for 1/p like it, which keeps the estimate unbiased whatever the chances are. */
-#include "backtrack/probe.h"
+#include "backtrack/backtrack.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "backtrack/kernel.h"
 #include "backtrack/node.h"
 
 /* A dense graph would take weights past what a double holds. Tours are summed as squares too. */
@@ -105,13 +104,17 @@ static void expand(Probing *descent, const Probe *parent)
 ktour_status ktour_probe(const Forest *forest, uint32_t width, Random *random,
                          const Control *control, TreeSize *size, double *root_forks, Error *error)
 {
-    Probe *parents =
-        malloc((width * (1 + forest->graph.most_moves) + forest->count) * sizeof *parents);
+    /* Fewer on a dense graph, where each probe has many children to weigh. */
+    const uint32_t moves = forest->graph.most_moves, usual = 2 * USUAL_MOVES;
+    width = moves > usual ? 1 + width * usual * usual / (moves * moves) : width;
+    Probe *parents = malloc((width * (1 + moves) + forest->count) * sizeof *parents);
     if (!parents)
         return OUT_OF_MEMORY(error);
     Probing descent = {.forest = forest, .children = parents + width};
     rules_init(&descent.rules, &forest->graph, &(Opening){0});
     for (uint32_t root = 0; root < forest->count; root++) {
+        if (root_forks)
+            root_forks[root] = 0;
         Probe probe = {.root = root, .weight = 1};
         take_rules_of(&descent, root);
         take_note(&descent, &probe,

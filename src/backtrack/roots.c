@@ -17,8 +17,6 @@ typedef struct {
 void ktour_forest_free(Forest *forest)
 {
     free(forest->roots);
-    forest->roots = NULL;
-    forest->capacity = 0;
 }
 
 ktour_status ktour_forest_add(Forest *forest, const Root *root, Error *error)

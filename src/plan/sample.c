@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "backtrack/probe.h"
+#include "backtrack/backtrack.h"
 #include "base/clock.h"
 #include "board/proof.h"
 #include "graph/graph.h"
@@ -22,8 +22,7 @@ typedef struct {
 /* Wide rounds vary less, and many rounds tell better how much. */
 static uint32_t round_width(const Forest *forest, double seconds)
 {
-    return ktour_probe_width(
-        forest, (uint32_t)fmin(fmax(2e6 * seconds / pow(forest->graph.size, 2), 8), 1024));
+    return (uint32_t)fmin(fmax(2e6 * seconds / pow(forest->graph.size, 2), 8), 1024);
 }
 
 /* Each round is one unbiased estimate of the tours: by the forest, or else by the solver. */
