@@ -26,11 +26,6 @@ static inline MoveSet only(Move move)
     return (MoveSet)(1U << move);
 }
 
-static inline MoveSet without(MoveSet set, MoveSet unwanted)
-{
-    return (MoveSet)(set & ~unwanted);
-}
-
 /* What each move does to a square's number, and the move that undoes it. */
 typedef struct {
     uint32_t offset[KNIGHT_MOVES]; /* modulo 2^32 */

@@ -206,7 +206,7 @@ static void write_tour(const Building *building, Square *tour)
     const MoveSet opening =
         only(problem->prefix_length > 1 ? move_between(&problem->board, first, problem->prefix[1])
                                         : first_move(links[first]));
-    const Heading round_the_back = {first, without(links[first], opening)};
+    const Heading round_the_back = {first, links[first] ^ opening};
     follow(*compass, links, (Heading){first, opening},
            round_the_back.onward ? go_on(compass, links, round_the_back)
                                  : (Heading){last, links[last]},

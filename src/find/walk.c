@@ -126,6 +126,7 @@ static ktour_status walk_from(RuleWalk *walk, const Square *opening, uint32_t le
     const bool returns = problem->kind == TOUR_CLOSED && problem->end == NO_SQUARE;
     walk->home = returns ? opening[0] : problem->end;
     walk->top = 0;
+    RESERVE(walk->untried, walk->room, walk->chooser.moves->most_moves + (size_t)1, error);
     walk->chooser.at_level[0].squares = walk->untried;
     while (walk->length > 0)
         unvisit(&walk->chooser, walk->path[--walk->length]);
@@ -171,10 +172,6 @@ ktour_status ktour_walk(const Problem *problem, FindContext *search, Found *foun
     if (status == KTOUR_OK)
         status = ktour_chooser_init(&walk.chooser, board, &moves, options->rule, options->lookahead,
                                     search, error);
-    walk.room = moves.most_moves + (size_t)1;
-    walk.untried = calloc(walk.room, sizeof *walk.untried);
-    if (status == KTOUR_OK && !walk.untried)
-        status = OUT_OF_MEMORY(error);
     if (status == KTOUR_OK)
         status = problem->prefix_length
                      ? walk_from(&walk, problem->prefix, problem->prefix_length, error)
