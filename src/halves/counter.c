@@ -9,10 +9,29 @@
 /* An order is not tried if it needs so many times its room. */
 static const double HOPELESS = 1.15;
 
-/* What the states and the tables may take. */
+/* What a forecast may have for the states and the tables. */
 static double room_of(const Descent *descent)
 {
-    return SAFE_SHARE * (double)descent->budget.limit;
+    return SAFE_SHARE * (double)descent->budget.limit *
+           fmax(fmin(descent->overrating, descent->most_overrating), 1);
+}
+
+/* A needless pin adds half to the work, so forecasts are corrected by what remainders really took.
+ * Working space only grows, so what is in use after a large one is at least its peak. */
+static bool descend_and_compare(Descent *descent)
+{
+    const Remainder *remainder = under_way(&descent->stack);
+    const bool is_whole = remainder->cursor.length == 0 && remainder->slices.count == 0;
+    const double foreseen = descent->forecast.table_bytes + descent->forecast.bytes;
+    const Budget *budget = &descent->budget;
+    const bool fits = ktour_descend(descent);
+    if (!fits)
+        descent->most_overrating =
+            fmin(descent->most_overrating, foreseen / (double)budget->limit / HOPELESS);
+    else if (is_whole && under_way(&descent->stack)->end.length == 0 &&
+             budget->used > budget->limit / 4)
+        descent->overrating = fmax(descent->overrating, foreseen / (double)budget->used / HOPELESS);
+    return fits;
 }
 
 /* Gives the tree the remainder's pins and order. */
@@ -80,7 +99,7 @@ static Outcome try_remainder(Descent *descent)
     if (tree->depth > 0 && forecast.table_bytes + early_bytes > HOPELESS * room_of(descent))
         return NO_ROOM;
     outcome = make_tables(descent);
-    if (outcome != DONE || ktour_descend(descent))
+    if (outcome != DONE || descend_and_compare(descent))
         return outcome;
     return tree->is_too_wide ? TOO_WIDE : NO_ROOM;
 }

@@ -23,6 +23,9 @@ static const double SHORT_JOB = 0.03, LONE_JOB = 0.5;
 /* For a thread. Meanwhile nothing is saved or ceded, and a stop loses most of a batch. */
 static const double LONGEST_BATCH = 3;
 static const double SECONDS_FOR_A_STATE = 7e-9; /* all told, in large stages */
+/* Layers of over 4 GB took from 1 / 1.4 to 1 / 2.2 of their forecast, on 9x9 to 10x10. */
+static const uint64_t LARGE_MEMORY = UINT64_C(4) << 30;
+static const double OVERRATING_OF_LARGE = 1.4;
 
 static double bytes_of(const Descent *descent, const Branch *branch)
 {
@@ -320,6 +323,8 @@ ktour_status ktour_halves_open(void *plan, const Resources *resources, void **co
     descent->tree.rules = descent->plan->rules;
     descent->tree.control = resources->control;
     descent->batch = FIRST_JOBS;
+    descent->overrating = resources->memory > LARGE_MEMORY ? OVERRATING_OF_LARGE : 1;
+    descent->most_overrating = HUGE_VAL;
 
     descent->budget.limit = resources->memory;
     descent->budget.used = sizeof *descent;

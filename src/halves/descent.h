@@ -29,6 +29,7 @@ typedef struct {
     Worker *workers;
 
     WorkStack stack;
+    double overrating, most_overrating;  /* a forecast's memory over the real one, as seen so far */
     Forecast forecast;                   /* of the remainder under way */
     double growth[MAX_SEPARATOR + 1];    /* of a branch's memory, from each depth to its peak */
     double own_share[MAX_SEPARATOR + 1]; /* of a branch's work, in making it */
