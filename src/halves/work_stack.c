@@ -186,13 +186,16 @@ void ktour_stack_set_apart(WorkStack *stack)
     add_pinned(stack, whole, whole.free_vertices, &whole.cursor);
 }
 
-/* The largest part comes first, so that a memory that is too small for any shows at once. */
+/* The largest part comes first, so that a memory that is too small for any shows at once. It is
+ * what did not fit, and a pin takes only about a fifth off its work. */
 void ktour_stack_pin(WorkStack *stack, uint32_t vertex)
 {
     const Remainder whole = stack->remainders[--stack->count];
-    for (uint32_t turn = 0; turn < DEGREES; turn++)
+    for (uint32_t turn = 0; turn < DEGREES; turn++) {
         add_pinned(stack, whole, &(uint8_t){(uint8_t)vertex},
                    &(Degrees){1, {DEGREE_IN_TURN[turn]}});
+        under_way(stack)->share = whole.share * (DEGREE_IN_TURN[turn] == 1 ? 0.8 : 0.1);
+    }
 }
 
 /* Each tour has one pattern after a stage, so the two slices share out the tours. */

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "board/proof.h"
-#include "halves/plan.h"
+#include "halves/descent.h"
 #include "halves_helpers.h"
 
 static Number count_in_halves(const Term *term, uint32_t threads, uint64_t memory)
@@ -178,6 +178,28 @@ TEST(what_does_not_fit_is_done_with_more_pins_or_refused)
     assert_int_equal(mpz_get_ui(count), 3374967940);
     assert_int_equal(count_first_unit(plan, 1, MEBIBYTE / 4, count), 0);
     mpz_clear(count);
+    ktour_halves.free(plan);
+    free_task(task);
+}
+
+TEST(a_counter_that_hoped_for_too_much_room_learns_better)
+{
+    Error error;
+    Task *task = task_of("7x8", TOUR_CLOSED);
+    HalvesPlan *plan = plan_of(&ktour_halves, &task->term, AMPLE);
+    const uint64_t memory = (uint64_t)(plan->whole.table_bytes + plan->whole.bytes / 2);
+    void *counter;
+    assert_ok(ktour_halves.open(plan, &(Resources){1, memory, .control = &(Control){0}}, &counter,
+                                &error));
+    Descent *descent = counter;
+    descent->overrating = 100;
+    mpz_t count;
+    mpz_init(count);
+    assert_ok(count_whole_unit(&ktour_halves, counter, 0, count, &error));
+    assert_int_equal(mpz_get_ui(count), 34524432316);
+    assert_true(descent->most_overrating < 2);
+    mpz_clear(count);
+    ktour_halves.close(counter);
     ktour_halves.free(plan);
     free_task(task);
 }
@@ -435,6 +457,7 @@ int main(void)
         cmocka_unit_test(every_engine_takes_a_graph_that_is_no_board),
 
         cmocka_unit_test(what_does_not_fit_is_done_with_more_pins_or_refused),
+        cmocka_unit_test(a_counter_that_hoped_for_too_much_room_learns_better),
         cmocka_unit_test(a_unit_with_nothing_left_to_pin_is_sliced),
         cmocka_unit_test(a_twin_counts_the_same_units_through_other_states),
         cmocka_unit_test(shards_get_units_that_fit_and_like_shares),
