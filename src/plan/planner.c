@@ -99,7 +99,8 @@ static ktour_status plan_section(const Question *question, Boards *boards, const
                                  Plan *plan, Error *error)
 {
     if (!boards->has_shared && settings->engine != ENGINE_BACKTRACK && !settings->has_depth &&
-        !settings->verify && ktour_lengths_share_a_sweep(question, plan) &&
+        !settings->verify && !settings->sweeps_other_way &&
+        ktour_lengths_share_a_sweep(question, plan) &&
         ktour_rule_out(&question->problem, &(Error){0}) == KTOUR_OK) {
         boards->has_shared = true;
         const ktour_status status =

@@ -64,6 +64,7 @@ static inline void notify(const Observer *observer, Text note)
 
 typedef struct {
     EngineChoice engine;
+    bool sweeps_other_way; /* as they would to check their usual plans */
     bool has_depth;
     uint32_t depth;
     uint64_t stated_memory; /* the user's limit, if any: the only one that may shape a ledger */

@@ -210,6 +210,16 @@ bool ktour_suits_choice(const Part *part, EngineChoice choice)
            (part->engine == search_for(&part->term)) == (choice == ENGINE_BACKTRACK);
 }
 
+/* Gives the part a plan by the same engine that shares as little as it can with `first`. */
+static ktour_status plan_other_way(Part *part, const void *first, PlanLimits limits,
+                                   const Settings *settings, Error *error)
+{
+    limits.most_count_seconds = limits.most_plan_seconds = INFINITY;
+    limits.check = first;
+    return part->engine->plan(&part->term, &limits, settings->resources.control, &part->plan,
+                              error);
+}
+
 ktour_status ktour_choose_engines(Section *section, const Settings *settings, Error *error)
 {
     double seconds = 0;
@@ -218,6 +228,13 @@ ktour_status ktour_choose_engines(Section *section, const Settings *settings, Er
         Part *part = section->parts.at[i];
         TRY(heed_stop(settings->resources.control, error));
         TRY(choose_engine(section, part, settings, limits_of(settings, held), error));
+        if (settings->sweeps_other_way && part->engine != search_for(&part->term)) {
+            void *usual = part->plan;
+            const ktour_status status =
+                plan_other_way(part, usual, limits_of(settings, held), settings, error);
+            part->engine->free(usual);
+            TRY(status);
+        }
         held += sizeof *part + summary_of(part).plan_bytes;
         TRY(ktour_check_room(held, settings->resources.memory, "the plan alone", error));
         seconds += summary_of(part).seconds;
@@ -247,10 +264,7 @@ static ktour_status choose_check(Contest *contest, Error *error)
     if (part->engine)
         return KTOUR_OK;
     part->engine = first->engine;
-    limits->most_count_seconds = limits->most_plan_seconds = INFINITY;
-    limits->check = first->plan;
-    return part->engine->plan(&part->term, limits, contest->settings->resources.control,
-                              &part->plan, error);
+    return plan_other_way(part, first->plan, *limits, contest->settings, error);
 }
 
 static ktour_status cut(Part *part, double share, const Settings *settings, Error *error)

@@ -73,6 +73,26 @@ shards() {
     refuses 4 "the count in wrong disagrees with that in s0" ktour merge s0 s1 wrong -q
 }
 
+@test "--other-sweep counts by another plan, in halves and plain" {
+    shards 2 6x8 --closed --engine sweep
+    for i in 0 1; do ktour count 6x8 --closed --other-sweep --shard $i/2 --ledger other$i; done
+    exits 0 ktour merge s0 s1 other0 other1 -q
+    [[ $output == 55488142 ]]
+    contains "$stderr" "the count in other0 agrees with that in s0"
+    separator() { head -n 1 "$1" | jq -ce '.plan.terms[0].units.separator | sort'; }
+    [[ $(separator s0) != "$(separator other0)" ]]
+    prints 55488142 ktour merge other0 other1 --verify -q
+
+    ktour count 3x10..12:2 --closed --ledger usual
+    ktour count 3x10..12:2 --closed --ledger other --other-sweep
+    prints '["other","other"]' jq -c '[.. | .way? // empty]' <(head -n 1 other)
+    exits 0 ktour merge usual other
+    contains "$stderr" "agrees"
+    for option in --verify --engine=backtrack --split-depth=2; do
+        refuses 2 "--other-sweep" ktour count 5 --other-sweep $option
+    done
+}
+
 @test "files of another problem or plan are refused" {
     shards 2 5x6 --split-depth 2
     ktour count 5x6 --shard 1/2 --ledger deeper --split-depth 3

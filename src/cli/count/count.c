@@ -76,6 +76,7 @@ static ktour_status read_settings(Request *request, NodeShare share, Error *erro
     TRY(read_engine_settings(&request->arguments->engine, share, settings, error));
     TRY(read_shard(run, &settings->shard, error));
     TRY(refuse_both(&run->progress, &run->no_progress, error));
+    TRY(refuse_both(&request->arguments->engine.other_sweep, &run->verify, error));
     if (run->ledger.given && strcmp(run->ledger.text, "-") == 0)
         return FAIL(error, KTOUR_BAD_INPUT, "--ledger takes a file, not standard input or output");
     settings->ledger = run->ledger.text;

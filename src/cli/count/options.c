@@ -42,6 +42,9 @@ const Option engine_options[] = {
     {"engine", OPTION_CHOICE, AT(engine), "E",
      "backtrack, sweep, or auto (default): the faster for this problem",
      .choices = ktour_engine_names},
+    {"other-sweep", OPTION_FLAG, AT(other_sweep),
+     .help = "sweep with another separator or order than usual, for a second count to compare by "
+             "`ktour merge`"},
     {"split-depth", OPTION_NUMBER, AT(split_depth), "D",
      "moves in each prefix when a count backtracks; default: as many as even out the work",
      .least = 0, .most = MAX_VERTICES},
@@ -89,7 +92,11 @@ ktour_status read_engine_settings(const EngineArguments *arguments, NodeShare sh
 {
     *settings = DEFAULT_SETTINGS;
     settings->observer = WARNINGS_ALONE;
-    settings->engine = (EngineChoice)number_or(&arguments->engine, ENGINE_AUTO);
+    TRY(refuse_both(&arguments->other_sweep, &arguments->engine, error));
+    TRY(refuse_both(&arguments->other_sweep, &arguments->split_depth, error));
+    settings->sweeps_other_way = arguments->other_sweep.given;
+    settings->engine = (EngineChoice)number_or(
+        &arguments->engine, settings->sweeps_other_way ? ENGINE_SWEEP : ENGINE_AUTO);
     settings->has_depth = arguments->split_depth.given;
     settings->depth = (uint32_t)arguments->split_depth.number;
     settings->stated_memory = arguments->memory.number;

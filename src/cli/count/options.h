@@ -17,7 +17,7 @@ ktour_status read_convention(const ConventionArguments *arguments, Convention us
                              Convention *convention, Error *error);
 
 typedef struct {
-    Argument engine, threads, split_depth, memory;
+    Argument engine, other_sweep, threads, split_depth, memory;
 } EngineArguments;
 
 extern const Option engine_options[], machine_options[];
