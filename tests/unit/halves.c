@@ -156,14 +156,10 @@ static uint64_t count_first_unit(HalvesPlan *plan, uint32_t threads, uint64_t me
     return status == KTOUR_OK ? control.states : 0;
 }
 
-/* The plans expect ample memory, so all the dividing is done on finding out. */
-TEST(what_does_not_fit_is_done_with_more_pins_or_refused)
+/* With the separator last, whole layers must be held. */
+static HalvesPlan *plan_with_large_layers(const Term *term)
 {
-    Task *task = task_of("6x9", TOUR_CLOSED);
-    HalvesPlan *plan = plan_of(&ktour_halves, &task->term, AMPLE);
-    mpz_t count;
-    mpz_init(count);
-    /* With the separator last, whole layers must be held. */
+    HalvesPlan *plan = plan_of(&ktour_halves, term, AMPLE);
     Bisection *bisection = &plan->bisection;
     uint8_t separator[MAX_SEPARATOR];
     const uint32_t depth = ktour_separator_of(bisection, separator);
@@ -172,6 +168,16 @@ TEST(what_does_not_fit_is_done_with_more_pins_or_refused)
         if (bisection->sides[bisection->order[i]] != SEPARATOR)
             bisection->order[next++] = bisection->order[i];
     memcpy(bisection->order + next, separator, depth);
+    return plan;
+}
+
+/* The plans expect ample memory, so all the dividing is done on finding out. */
+TEST(what_does_not_fit_is_done_with_more_pins_or_refused)
+{
+    Task *task = task_of("6x9", TOUR_CLOSED);
+    HalvesPlan *plan = plan_with_large_layers(&task->term);
+    mpz_t count;
+    mpz_init(count);
     const uint64_t states = count_first_unit(plan, 1, AMPLE.memory, count);
     const uint64_t in_pieces = count_first_unit(plan, 1, 2 * MEBIBYTE, count);
     assert_true(in_pieces > 0 && in_pieces != states);
@@ -185,18 +191,18 @@ TEST(what_does_not_fit_is_done_with_more_pins_or_refused)
 TEST(a_counter_that_hoped_for_too_much_room_learns_better)
 {
     Error error;
-    Task *task = task_of("7x8", TOUR_CLOSED);
-    HalvesPlan *plan = plan_of(&ktour_halves, &task->term, AMPLE);
-    const uint64_t memory = (uint64_t)(plan->whole.table_bytes + plan->whole.bytes / 2);
+    Task *task = task_of("6x9", TOUR_CLOSED);
+    HalvesPlan *plan = plan_with_large_layers(&task->term);
+    Control control = {0};
+    const Resources resources = {1, 2 * MEBIBYTE, .control = &control};
     void *counter;
-    assert_ok(ktour_halves.open(plan, &(Resources){1, memory, .control = &(Control){0}}, &counter,
-                                &error));
+    assert_ok(ktour_halves.open(plan, &resources, &counter, &error));
     Descent *descent = counter;
     descent->overrating = 100;
     mpz_t count;
     mpz_init(count);
     assert_ok(count_whole_unit(&ktour_halves, counter, 0, count, &error));
-    assert_int_equal(mpz_get_ui(count), 34524432316);
+    assert_int_equal(mpz_get_ui(count), 3374967940);
     assert_true(descent->most_overrating < 2);
     mpz_clear(count);
     ktour_halves.close(counter);
