@@ -41,11 +41,7 @@ static bool load_squares(const Graph *graph, const json_t *squares, VertexSet *s
 {
     *set = NO_BITS;
     for (size_t i = 0; i < json_array_size(squares); i++) {
-        const json_t *item = json_array_get(squares, i);
-        const json_int_t square = json_is_integer(item) ? json_integer_value(item) : -1;
-        const Vertex vertex = square >= 0 && square < MAX_AREA
-                                  ? ktour_vertex_named(graph, (Square)square)
-                                  : NO_VERTEX;
+        const Vertex vertex = ktour_vertex_named(graph, json_index(json_array_get(squares, i)));
         if (vertex == NO_VERTEX || has(*set, vertex))
             return false;
         *set |= bit(vertex);
@@ -59,13 +55,12 @@ static bool load_root(const Graph *graph, const json_t *saved, Root *root)
 {
     Opening *opening = &root->opening;
     VertexSet visited;
-    const json_int_t weight = json_integer_value(json_object_get(saved, "weight"));
-    if (weight < 1 || weight > MAX_SYMMETRIES ||
+    root->weight = json_index(json_object_get(saved, "weight"));
+    if (root->weight < 1 || root->weight > MAX_SYMMETRIES ||
         !load_squares(graph, json_object_get(saved, "opening"), &visited, opening->path) ||
         !load_squares(graph, json_object_get(saved, "ends"), &opening->ends, NULL) ||
         !load_squares(graph, json_object_get(saved, "double_ends"), &opening->double_ends, NULL))
         return false;
-    root->weight = (uint32_t)weight;
     opening->length = size_of(visited);
     for (uint32_t i = 1; i < opening->length; i++)
         if (!ktour_is_edge(graph, opening->path[i - 1], opening->path[i]))
@@ -82,13 +77,13 @@ ktour_status ktour_backtrack_plan_load(const Term *term, json_t *saved, uint64_t
         return OUT_OF_MEMORY(error);
     const char *generator = json_string_value(json_object_get(saved, "generator"));
     const json_t *roots = json_object_get(saved, "roots");
-    json_int_t depth, floor;
+    const Reach reach = {json_index(json_object_get(saved, "depth")),
+                         json_index(json_object_get(saved, "floor"))};
     if (!generator || strcmp(generator, PREFIX_GENERATOR) != 0)
         return FAIL(error, KTOUR_BAD_INPUT, "its prefixes are of a kind unknown to this version");
     if (term_needs_solver(term) || !json_is_array(roots) ||
-        json_array_size(roots) > MAX_END_CLASSES ||
-        json_unpack(saved, "{sI sI}", "depth", &depth, "floor", &floor) != 0 || depth < 0 ||
-        depth > MAX_VERTICES || floor < 0 || floor > UINT16_MAX)
+        json_array_size(roots) > MAX_END_CLASSES || reach.depth > MAX_VERTICES ||
+        reach.floor > UINT16_MAX)
         return FAIL(error, KTOUR_BAD_INPUT, "its prefixes are malformed");
     TRY(ktour_bitboards_init(&plan->forest.graph, term->graph, error));
     for (size_t i = 0; i < json_array_size(roots); i++) {
@@ -98,6 +93,5 @@ ktour_status ktour_backtrack_plan_load(const Term *term, json_t *saved, uint64_t
         TRY(ktour_forest_add(&plan->forest, &root, error));
     }
     TRY(ktour_backtrack_weigh(plan, NULL, error));
-    const Reach reach = {(uint32_t)depth, (uint32_t)floor};
     return ktour_backtrack_cut_at(plan, reach, MAX_PREFIXES, NULL, error);
 }

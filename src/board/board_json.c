@@ -53,30 +53,13 @@ json_t *ktour_board_save(const Board *board, bool whole)
     return json_put(saved, "wrap", json_string(ktour_wrap_names[board->movement.wrap]));
 }
 
-static ktour_status malformed(const char *what, Error *error)
-{
-    return FAIL(error, KTOUR_BAD_INPUT, "its %s is malformed", what);
-}
-
-static bool load_number(const json_t *saved, uint32_t *number)
-{
-    *number = (uint32_t)json_integer_value(saved);
-    return json_is_integer(saved) && json_integer_value(saved) == *number;
-}
-
-static bool load_pair(const json_t *saved, uint32_t pair[2])
-{
-    return json_array_size(saved) == 2 && load_number(json_array_get(saved, 0), &pair[0]) &&
-           load_number(json_array_get(saved, 1), &pair[1]);
-}
-
 static ktour_status load_movement(Movement *movement, const json_t *leapers, const json_t *wrap,
                                   Error *error)
 {
     uint32_t pair[2];
-    const bool is_bare = load_pair(leapers, pair);
+    const bool is_bare = json_index_pair(leapers, pair);
     for (size_t i = 0; i == 0 || (!is_bare && i < json_array_size(leapers)); i++) {
-        if (!is_bare && !load_pair(json_array_get(leapers, i), pair))
+        if (!is_bare && !json_index_pair(json_array_get(leapers, i), pair))
             return malformed("problem", error);
         TRY(ktour_movement_add(movement, pair[0], pair[1], error));
     }
@@ -90,17 +73,17 @@ static ktour_status load_movement(Movement *movement, const json_t *leapers, con
 static ktour_status load_graph(Board *board, const json_t *saved, Error *error)
 {
     const json_t *names = json_object_get(saved, "names"), *edges = json_object_get(saved, "edges");
-    GraphSpec spec = {.edge_count = json_array_size(edges)};
-    const bool is_named = !load_number(names, &spec.first_number);
-    if (!load_number(json_object_get(saved, "vertices"), &spec.size) || !json_is_array(edges) ||
-        json_object_size(saved) != 3 ||
+    const bool is_named = json_is_array(names);
+    GraphSpec spec = {json_index(json_object_get(saved, "vertices")), json_array_size(edges),
+                      .first_number = is_named ? 0 : json_index(names)};
+    if (spec.size == NO_INDEX || !json_is_array(edges) || json_object_size(saved) != 3 ||
         (is_named ? json_array_size(names) != spec.size : spec.first_number > 1))
         return malformed("graph", error);
     uint32_t *ends = calloc(2 * spec.edge_count + 1, sizeof *ends);
     const char **texts = calloc(json_array_size(names) + 1, sizeof *texts);
     ktour_status status = ends && texts ? KTOUR_OK : OUT_OF_MEMORY(error);
     for (size_t i = 0; status == KTOUR_OK && i < spec.edge_count; i++)
-        if (!load_pair(json_array_get(edges, i), ends + 2 * i))
+        if (!json_index_pair(json_array_get(edges, i), ends + 2 * i))
             status = malformed("graph", error);
     for (size_t i = 0; status == KTOUR_OK && i < json_array_size(names); i++) {
         texts[i] = json_string_value(json_array_get(names, i));
@@ -125,10 +108,10 @@ ktour_status ktour_board_load(Board *board, const json_t *saved, size_t *fields,
     *fields = graph ? 1 : wrap ? 4 : 3;
     if (graph)
         return load_graph(board, graph, error);
-    uint32_t rows, cols;
+    const uint32_t rows = json_index(json_object_get(saved, "rows")),
+                   cols = json_index(json_object_get(saved, "cols"));
     Movement movement = {0};
-    if (!load_number(json_object_get(saved, "rows"), &rows) ||
-        !load_number(json_object_get(saved, "cols"), &cols))
+    if (rows == NO_INDEX || cols == NO_INDEX)
         return malformed("problem", error);
     TRY(load_movement(&movement, json_object_get(saved, "leaper"), wrap, error));
     return ktour_board_init_with(board, rows, cols, &movement, error);

@@ -85,8 +85,8 @@ json_t *ktour_halves_save(const void *untyped)
 /* The network's size if the name is no vertex's. */
 static uint32_t vertex_named(const Network *network, const json_t *name)
 {
-    uint32_t vertex = json_is_integer(name) ? 0 : network->size;
-    while (vertex < network->size && network->names[vertex] != json_integer_value(name))
+    uint32_t vertex = 0;
+    while (vertex < network->size && network->names[vertex] != json_index(name))
         vertex++;
     return vertex;
 }

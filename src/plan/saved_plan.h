@@ -26,9 +26,4 @@ bool ktour_kind_load(const char *name, TourKind *kind);
 json_t *ktour_plan_save(const Plan *plan);
 ktour_status ktour_plan_load(Plan *plan, const json_t *saved, uint64_t memory, Error *error);
 
-static inline ktour_status malformed(const char *what, Error *error)
-{
-    return FAIL(error, KTOUR_BAD_INPUT, "its %s is malformed", what);
-}
-
 #endif

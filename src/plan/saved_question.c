@@ -115,8 +115,7 @@ bool ktour_kind_load(const char *name, TourKind *kind)
 
 bool ktour_square_load(const Board *board, const json_t *saved, Square *square)
 {
-    const json_int_t number = json_is_integer(saved) ? json_integer_value(saved) : -1;
-    *square = number >= 0 && number < board_area(board) ? (Square)number : NO_SQUARE;
+    *square = json_index(saved) < board_area(board) ? json_index(saved) : NO_SQUARE;
     return *square == NO_SQUARE ? json_is_null(saved) : !is_hole(board, *square);
 }
 
@@ -143,11 +142,11 @@ static ktour_status load_clues(Problem *problem, const json_t *saved, Error *err
         return OUT_OF_MEMORY(error);
     bool sound = json_is_array(saved);
     for (size_t i = 0; sound && i < json_array_size(saved); i++) {
-        int step, square;
-        sound = json_unpack(json_array_get(saved, i), "[ii!]", &step, &square) == 0 && step > 0 &&
-                square >= 0 && (uint32_t)square < area && !steps[square];
+        uint32_t clue[2]; /* a step and its square */
+        sound = json_index_pair(json_array_get(saved, i), clue) && clue[0] > 0 && clue[1] < area &&
+                !steps[clue[1]];
         if (sound)
-            steps[square] = (uint32_t)step;
+            steps[clue[1]] = clue[0];
     }
     const ktour_status status =
         sound ? ktour_problem_set_clues(problem, steps, error) : malformed("list of clues", error);
@@ -162,11 +161,11 @@ static ktour_status load_marks(Board *board, const json_t *saved, MoveRule rule,
     const json_t *moves = json_object_get(saved, rule_name(rule));
     *fields += json_array_size(moves) > 0;
     for (size_t i = 0; i < json_array_size(moves); i++) {
-        int one, other;
-        if (json_unpack(json_array_get(moves, i), "[ii!]", &one, &other) != 0 ||
-            (uint32_t)one >= board_area(board) || (uint32_t)other >= board_area(board))
+        Square ends[2];
+        if (!json_index_pair(json_array_get(moves, i), ends) || ends[0] >= board_area(board) ||
+            ends[1] >= board_area(board))
             return malformed("list of moves", error);
-        TRY(ktour_board_mark(board, (Square)one, (Square)other, rule, error));
+        TRY(ktour_board_mark(board, ends[0], ends[1], rule, error));
     }
     return KTOUR_OK;
 }

@@ -134,10 +134,8 @@ static json_t *save_plan(const void *untyped)
 
 static bool load_move(const Graph *graph, json_t *saved, SquarePair *move)
 {
-    int from, to;
-    if (json_unpack(saved, "[ii!]", &from, &to) != 0 || from < 0 || to < 0)
+    if (!json_index_pair(saved, move->ends))
         return false;
-    *move = (SquarePair){{(Square)from, (Square)to}};
     const Vertex vertex = ktour_vertex_named(graph, move->ends[0]);
     return vertex != NO_VERTEX &&
            ktour_is_edge(graph, vertex, ktour_vertex_named(graph, move->ends[1]));
@@ -154,7 +152,7 @@ static ktour_status load_plan(const Term *term, json_t *saved, uint64_t memory, 
                              &cut.moves[cut.move_count]);
     *made = NULL;
     if (!is_sound)
-        return FAIL(error, KTOUR_BAD_INPUT, "its list of moves is malformed");
+        return malformed("list of moves", error);
     TRY(make_plan(term, &(PlanLimits){.memory = memory}, &(Control){0}, made, error));
     SolverPlan *plan = *made;
     plan->cut = cut;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/json.h"
 #include "sweep/plan.h"
 
 enum {
@@ -26,18 +27,9 @@ json_t *ktour_sweep_plan_save(const void *untyped)
                      whole(plan->cost.unit_bytes));
 }
 
-static bool is_in(const json_t *number, json_int_t least, json_int_t most)
-{
-    return json_is_integer(number) && json_integer_value(number) >= least &&
-           json_integer_value(number) <= most;
-}
-
 static uint32_t vertex_named(const Multigraph *graph, const json_t *square)
 {
-    const Vertex vertex =
-        is_in(square, 0, MAX_AREA)
-            ? ktour_vertex_named(graph->source, (Square)json_integer_value(square))
-            : NO_VERTEX;
+    const Vertex vertex = ktour_vertex_named(graph->source, json_index(square));
     return vertex == NO_VERTEX ? NO_ORBIT : graph->quotient.orbit_of[vertex];
 }
 
@@ -59,7 +51,7 @@ static bool load_cut(const Multigraph *graph, const json_t *square, const json_t
     size_t listed = 0;
     for (uint32_t i = degree_of(graph->source, own); i > 0; i--, other++)
         if (graph->quotient.orbit_of[*other] < cut->layer &&
-            !is_in(json_array_get(among, listed++), names[*other], names[*other]))
+            json_index(json_array_get(among, listed++)) != names[*other])
             return false;
     return listed == json_array_size(among) && json_integer_value(square) == names[own];
 }
@@ -67,9 +59,8 @@ static bool load_cut(const Multigraph *graph, const json_t *square, const json_t
 static ktour_status load_branch(SweepPlan *plan, json_t *saved, uint32_t branch, Piece piece,
                                 Error *error)
 {
-    const bool is_leaf = is_in(saved, 0, (json_int_t)plan->unit_count - 1);
-    plan->branches[branch] =
-        (CutBranch){is_leaf ? (uint32_t)json_integer_value(saved) : NO_UNIT, piece};
+    const bool is_leaf = json_index(saved) < plan->unit_count;
+    plan->branches[branch] = (CutBranch){is_leaf ? json_index(saved) : NO_UNIT, piece};
     if (is_leaf)
         return KTOUR_OK;
     const uint32_t first = plan->branch_count;
@@ -118,11 +109,11 @@ ktour_status ktour_sweep_plan_load(const Term *term, json_t *saved, uint64_t mem
                     "units", &units, "starts", &starts, "tree", &tree, "cost", "ms", &cost.seconds,
                     "unit_ms", &cost.unit_seconds, "unit_bytes", &cost.unit_bytes) != 0 ||
         version != PLAN_VERSION || (strcmp(way, "usual") != 0 && strcmp(way, "other") != 0) ||
-        !is_in(units, 1, MAX_BRANCHES - 1))
+        json_index(units) == 0 || json_index(units) >= MAX_BRANCHES)
         return damaged_sweep("a form that this release does not know", error);
     TRY(ktour_sweep_plan_begin(term, *way == 'o' ? OTHER_WAY : USUAL_WAY, UINT64_MAX, made, error));
     SweepPlan *plan = *made;
-    plan->unit_count = (uint32_t)json_integer_value(units);
+    plan->unit_count = json_index(units);
     plan->cost = (SweepCost){fmax(cost.seconds, 0) / 1000, fmax(cost.unit_seconds, 0) / 1000,
                              fmax(cost.unit_bytes, 0)};
     TRY(load_branch(plan, tree, 0, (Piece){0}, error));
