@@ -15,9 +15,9 @@ enum {
 static void report(const UnitResult *result, Parcel *parcel, ReportHead head)
 {
     parcel->size = 0;
-    if (!parcel_put(parcel, &head, sizeof head) ||
-        (head.results && !parcel_put_result(parcel, result)))
-        abandon_job("out of memory");
+    parcel_put(parcel, &head, sizeof head);
+    if (head.results)
+        parcel_put_result(parcel, result);
     MPI_Send(parcel->bytes, (int)parcel->size, MPI_BYTE, LEADER, TAG_REPORT, MPI_COMM_WORLD);
 }
 

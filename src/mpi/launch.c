@@ -10,6 +10,7 @@
 #endif
 
 #include "cli/message.h"
+#include "cli/stop.h"
 
 typedef struct {
     uint32_t count, first;
@@ -66,9 +67,7 @@ void survey_launch(Launch *launch)
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     const uint32_t ranks = size_of(MPI_COMM_WORLD);
     *launch = (Launch){(uint32_t)rank, ranks, node, find_placement(node),
-                       rank == LEADER ? calloc(ranks, sizeof(Placement)) : NULL};
-    if (rank == LEADER && !launch->placements)
-        abandon_job("out of memory");
+                       rank == LEADER ? allocate_or_abandon(ranks * sizeof(Placement)) : NULL};
     MPI_Gather(&launch->placement, sizeof(Placement), MPI_BYTE, launch->placements,
                sizeof(Placement), MPI_BYTE, LEADER, MPI_COMM_WORLD);
 }

@@ -63,9 +63,9 @@ static ktour_status send_units(CountRun *run, int worker, uint32_t wanted, Error
 static ktour_status record_results(Parcel *report, uint32_t count, CountRun *run, Error *error)
 {
     for (uint32_t i = 0; i < count; i++) {
-        UnitResult result;
-        if (!parcel_get_result(report, &result) || result.unit >= run->tally->plan->unit_count)
-            abandon_job("a rank's report is garbled: do all ranks run the same ktour-mpi?");
+        const UnitResult result = parcel_take_result(report);
+        if (result.unit >= run->tally->plan->unit_count)
+            abandon_job(GARBLED_REPORT);
         TRY(ktour_run_record(&result, run, error));
     }
     return KTOUR_OK;
@@ -74,12 +74,12 @@ static ktour_status record_results(Parcel *report, uint32_t count, CountRun *run
 static ktour_status record_statistics(Parcel *report, uint32_t threads, Statistics *statistics,
                                       Error *error)
 {
-    Effort effort;
-    ThreadStatistics thread;
-    if (threads > 0 && parcel_get(report, &effort, sizeof effort))
-        ktour_statistics_add_effort(statistics, effort);
-    for (uint32_t i = 0; i < threads && parcel_get(report, &thread, sizeof thread); i++)
-        TRY(ktour_statistics_add_thread(statistics, &thread, error));
+    if (threads > 0)
+        ktour_statistics_add_effort(statistics,
+                                    *(const Effort *)parcel_take(report, sizeof(Effort)));
+    for (uint32_t i = 0; i < threads; i++)
+        TRY(ktour_statistics_add_thread(statistics, parcel_take(report, sizeof(ThreadStatistics)),
+                                        error));
     return KTOUR_OK;
 }
 
@@ -90,14 +90,12 @@ static ktour_status take_report(Leader *leader, const MPI_Status *envelope, Coun
     int size;
     MPI_Get_count(envelope, MPI_BYTE, &size);
     report->size = report->read = 0;
-    if (!parcel_reserve(report, (size_t)size))
-        abandon_job("out of memory");
+    parcel_reserve(report, (size_t)size);
     MPI_Recv(report->bytes, size, MPI_BYTE, envelope->MPI_SOURCE, TAG_REPORT, MPI_COMM_WORLD,
              MPI_STATUS_IGNORE);
     report->size = (size_t)size;
 
-    ReportHead head = {0};
-    parcel_get(report, &head, sizeof head);
+    const ReportHead head = *(const ReportHead *)parcel_take(report, sizeof head);
     leader->working -= head.is_last;
     if (head.status != KTOUR_OK)
         atomic_store(&run->settings->resources.control->stop, true);
@@ -108,9 +106,8 @@ static ktour_status take_report(Leader *leader, const MPI_Status *envelope, Coun
     TRY(record_statistics(report, head.threads, run->settings->statistics, error));
     if (head.status == KTOUR_OK || head.status == KTOUR_INCOMPLETE)
         return KTOUR_OK;
-    Error cause = {0};
-    parcel_get(report, &cause, sizeof cause);
-    return FAIL(error, head.status, "rank %d: %.500s", envelope->MPI_SOURCE, cause.message);
+    const Error *cause = parcel_take(report, sizeof *cause);
+    return FAIL(error, head.status, "rank %d: %.500s", envelope->MPI_SOURCE, cause->message);
 }
 
 static void send_end(Leader *leader)

@@ -13,51 +13,42 @@ enum {
     LONGEST_NAP_NANOSECONDS = 2000000
 };
 
-bool parcel_reserve(Parcel *parcel, size_t more)
+void parcel_reserve(Parcel *parcel, size_t more)
 {
     const size_t size = parcel->size + more;
-    char *bytes = size < INT_MAX ? ktour_reserve(parcel->bytes, &parcel->room, size, 1) : NULL;
-    parcel->bytes = bytes ? bytes : parcel->bytes;
-    return bytes != NULL;
+    parcel->bytes = size < INT_MAX ? ktour_reserve(parcel->bytes, &parcel->room, size, 1) : NULL;
+    if (!parcel->bytes)
+        abandon_job("out of memory");
 }
 
-bool parcel_put(Parcel *parcel, const void *bytes, size_t size)
+void parcel_put(Parcel *parcel, const void *bytes, size_t size)
 {
-    if (!parcel_reserve(parcel, size))
-        return false;
+    parcel_reserve(parcel, size);
     memcpy(parcel->bytes + parcel->size, bytes, size);
     parcel->size += size;
-    return true;
 }
 
-bool parcel_get(Parcel *parcel, void *bytes, size_t size)
+const void *parcel_take(Parcel *parcel, size_t size)
 {
     if (size > parcel->size - parcel->read)
-        return false;
-    memcpy(bytes, parcel->bytes + parcel->read, size);
+        abandon_job(GARBLED_REPORT);
     parcel->read += size;
-    return true;
+    return parcel->bytes + parcel->read - size;
 }
 
 /* The limbs of the count follow the result, whose pointer to them means nothing on arrival. */
-bool parcel_put_result(Parcel *parcel, const UnitResult *result)
+void parcel_put_result(Parcel *parcel, const UnitResult *result)
 {
-    const size_t bytes = mpz_size(result->count) * sizeof(mp_limb_t);
-    return parcel_reserve(parcel, sizeof *result + bytes) &&
-           parcel_put(parcel, result, sizeof *result) &&
-           parcel_put(parcel, mpz_limbs_read(result->count), bytes);
+    parcel_put(parcel, result, sizeof *result);
+    parcel_put(parcel, mpz_limbs_read(result->count), mpz_size(result->count) * sizeof(mp_limb_t));
 }
 
-bool parcel_get_result(Parcel *parcel, UnitResult *result)
+UnitResult parcel_take_result(Parcel *parcel)
 {
-    if (!parcel_get(parcel, result, sizeof *result))
-        return false;
-    const size_t limbs = mpz_size(result->count);
-    if (limbs * sizeof(mp_limb_t) > parcel->size - parcel->read)
-        return false;
-    mpz_roinit_n(result->count, (const void *)(parcel->bytes + parcel->read), (mp_size_t)limbs);
-    parcel->read += limbs * sizeof(mp_limb_t);
-    return true;
+    UnitResult result = *(const UnitResult *)parcel_take(parcel, sizeof result);
+    const size_t limbs = mpz_size(result.count);
+    mpz_roinit_n(result.count, parcel_take(parcel, limbs * sizeof(mp_limb_t)), (mp_size_t)limbs);
+    return result;
 }
 
 MPI_Status await(MPI_Request *request)

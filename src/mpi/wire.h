@@ -56,12 +56,14 @@ typedef struct {
     size_t read;
 } Parcel;
 
-/* Each is false if memory, or the parcel, runs out. A result that is got borrows its count. */
-bool parcel_reserve(Parcel *parcel, size_t more);
-bool parcel_put(Parcel *parcel, const void *bytes, size_t size);
-bool parcel_get(Parcel *parcel, void *bytes, size_t size);
-bool parcel_put_result(Parcel *parcel, const UnitResult *result);
-bool parcel_get_result(Parcel *parcel, UnitResult *result);
+#define GARBLED_REPORT "a rank's report is garbled: do all ranks run the same ktour-mpi?"
+
+/* Each abandons the job if memory, or the parcel, runs out. What is taken stays in the parcel. */
+void parcel_reserve(Parcel *parcel, size_t more);
+void parcel_put(Parcel *parcel, const void *bytes, size_t size);
+void parcel_put_result(Parcel *parcel, const UnitResult *result);
+const void *parcel_take(Parcel *parcel, size_t size);
+UnitResult parcel_take_result(Parcel *parcel);
 
 /* Like MPI_Wait, which would keep a core busy. */
 MPI_Status await(MPI_Request *request);

@@ -33,9 +33,9 @@ typedef struct {
 
 static ktour_status keep_result(const UnitResult *result, void *context, Error *error)
 {
+    (void)error;
     Worker *worker = context;
-    if (!parcel_put_result(&worker->report, result))
-        return OUT_OF_MEMORY(error);
+    parcel_put_result(&worker->report, result);
     worker->results++;
     worker->holds_sweep |= takes_all_threads(ktour_part_of_unit(&worker->plan, result->unit));
     return KTOUR_OK;
@@ -48,11 +48,12 @@ static void send_report(Worker *worker, ReportHead head)
     head.results = worker->results;
     head.threads = statistics->thread_count;
     Parcel *report = &worker->report;
-    if ((head.threads > 0 &&
-         (!parcel_put(report, &statistics->effort, sizeof(Effort)) ||
-          !parcel_put(report, statistics->threads, head.threads * sizeof(ThreadStatistics)))) ||
-        (worker->status != KTOUR_OK && !parcel_put(report, &worker->error, sizeof worker->error)))
-        abandon_job("out of memory");
+    if (head.threads > 0) {
+        parcel_put(report, &statistics->effort, sizeof(Effort));
+        parcel_put(report, statistics->threads, head.threads * sizeof(ThreadStatistics));
+    }
+    if (worker->status != KTOUR_OK)
+        parcel_put(report, &worker->error, sizeof worker->error);
     memcpy(report->bytes, &head, sizeof head);
     MPI_Request request;
     MPI_Isend(report->bytes, (int)report->size, MPI_BYTE, LEADER, TAG_REPORT, MPI_COMM_WORLD,
@@ -134,8 +135,7 @@ static void carry_out(const char *text, const Order *order, const Launch *launch
                        .observer = &WARNINGS_ALONE,
                        .statistics = order->wants_statistics ? &worker->statistics : NULL};
     setup.shared = share_memory(launch->node, order->shared_bytes, resources->memory);
-    if (!parcel_put(&worker->report, &(ReportHead){0}, sizeof(ReportHead)))
-        abandon_job("out of memory");
+    parcel_put(&worker->report, &(ReportHead){0}, sizeof(ReportHead));
     MPI_Irecv(NULL, 0, MPI_BYTE, LEADER, TAG_END, MPI_COMM_WORLD, &worker->end);
     if (worker->status == KTOUR_OK)
         worker->status = load_plan(text, resources->memory, &worker->plan, &worker->error);
@@ -165,9 +165,7 @@ void work(const Launch *launch)
     Error error = {0};
     Order order;
     for (broadcast(&order, sizeof order); order.text_bytes > 0; broadcast(&order, sizeof order)) {
-        char *text = malloc(order.text_bytes);
-        if (!text)
-            abandon_job("out of memory");
+        char *text = allocate_or_abandon(order.text_bytes);
         broadcast(text, order.text_bytes);
         if (!resources.control)
             status = share_of_machine(order.threads, order.memory, share, &resources, &error);
