@@ -2,28 +2,21 @@
 #include "cli/options.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/clock.h"
-#include "base/error.h"
 #include "text/words.h"
 
-/* Unlike strtod, takes no sign, exponent, "nan" or hexadecimal. */
+/* strtod alone would also take a sign, an exponent, "nan" or hexadecimal. */
 static bool scan_decimal(const char **text, double *value)
 {
-    uint64_t whole;
-    bool has_digits = ktour_scan_number(text, &whole);
-    *value = (double)whole;
-    if (**text != '.')
-        return has_digits;
-    double place = 1;
-    for (++*text; **text >= '0' && **text <= '9'; ++*text) {
-        place /= 10;
-        *value += place * (**text - '0');
-        has_digits = true;
-    }
-    return has_digits;
+    const size_t length = strspn(*text, "0123456789.");
+    char *end;
+    *value = strtod(*text, &end);
+    *text += length;
+    return length > 0 && end == *text;
 }
 
 static bool parse_clock(const char *text, double *seconds)

@@ -77,19 +77,6 @@ void ktour_ledger_close(Ledger *ledger)
     ledger->file = NULL;
 }
 
-/* Straight to the descriptor: a kill must find nothing waiting in a buffer. */
-static bool write_all(int descriptor, const char *text)
-{
-    for (size_t left = strlen(text); left > 0;) {
-        const ssize_t written = write(descriptor, text, left);
-        if (written < 0 && errno != EINTR)
-            return false;
-        text += written > 0 ? written : 0;
-        left -= written > 0 ? (size_t)written : 0;
-    }
-    return true;
-}
-
 /* BeeGFS by default, and Lustre with localflock, grant a lock on each node without a word. A second
  * writer then shows in the size, and whichever count sees that first gives way. */
 static ktour_status check_sole_writer(const Ledger *ledger, Error *error)
@@ -104,11 +91,13 @@ static ktour_status check_sole_writer(const Ledger *ledger, Error *error)
                 ledger->path);
 }
 
+/* Straight to the descriptor: a kill must find nothing waiting in a buffer. */
 static ktour_status append_text(Ledger *ledger, const char *text, Error *error)
 {
     TRY(check_sole_writer(ledger, error));
     ledger->bytes += strlen(text);
-    return write_all(fileno(ledger->file), text) ? KTOUR_OK : cannot("write", ledger, error);
+    return dprintf(fileno(ledger->file), "%s", text) >= 0 ? KTOUR_OK
+                                                          : cannot("write", ledger, error);
 }
 
 /* A key of `one` that `other` lacks, or else has with another value; or NULL. */

@@ -3,24 +3,19 @@
 #include "ledger/ledger.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* NULL for what cannot be read, or is no regular file: a pipe would wait for a writer. */
-static FILE *open_regular(DIR *directory, const char *name)
+static FILE *open_regular(const char *directory, const char *name)
 {
+    char path[PATH_MAX + NAME_MAX + 1];
     struct stat about;
-    if (fstatat(dirfd(directory), name, &about, 0) != 0 || !S_ISREG(about.st_mode))
-        return NULL;
-    const int descriptor = openat(dirfd(directory), name, O_RDONLY | O_CLOEXEC);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "r");
-    if (!file && descriptor >= 0)
-        close(descriptor);
-    return file;
+    snprintf(path, sizeof path, "%s/%s", directory, name);
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "re") : NULL;
 }
 
 /* Symmetric terms are always swept, so it goes by the first term. */
@@ -41,12 +36,15 @@ ktour_status ktour_take_siblings_plan(const json_t *problem, const Settings *set
                                       Error *error)
 {
     char *copy = strdup(settings->ledger);
-    ktour_status status = copy ? KTOUR_OK : OUT_OF_MEMORY(error);
+    if (!copy)
+        return OUT_OF_MEMORY(error);
+    const char *const place = dirname(copy);
+    ktour_status status = KTOUR_OK;
     /* A directory that cannot be listed has no siblings to offer. */
-    DIR *directory = copy ? opendir(dirname(copy)) : NULL;
+    DIR *directory = opendir(place);
     bool is_found = false;
     for (const struct dirent *entry; directory && !is_found && (entry = readdir(directory));) {
-        FILE *file = open_regular(directory, entry->d_name);
+        FILE *file = open_regular(place, entry->d_name);
         if (!file)
             continue;
         LedgerReader reader;
