@@ -9,6 +9,12 @@
 
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* As in <sys/param.h>, which brings many other names. Each argument is evaluated once or twice. */
+#ifndef MIN
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#endif
+
 /* What lies behind a refusal, where a caller may act on it or has advice to add. */
 typedef enum {
     CAUSE_OTHER,

@@ -76,16 +76,6 @@ Board ktour_board_of_graph(NamedGraph *graph)
     return (Board){.rows = 1, .cols = graph->size, .graph = graph};
 }
 
-ktour_status ktour_upright_board(Board *upright, const Board *board, bool rows_vary,
-                                 uint64_t length, Error *error)
-{
-    Movement movement = board->movement;
-    if (!rows_vary && (movement.wrap == WRAP_ROWS || movement.wrap == WRAP_COLS))
-        movement.wrap ^= WRAP_BOTH;
-    return ktour_board_init_with(upright, length, rows_vary ? board->cols : board->rows, &movement,
-                                 error);
-}
-
 ktour_status ktour_board_copy(Board *copy, const Board *board, Error *error)
 {
     if (board->graph)
@@ -165,20 +155,21 @@ const Step *ktour_step_between(const Board *board, Square from, Square to)
     return NULL;
 }
 
-static uint32_t distance(uint32_t a, uint32_t b)
+Leaper ktour_leap_between(const Board *board, Square from, Square to)
 {
-    return a > b ? a - b : b - a;
+    const uint32_t down = (uint32_t)abs((int32_t)row_of(board, from) - (int32_t)row_of(board, to));
+    const uint32_t across =
+        (uint32_t)abs((int32_t)col_of(board, from) - (int32_t)col_of(board, to));
+    return (Leaper){MIN(down, across), MAX(down, across)};
 }
 
 bool ktour_is_move(const Board *board, Square from, Square to)
 {
     if (board->graph)
         return ktour_are_joined(board->graph, from, to);
-    const uint32_t rows = distance(row_of(board, from), row_of(board, to));
-    const uint32_t cols = distance(col_of(board, from), col_of(board, to));
+    const Leaper leap = ktour_leap_between(board, from, to);
     for (const Leaper *leaper = board->movement.leapers; leaper->longer; leaper++)
-        if ((rows == leaper->shorter && cols == leaper->longer) ||
-            (rows == leaper->longer && cols == leaper->shorter))
+        if (leap.shorter == leaper->shorter && leap.longer == leaper->longer)
             return true;
     return !is_flat(board) && ktour_step_between(board, from, to);
 }

@@ -79,6 +79,9 @@ uint32_t ktour_neighbour_count(const Board *board, Square square);
 /* Whether the two are a move apart, be they holes or not, and even if the move is forbidden. */
 bool ktour_is_move(const Board *board, Square from, Square to);
 
+/* Within the rectangle, whatever the piece. */
+Leaper ktour_leap_between(const Board *board, Square from, Square to);
+
 /* The shortest step that leads from one square of a rectangle to the other; NULL if none does. */
 const Step *ktour_step_between(const Board *board, Square from, Square to);
 
@@ -90,11 +93,6 @@ uint32_t ktour_colour(const Board *board, Square square);
 
 /* How many squares have colour 0, holes left out. */
 uint32_t ktour_corner_colour_count(const Board *board);
-
-/* A board like this one, but without holes and with `length` rows, which stand for its rows or its
- * columns. It may be freed whatever this returns. */
-ktour_status ktour_upright_board(Board *upright, const Board *board, bool rows_vary,
-                                 uint64_t length, Error *error);
 
 /* marks.c: refuses a hole, and two squares that are no move apart. */
 ktour_status ktour_board_mark(Board *board, Square one, Square other, uint32_t rules, Error *error);
@@ -193,6 +191,13 @@ static inline Square top_left(const Board *board)
     while (is_hole(board, square))
         square++;
     return square;
+}
+
+/* Whether the path has a tour's length and ends a move from its start. */
+static inline bool closes(const Board *board, const Square *path, uint32_t length)
+{
+    return length == board_squares(board) && length >= 3 &&
+           ktour_is_move(board, path[length - 1], path[0]);
 }
 
 /* Goes through the squares one move away, in the order of the steps. Holes and forbidden moves are

@@ -86,7 +86,7 @@ static Verdict judge_steps(const Board *board, const Square *path, uint32_t leng
         return (Verdict){jumps ? FAULT_NOT_A_MOVE : FAULT_OFF_BOARD, .at = legal};
     if (length < board_squares(board))
         return (Verdict){FAULT_UNFINISHED, .at = length};
-    return (Verdict){.closed = length >= 3 && ktour_is_move(board, path[length - 1], path[0])};
+    return (Verdict){.closed = closes(board, path, length)};
 }
 
 /* All but the symmetry. */
@@ -124,12 +124,12 @@ static uint32_t first_asymmetry(const Problem *problem, const Square *tour)
         return 0;
     const SymmetryGroup box = ktour_bounding_box(board);
     const uint32_t length = board_squares(board), last = length - 1;
-    const bool closes = problem->kind == TOUR_CLOSED;
+    const bool is_cycle = problem->kind == TOUR_CLOSED;
     uint32_t at = step_on(tour, ktour_image(board, &box, symmetry, tour[0]));
     for (uint32_t step = 1; step < length; step++) {
         const Square image = ktour_image(board, &box, symmetry, tour[step]);
-        const uint32_t after = at < last ? at + 1 : closes ? 0 : at;
-        const uint32_t before = at > 0 ? at - 1 : closes ? last : at;
+        const uint32_t after = at < last ? at + 1 : is_cycle ? 0 : at;
+        const uint32_t before = at > 0 ? at - 1 : is_cycle ? last : at;
         at = tour[after] == image ? after : before;
         if (tour[at] != image)
             return step;
@@ -149,14 +149,14 @@ static void judge_marks(const Problem *problem, const Square *path, uint32_t len
 {
     const Marks *marks = &problem->board.marks;
     const bool is_tour = length == board_squares(&problem->board);
-    const bool closes = is_tour && problem->kind == TOUR_CLOSED;
+    const bool is_cycle = is_tour && problem->kind == TOUR_CLOSED;
     for (uint32_t step = 0; marks->count > 0 && step < length; step++)
         for (uint32_t i = ktour_first_mark(&problem->board, path[step]);
              i < marks->count && marks->at[i].ends[0] == path[step]; i++) {
             const Square other = marks->at[i].ends[1];
             const bool is_made =
-                ((closes || step > 0) && path[(step + length - 1) % length] == other) ||
-                ((closes || step + 1 < length) && path[(step + 1) % length] == other);
+                ((is_cycle || step > 0) && path[(step + length - 1) % length] == other) ||
+                ((is_cycle || step + 1 < length) && path[(step + 1) % length] == other);
             if (marks->at[i].rules & (is_made ? MOVE_FORBIDDEN : is_tour ? MOVE_REQUIRED : 0)) {
                 *verdict = (Verdict){FAULT_MARK, step, verdict->closed, &marks->at[i]};
                 return;

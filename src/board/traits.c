@@ -140,17 +140,15 @@ static json_t *sums_json(const Board *board, const Square *tour, uint32_t first,
 json_t *ktour_traits_json(const Board *board, const Square *tour, bool cycle)
 {
     const bool has_shape = tour && is_flat(board), has_lines = tour && !board->graph;
-    const uint32_t length = board_squares(board);
     bool is_magic = false;
     if (tour && ktour_is_magic(board, tour, &is_magic, NULL) != KTOUR_OK)
         return NULL;
     return json_pack("{sb so so so so so sb}", "closed",
-                     tour && length >= 3 && ktour_is_move(board, tour[length - 1], tour[0]),
-                     "symmetries", has_shape ? symmetries_json(board, tour, cycle) : json_null(),
-                     "crossings", has_shape ? crossings_json(board, tour, cycle) : json_null(),
-                     "angles", has_shape ? angles_json(board, tour, cycle) : json_null(),
-                     "row_sums", has_lines ? sums_json(board, tour, 0, board->rows) : json_null(),
-                     "col_sums",
+                     tour && closes(board, tour, board_squares(board)), "symmetries",
+                     has_shape ? symmetries_json(board, tour, cycle) : json_null(), "crossings",
+                     has_shape ? crossings_json(board, tour, cycle) : json_null(), "angles",
+                     has_shape ? angles_json(board, tour, cycle) : json_null(), "row_sums",
+                     has_lines ? sums_json(board, tour, 0, board->rows) : json_null(), "col_sums",
                      has_lines ? sums_json(board, tour, board->rows, board->cols) : json_null(),
                      "magic", is_magic);
 }

@@ -47,15 +47,16 @@ static ktour_status plan_section(Section *section, const Plan *plan, uint32_t co
     Question *question = &section->question;
     section->first_board = plan->past_board;
     section->boards = count;
-    const bool rows_vary = varies(plan->sizes.rows);
+    const Movement movement = question->problem.board.movement;
     uint64_t rows, cols;
-    Board longest;
     ktour_size_at(&plan->sizes, plan->past_board + count - 1, &rows, &cols);
-    TRY(ktour_upright_board(&longest, &question->problem.board, rows_vary, rows_vary ? rows : cols,
-                            error));
+    /* The longest board stands upright, so that the others are its first rows. */
+    Board longest;
+    Movement upright = movement;
+    upright.wrap = movement.wrap == WRAP_NONE ? WRAP_NONE : WRAP_COLS;
+    TRY(ktour_board_init_with(&longest, MAX(rows, cols), MIN(rows, cols), &upright, error));
     /* An earlier section may have taken the question's own board. */
     ktour_size_at(&plan->sizes, plan->past_board, &rows, &cols);
-    const Movement movement = question->problem.board.movement;
     TRY(ktour_board_init_with(&question->problem.board, rows, cols, &movement, error));
     TRY(ktour_section_graph(section, &longest, memory, control, error));
     if (!question->open_only)

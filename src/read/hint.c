@@ -1,12 +1,5 @@
 #include "read/read.h"
 
-static Leaper leap_between(const Board *board, Square from, Square to)
-{
-    const uint32_t down = (uint32_t)llabs((long long)row_of(board, from) - row_of(board, to));
-    const uint32_t across = (uint32_t)llabs((long long)col_of(board, from) - col_of(board, to));
-    return down < across ? (Leaper){down, across} : (Leaper){across, down};
-}
-
 /* Whether the path fills the board with one leap, which is not the board's. */
 static bool is_another_piece(const Reading *reading, const Board *board, Leaper *piece)
 {
@@ -14,9 +7,9 @@ static bool is_another_piece(const Reading *reading, const Board *board, Leaper 
     if (board->graph || reading->length < 3 || reading->length != board_squares(board) ||
         ktour_is_move(board, path[0], path[1]))
         return false;
-    *piece = leap_between(board, path[0], path[1]);
+    *piece = ktour_leap_between(board, path[0], path[1]);
     for (uint32_t step = 2; step < reading->length; step++) {
-        const Leaper leap = leap_between(board, path[step - 1], path[step]);
+        const Leaper leap = ktour_leap_between(board, path[step - 1], path[step]);
         if (leap.shorter != piece->shorter || leap.longer != piece->longer)
             return false;
     }

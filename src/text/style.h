@@ -36,11 +36,4 @@ typedef struct {
     const Problem *puzzle; /* whose clues they are, for a worksheet; or with a tour, its key */
 } TourStyle;
 
-/* Whether the path has a tour's length and ends a move from its start. */
-static inline bool closes(const Board *board, const Square *path, uint32_t length)
-{
-    return length == board_squares(board) && length >= 3 &&
-           ktour_is_move(board, path[length - 1], path[0]);
-}
-
 #endif
