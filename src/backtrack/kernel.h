@@ -33,11 +33,6 @@ typedef Uint128 Kernel(const KernelTask *task);
 Kernel ktour_portable_kernel_1, ktour_portable_kernel_2, ktour_portable_kernel_4;
 Kernel ktour_avx2_kernel_1, ktour_avx2_kernel_2, ktour_avx2_kernel_4;
 
-static inline const char *ktour_variant_name(Variant variant)
-{
-    return variant == VARIANT_AVX512 ? "avx512" : variant == VARIANT_AVX2 ? "avx2" : "portable";
-}
-
 /* Of the narrowest kernel that takes the graph. */
 static inline uint32_t ktour_words_for(const Bitboards *graph)
 {

@@ -156,9 +156,9 @@ static bool are_countless(const Prefixes *prefixes, uint64_t most)
 
 static ktour_status refuse(Reach reach, uint64_t most, Error *error)
 {
-    return REFUSE(error, CAUSE_TOO_MANY_PREFIXES,
-                  "a split depth of %u is too deep: a count has at most %llu prefixes", reach.depth,
-                  (unsigned long long)most);
+    return FAIL(error, KTOUR_BAD_INPUT,
+                "a split depth of %u is too deep: a count has at most %llu prefixes", reach.depth,
+                (unsigned long long)most);
 }
 
 ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, Reach reach,

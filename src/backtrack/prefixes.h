@@ -29,7 +29,7 @@ typedef struct {
     size_t capacity;
 } Prefixes;
 
-/* Refuses more than `most`, as CAUSE_TOO_MANY_PREFIXES. `control` may be NULL. The prefixes may
+/* Refuses more than `most`. `control` may be NULL. The prefixes may
  * be freed whatever this returns. */
 ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, Reach reach,
                                  uint64_t most, const Control *control, Error *error);

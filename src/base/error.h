@@ -24,7 +24,6 @@ typedef enum {
     CAUSE_NO_ENGINE,         /* takes the problem */
     CAUSE_TOO_MANY_TO_COUNT, /* squares */
     CAUSE_TOO_MANY_TO_LIST,
-    CAUSE_TOO_MANY_PREFIXES,
     CAUSE_TOO_SLOW, /* for the time that was allowed */
     CAUSE_HOPELESS,
     CAUSE_UNBOUNDED /* a long count, which nothing would end or save */

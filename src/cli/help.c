@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "backtrack/kernel.h"
+#include "base/cpu.h"
 #include "cli/output.h"
 
 enum {
@@ -84,12 +84,13 @@ ktour_status show_help(const Program *program, const Command *command, Error *er
 
 ktour_status show_version(const Program *program, Error *error)
 {
+    static const char *const variants[] = {"portable", "avx2", "avx512"};
 #ifdef _OPENMP
     const char *openmp = "yes";
 #else
     const char *openmp = "no";
 #endif
     printf("%s %s\nCPU variant: %s\nOpenMP: %s\n", program->name, PACKAGE_VERSION,
-           ktour_variant_name(ktour_best_variant()), openmp);
+           variants[ktour_best_variant()], openmp);
     return close_output(&STANDARD_OUTPUT, error);
 }

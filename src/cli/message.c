@@ -20,9 +20,3 @@ bool is_terminal(FILE *stream)
     const char *terminal = getenv("TERM");
     return isatty(fileno(stream)) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
-
-bool wants_colour(FILE *stream)
-{
-    const char *no_colour = getenv("NO_COLOR");
-    return is_terminal(stream) && !(no_colour && *no_colour);
-}

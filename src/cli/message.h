@@ -12,7 +12,4 @@ void say(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Whether a person is watching the stream, on a terminal that can redraw a line. */
 bool is_terminal(FILE *stream);
 
-/* As above, unless NO_COLOR is set. */
-bool wants_colour(FILE *stream);
-
 #endif

@@ -7,9 +7,9 @@
 
 static const char PIN_MARKS[] = ".012";
 
-PinText ktour_pin_text(PinCode pins)
+Text ktour_pin_text(PinCode pins)
 {
-    PinText text = {""};
+    Text text = {""};
     for (char *mark = text.text; pins; pins >>= 2)
         *mark++ = PIN_MARKS[pins & 3];
     return text;

@@ -51,11 +51,7 @@ ktour_status ktour_division_gaps(const Division *division, Subunit within, GapSi
 void ktour_division_free(Division *division);
 
 /* A digit for each place up to the last that is pinned, and a dot for one that is free: "1.0". */
-typedef struct {
-    char text[MAX_PLACES + 1];
-} PinText;
-
-PinText ktour_pin_text(PinCode pins);
+Text ktour_pin_text(PinCode pins);
 
 /* 0 if the text is no part of a unit with so many places. */
 PinCode ktour_parse_pins(const char *text, uint32_t places);

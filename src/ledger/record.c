@@ -71,7 +71,7 @@ static json_t *board_of(const Plan *plan, const Part *part, uint64_t unit)
 char *ktour_record_line(const Plan *plan, uint32_t id, const UnitResult *result)
 {
     const Part *part = ktour_part_of_unit(plan, result->unit);
-    const PinText pins = ktour_pin_text(result->pins);
+    const Text pins = ktour_pin_text(result->pins);
     json_t *record = json_pack("{sI ss* s{so} sf s[ii]}", result->pins ? "part_of" : "unit",
                                (json_int_t)result->unit, "part", result->pins ? pins.text : NULL,
                                "tallies", part->name, json_count(result->count), "seconds",

@@ -258,8 +258,10 @@ ktour_status ktour_run(CountRun *run, Error *error)
                          error));
     const ktour_status status = run_pool(run, &setup, error);
     free(run->queue.at);
-    if (setup.statistics)
-        ktour_statistics_end_run(setup.statistics);
+    if (setup.statistics) {
+        setup.statistics->span_seconds += setup.statistics->effort.span_seconds;
+        setup.statistics->effort.span_seconds = 0;
+    }
     if (ranks)
         ranks->end(ranks->context);
     if (status == KTOUR_OK && run->completion.units_done < run->completion.units)

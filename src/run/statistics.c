@@ -14,12 +14,6 @@ void ktour_statistics_add_effort(Statistics *statistics, Effort effort)
         statistics->effort.span_seconds = effort.span_seconds;
 }
 
-void ktour_statistics_end_run(Statistics *statistics)
-{
-    statistics->span_seconds += statistics->effort.span_seconds;
-    statistics->effort.span_seconds = 0;
-}
-
 static uint64_t place_of(const ThreadStatistics *thread)
 {
     return (uint64_t)thread->rank << 32 | thread->thread;

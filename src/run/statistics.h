@@ -27,7 +27,6 @@ typedef struct Statistics {
 } Statistics;
 
 void ktour_statistics_add_effort(Statistics *statistics, Effort effort);
-void ktour_statistics_end_run(Statistics *statistics);
 ktour_status ktour_statistics_add_thread(Statistics *statistics, const ThreadStatistics *thread,
                                          Error *error);
 

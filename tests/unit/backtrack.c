@@ -68,8 +68,8 @@ TEST(every_kernel_agrees_with_the_reference)
                                  random_below(&random, 4) == 0,
                                  random_below(&random, 2) * random_below(&random, 60)};
                 if (search(&problem, way) != expected)
-                    fail_msg("%s: %s kernel, %u words, depth %u", problem_text(&problem).text,
-                             ktour_variant_name(variant), words, way.depth);
+                    fail_msg("%s: variant %u, %u words, depth %u", problem_text(&problem).text,
+                             (unsigned)variant, words, way.depth);
             }
         }
         ktour_problem_free(&problem);

@@ -206,7 +206,8 @@ static ktour_status write_verdict(FILE *out, const FileVerdict *verdict, const T
                                   Error *error)
 {
     const bool is_one = verdict->valid + verdict->invalid == 1;
-    const bool colour = wants_colour(out);
+    const char *no_colour = getenv("NO_COLOR");
+    const bool colour = is_terminal(out) && !(no_colour && *no_colour);
     fprintf(out, "%s%s%s: ", colour ? (verdict->invalid ? "\033[1;31m" : "\033[1;32m") : "",
             verdict->invalid ? "invalid" : "valid", colour ? "\033[0m" : "");
     (is_one ? write_one : verdict->invalid ? write_faults : write_all_valid)(out, verdict);
