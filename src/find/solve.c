@@ -59,24 +59,16 @@ static ktour_status take_turns(const Subproblem *rest, FindContext *search, uint
     }
 }
 
-static ktour_status judge_prefix(const Problem *problem, Square *tour, Error *reason)
-{
-    const uint32_t length = problem->prefix_length;
-    memcpy(tour, problem->prefix, length * sizeof *tour);
-    if (!ktour_is_symmetric(problem, tour))
-        return FAIL(reason, KTOUR_NO, "every step is given, and that tour lacks the symmetry");
-    if (ktour_ends_suit_kind(problem, tour[0], tour[length - 1]))
-        return ktour_check_path(problem, tour, length, &(Verdict){0}, reason);
-    return FAIL(reason, KTOUR_NO, "the prefix is a whole tour, and is %s",
-                problem->kind == TOUR_CLOSED ? "not closed" : "closed");
-}
-
 ktour_status ktour_solve(const Problem *problem, FindContext *search, uint64_t effort, Square *tour,
                          Error *error)
 {
     const Board *board = &problem->board;
-    if (problem->prefix_length == board_squares(board))
-        return judge_prefix(problem, tour, error);
+    if (problem->prefix_length == board_squares(board)) {
+        memcpy(tour, problem->prefix, problem->prefix_length * sizeof *tour);
+        return about("", "every step is given",
+                     ktour_check_path(problem, tour, problem->prefix_length, &(Verdict){0}, error),
+                     error);
+    }
     const uint64_t bytes_per_square =
         sizeof *tour + SUBPROBLEM_BYTES_PER_SQUARE + REPAIR_BYTES_PER_SQUARE;
     TRY(ktour_require_memory(board, bytes_per_square * board_area(board), error));
