@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/input.h"
-#include "cli/message.h"
 #include "cli/output.h"
+#include "cli/streams.h"
 
 /* What a user can do about a refusal. The library knows its cause, but not the command line. */
 static const char *const ADVICE[] = {

@@ -1,4 +1,5 @@
-#include "cli/input.h"
+/* Files that the user names for reading. */
+#include "cli/streams.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "cli/message.h"
+#include "cli/streams.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/message.h"
+#include "cli/streams.h"
 
 const Option output_options[] = {
     {"output", OPTION_PATH, 0, "FILE", "write the result to FILE instead of standard output",

@@ -5,5 +5,5 @@ libcore_la_SOURCES += \
 	src/count/estimate.c src/count/estimate.h \
 	src/count/merge.c \
 	src/count/schedule.c \
-	src/count/totals.c src/count/totals.h \
+	src/count/totals.c \
 	src/count/verify.c

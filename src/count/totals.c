@@ -1,4 +1,5 @@
-#include "count/totals.h"
+/* The answer to a question, in every convention that its terms give. */
+#include "count/count.h"
 
 #include <stdlib.h>
 

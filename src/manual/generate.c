@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "cli/message.h"
 #include "cli/output.h"
+#include "cli/streams.h"
 
 /* Dashes and quotes stay ASCII, so that they can be pasted into a shell. `Code` becomes bold. */
 static void write_roff(FILE *out, const char *text)

@@ -9,8 +9,8 @@
 #include <omp.h>
 #endif
 
-#include "cli/message.h"
 #include "cli/stop.h"
+#include "cli/streams.h"
 
 typedef struct {
     uint32_t count, first;

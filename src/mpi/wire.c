@@ -6,7 +6,7 @@
 #include <time.h>
 
 #include "base/array.h"
-#include "cli/message.h"
+#include "cli/streams.h"
 
 enum {
     FIRST_NAP_NANOSECONDS = 50000,

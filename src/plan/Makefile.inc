@@ -1,6 +1,6 @@
 libcore_la_SOURCES += \
 	src/plan/convention.h \
-	src/plan/lengths.c src/plan/lengths.h \
+	src/plan/lengths.c \
 	src/plan/plan.c src/plan/plan.h \
 	src/plan/planner.c src/plan/planner.h \
 	src/plan/sample.c \

@@ -1,4 +1,5 @@
-#include "plan/lengths.h"
+/* Boards of many lengths, answered by one sweep. */
+#include "plan/planner.h"
 
 #include "plan/terms.h"
 #include "sweep/plan.h"

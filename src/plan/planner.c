@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "board/proof.h"
-#include "plan/lengths.h"
 #include "plan/saved_plan.h"
 #include "plan/terms.h"
 

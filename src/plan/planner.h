@@ -51,6 +51,24 @@ bool ktour_suits_choice(const Part *part, EngineChoice choice);
 /* Cuts the parts into units, and numbers those. */
 ktour_status ktour_plan_cut(Plan *plan, const Settings *settings, Error *error);
 
+/* lengths.c: whether the question's board, the next of the range, and all after it can. */
+bool ktour_lengths_share_a_sweep(const Question *question, const Plan *plan);
+
+/* Adds a section for so many of the next boards. */
+ktour_status ktour_plan_some_lengths(Plan *plan, const Question *question, uint32_t count,
+                                     uint64_t memory, Control *control, Error *error);
+
+/* Adds all the boards that are left: in one section, unless rows are `wanted_early`. */
+ktour_status ktour_plan_lengths(Plan *plan, const Question *question, uint64_t memory,
+                                bool wanted_early, Control *control, Error *error);
+
+/* Whether that failed in a way which need not stop each board alone. */
+static inline bool ktour_boards_may_go_alone(ktour_status status, const Error *error)
+{
+    return status == KTOUR_BAD_INPUT &&
+           (error->cause == CAUSE_MEMORY || error->cause == CAUSE_TOO_WIDE);
+}
+
 /* sample.c */
 typedef struct {
     double value, low, high;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/json.h"
-#include "plan/lengths.h"
+#include "plan/planner.h"
 #include "plan/terms.h"
 #include "text/characters.h"
 

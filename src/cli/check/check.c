@@ -5,9 +5,8 @@
 #include "board/traits.h"
 #include "cli/check/input_tours.h"
 #include "cli/command.h"
-#include "cli/input.h"
-#include "cli/message.h"
 #include "cli/output.h"
+#include "cli/streams.h"
 #include "cli/tour_options.h"
 #include "text/spell.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/input.h"
+#include "cli/streams.h"
 #include "text/characters.h"
 #include "text/words.h"
 

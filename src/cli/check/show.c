@@ -2,8 +2,8 @@
 
 #include "cli/check/input_tours.h"
 #include "cli/command.h"
-#include "cli/input.h"
 #include "cli/output.h"
+#include "cli/streams.h"
 #include "cli/tour_options.h"
 
 typedef struct {

@@ -9,9 +9,9 @@
 #include "base/clock.h"
 #include "cli/command.h"
 #include "cli/count/report.h"
-#include "cli/message.h"
 #include "cli/output.h"
 #include "cli/stop.h"
+#include "cli/streams.h"
 
 #define AT(field) offsetof(RunArguments, field)
 

@@ -4,10 +4,10 @@
 
 #include "cli/command.h"
 #include "cli/count/report.h"
-#include "cli/message.h"
 #include "cli/output.h"
 #include "cli/problem_options.h"
 #include "cli/stop.h"
+#include "cli/streams.h"
 #include "cli/tour_options.h"
 #include "write/write.h"
 

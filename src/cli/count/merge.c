@@ -2,8 +2,8 @@
 
 #include "cli/command.h"
 #include "cli/count/report.h"
-#include "cli/message.h"
 #include "cli/output.h"
+#include "cli/streams.h"
 #include "count/count.h"
 
 typedef struct {

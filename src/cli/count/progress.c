@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "cli/message.h"
+#include "cli/streams.h"
 
 enum {
     BAR_WIDTH = 24

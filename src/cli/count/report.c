@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "board/square_name.h"
-#include "cli/message.h"
+#include "cli/streams.h"
 #include "cli/tour_options.h"
 
 #define AT(field) offsetof(ReportArguments, field)

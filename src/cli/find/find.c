@@ -3,9 +3,9 @@
 
 #include "cli/command.h"
 #include "cli/find/find.h"
-#include "cli/message.h"
 #include "cli/output.h"
 #include "cli/problem_options.h"
+#include "cli/streams.h"
 #include "cli/tour_options.h"
 #include "text/words.h"
 

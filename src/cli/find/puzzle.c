@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "cli/command.h"
-#include "cli/message.h"
 #include "cli/output.h"
 #include "cli/problem_options.h"
+#include "cli/streams.h"
 #include "cli/tour_options.h"
 #include "find/find.h"
 #include "solver/steps.h"

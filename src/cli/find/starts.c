@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "board/proof.h"
-#include "cli/message.h"
+#include "cli/streams.h"
 #include "find/methods.h"
 #include "text/vertex_names.h"
 #include "write/grid.h"
