@@ -17,8 +17,7 @@ ktour_status ktour_bitboards_init(Bitboards *bitboards, const Graph *graph, Erro
         bitboards->squares[vertex] = graph->names[vertex];
         for (uint32_t i = 0; i < degree_of(graph, vertex); i++)
             bitboards->neighbours[vertex] |= bit(neighbours_of(graph, vertex)[i]);
-        if (degree_of(graph, vertex) > bitboards->most_moves)
-            bitboards->most_moves = degree_of(graph, vertex);
+        bitboards->most_moves = MAX(bitboards->most_moves, degree_of(graph, vertex));
         if (degree_of(graph, vertex) > USUAL_MOVES)
             bitboards->crowded |= bit(vertex);
         if (graph->colours)

@@ -17,7 +17,7 @@ enum {
 static uint32_t freedom_for(uint32_t ways)
 {
     static const uint32_t usual[] = {0, 0, 0, 3, 9, 14, 18, 22, 25};
-    return ways < LENGTH_OF(usual) ? usual[ways] : 9 + 2 * (ways < 64 ? ways : 64);
+    return ways < LENGTH_OF(usual) ? usual[ways] : 9 + 2 * MIN(ways, 64);
 }
 
 /* Stands on one prefix of a root after another. All but `opening` is indexed by path length. */

@@ -217,7 +217,7 @@ uint32_t ktour_colour(const Board *board, Square square)
 static uint32_t lines_in_even_blocks(uint32_t lines, uint32_t block)
 {
     const uint32_t rest = lines % (2 * block);
-    return (lines - rest) / 2 + (rest < block ? rest : block);
+    return (lines - rest) / 2 + MIN(rest, block);
 }
 
 uint32_t ktour_corner_colour_count(const Board *board)

@@ -45,7 +45,7 @@ static bool layers_suffice(const Board *board, const Unvisited *unvisited, const
         else if (!is_inner(board, ends[i]))
             wanted[ktour_layer(board, ends[i])]--;
     }
-    return (wanted[0] > 0 ? wanted[0] : 0) + (wanted[1] > 0 ? wanted[1] : 0) <= free_ends;
+    return MAX(wanted[0], 0) + MAX(wanted[1], 0) <= free_ends;
 }
 
 static bool layers_allow(const Problem *problem)

@@ -8,7 +8,7 @@
 
 static Mark mark_between(Square one, Square other)
 {
-    return (Mark){{one < other ? one : other, one < other ? other : one}, 0};
+    return (Mark){{MIN(one, other), MAX(one, other)}, 0};
 }
 
 static uint32_t place_of(const Marks *marks, Mark mark)

@@ -26,7 +26,7 @@ ktour_status ktour_movement_add(Movement *movement, uint64_t a, uint64_t b, Erro
     if (a > MAX_LEAP || b > MAX_LEAP || a + b == 0)
         return FAIL(error, KTOUR_BAD_INPUT, "a leaper's longer step must be from 1 to %d",
                     MAX_LEAP);
-    const Leaper leaper = {(uint32_t)(a < b ? a : b), (uint32_t)(a < b ? b : a)};
+    const Leaper leaper = {(uint32_t)MIN(a, b), (uint32_t)MAX(a, b)};
     Leaper *const last = &movement->leapers[MAX_LEAPERS - 1], *place = movement->leapers;
     while (place->longer && comes_before(*place, leaper))
         place++;
@@ -78,6 +78,6 @@ uint32_t ktour_reach(const Movement *movement)
 {
     uint32_t reach = 0;
     for (const Leaper *leaper = movement->leapers; leaper->longer; leaper++)
-        reach = leaper->longer > reach ? leaper->longer : reach;
+        reach = MAX(leaper->longer, reach);
     return reach;
 }

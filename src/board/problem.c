@@ -99,7 +99,7 @@ static ktour_status place_clues(const Board *board, const uint32_t *steps, Squar
                         step, ktour_square_name(board, clues[step - 1]).text,
                         ktour_square_name(board, square).text);
         clues[step - 1] = square;
-        *last = step > *last ? step : *last;
+        *last = MAX(step, *last);
     }
     return KTOUR_OK;
 }

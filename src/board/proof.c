@@ -227,7 +227,7 @@ static ktour_status flood_suspects(const Board *board, uint64_t *reached, Square
     if (squares <= SMALL_AREA)
         return flood(board, top_left(board), squares, reached, queue, reason);
     const uint32_t share = 1 + SMALL_AREA / (1 + board->step_count) / (1 + board->hole_count);
-    const uint32_t pocket = share < 4096 ? share : 4096;
+    const uint32_t pocket = MIN(share, 4096);
     TRY(flood(board, top_left(board), pocket, reached, queue, reason));
     for (uint32_t i = 0; i < board->hole_count; i++)
         EACH_NEIGHBOUR (neighbour, board, board->holes[i])

@@ -47,10 +47,10 @@ SymmetryGroup ktour_bounding_box(const Board *board)
         if (is_hole(board, square))
             continue;
         const uint32_t row = row_of(board, square), col = col_of(board, square);
-        top = row < top ? row : top;
-        left = col < left ? col : left;
+        top = MIN(row, top);
+        left = MIN(col, left);
         bottom = row;
-        right = col > right ? col : right;
+        right = MAX(col, right);
     }
     return (SymmetryGroup){
         .top = top, .left = left, .rows = bottom - top + 1, .cols = right - left + 1};
@@ -154,7 +154,7 @@ Square ktour_orbit_leader(const Board *board, const SymmetryGroup *group, Square
     Square leader = square;
     for (uint32_t i = 1; i < group->order; i++) {
         const Square image = ktour_image(board, group, group->members[i], square);
-        leader = image < leader ? image : leader;
+        leader = MIN(image, leader);
     }
     return leader;
 }

@@ -31,8 +31,7 @@ static ktour_status add_records(Merger *merger, LedgerReader *reader, const Obse
             return OUT_OF_MEMORY(error);
         return add_records(merger->rival, reader, observer, error);
     }
-    if (reader->header.shard.count > merger->shards)
-        merger->shards = reader->header.shard.count;
+    merger->shards = MAX(merger->shards, reader->header.shard.count);
     return ktour_ledger_read_records(reader, &merger->tally, observer, error);
 }
 

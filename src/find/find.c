@@ -68,8 +68,7 @@ uint64_t ktour_find_bytes(const Board *board, const FindOptions *options)
 {
     const uint64_t work =
         (uint64_t)board_area(board) * (options->rule == RULE_NONE ? 1 : WALK_BYTES_PER_SQUARE);
-    return (uint64_t)board_squares(board) * sizeof(Square) +
-           (work > options->reserve_bytes ? work : options->reserve_bytes);
+    return (uint64_t)board_squares(board) * sizeof(Square) + MAX(work, options->reserve_bytes);
 }
 
 static ktour_status reserve_path(const Board *board, const FindOptions *options, Found *found,

@@ -17,10 +17,10 @@ typedef struct {
 static void include(Bounds *bounds, const Board *board, Square square)
 {
     const RowCol point = point_of(board, square);
-    bounds->least.row = point.row < bounds->least.row ? point.row : bounds->least.row;
-    bounds->least.col = point.col < bounds->least.col ? point.col : bounds->least.col;
-    bounds->most.row = point.row > bounds->most.row ? point.row : bounds->most.row;
-    bounds->most.col = point.col > bounds->most.col ? point.col : bounds->most.col;
+    bounds->least.row = MIN(point.row, bounds->least.row);
+    bounds->least.col = MIN(point.col, bounds->least.col);
+    bounds->most.row = MAX(point.row, bounds->most.row);
+    bounds->most.col = MAX(point.col, bounds->most.col);
 }
 
 /* As many plain strips as fit on each side of the lines from `least` to `most`. */

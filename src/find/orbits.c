@@ -92,7 +92,7 @@ static ktour_status fix_opening(Lift *lift, Error *error)
     const Problem *problem = lift->problem;
     const Square *opening = problem->prefix_length ? problem->prefix : &problem->end;
     uint32_t length = problem->prefix_length ? problem->prefix_length : problem->end != NO_SQUARE;
-    length = length < lift->orbits.count ? length : lift->orbits.count;
+    length = MIN(length, lift->orbits.count);
     for (uint32_t i = 0; i < length; i++) {
         lift->path[i] = lift->orbits.orbit_of[opening[i]];
         if (lift->path[i] == NO_ORBIT)

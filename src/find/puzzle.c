@@ -75,7 +75,7 @@ static ktour_status check_unique(PuzzleMaker *maker, Error *error)
         solutions += status == KTOUR_OK;
     }
     const uint64_t guesses = solver ? ktour_solver_guesses(solver) : 0;
-    maker->guesses_left -= guesses < maker->guesses_left ? guesses : maker->guesses_left;
+    maker->guesses_left -= MIN(guesses, maker->guesses_left);
     ktour_solver_free(solver);
     if (solutions == 2 || status == KTOUR_FAILURE)
         return solutions == 2 ? KTOUR_NO : status;

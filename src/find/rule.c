@@ -50,7 +50,7 @@ static inline uint32_t fewest_exits(const Chooser *chooser, Square square, const
     uint32_t least = VISITED;
     for (uint32_t i = 0; i < moves; i++) {
         const uint32_t exits = chooser->exits[square + offsets[i]];
-        least = exits < least ? exits : least;
+        least = MIN(exits, least);
     }
     return least;
 }
@@ -84,7 +84,7 @@ static int64_t look_ahead(const Chooser *chooser, Square square, const Candidate
     EACH_TARGET (onward, chooser->moves, square) {
         if (chooser->exits[onward] == next->lowest) {
             const int64_t score = look_ahead(chooser, onward, next + 1, depth - 1);
-            least = score < least ? score : least;
+            least = MIN(score, least);
         }
     }
     unvisit(chooser, square);
@@ -121,7 +121,7 @@ static inline void compare(Chooser *chooser, uint32_t level)
         const Square square = among->squares[i];
         const int64_t score = among->scores[i] = score_at(chooser, level, square);
         count = score < lowest ? 0 : count;
-        lowest = score < lowest ? score : lowest;
+        lowest = MIN(score, lowest);
         best->squares[count] = square;
         count += score == lowest;
     }

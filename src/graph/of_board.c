@@ -110,7 +110,7 @@ static void list_order(Graph *graph, const Board *board, const SymmetryGroup *bo
 static ktour_status fill(Graph *graph, const Board *board, SymmetryGroup group, Error *error)
 {
     *graph = (Graph){.size = board_squares(board),
-                     .breadth = group.rows < group.cols ? group.rows : group.cols,
+                     .breadth = MIN(group.rows, group.cols),
                      .is_planar = board->step_count == 4 && !is_compound(&board->movement) &&
                                   (is_flat(board) || (board->movement.wrap != WRAP_BOTH &&
                                                       ktour_reach(&board->movement) == 1))};

@@ -116,7 +116,7 @@ static uint32_t lightest_step(Cutting *cut, const Vertex *frontier, uint32_t wid
             continue;
         toggle(cut, frontier[i]);
         best = cut->weight < least ? i : best;
-        least = cut->weight < least ? cut->weight : least;
+        least = MIN(cut->weight, least);
         toggle(cut, frontier[i]);
     }
     return best;
@@ -241,7 +241,7 @@ static void try_shift(Ordering *ordering, Vertex *vertices, double *costs, uint3
 {
     Random *random = &ordering->random;
     const uint32_t reach = random_below(random, 4) ? 4 : LONGEST_SHIFT;
-    const uint32_t count = 2 + random_below(random, (left < reach ? left : reach) - 1);
+    const uint32_t count = 2 + random_below(random, MIN(left, reach) - 1);
     const bool first_goes_last = random_below(random, 2);
     double fresh[LONGEST_SHIFT];
     for (uint32_t i = 0; i + 1 < count; i++)

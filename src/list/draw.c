@@ -244,7 +244,7 @@ static ktour_status draw_from_list(Draw *draw, Error *error)
         return no_tour(error);
     const uint64_t room = 1 + draw->resources->memory / 4 / (all.tour_bytes + 2 * sizeof(Ticket));
     for (uint64_t left; (left = draw->wanted - draw->drawn) > 0;)
-        TRY(draw_batch(draw, all.seen, left < room ? left : room, error));
+        TRY(draw_batch(draw, all.seen, MIN(left, room), error));
     return KTOUR_OK;
 }
 

@@ -175,9 +175,8 @@ static void run_lister(Listing *listing)
 static uint32_t tours_in_a_buffer(const Resources *resources, size_t tour_bytes, uint64_t limit)
 {
     const uint64_t share = resources->memory / resources->threads / 2;
-    const uint64_t tours =
-        1 + (share < BUFFER_BYTES ? share : BUFFER_BYTES) / (tour_bytes + sizeof(uint32_t));
-    return (uint32_t)(tours < limit ? tours : limit);
+    const uint64_t tours = 1 + MIN(share, BUFFER_BYTES) / (tour_bytes + sizeof(uint32_t));
+    return (uint32_t)MIN(tours, limit);
 }
 
 static ktour_status list_all(Listing *listing, const Resources *resources, Error *error)

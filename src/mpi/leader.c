@@ -52,8 +52,7 @@ static ktour_status send_units(CountRun *run, int worker, uint32_t wanted, Error
 {
     Assignment answer;
     const ktour_status status =
-        ktour_run_give(run, wanted < UNITS_IN_A_MESSAGE ? wanted : UNITS_IN_A_MESSAGE,
-                       answer.subunits, &answer.count, error);
+        ktour_run_give(run, MIN(wanted, UNITS_IN_A_MESSAGE), answer.subunits, &answer.count, error);
     answer.others_lack_work = run->lacks_work;
     MPI_Send(&answer, (int)(offsetof(Assignment, subunits) + answer.count * sizeof(Subunit)),
              MPI_BYTE, worker, TAG_UNITS, MPI_COMM_WORLD);

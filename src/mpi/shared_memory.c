@@ -85,8 +85,8 @@ SharedMemory share_memory(MPI_Comm node, uint64_t wanted, uint64_t afford)
     if (ranks == 1 || wanted == 0)
         return shared;
     const int file = open_together(node, rank);
-    const uint64_t room = room_for(file), most = afford < room ? afford : room;
-    shared.bytes = least_of_all(node, wanted < most ? wanted : most) / HUGE_PAGE * HUGE_PAGE;
+    const uint64_t room = room_for(file), most = MIN(afford, room);
+    shared.bytes = least_of_all(node, MIN(wanted, most)) / HUGE_PAGE * HUGE_PAGE;
     /* With its room set aside, no later write can fail. */
     if (least_of_all(node, shared.bytes > 0 && shared.bytes >= wanted / 16 &&
                                (rank > 0 || posix_fallocate(file, 0, (off_t)shared.bytes) == 0)))

@@ -135,7 +135,7 @@ static ktour_status ends_list(TourReader *reader, bool parted, bool *ends, Error
     uint32_t repeats;
     TRY(count_repeats(reader, true, &repeats, error));
     *ends = (parted && repeats == added) || (repeats == 2 && old == 2 && added == 2) ||
-            (repeats >= 3 && 2 * repeats > (old < added ? old : added));
+            (repeats >= 3 && 2 * repeats > MIN(old, added));
     return KTOUR_OK;
 }
 

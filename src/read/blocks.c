@@ -133,8 +133,8 @@ static ktour_status add_line(TourReader *reader, Error *error)
         if (block->head == table->count &&
             (line->width != table->width || (ktour_counts_on(table) > 1 && line->width > 2)))
             reader->tightest = TEXT_SPACING - 1;
-        else if (above->spacing < reader->tightest)
-            reader->tightest = above->spacing;
+        else
+            reader->tightest = MIN(reader->tightest, above->spacing);
         reader->scanner.lines.idle = line->positives ? 0 : reader->scanner.lines.idle;
     }
     reader->files = numbers_in(line) ? LINE_END : reader->files;
@@ -308,7 +308,7 @@ static ktour_status take_told(TourReader *reader, Error *error)
         return BAD_LINE(error, told->first_line,
                         "there is no tour here for certain: this is one of several runs of steps, "
                         "which could be tours or a search's log; give each a file of its own");
-    reader->skipped -= told->rows < reader->skipped ? told->rows : reader->skipped;
+    reader->skipped -= MIN(told->rows, reader->skipped);
     reader->block.doubt =
         (Doubt){reader->told.line_above ? DOUBT_ROW : DOUBT_TEXT, .line = reader->told.line_above};
     return ktour_move_rows(&reader->block.table, told, error);

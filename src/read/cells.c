@@ -9,7 +9,7 @@ ktour_status ktour_reserve_cells(CellTable *table, size_t count, Error *error)
     if (!table->extents && !(table->extents = malloc(MAX_ALIGNED_CELLS * sizeof *table->extents)))
         return OUT_OF_MEMORY(error);
     RESERVE(table->cells, table->capacity, count, error);
-    table->capacity = table->capacity < MAX_CELLS ? table->capacity : MAX_CELLS;
+    table->capacity = MIN(table->capacity, MAX_CELLS);
     return KTOUR_OK;
 }
 
@@ -159,7 +159,7 @@ ktour_status ktour_move_rows(CellTable *table, CellTable *more, Error *error)
     table->negatives += more->negatives;
     table->unfilled += more->unfilled;
     table->has_underscore |= more->has_underscore;
-    table->highest = more->highest > table->highest ? more->highest : table->highest;
+    table->highest = MAX(more->highest, table->highest);
     table->is_crowded |= more->is_crowded;
     table->pairs &= more->pairs;
     table->last_line = more->last_line;

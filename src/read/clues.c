@@ -69,9 +69,9 @@ static uint64_t count_inner_squares(const CellTable *table)
         const uint64_t row = i / table->width, col = i % table->width;
         if (table->cells[i].value == CELL_EMPTY)
             continue;
-        top = row < top ? row : top;
+        top = MIN(row, top);
         bottom = row + 1;
-        left = col < left ? col : left;
+        left = MIN(col, left);
         right = col >= right ? col + 1 : right;
         holes += table->cells[i].value == CELL_HOLE;
     }

@@ -39,7 +39,7 @@ static bool could_stray(const CellTable *whole, size_t start, size_t own, const 
         return true;
     uint32_t least = UINT32_MAX, most = 0;
     for (size_t i = 0; i < count; i++) {
-        least = cells[i].value < least ? cells[i].value : least;
+        least = MIN(cells[i].value, least);
         most = is_number(cells[i].value) && cells[i].value > most ? cells[i].value : most;
     }
     if (reading->notation == NOTATION_GRID || count == 1)

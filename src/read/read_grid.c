@@ -31,7 +31,7 @@ static ktour_status place(StepGrid *grid, uint32_t value, Square square, Error *
     } else if (step < grid->steps) {
         grid->repeats++;
         grid->second = step < grid->twice ? square : grid->second;
-        grid->twice = step < grid->twice ? step : grid->twice;
+        grid->twice = MIN(step, grid->twice);
     }
     return KTOUR_OK;
 }
@@ -54,12 +54,12 @@ static void find_flaw(const StepGrid *grid, uint32_t highest)
         return;
     }
     const Square one = reading->path[grid->twice];
-    ktour_explain(
-        flaw_at(reading, missing < grid->twice ? missing : grid->twice, one, grid->second),
-        "%" PRIu32 " stands twice and %" PRIu32 " is missing; %" PRIu32 " is on %s and on %s",
-        grid->twice + reading->first, missing + reading->first, grid->twice + reading->first,
-        ktour_square_name(&reading->board, one).text,
-        ktour_square_name(&reading->board, grid->second).text);
+    ktour_explain(flaw_at(reading, MIN(missing, grid->twice), one, grid->second),
+                  "%" PRIu32 " stands twice and %" PRIu32 " is missing; %" PRIu32
+                  " is on %s and on %s",
+                  grid->twice + reading->first, missing + reading->first,
+                  grid->twice + reading->first, ktour_square_name(&reading->board, one).text,
+                  ktour_square_name(&reading->board, grid->second).text);
 }
 
 /* Whether the upper half has some cells without a step, and else the numbers of the lower. */

@@ -43,7 +43,7 @@ static uint32_t find_columns(CellTable *table, uint16_t *columns)
             return 0;
         for (uint32_t place = extents[i].start; place < extents[i].end; place++)
             columns[place] = 1;
-        end = extents[i].end > end ? extents[i].end : end;
+        end = MAX(extents[i].end, end);
     }
     uint16_t count = 0;
     for (size_t place = 0; place < end; place++)

@@ -54,13 +54,12 @@ static inline ktour_status add_cell(RowParser *parser, uint32_t value)
     if (table->count < MAX_ALIGNED_CELLS) {
         const size_t start = column_of(scanner, parser->token_text) - 1;
         const size_t end = column_of(scanner, scanner->at) - 1;
-        table->extents[table->count] =
-            (Extent){(uint16_t)start, (uint16_t)(end < FAR_COLUMN ? end : FAR_COLUMN)};
+        table->extents[table->count] = (Extent){(uint16_t)start, (uint16_t)MIN(end, FAR_COLUMN)};
     }
     table->cells[table->count++] = (Cell){value & 0xfffffff, parser->gap & 0xf};
     parser->gap = GAP_BLANK;
     parser->delimiter = '\0';
-    parser->deepest = scanner->depth > parser->deepest ? scanner->depth : parser->deepest;
+    parser->deepest = MAX(scanner->depth, parser->deepest);
     if (table->count == parser->next_tally) {
         parser->next_tally *= 4;
         ktour_tally_cells(table);
@@ -258,7 +257,7 @@ static ktour_status take(RowParser *parser, const Token *token)
     case TOKEN_END:
         break;
     }
-    parser->gap = token->gap > parser->gap ? token->gap : parser->gap;
+    parser->gap = MAX(token->gap, parser->gap);
     return KTOUR_OK;
 }
 
@@ -391,8 +390,7 @@ static void finish_rows(const RowParser *parser)
     table->last_line = parser->scanner->lines.number;
     table->squares = parser->tally.squares > 0;
     table->is_boxed = parser->delimiter == '|';
-    if (table->step_count > table->count / 2)
-        table->step_count = table->count / 2;
+    table->step_count = MIN(table->step_count, table->count / 2);
     ktour_split_rows(table);
 }
 

@@ -54,7 +54,7 @@ static ktour_status read_sparse(GraphDraft *draft, BitReader *bits, Error *error
         const uint64_t other = read_bits(bits, width);
         if (other <= vertex && vertex < draft->size)
             TRY(ktour_add_edge(draft, other, vertex, error));
-        vertex = other > vertex ? other : vertex;
+        vertex = MAX(other, vertex);
     }
     return KTOUR_OK;
 }

@@ -30,7 +30,7 @@ static ktour_status read_vertex(const GraphDraft *draft, const char **text, uint
         return KTOUR_OK;
     const size_t length = strcspn(word, " \t,;");
     return MISFIT(error, "'%.*s' is no vertex: they are numbered from 1 to %" PRIu64,
-                  (int)(length < 40 ? length : 40), word, draft->size);
+                  (int)MIN(length, 40), word, draft->size);
 }
 
 static bool is_comment(const char *text)

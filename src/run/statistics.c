@@ -8,10 +8,8 @@ void ktour_statistics_add_effort(Statistics *statistics, Effort effort)
 {
     statistics->effort.nodes += effort.nodes;
     statistics->effort.states += effort.states;
-    if (effort.peak_bytes > statistics->effort.peak_bytes)
-        statistics->effort.peak_bytes = effort.peak_bytes;
-    if (effort.span_seconds > statistics->effort.span_seconds)
-        statistics->effort.span_seconds = effort.span_seconds;
+    statistics->effort.peak_bytes = MAX(statistics->effort.peak_bytes, effort.peak_bytes);
+    statistics->effort.span_seconds = MAX(statistics->effort.span_seconds, effort.span_seconds);
 }
 
 static uint64_t place_of(const ThreadStatistics *thread)

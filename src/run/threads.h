@@ -59,7 +59,7 @@ static inline uint32_t units_wanted(const Pool *pool)
         should_stop(pool->resources.control))
         return 0;
     const uint32_t wanted = reserve + pool->resources.threads - pool->queued - pool->running;
-    return wanted < MAX_BATCH ? wanted : MAX_BATCH;
+    return MIN(wanted, MAX_BATCH);
 }
 
 /* The dispatcher's work, until the pool closes. */

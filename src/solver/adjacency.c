@@ -106,7 +106,7 @@ ktour_status ktour_adjacency_init(Adjacency *adjacency, const Board *board,
         return OUT_OF_MEMORY(error);
     for (Square vertex = 0; board->graph && vertex < adjacency->area; vertex++) {
         const uint32_t degree = ktour_neighbour_count(&shape, vertex);
-        adjacency->most_moves = degree > adjacency->most_moves ? degree : adjacency->most_moves;
+        adjacency->most_moves = MAX(degree, adjacency->most_moves);
     }
     TRY(make_room(adjacency, error));
     close_list(adjacency, 0);

@@ -2,11 +2,6 @@
  * once, so it must end in that part. */
 #include "solver/decisions.h"
 
-static uint32_t least(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
-
 static Square first_unreached(const Subproblem *rest, const CutNode *nodes)
 {
     Square square = 0;
@@ -41,7 +36,7 @@ Square ktour_fatal_cut_vertex(const Decisions *known)
             if (edges->states[half->edge] == EDGE_BANNED)
                 continue;
             if (nodes[next].order) {
-                node->low = least(node->low, nodes[next].order);
+                node->low = MIN(node->low, nodes[next].order);
             } else {
                 nodes[next].order = nodes[next].low = ++reached;
                 nodes[next].parent = square;
@@ -59,7 +54,7 @@ Square ktour_fatal_cut_vertex(const Decisions *known)
                 return node->parent;
             node->has_end = true;
         }
-        parent->low = least(parent->low, node->low);
+        parent->low = MIN(parent->low, node->low);
         parent->has_end |= node->has_end;
         square = node->parent;
     }

@@ -119,7 +119,7 @@ FOR_ANY_SIZE uint32_t rough_size(uint32_t words, const uint64_t *set, const uint
         const uint64_t bits = set[word] & ~without[word];
         size += bits & (bits - 1) ? 2 : bits != 0;
     }
-    return size < 2 ? size : 2;
+    return MIN(size, 2);
 }
 
 static const uint64_t NO_STEPS[MOST_WORDS];

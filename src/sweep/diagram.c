@@ -153,7 +153,7 @@ NodeId ktour_set_bare(DiagramBuilder *maker, const Multigraph *graph, uint32_t l
 
 NodeId ktour_set_union(DiagramBuilder *maker, NodeId a, NodeId b)
 {
-    const NodeId low = a < b ? a : b, high = a < b ? b : a;
+    const NodeId low = MIN(a, b), high = MAX(a, b);
     NodeId known;
     if (low == EMPTY_SET || low == high)
         return high;
@@ -279,7 +279,7 @@ static void copy_nodes(const DiagramBuilder *maker, const NodeId *numbers, Node 
             Node *node = &nodes[numbers[old]];
             node->child[degree] = numbers[draft_of(maker, old).child[degree]];
             const uint32_t sum = node->before[degree] + nodes[node->child[degree]].before[DEGREES];
-            node->before[degree + 1] = sum < MAX_PATTERNS ? sum : MAX_PATTERNS;
+            node->before[degree + 1] = MIN(sum, MAX_PATTERNS);
         }
 }
 

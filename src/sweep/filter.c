@@ -30,8 +30,7 @@ static const Diagram *keep(FilterBuilder *builder, Filter *filter, NodeId set)
     Diagram *diagram = ktour_diagram_finish(&builder->maker, set);
     if (!diagram)
         return NULL;
-    if (budget->used > builder->peak_used)
-        builder->peak_used = budget->used;
+    builder->peak_used = MAX(builder->peak_used, budget->used);
     builder->too_wide = diagram->node_count > MAX_NODES;
     const Diagram *old = filter->newest;
     for (uint32_t age = 0; old && age < LOOK_BACK; age++, old = old->older)

@@ -63,7 +63,7 @@ static bool start_layer(Pass *pass, uint32_t number, uint64_t wanted_tasks)
 {
     Layer *layer = &pass->layers[number % 2];
     const uint32_t patterns = pattern_count(pass->survey->filter.layers[number]);
-    layer->span = 1 + patterns / (uint32_t)(wanted_tasks < MOST_TASKS ? wanted_tasks : MOST_TASKS);
+    layer->span = 1 + patterns / (uint32_t)MIN(wanted_tasks, MOST_TASKS);
     layer->task_count = (patterns + layer->span - 1) / layer->span;
     layer->page_count = 0;
     if (!scratch_reserve(&layer->lists, sizeof(Run *) * patterns * parities_of(pass->graph),
@@ -156,7 +156,7 @@ static void do_tasks_together(Advance *advance)
     PagePool *pool = &advance->pass->pool;
     const uint64_t share = pool->budget->limit / 4;
     const bool is_alone = advance->pass->threads == 1;
-    pool->reserve = is_alone ? 0 : share < MOST_RESERVE ? share : MOST_RESERVE;
+    pool->reserve = is_alone ? 0 : MIN(share, MOST_RESERVE);
     ktour_share_tasks(advance->pass->threads, advance->to->task_count, do_task, advance);
     pool->reserve = 0;
     if (advance->failed && !is_alone && !should_stop(advance->view.control)) {

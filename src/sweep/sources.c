@@ -152,8 +152,8 @@ static bool visit_tails(const PatternWalk *walk, Pattern head, NodeId node, uint
     const StageView *view = walk->view;
     Walker *walker = walk->walker;
     const uint32_t past = rank + view->to->nodes[node].before[DEGREES];
-    const uint32_t begin = rank > walk->begin ? rank : walk->begin;
-    const uint32_t count = (past < walk->end ? past : walk->end) - begin;
+    const uint32_t begin = MAX(rank, walk->begin);
+    const uint32_t count = MIN(past, walk->end) - begin;
     const Tail *tails = tails_of(view->to_tails, node) + (begin - rank);
     if (!scratch_reserve(&walker->matches, (2 + count * (1 + cursor_count)) * sizeof(Match),
                          budget_of(&walker->gatherer)))
@@ -284,6 +284,6 @@ void ktour_spent_sources(const StageView *view, uint32_t rank, uint32_t degree, 
     for (uint32_t i = 0; i < view->choice_count; i++)
         if (view->choices[i].degree == degree) {
             const uint32_t least = least_source(view, rank, first_cursor(view, i));
-            *end = least < *end ? least : *end;
+            *end = MIN(least, *end);
         }
 }

@@ -34,14 +34,14 @@ static double possible_pairings(const Multigraph *graph, uint32_t pairs)
             catalan *= (4.0 * i + 2) / (i + 2);
         return catalan;
     }
-    const uint32_t width = graph->source->breadth < 8 ? graph->source->breadth : 8;
+    const uint32_t width = MIN(graph->source->breadth, 8);
     return (double)pairing_count(pairs) * fmin(1, 1.45 * power(0.358 * power(1.139, width), pairs));
 }
 
 /* The states of a pattern grow in number with the layers, until they near all that are possible. */
 static void expect_states(const Multigraph *graph, uint32_t layer, double states[MAX_PAIRS + 1])
 {
-    const uint32_t width = graph->source->breadth < 10 ? graph->source->breadth : 10;
+    const uint32_t width = MIN(graph->source->breadth, 10);
     double ways = (graph->terminals && !graph->tracks_parity ? 0.027 : 0.011) *
                   power(0.845, width) *
                   power(graph->source->growth > 0 ? graph->source->growth : 1.442, layer);
@@ -242,7 +242,7 @@ ktour_status ktour_survey_cut(const Survey *survey, const SweepContext *context,
         return refuse_filter(context, NO_ROOM, error);
     double states[MAX_PAIRS + 1], largest[MAX_LEVELS], best = 0;
     const uint32_t squares = layer_width(graph, peak) - graph->terminals, pairs = squares / 4;
-    expect_states(graph, peak < SATURATED_LAYER ? peak : SATURATED_LAYER, states);
+    expect_states(graph, MIN(peak, SATURATED_LAYER), states);
     find_largest_shares(diagram, sqrt(states[pairs + 1] / states[pairs]), flows, largest);
     ktour_budget_give(context->budget, flows, diagram->node_count * sizeof(Flow));
 

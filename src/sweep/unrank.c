@@ -210,8 +210,8 @@ static ktour_status make_room(Unranker *unranker, uint64_t wanted, Error *error)
     /* A rank takes under a byte for each stage. */
     const uint64_t each = sizeof(Trace) + stages * (sizeof(uint32_t) + 1) + 32;
     const uint64_t fitting = budget_left(&unranker->budget) / TRACES_SHARE / each;
-    const uint64_t useful = wanted < MOST_ROOM ? wanted : MOST_ROOM;
-    uint64_t room = fitting < useful ? fitting : useful;
+    const uint64_t useful = MIN(wanted, MOST_ROOM);
+    uint64_t room = MIN(fitting, useful);
     if (room == 0)
         room = 1;
     unranker->budget.used += room * each;

@@ -97,7 +97,7 @@ uint64_t ktour_sizes_count(const Sizes *sizes)
     if (!sizes->is_range)
         return 1;
     const uint64_t rows = span_count(sizes->rows), cols = span_count(sizes->cols);
-    return rows > cols ? rows : cols;
+    return MAX(rows, cols);
 }
 
 static uint64_t span_at(Span span, uint64_t index)
@@ -159,7 +159,7 @@ static ktour_status not_a_square(const char *word, size_t length, Error *error)
     return FAIL(error, KTOUR_BAD_INPUT,
                 "'%.*s' is not a square: write a1 (the bottom-left) or ROW,COL (0,0 is the "
                 "top-left)",
-                (int)(length < 40 ? length : 40), word);
+                (int)MIN(length, 40), word);
 }
 
 static ktour_status scan_square(const Board *board, const char **text, Square *square, Error *error)

@@ -53,7 +53,7 @@ static size_t line_length(const char *text, size_t most)
 
 static int64_t caption_width(const Picture *picture)
 {
-    return larger(picture->width, picture->type * CAPTION_EMS);
+    return MAX(picture->width, picture->type * CAPTION_EMS);
 }
 
 /* Returns the line that follows. With `colour` NULL, only counts. */
@@ -83,7 +83,7 @@ static int64_t pixels_for(const Picture *picture, int64_t side)
         MOST_PIXELS = 16000
     };
     const int64_t legible = side * (picture->numbered || picture->style->clues ? 40 : 12) / CELL;
-    return side < SCREEN ? side : legible < MOST_PIXELS ? larger(SCREEN, legible) : MOST_PIXELS;
+    return side < SCREEN ? side : legible < MOST_PIXELS ? MAX(SCREEN, legible) : MOST_PIXELS;
 }
 
 static void draw_page(const Picture *picture)
@@ -96,11 +96,11 @@ static void draw_page(const Picture *picture)
     const int64_t width = caption_width(picture) + 2 * margin, left = (picture->width - width) / 2;
     const int64_t top = -picture->type * (picture->heading ? 8 : 3) / 2;
     const int64_t height = picture->height - top + picture->type * (7 + 3 * lines) / 2;
-    const int64_t side = larger(width, height), pixels = pixels_for(picture, side);
+    const int64_t side = MAX(width, height), pixels = pixels_for(picture, side);
     DRAW("<svg xmlns=\"http://www.w3.org/2000/svg\"");
     if (picture->style->place == 0) /* else it fills its place on the sheet */
-        DRAW(" width=\"" N "\" height=\"" N "\"", larger(width * pixels / side, 1),
-             larger(height * pixels / side, 1));
+        DRAW(" width=\"" N "\" height=\"" N "\"", MAX(width * pixels / side, 1),
+             MAX(height * pixels / side, 1));
     DRAW(" viewBox=\"" N " " N " " N " " N
          "\" role=\"img\" font-family=\"Helvetica, Arial, sans-serif\" "
          "font-size=\"" N "\" text-anchor=\"middle\">\n<title>%s</title>\n",
@@ -289,11 +289,10 @@ void ktour_begin_page(Picture *picture)
     picture->palette = picture->style->plain ? &black_and_white : &in_colour;
     picture->width = (int64_t)board->cols * CELL;
     picture->height = (int64_t)board->rows * CELL;
-    picture->type =
-        larger(16, (int64_t)sqrt((double)picture->width * (double)picture->height) / 64);
+    picture->type = MAX(16, (int64_t)sqrt((double)picture->width * (double)picture->height) / 64);
     picture->mark = picture->numbered ? 21
-                                      : larger(picture->style->lines ? 8 : 30,
-                                               picture->type * 3 / (picture->style->lines ? 8 : 4));
+                                      : MAX(picture->style->lines ? 8 : 30,
+                                            picture->type * 3 / (picture->style->lines ? 8 : 4));
     draw_page(picture);
     draw_board(picture);
     if (!is_flat(board))

@@ -53,11 +53,6 @@ void ktour_begin_square(const Picture *picture, Square square);
 /* The colour that lies `part` of `whole` along a scale of so many stops. */
 uint32_t ktour_blend(const uint32_t *stops, size_t count, uint64_t part, uint64_t whole);
 
-static inline int64_t larger(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
 static inline int64_t x_of(const Picture *picture, Square square)
 {
     return (int64_t)col_of(picture->board, square) * CELL + CELL / 2;

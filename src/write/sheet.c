@@ -44,7 +44,7 @@ ktour_status ktour_sheet_finish(Sheet *sheet, FILE *out, ktour_status status, Er
     if (sheet->pictures && fclose(sheet->pictures) != 0)
         status = OUT_OF_MEMORY(error);
     const uint32_t columns = sheet->count ? SHEET_WIDTH / sheet->width : 1;
-    const uint32_t width = (sheet->count < columns ? sheet->count : columns) * sheet->width;
+    const uint32_t width = MIN(sheet->count, columns) * sheet->width;
     const uint32_t height = (sheet->count + columns - 1) / columns * sheet->height;
     if (status == KTOUR_OK || status == KTOUR_NO || status == KTOUR_INCOMPLETE) {
         fprintf(out,

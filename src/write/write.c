@@ -76,7 +76,7 @@ static ktour_status write_grid(Sink *sink, const Board *board, const Square *pat
     for (Square square = 0; style->clues && square < board_area(board); square++) {
         const uint32_t clue = style->clues[square];
         steps[square] = clue ? clue + 1 - style->first : steps[square];
-        most = clue > most ? clue : most;
+        most = MAX(clue, most);
     }
     const NumberedBoard grid = {board, steps, style->first, style->clues};
     if (style->puzzle && style->clues && length > 0)

@@ -265,7 +265,7 @@ static ktour_status check_files(const CheckArguments *arguments, TourInput *inpu
     for (uint32_t i = 0; i < count; i++) {
         const ktour_status status =
             check_file(input, files.count ? files.words[i] : "-", out, count > 1, as_json, error);
-        highest = status > highest ? status : highest;
+        highest = MAX(status, highest);
         has_verdict |= status <= KTOUR_NO;
         if (status > KTOUR_NO && count > 1) {
             fflush(output.stream);

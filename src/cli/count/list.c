@@ -111,8 +111,8 @@ static ktour_status print_tours(const ListArguments *arguments, const Problem *p
         return ktour_list_tours(problem, convention, limit, &settings.resources, &outlet, error);
     uint64_t seed;
     TRY(read_seed(&arguments->seed, &seed, error));
-    return ktour_draw_tours(problem, convention, draws < limit ? draws : limit, seed,
-                            &settings.resources, &outlet, error);
+    return ktour_draw_tours(problem, convention, MIN(draws, limit), seed, &settings.resources,
+                            &outlet, error);
 }
 
 static ktour_status list(const ListArguments *arguments, const Problem *problem, Error *error)
