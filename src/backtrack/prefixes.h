@@ -29,8 +29,8 @@ typedef struct {
     size_t capacity;
 } Prefixes;
 
-/* Refuses more than `most`. `control` may be NULL. The prefixes may
- * be freed whatever this returns. */
+/* Refuses more than `most`. `control` may be NULL. The prefixes may be freed whatever this
+ * returns. */
 ktour_status ktour_prefixes_init(Prefixes *prefixes, const Forest *forest, Reach reach,
                                  uint64_t most, const Control *control, Error *error);
 void ktour_prefixes_free(Prefixes *prefixes);

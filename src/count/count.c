@@ -6,7 +6,6 @@
 #include "base/parallel.h"
 #include "board/board_json.h"
 #include "ledger/ledger.h"
-#include "plan/planner.h"
 #include "run/run.h"
 
 /* One plan's worth of a count: all its boards if it has a ledger, and else the next few. */
