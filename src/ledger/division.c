@@ -70,12 +70,14 @@ bool ktour_division_sum(const Division *division, UnitResult *sum)
     return true;
 }
 
-/* Dividing on a place that all the parts within have pinned cuts none of them, and so leaves the
- * fewest gaps. The parts of one run always have such a place. */
+/* Each gap repeats the work before its pins, so gaps should be few. Dividing on a place that all
+ * the parts within have pinned cuts none of them; the parts of one run always have such a place.
+ * And each degree that none of them has there makes a gap in one piece. */
 ktour_status ktour_division_gaps(const Division *division, Subunit within, GapSink sink,
                                  void *context, Error *error)
 {
-    PinCode of_all = ~(PinCode)0, of_any = 0;
+    uint32_t degrees[MAX_PLACES] = {0}; /* sets, in which a free place counts as all */
+    PinCode of_any = 0;
     for (size_t i = 0; i < division->count; i++) {
         const PinCode pins = division->at[i].result.pins;
         const PinCode further = pinned_places(pins) & ~pinned_places(within.pins);
@@ -83,15 +85,22 @@ ktour_status ktour_division_gaps(const Division *division, Subunit within, GapSi
             continue;
         if (!further)
             return KTOUR_OK;
-        of_all &= further;
         of_any |= further;
+        for (uint32_t place = 0; place < MAX_PLACES; place++)
+            degrees[place] |=
+                degree_at(pins, place) == FREE_PLACE ? ~0U : 1U << degree_at(pins, place);
     }
     if (!of_any)
         return sink(context, within, error);
-    for (uint32_t degree = 0; degree <= 2; degree++) {
-        const PinCode pins = with_pin(within.pins, first_place(of_all ? of_all : of_any), degree);
-        TRY(ktour_division_gaps(division, (Subunit){within.unit, pins}, sink, context, error));
-    }
+    uint32_t best = first_place(of_any);
+    for (uint32_t place = best; place < MAX_PLACES; place++)
+        if (degree_at(within.pins, place) == FREE_PLACE &&
+            __builtin_popcount(degrees[place]) < __builtin_popcount(degrees[best]))
+            best = place;
+    for (uint32_t degree = 0; degree <= 2; degree++)
+        TRY(ktour_division_gaps(division,
+                                (Subunit){within.unit, with_pin(within.pins, best, degree)}, sink,
+                                context, error));
     return KTOUR_OK;
 }
 

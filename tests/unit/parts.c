@@ -198,12 +198,29 @@ TEST(parts_must_cover_a_unit_once)
         ktour_parse_pins("0120", 3) | ktour_parse_pins("03", 3) | ktour_parse_pins("..", 3), 0);
 }
 
+/* A count that lacks memory pins places in any order, and begins with degree 1 at each. */
+TEST(the_gaps_are_the_parts_that_a_stopped_count_had_waiting)
+{
+    Division division = {0};
+    static const char *const DONE_PARTS[] = {"011", "211", "111"};
+    static const char *const GAPS[] = {".0", ".10", ".12", ".2"};
+    for (size_t i = 0; i < LENGTH_OF(DONE_PARTS); i++)
+        assert_int_equal(add(&division, DONE_PARTS[i], 1, 1), KTOUR_OK);
+    scene.waiting_count = 0;
+    ktour_division_gaps(&division, (Subunit){0}, add_waiting, &scene, NULL);
+    assert_int_equal(scene.waiting_count, LENGTH_OF(GAPS));
+    for (size_t i = 0; i < LENGTH_OF(GAPS); i++)
+        assert_string_equal(ktour_pin_text(scene.waiting[i]).text, GAPS[i]);
+    ktour_division_free(&division);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_problems_add_up_in_any_parts),
         cmocka_unit_test(parts_are_ceded_and_resumed_whether_or_not_they_fit),
         cmocka_unit_test(parts_must_cover_a_unit_once),
+        cmocka_unit_test(the_gaps_are_the_parts_that_a_stopped_count_had_waiting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
