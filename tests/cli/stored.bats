@@ -10,17 +10,12 @@ records=$KTOUR_SOURCE/docs/records
 @test "every published ledger gives its number" {
     local -A counts=([closed-10x10]=107102835356258748693851520 [closed-9x10]=19381952998732022416892
         [open-9x9]=14598563757059375313072 [open-9x9-classes]=912410234825299878579
-        [wazir-torus-9x9]=169224548762483784)
-    local unfinished=open-9x10
+        [open-9x10]=46063002572680632738230284 [wazir-torus-9x9]=169224548762483784)
     for file in "$records"/*.jsonl; do
         local name=${file##*/} shards=("$file")
         name=${name%.jsonl}
         [[ $name != *-[0-9] ]] || shards=("$records/${name%-?}"-[0-9].jsonl)
         name=${name%-[0-9]}
-        if [[ $name == "$unfinished" ]]; then
-            refuses 75 "units" ktour merge "$file"
-            continue
-        fi
         prints "${counts[${name%-recount}]}" ktour merge -q "${shards[@]}"
         [[ -z $stderr ]]
     done
