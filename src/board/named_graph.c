@@ -103,6 +103,15 @@ static ktour_status list_neighbours(NamedGraph *graph, const GraphSpec *spec, Er
     return ktour_two_colours(graph->size, first, graph->neighbours, &graph->colours, error);
 }
 
+static void destroy(NamedGraph *graph)
+{
+    free(graph->first_neighbour);
+    free(graph->neighbours);
+    free(graph->colours);
+    free(graph->names);
+    free(graph);
+}
+
 ktour_status ktour_named_graph_new(const GraphSpec *spec, NamedGraph **graph, Error *error)
 {
     *graph = NULL;
@@ -119,7 +128,7 @@ ktour_status ktour_named_graph_new(const GraphSpec *spec, NamedGraph **graph, Er
     if (status == KTOUR_OK)
         *graph = made;
     else
-        ktour_named_graph_release(made);
+        destroy(made);
     return status;
 }
 
@@ -132,13 +141,8 @@ NamedGraph *ktour_named_graph_share(NamedGraph *graph)
 
 void ktour_named_graph_release(NamedGraph *graph)
 {
-    if (!graph || --graph->users > 0)
-        return;
-    free(graph->first_neighbour);
-    free(graph->neighbours);
-    free(graph->colours);
-    free(graph->names);
-    free(graph);
+    if (graph && --graph->users == 0)
+        destroy(graph);
 }
 
 static int by_name(const void *name, const void *entry)

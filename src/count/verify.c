@@ -159,7 +159,7 @@ typedef struct {
 
 static bool is_any_drawn(const Audit *audit, const Part *part)
 {
-    return memchr(audit->is_drawn + part->first_unit, true, part->unit_count) != NULL;
+    return memchr(audit->is_drawn + part->first_unit, 1, part->unit_count) != NULL;
 }
 
 /* A part whose engine has no twin is recounted whole, for the section's board of that index. */
