@@ -237,8 +237,8 @@ static void count(void)
             if (due(v, half) != FREE && end_at(v, -1, half).left < due(v, half))
                 return;
         stacks[half - FIRST].at->ways = 1;
-        for (uint8_t s = 0; s < SLOTS; s++)
-            stacks[half - FIRST].at->mate[s] = s;
+        for (int32_t s = 0; s < SLOTS; s++)
+            stacks[half - FIRST].at->mate[s] = (uint8_t)s;
     }
     mpz_t before;
     mpz_init_set(before, total);
