@@ -10,7 +10,9 @@ records=$KTOUR_SOURCE/docs/records
 @test "every published ledger gives its number" {
     local -A counts=([closed-10x10]=107102835356258748693851520 [closed-9x10]=19381952998732022416892
         [open-9x9]=14598563757059375313072 [open-9x9-classes]=912410234825299878579
-        [open-9x10]=46063002572680632738230284 [wazir-torus-9x9]=169224548762483784)
+        [open-9x10]=46063002572680632738230284 [square-sum-76]=57544868428665809244
+        [king-12x12]=1189982894917340673096240992824080312177407327371888197016
+        [wazir-torus-9x9]=169224548762483784)
     for file in "$records"/*.jsonl; do
         local name=${file##*/} shards=("$file")
         name=${name%.jsonl}
