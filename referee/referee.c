@@ -124,14 +124,40 @@ static bool settle(State *state, End end)
     return end.due == FREE || (lacking >= 0 && lacking <= end.left);
 }
 
+/* The degrees that squares need after the edge from u to v, if they are to do without the hub. */
+static void find_least(uint8_t least[SLOTS], int32_t u, int32_t v)
+{
+    for (int32_t w = u + (v == hub); w < hub; w++) {
+        int32_t lacking = due(w, edge[u][v]) == FREE ? 0 : due(w, edge[u][v]);
+        for (int32_t x = w == u ? v + 1 : u + (w <= v); x < hub; x++)
+            lacking -= half_of(w, x) == edge[u][v];
+        if (lacking > 0)
+            least[slot[w]] = (uint8_t)lacking;
+    }
+}
+
+/* The hub has two edges in all to make up what squares lack; a closed tour has none. */
+static bool hub_suffices(const State *state, const uint8_t least[SLOTS])
+{
+    uint8_t needed = 0;
+    for (uint8_t s = 0; s < (uint8_t)SLOTS; s++) {
+        const uint8_t has = (state->mate[s] != s) + (state->mate[s] == FULL);
+        needed += least[s] > has ? least[s] - has : 0;
+    }
+    return needed + (vertices > hub ? degree(state, width) : 2) <= 2;
+}
+
 /* Each state goes on with the edge and without. This, join and sweep fail for lack of memory. */
 static bool sweep_edge(Layer *layer, int32_t u, int32_t v)
 {
     const End a = end_at(u, v, edge[u][v]), b = end_at(v, u, edge[u][v]);
+    uint8_t least[SLOTS] = {0};
+    find_least(least, u, v);
     for (State *s = layer->at, *end = s + layer->size; s < end && layer->size < layer->room; s++) {
         State *with = memcpy(&layer->at[layer->size], s, sizeof *s);
-        layer->size += add_edge(with, a.slot, b.slot) && settle(with, a) && settle(with, b);
-        if ((u == start && v == hub) || !settle(s, a) || !settle(s, b))
+        layer->size += add_edge(with, a.slot, b.slot) && settle(with, a) && settle(with, b) &&
+                       hub_suffices(with, least);
+        if ((u == start && v == hub) || !settle(s, a) || !settle(s, b) || !hub_suffices(s, least))
             s->ways = 0;
     }
     return layer->size < layer->room && (merge(layer), true);
