@@ -124,19 +124,19 @@ static bool settle(State *state, End end)
     return end.due == FREE || (lacking >= 0 && lacking <= end.left);
 }
 
-/* The degrees that squares need after the edge from u to v, if they are to do without the hub. */
+/* After the edge from u to v: the degrees that squares need, to do without the hub. */
 static void find_least(uint8_t least[SLOTS], int32_t u, int32_t v)
 {
     for (int32_t w = u + (v == hub); w < hub; w++) {
         int32_t lacking = due(w, edge[u][v]) == FREE ? 0 : due(w, edge[u][v]);
         for (int32_t x = w == u ? v + 1 : u + (w <= v); x < hub; x++)
             lacking -= half_of(w, x) == edge[u][v];
-        if (lacking > 0)
+        if (lacking > 0 && vertices > hub && half_of(w, hub) == edge[u][v])
             least[slot[w]] = (uint8_t)lacking;
     }
 }
 
-/* The hub has two edges in all to make up what squares lack; a closed tour has none. */
+/* The hub has two edges in all to make up what squares lack. */
 static bool hub_suffices(const State *state, const uint8_t least[SLOTS])
 {
     uint8_t needed = 0;
@@ -144,7 +144,7 @@ static bool hub_suffices(const State *state, const uint8_t least[SLOTS])
         const uint8_t has = (state->mate[s] != s) + (state->mate[s] == FULL);
         needed += least[s] > has ? least[s] - has : 0;
     }
-    return needed + (vertices > hub ? degree(state, width) : 2) <= 2;
+    return needed + degree(state, width) <= 2;
 }
 
 /* Each state goes on with the edge and without. This, join and sweep fail for lack of memory. */
