@@ -130,14 +130,18 @@ static bool take_image(const Taker *taker, const Forest *forest, Symmetry symmet
     const Expander *expander = taker->expander;
     const bool is_closed = expander->problem->kind == TOUR_CLOSED;
     const bool is_directed = expander->convention == DIRECTED || expander->convention == NUMBERED;
+    const uint16_t *image = expander->images[symmetry];
+    if (has_fixed_squares(expander->problem) || (is_directed && !is_closed)) {
+        const Square *names = expander->graph->names;
+        Square ahead[MAX_VERTICES], back[MAX_VERTICES];
+        for (size_t i = 0, length = taker->length; i < length; i++)
+            ahead[i] = back[length - 1 - i] = names[image[path[i]]];
+        return taker->take(forest->backward ? back : ahead, taker->context) &&
+               (forest->backward || !is_double || taker->take(back, taker->context));
+    }
     uint16_t form[MAX_VERTICES] = {0};
     for (uint32_t i = 0; i < taker->length; i++)
-        form[i] = expander->images[symmetry][path[i]];
-    if (has_fixed_squares(expander->problem) || (is_directed && !is_closed)) {
-        if (forest->backward)
-            return take_backward(taker, form);
-        return take_forward(taker, form) && (!is_double || take_backward(taker, form));
-    }
+        form[i] = image[path[i]];
     /* Without a double end, the search finds a path in both directions: one of them is enough. */
     return (!is_closed && !is_double && form[0] > form[taker->length - 1]) ||
            take_undirected(taker, form);
