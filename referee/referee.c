@@ -131,7 +131,7 @@ static void find_least(uint8_t least[SLOTS], int32_t u, int32_t v)
         int32_t lacking = due(w, edge[u][v]) == FREE ? 0 : due(w, edge[u][v]);
         for (int32_t x = w == u ? v + 1 : u + (w <= v); x < hub; x++)
             lacking -= half_of(w, x) == edge[u][v];
-        if (lacking > 0 && vertices > hub && half_of(w, hub) == edge[u][v])
+        if (lacking > 0 && half_of(w, hub) == edge[u][v])
             least[slot[w]] = (uint8_t)lacking;
     }
 }
@@ -139,7 +139,9 @@ static void find_least(uint8_t least[SLOTS], int32_t u, int32_t v)
 /* The hub has two edges in all to make up what squares lack. */
 static bool hub_suffices(const State *state, const uint8_t least[SLOTS])
 {
-    uint8_t needed = 0;
+    if (vertices == hub)
+        return true;
+    uint8_t needed = 0; /* in bytes, unlike degree(), so that the loop is two vector steps */
     for (uint8_t s = 0; s < (uint8_t)SLOTS; s++) {
         const uint8_t has = (state->mate[s] != s) + (state->mate[s] == FULL);
         needed += least[s] > has ? least[s] - has : 0;
