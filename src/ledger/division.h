@@ -23,7 +23,6 @@ typedef struct {
 typedef struct {
     CountedPart *at;
     size_t count, capacity;
-    uint64_t size; /* of them all */
 } Division;
 
 /* How many lists of degrees it holds. Places that a unit lacks multiply all its parts alike. */

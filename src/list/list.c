@@ -77,8 +77,7 @@ static void deliver_in_turn(Lister *lister)
         pthread_cond_wait(&listing->turn_changed, &listing->turn_lock);
     pthread_mutex_unlock(&listing->turn_lock);
 
-    const uint64_t count =
-        lister->tour_count < listing->wanted ? lister->tour_count : listing->wanted;
+    const uint64_t count = MIN(lister->tour_count, listing->wanted);
     lister->ticket_tours += lister->tour_count;
     lister->tour_count = 0;
     if (should_stop(listing->control) && !listing->is_over)

@@ -49,8 +49,7 @@ static ktour_status order_by_steps(CellTable *table, Error *error)
     if (missing < first + count && table->is_keyed)
         return BAD_LINE(error, table->first_line,
                         "squares with step numbers need each step once, but %" PRIu32 " %s",
-                        twice < missing ? twice : missing,
-                        twice < missing ? "stands twice" : "is missing");
+                        MIN(twice, missing), twice < missing ? "stands twice" : "is missing");
     for (size_t i = 0; missing == first + count && i < count;) { /* each swap takes a square home */
         const size_t home = steps[i] - first;
         const Cell pair[] = {table->cells[2 * home], table->cells[2 * home + 1]};

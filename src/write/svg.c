@@ -78,7 +78,7 @@ static void animate(const Picture *picture, uint32_t step)
         DRAW("<animate attributeName=\"opacity\" values=\"0;1\" keyTimes=\"0;0.%04" PRIu64
              "\" calcMode=\"discrete\" "
              "dur=\"%" PRIu64 "ms\" repeatCount=\"indefinite\"/>",
-             (uint64_t)step * KEY_TIMES * 7 / 8 / length, length < 100 ? 400 * length : 40000);
+             (uint64_t)step * KEY_TIMES * 7 / 8 / length, 400 * MIN(length, 100));
 }
 
 static void end_at_step(const Picture *picture, const char *element, uint32_t step)
@@ -97,7 +97,7 @@ static void draw_moves(const Picture *picture)
     };
     const Square *path = picture->path;
     const uint32_t moves = picture->sound ? picture->sound - 1 : 0, last = picture->length - 1;
-    const uint32_t batch = moves / SHADES < MOST_MOVES ? moves / SHADES + 1 : MOST_MOVES;
+    const uint32_t batch = MIN(moves / SHADES + 1, MOST_MOVES);
     const bool is_thin =
         picture->numbered || (picture->style->lines && picture->length <= NUMBERED_AREA);
     ktour_begin_moves(picture, "moves",
@@ -105,11 +105,11 @@ static void draw_moves(const Picture *picture)
                       : picture->style->plain && picture->numbered ? ".03"
                                                                    : ".065");
     for (uint32_t from = picture->sound; from < last; from += MOST_MOVES) {
-        ktour_begin_path(picture, path + from, last - from < MOST_MOVES ? last - from : MOST_MOVES);
+        ktour_begin_path(picture, path + from, MIN(last - from, MOST_MOVES));
         DRAW(" stroke=\"%s\" stroke-opacity=\".6\"/>\n", picture->palette->astray);
     }
     for (uint32_t from = 0; from < moves; from += batch) {
-        ktour_begin_path(picture, path + from, moves - from < batch ? moves - from : batch);
+        ktour_begin_path(picture, path + from, MIN(moves - from, batch));
         DRAW(" stroke=\"#%06" PRIx32 "\"", colour_at(picture, from + batch / 2));
         end_at_step(picture, "path", from + 1);
     }

@@ -91,7 +91,7 @@ static ktour_status read_move_order(const char *text, const Board *board, uint8_
     for (text += strspn(text, blanks); *text; text += strspn(text, blanks)) {
         const size_t length = strcspn(text, blanks);
         const uint32_t step = step_named(board, text, length);
-        const int shown = length < 40 ? (int)length : 40;
+        const int shown = (int)MIN(length, 40);
         if (step == board->step_count)
             return FAIL(error, KTOUR_BAD_INPUT,
                         "--move-order: '%.*s' is not a step of this piece, such as %" PRId32
