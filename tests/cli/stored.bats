@@ -13,7 +13,8 @@ records=$KTOUR_SOURCE/docs/records
         [open-9x10]=46063002572680632738230284 [square-sum-76]=57544868428665809244
         [king-12x12]=1189982894917340673096240992824080312177407327371888197016
         [wazir-19x19]=25775049972997820790022559022278657972499725537842030240
-        [wazir-torus-9x9]=169224548762483784 [closed-wazir-torus-11x11]=330347897620835631812)
+        [wazir-torus-9x9]=169224548762483784 [wazir-torus-10x10]=530817490954630012800
+        [closed-wazir-torus-11x11]=330347897620835631812)
     for file in "$records"/*.jsonl; do
         local name=${file##*/} shards=("$file")
         name=${name%.jsonl}
