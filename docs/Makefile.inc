@@ -10,6 +10,7 @@ records_DATA = docs/records/README.md \
 	docs/records/closed-10x10-recount.jsonl docs/records/closed-9x10.jsonl \
 	docs/records/open-9x9.jsonl docs/records/open-9x9-classes.jsonl \
 	docs/records/open-9x9-recount.jsonl docs/records/open-9x10.jsonl \
+	docs/records/open-9x10-recount.jsonl \
 	docs/records/king-12x12.jsonl docs/records/square-sum-76.jsonl \
 	docs/records/wazir-19x19.jsonl docs/records/wazir-torus-9x9.jsonl \
 	docs/records/wazir-torus-10x10.jsonl docs/records/closed-wazir-torus-11x11.jsonl
