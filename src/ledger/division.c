@@ -47,22 +47,21 @@ ktour_status ktour_division_add(Division *division, const UnitResult *result, ui
         if (!parts_overlap(old->result.pins, result->pins))
             continue;
         TRY(check_overlap(old, result, source, error));
+        division->size -= size_of_part(old->result.pins);
         mpz_clear(old->result.count);
         *old = division->at[--division->count];
     }
     RESERVE(division->at, division->capacity, division->count + 1, error);
     CountedPart *added = &division->at[division->count++];
     *added = (CountedPart){*result, source};
+    division->size += size_of_part(result->pins);
     mpz_init_set(added->result.count, result->count);
     return KTOUR_OK;
 }
 
 bool ktour_division_sum(const Division *division, UnitResult *sum)
 {
-    uint64_t size = 0;
-    for (size_t i = 0; i < division->count; i++)
-        size += size_of_part(division->at[i].result.pins);
-    if (size != size_of_part(0))
+    if (division->size != size_of_part(0))
         return false;
     for (size_t i = 0; i < division->count; i++) {
         mpz_add(sum->count, sum->count, division->at[i].result.count);

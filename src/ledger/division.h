@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     CountedPart *at;
     size_t count, capacity;
+    uint64_t size; /* of them all; kept, since it is asked for after each part */
 } Division;
 
 /* How many lists of degrees it holds. Places that a unit lacks multiply all its parts alike. */

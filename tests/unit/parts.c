@@ -103,8 +103,11 @@ static void count_in_parts(Scene *scene, HalvesPlan *plan, uint64_t unit, uint64
         if (run_once(scene, plan, unit, resources))
             break;
         scene->stops++;
-        while (scene->division.count > 0 && random_below(scene->random, 3) == 0)
-            mpz_clear(scene->division.at[--scene->division.count].result.count);
+        while (scene->division.count > 0 && random_below(scene->random, 3) == 0) {
+            UnitResult *lost = &scene->division.at[--scene->division.count].result;
+            scene->division.size -= size_of_part(lost->pins);
+            mpz_clear(lost->count);
+        }
     }
     assert_true(ktour_division_sum(&scene->division, sum));
     ktour_division_free(&scene->division);
